@@ -1,0 +1,5 @@
+"""The ONNX files that ship with Icewatch."""
+
+from pathlib import Path
+
+FOLDER = Path(__file__).parent

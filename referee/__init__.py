@@ -1,0 +1,1 @@
+"""A match: what happened, whether it was legal, and the log on disk."""

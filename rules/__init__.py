@@ -1,0 +1,1 @@
+"""The games. No pixels, no I/O, no clock."""

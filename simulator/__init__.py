@@ -1,0 +1,1 @@
+"""A Table in, a labelled picture out."""

@@ -1,0 +1,1 @@
+"""A picture in, a Table out. Knows pyramids; knows no game."""
