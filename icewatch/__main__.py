@@ -1,0 +1,5 @@
+import sys
+
+from icewatch.cli import main
+
+sys.exit(main())
