@@ -1,0 +1,90 @@
+"""From what a person types after --camera to a camera."""
+
+import contextlib
+import os
+from pathlib import Path
+
+import cv2
+
+from hardware.camera import Camera, CameraError
+from hardware.phone import Phone
+from hardware.pi import PiCamera, ribbon_cameras
+from hardware.recordings import Stills, Video
+from hardware.usb import Stream
+from vision.photos import SUFFIXES, Picture
+
+_VIDEO_DEVICES = Path("/sys/class/video4linux")
+
+
+def open_camera(source: str) -> Camera:
+    """`auto`, `none` (photos from phones), `pi`, a USB camera's number, a stream's URL, or a path.
+
+    A live camera that is absent is no error here. Reading it is, until somebody plugs it in.
+    """
+    _quieten_opencv()
+    named = {"auto": AnyCamera, "none": Phone, "pi": PiCamera}
+    if source.lower() in named:
+        return named[source.lower()]()
+    number = source.removeprefix("/dev/video")
+    if number.isdecimal() and len(number) <= 3:
+        return Stream(int(number))
+    return Stream(source) if "://" in source else open_recording(Path(source))
+
+
+def open_recording(path: Path) -> Camera:
+    """A video, a folder of stills or one photo."""
+    _quieten_opencv()
+    if not path.exists():
+        raise CameraError(f"There is no video or folder of photos at {path}.")
+    return Stills(path) if path.is_dir() or path.suffix.lower() in SUFFIXES else Video(path)
+
+
+class AnyCamera(Camera):
+    """The Pi's camera if there is one, or else a USB camera, looked for again whenever it fails."""
+
+    name = "any camera"
+
+    def __init__(self) -> None:
+        self._found: Camera | None = None
+
+    def read(self) -> Picture | None:
+        if self._found is None:
+            self._found = _find()
+            self.name = self._found.name
+        try:
+            return self._found.read()
+        except CameraError:
+            # A USB camera often comes back under another number.
+            self.close()
+            raise
+
+    def close(self) -> None:
+        found, self._found = self._found, None
+        if found is not None:
+            found.close()
+
+
+def _find() -> Camera:
+    with contextlib.suppress(CameraError):
+        if ribbon_cameras():
+            return PiCamera()
+    if not _VIDEO_DEVICES.parent.is_dir():
+        return Stream(0)  # Only Linux lists its cameras.
+    # A Pi has a dozen video devices that are codecs, not cameras.
+    numbers = [
+        int(device.name.removeprefix("video"))
+        for device in _VIDEO_DEVICES.glob("video*")
+        if any(part.startswith("usb") for part in device.resolve().parts)
+    ]
+    if not numbers:
+        raise CameraError("No camera was found. Plug one in, or send photos from a phone.")
+    return Stream(min(numbers))
+
+
+def _quieten_opencv() -> None:
+    """OpenCV and FFmpeg write their own complaints to standard error, beside our one clear line."""
+    os.environ.setdefault("OPENCV_FFMPEG_LOGLEVEL", "-8")
+    if logging := getattr(cv2.utils, "logging", None):
+        logging.setLogLevel(logging.LOG_LEVEL_SILENT)
+    else:
+        cv2.setLogLevel(0)

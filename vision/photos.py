@@ -1,0 +1,107 @@
+"""Photos as people bring them, turned into pictures: H x W x 3, uint8, RGB, the right way up."""
+
+import io
+import warnings
+from pathlib import Path
+from typing import BinaryIO
+
+import numpy as np
+import pi_heif
+from numpy.typing import NDArray
+from PIL import Image, ImageCms, ImageOps, UnidentifiedImageError
+
+Picture = NDArray[np.uint8]
+
+MAX_BYTES = 100_000_000
+MAX_PIXELS = 110_000_000
+"""Room for the 108 megapixels of some phones."""
+MIN_SIDE = 32
+SUFFIXES = frozenset({".jpg", ".jpeg", ".png", ".webp", ".heic", ".heif", ".tif", ".tiff", ".bmp"})
+
+_FORMATS = ("JPEG", "PNG", "WEBP", "HEIF", "TIFF", "BMP")
+_BAND_ROWS = 256
+
+pi_heif.register_heif_opener()
+
+
+class PhotoError(ValueError):
+    """The file is not a photo that we can read. The message names it and says why."""
+
+
+def load_photo(source: str | Path | bytes, name: str | None = None) -> Picture:
+    """Decode a file or its bytes, going by the contents and never the extension. `name` is for messages."""
+    if isinstance(source, bytes):
+        return _decode(io.BytesIO(source), name or "The photo")
+    try:
+        with Path(source).open("rb") as file:
+            return _decode(file if file.seekable() else io.BytesIO(file.read(MAX_BYTES + 1)), name or str(source))
+    except OSError as error:
+        raise PhotoError(f"{name or source} cannot be opened: {(error.strerror or str(error)).lower()}.") from None
+
+
+def to_jpeg(picture: Picture, longest: int | None = None, quality: int = 88) -> bytes:
+    """Encode a picture, shrunk to `longest` pixels a side if it is larger. It carries no metadata, so no location."""
+    image = Image.fromarray(picture)
+    if longest:
+        image.thumbnail((longest, longest))
+    encoded = io.BytesIO()
+    image.save(encoded, "JPEG", quality=quality)
+    return encoded.getvalue()
+
+
+def _decode(file: BinaryIO, name: str) -> Picture:
+    size = file.seek(0, io.SEEK_END)
+    if size == 0:
+        raise PhotoError(f"{name} is an empty file.")
+    if size > MAX_BYTES:
+        raise PhotoError(f"{name} is larger than the limit of {MAX_BYTES // 10**6} MB.")
+    file.seek(0)
+    too_large = f"{name} is larger than the limit of {MAX_PIXELS // 10**6} megapixels."
+    try:
+        # Pillow warns of sizes that we check ourselves, and of odd metadata that does the picture no harm.
+        with warnings.catch_warnings(action="ignore"), Image.open(file, formats=_FORMATS) as image:
+            if image.width * image.height > MAX_PIXELS:
+                raise PhotoError(too_large)
+            if min(image.size) < MIN_SIDE:
+                raise PhotoError(f"{name} is only {image.width} by {image.height} pixels: too small to show a table.")
+            ImageOps.exif_transpose(image, in_place=True)
+            return _pixels(image)
+    except PhotoError:
+        raise
+    except Image.DecompressionBombError:
+        raise PhotoError(too_large) from None
+    except UnidentifiedImageError:
+        raise PhotoError(f"{name} is not a JPEG, PNG, WebP, HEIC, TIFF or BMP picture.") from None
+    except Exception as error:  # Each decoder has errors of its own.
+        raise PhotoError(f"{name} is damaged or cut short ({' '.join(str(error).split()).rstrip('.')}).") from error
+
+
+def _pixels(image: Image.Image) -> Picture:
+    """Convert in bands, so that a huge photo is in memory twice and not four times."""
+    to_srgb = _colour_transform(image)
+    picture = np.empty((image.height, image.width, 3), np.uint8)
+    for top in range(0, image.height, _BAND_ROWS):
+        band = image.crop((0, top, image.width, min(top + _BAND_ROWS, image.height)))
+        if band.mode.startswith("I"):
+            # Pillow clips 16-bit grey instead of scaling it.
+            band = Image.fromarray((np.asarray(band).clip(0, 65535) >> 8).astype(np.uint8))
+        elif band.has_transparency_data:
+            band = Image.alpha_composite(Image.new("RGBA", band.size, "white"), band.convert("RGBA"))
+        if to_srgb:
+            band = to_srgb.apply(band.convert(to_srgb.input_mode))
+        picture[top : top + band.height] = np.asarray(band.convert("RGB"))
+    return picture
+
+
+def _colour_transform(image: Image.Image) -> ImageCms.ImageCmsTransform | None:
+    """Phones save in Display P3 and print shops in CMYK, and colours are what we read."""
+    if not (embedded := image.info.get("icc_profile")):
+        return None
+    try:
+        profile = ImageCms.ImageCmsProfile(io.BytesIO(embedded))
+        if "srgb" in ImageCms.getProfileDescription(profile).lower():
+            return None
+        mode = "CMYK" if image.mode == "CMYK" else "RGB"
+        return ImageCms.buildTransform(profile, ImageCms.createProfile("sRGB"), mode, "RGB")
+    except (OSError, ImageCms.PyCMSError):
+        return None
