@@ -1,0 +1,71 @@
+"""The light in the room, and the shadows and reflections that it lays on the table."""
+
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+from numpy.random import Generator
+
+from simulator.bodies import corners
+from simulator.surfaces import SUBPIXEL_BITS, Surface
+from simulator.tracer import BALL, DRUM, LAMP, LOOK, Array
+
+_SHADE_SHRINK = 2
+_OCTAGON = np.array([(np.cos(angle), np.sin(angle)) for angle in np.arange(8) * np.pi / 4])
+
+
+@dataclass(frozen=True)
+class Lighting:
+    lamps: Array
+    look: Array
+    shadows: tuple[tuple[float, float], ...]
+    """For the first few lamps, how dark a shadow is and how many millimetres its edge spreads."""
+    polish: float
+    """How strongly the table mirrors what stands on it."""
+
+    @staticmethod
+    def random(rng: Generator) -> "Lighting":
+        def between(least: float, most: float) -> float:
+            return float(np.exp(rng.uniform(np.log(least), np.log(most))))
+
+        lamps = np.zeros(4, LAMP)
+        around, up = rng.uniform(0, 2 * np.pi, 4), rng.uniform(0.4, 1.5, 4)
+        lamps["towards"] = np.c_[np.cos(around) * np.cos(up), np.sin(around) * np.cos(up), np.sin(up)]
+        lamps["power"], lamps["tightness"] = rng.uniform(1, 12, 4), rng.uniform(8, 120, 4)
+        look = np.zeros(1, LOOK)
+        look["ambient"], look["gloss"] = rng.uniform(0.3, 1.2), between(0.05, 1)
+        look["bright"] = between(0.8, 2)
+        look["glow"], look["haze"] = between(0.012, 0.3), between(0.005, 0.25)
+        look["edges"], look["pips"] = between(0.04, 0.9), between(0.03, 0.7)
+        look["glare"] = between(0.003, 0.035) if rng.random() < 0.35 else 0
+        shadows = tuple((rng.uniform(0.05, 0.6), between(0.6, 10)) for _ in range(rng.integers(1, 3)))
+        return Lighting(lamps, look, shadows, rng.uniform(0.05, 0.3) if rng.random() < 0.25 else 0.0)
+
+    def shade(self, surface: Surface, bodies: Array, eye: Array) -> Array:
+        """How much of each colour of light reaches each texel, out of 255."""
+        side = len(surface.texels)
+        small = side // _SHADE_SHRINK
+        casts = [(lamp["towards"], *shadow) for lamp, shadow in zip(self.lamps, self.shadows, strict=False)]
+        if self.polish:
+            # A reflection lies where a shadow would if the light came from opposite the eye.
+            casts.append((eye * (-1, -1, 1) / np.linalg.norm(eye), self.polish, 2.5))
+        shade = np.full((small, small, 3), 255, np.uint8)
+        hulls = [_hull(body, points) for body, points in zip(bodies, corners(bodies), strict=True)]
+        for towards, darkness, spread in casts:
+            layer = np.full_like(shade, 255)
+            for body, points in zip(bodies, hulls, strict=True):
+                cast = points[:, :2] - towards[:2] * points[:, 2:] / max(towards[2], 0.45)
+                passed = 255 * (1 - darkness * (1 - 0.8 * body["colour"] * (not body["opaque"])))
+                outline = cv2.convexHull(surface.fixed_point(cast) // _SHADE_SHRINK)
+                cv2.fillConvexPoly(layer, outline, passed.tolist(), cv2.LINE_8, SUBPIXEL_BITS)
+            blur = 1 + 2 * int(spread * small / surface.span / 2 + 0.5)
+            shade = cv2.multiply(shade, cv2.blur(layer, (blur, blur)), scale=1 / 255)
+        return cv2.resize(shade, (side, side))
+
+
+def _hull(body: Array, box: Array) -> Array:
+    if body["shape"] not in (BALL, DRUM):
+        return box
+    heights = (0.0,) if body["shape"] == BALL else (-1.0, 1.0)
+    rings = np.array([(x, y, z) for z in heights for x, y in _OCTAGON])
+    return body["origin"] + (rings * body["reach"]) @ body["axes"]

@@ -1,0 +1,145 @@
+"""Table tops: wood, cloth or paper, and the boards, cards and print that lie on them."""
+
+import colorsys
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+from numpy.random import Generator
+from numpy.typing import ArrayLike
+
+from rules.table import Marking
+from simulator.tracer import Array
+
+SUBPIXEL_BITS = 4
+
+
+def any_colour(rng: Generator, vivid: bool = False) -> Array:
+    saturation = rng.uniform(0.55, 1) if vivid else rng.random() ** 2
+    return np.array(colorsys.hsv_to_rgb(rng.random(), saturation, rng.uniform(0.35 if vivid else 0.1, 1)))
+
+
+@dataclass(frozen=True)
+class Surface:
+    """A square of the table, `span` mm wide and centred on the origin, as an sRGB picture."""
+
+    texels: Array
+    span: float
+
+    @staticmethod
+    def random(rng: Generator, span: float, side: int, photos: Sequence[Array] = ()) -> "Surface":
+        kind = rng.random()
+        if photos and kind < 0.1:
+            return Surface(_cutting(rng, photos, side), span)
+        tone, texture = _wood(rng, side, span) if kind < 0.55 else _cloth(rng, side)
+        texels = cv2.merge([cv2.convertScaleAbs(texture ** (1 + 0.25 * i), alpha=255 * t) for i, t in enumerate(tone)])
+        return Surface(texels, span)
+
+    def fixed_point(self, points: ArrayLike) -> Array:
+        """Places on the table in the form that OpenCV draws with."""
+        texels = (np.asarray(points)[..., :2] * (1, -1) / self.span + 0.5) * len(self.texels) - 0.5
+        return (np.clip(texels, -2e4, 2e4) * 2**SUBPIXEL_BITS).astype(np.int32)
+
+    def marked(self, markings: Iterable[Marking]) -> "Surface":
+        texels = self.texels.copy()
+        for marking in markings:
+            outline, ink = [self.fixed_point(marking.outline)], tuple(bytes.fromhex(marking.fill[1:]))
+            cv2.fillPoly(texels, outline, ink, cv2.LINE_AA, SUBPIXEL_BITS)
+            cv2.polylines(texels, outline, True, [part * 0.6 for part in ink], 1, cv2.LINE_AA, SUBPIXEL_BITS)
+        return Surface(texels, self.span)
+
+    def littered(self, rng: Generator, count: int, photos: Sequence[Array] = ()) -> "Surface":
+        """With printed things of every kind, triangles included, scattered over it."""
+        texels, per_mm = self.texels.copy(), len(self.texels) / self.span
+        for _ in range(count):
+            _print_something(rng, texels, per_mm, photos)
+        return Surface(texels, self.span)
+
+
+def _noise(rng: Generator, rows: int, columns: int, side: int) -> Array:
+    return cv2.resize(rng.standard_normal((rows, columns), np.float32), (side, side), interpolation=cv2.INTER_CUBIC)
+
+
+def _wood(rng: Generator, side: int, span: float) -> tuple[Array, Array]:
+    saturation = rng.uniform(0.2, 0.85) if rng.random() < 0.9 else 0.1
+    tone = np.array(colorsys.hsv_to_rgb(rng.uniform(0.035, 0.125), saturation, rng.uniform(0.3, 0.92)))
+    across = np.linspace(0, span / rng.uniform(4, 18), side, dtype=np.float32)[:, None]
+    rings = across + _noise(rng, 7, 4, side) * np.float32(rng.uniform(0.2, 2.5))
+    grain = (rings - np.floor(rings) - 0.5) * np.float32(rng.random() ** 2 * 0.35)
+    grain += _noise(rng, side // 3, 9, side) * np.float32(rng.uniform(0.01, 0.08))
+    grain += _noise(rng, 22, 3, side) * np.float32(rng.uniform(0.01, 0.08))
+    knots = np.zeros((side // 4, side // 4), np.float32)
+    for x, y in rng.integers(0, side // 4, (rng.integers(0, 4), 2)).tolist():
+        radius = max(1, int(rng.uniform(3, 9) * side / span / 4))
+        cv2.ellipse(knots, (x, y), (2 * radius, radius), 0, 0, 360, rng.uniform(0.2, 0.6), -1)
+    grain -= cv2.resize(cv2.blur(knots, (3, 3)), (side, side))
+    return tone, np.ascontiguousarray(np.maximum(1 + (grain if rng.random() < 0.5 else grain.T), 0.05))
+
+
+def _cloth(rng: Generator, side: int) -> tuple[Array, Array]:
+    tone = (
+        any_colour(rng)
+        if rng.random() < 0.5
+        else np.full(3, rng.choice([rng.uniform(0.6, 0.95), rng.uniform(0.1, 0.4)]))
+    )
+    threads = int(side * rng.uniform(0.1, 0.5))
+    weave = _noise(rng, threads, threads, side) * np.float32(rng.random() ** 2 * 0.12)
+    return tone, np.maximum(1 + weave + _noise(rng, 7, 7, side) * np.float32(0.035), 0.05)
+
+
+def _cutting(rng: Generator, photos: Sequence[Array], side: int) -> Array:
+    photo = photos[rng.integers(len(photos))]
+    width = int(min(photo.shape[:2]) * rng.uniform(0.3, 1))
+    y, x = (rng.integers(length - width + 1) for length in photo.shape[:2])
+    cutting = np.rot90(cv2.resize(photo[y : y + width, x : x + width], (side, side)), rng.integers(4))
+    if cutting.ndim == 2:
+        return (cutting[..., None] * (0.3 + 0.7 * any_colour(rng))).astype(np.uint8)
+    return np.ascontiguousarray(cutting[..., rng.permutation(3)])
+
+
+def _print_something(rng: Generator, texels: Array, per_mm: float, photos: Sequence[Array]) -> None:
+    side = len(texels)
+    x, y = rng.integers(side // 10, side - side // 10, 2).tolist()
+
+    def ink() -> list[float]:
+        colour = any_colour(rng, rng.random() < 0.6) if rng.random() < 0.6 else np.full(3, rng.choice([0.08, 0.92]))
+        return (255 * colour).tolist()
+
+    def mm(least: float, most: float) -> int:
+        return max(1, int(rng.uniform(least, most) * per_mm))
+
+    def letters(count: int) -> str:
+        return "".join(map(chr, rng.integers(48, 123, count)))
+
+    match rng.integers(9):
+        case 0:
+            step, cells, inks, line = mm(28, 50), int(rng.integers(2, 9)), (ink(), ink()), mm(0.3, 1.5)
+            chequered, lines = rng.random() < 0.7, ink()
+            for row, column in np.ndindex(cells, cells):
+                left, top = x + (column - cells // 2) * step, y + (row - cells // 2) * step
+                cv2.rectangle(texels, (left, top), (left + step, top + step), inks[(row + column) % 2 * chequered], -1)
+                cv2.rectangle(texels, (left, top), (left + step, top + step), lines, line)
+        case 1 | 2:
+            card = [cv2.boxPoints(((x, y), (mm(50, 70), mm(60, 110)), rng.uniform(0, 180))).astype(np.int32)]
+            cv2.fillPoly(texels, card, ink(), cv2.LINE_AA)
+            cv2.polylines(texels, card, True, ink(), mm(0.3, 4), cv2.LINE_AA)
+            colour, height = ink(), mm(3, 9)
+            for line in range(rng.integers(0, 6)):
+                start = (x - int(22 * per_mm), y + int((line - 2) * 1.4 * height))
+                cv2.putText(texels, letters(9), start, 0, height / 30, colour, mm(0.3, 1), cv2.LINE_AA)
+        case 3:
+            cv2.circle(texels, (x, y), mm(2, 25), ink(), int(rng.choice([-1, 2])), cv2.LINE_AA)
+        case 4:
+            font = int(rng.integers(8))
+            cv2.putText(
+                texels, letters(rng.integers(1, 10)), (x, y), font, mm(4, 25) / 22, ink(), mm(0.4, 3), cv2.LINE_AA
+            )
+        case 5:
+            cv2.line(texels, (x, y), rng.integers(0, side, 2).tolist(), ink(), mm(0.5, 6), cv2.LINE_AA)
+        case 6 | 7:
+            shape = [((x, y) + rng.normal(0, mm(6, 25), (rng.integers(3, 6), 2))).astype(np.int32)]
+            cv2.fillPoly(texels, shape, ink(), cv2.LINE_AA)
+        case _ if photos:
+            width = min(mm(30, 120) + 2, side - max(x, y))
+            texels[y : y + width, x : x + width] = _cutting(rng, photos, width)
