@@ -22,9 +22,9 @@ _LEAST_WIDTH = 1500
 """Narrower sensor modes leave too few pixels on a Small."""
 
 
-def ribbon_cameras() -> list[int]:
-    """The numbers of the ribbon cameras. libcamera lists USB ones too, which have no sensor modes to choose from."""
-    return [camera["Num"] for camera in _picamera2().Picamera2.global_camera_info() if "usb" not in camera["Id"]]
+def has_ribbon_camera() -> bool:
+    """picamera2 lists USB cameras too, after the others, but they have no sensor modes to choose from."""
+    return any("/usb" not in camera["Id"] for camera in _picamera2().Picamera2.global_camera_info())
 
 
 class PiCamera(Camera):
@@ -64,9 +64,9 @@ class PiCamera(Camera):
                 device.close()
 
     def _open(self, library: ModuleType) -> None:
-        if not (numbers := ribbon_cameras()):
+        if not has_ribbon_camera():
             raise CameraError("The Pi has found no camera. Switch off, and check the ribbon cable at both ends.")
-        self._device = device = library.Picamera2(numbers[0])
+        self._device = device = library.Picamera2()
         mode = max(device.sensor_modes, key=_merit)
         device.configure(
             device.create_video_configuration(

@@ -38,7 +38,8 @@ class Video(Camera):
         self._capture = cv2.VideoCapture(str(path.resolve()), cv2.CAP_FFMPEG)
         # A capture can report that it is open and then give nothing, so only a frame proves that this is a video.
         self._next = self._decode()
-        if self._next is None:
+        # FFmpeg would play a text file, such as a game's record, as a film of a terminal.
+        if self._next is None or self._capture.get(cv2.CAP_PROP_FOURCC) == cv2.VideoWriter.fourcc(*"ansi"):
             self.close()
             raise CameraError(f"{path} is not a video that Icewatch can play.")
         self.length = max(int(self._capture.get(cv2.CAP_PROP_FRAME_COUNT)), 0) or None

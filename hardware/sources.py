@@ -8,7 +8,7 @@ import cv2
 
 from hardware.camera import Camera, CameraError
 from hardware.phone import Phone
-from hardware.pi import PiCamera, ribbon_cameras
+from hardware.pi import PiCamera, has_ribbon_camera
 from hardware.recordings import Stills, Video
 from hardware.usb import Stream
 from vision.photos import SUFFIXES, Picture
@@ -66,7 +66,7 @@ class AnyCamera(Camera):
 
 def _find() -> Camera:
     with contextlib.suppress(CameraError):
-        if ribbon_cameras():
+        if has_ribbon_camera():
             return PiCamera()
     if not _VIDEO_DEVICES.parent.is_dir():
         return Stream(0)  # Only Linux lists its cameras.

@@ -1,5 +1,6 @@
 """Photos as people bring them, turned into pictures: H x W x 3, uint8, RGB, the right way up."""
 
+import contextlib
 import io
 import warnings
 from pathlib import Path
@@ -64,7 +65,9 @@ def _decode(file: BinaryIO, name: str) -> Picture:
                 raise PhotoError(too_large)
             if min(image.size) < MIN_SIDE:
                 raise PhotoError(f"{name} is only {image.width} by {image.height} pixels: too small to show a table.")
-            ImageOps.exif_transpose(image, in_place=True)
+            image.load()
+            with contextlib.suppress(SyntaxError):  # Unreadable EXIF is no reason to refuse a good picture.
+                ImageOps.exif_transpose(image, in_place=True)
             return _pixels(image)
     except PhotoError:
         raise
