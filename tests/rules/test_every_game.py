@@ -1,0 +1,32 @@
+"""Every registered game inherits these. Pick one with `-k GAME-ID`."""
+
+import pytest
+
+from rules import checks, registry
+
+STEPS_PER_GAME = 700
+
+
+def cases():
+    for game in registry.games().values():
+        setups = checks.setups(game)
+        for setup in setups:
+            changed = [f"{o.id}={setup[o.id]}" for o in game.options if setup[o.id] != o.default]
+            name = "-".join([game.id, f"{setup.players}p", *changed])
+            yield pytest.param(game, setup, max(60, STEPS_PER_GAME // len(setups)), id=name)
+
+
+@pytest.mark.parametrize(("game", "setup", "steps"), list(cases()))
+def test_random_play_keeps_the_basics(game, setup, steps):
+    checks.play_at_random(game, setup, seed=7, steps=steps, every=5)
+
+
+@pytest.mark.parametrize("game", registry.games().values(), ids=list(registry.games()))
+def test_it_introduces_itself(game):
+    assert game.name and game.designer and game.summary and game.equipment
+    assert len(game.how_to_play) > 200
+    assert all(option.accept(option.default) == option.default for option in game.options)
+
+
+def test_every_game_loads():
+    assert registry.broken() == {}
