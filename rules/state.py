@@ -145,6 +145,10 @@ class State:
         """What makes two results of a turn the same one, if less than the whole state: not names, say."""
         return self
 
+    def forfeits(self, seat: int) -> bool:
+        """Whether the turn that led here threw the game away, so that lists of turns leave it out."""
+        return False
+
     def scores(self) -> dict[int, int] | None:
         return None
 
@@ -194,6 +198,11 @@ class State:
 
     def read_turn(self, text: str) -> list[Action]:
         return [self.parse_action(part) for part in text.split(";") if part.strip()]
+
+    @classmethod
+    def split_record(cls, text: str) -> list[str] | None:
+        """The turns of a record in some site's own format, each as `read_turn` takes it."""
+        return None
 
     # Hooks for hints and simulated players.
 
