@@ -1,0 +1,71 @@
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from icewatch.options import AsJson, GameId
+from icewatch.output import complain, describe, emit, progress, say
+
+if TYPE_CHECKING:
+    from rules.records import Replay
+
+_BROKEN_RULE, _BAD_INPUT = 1, 2
+_MOST_BYTES = 10_000_000
+
+
+def command(
+    game: GameId,
+    records: Annotated[list[Path], typer.Argument(metavar="RECORD...", help="Text files, one game in each.")],
+    as_json: AsJson = False,
+) -> None:
+    """Check written games against the rules."""
+    from rules import registry
+    from rules.records import decode, replay
+
+    rules, status = registry.find(game), 0
+    for path in progress(records, "Replaying", len(records)):
+        try:
+            played = replay(rules, decode(_contents(path)))
+        except (ValueError, OSError) as problem:
+            complain(describe(problem) if isinstance(problem, OSError) else f"{path}: {problem}")
+            status = _BAD_INPUT
+            continue
+        if played.breach:
+            status = max(status, _BROKEN_RULE)
+        if as_json:
+            emit({"record": str(path), **_as_json(played)})
+        else:
+            say(f"{path}: {_verdict(played)}\n  {played.state.position()}")
+    raise typer.Exit(status)
+
+
+def _contents(path: Path) -> bytes:
+    with path.open("rb") as file:
+        data = file.read(_MOST_BYTES + 1)
+    if len(data) > _MOST_BYTES:
+        raise ValueError("This file is far too large to be the record of one game.")
+    return data
+
+
+def _as_json(played: "Replay") -> dict[str, object]:
+    outcome = played.state.outcome()
+    return {
+        "legal": not played.breach,
+        "turns": played.turns,
+        "over": outcome is not None,
+        "winners": list(outcome.winners) if outcome else [],
+        "position": played.state.position(),
+        "to_move": played.state.turn or None,
+        "error": played.breach._asdict() if played.breach else None,
+    }
+
+
+def _verdict(played: "Replay") -> str:
+    state = played.state
+    if played.breach:
+        return f"turn {played.breach.turn} breaks a rule. {played.breach.message} Before it:"
+    legal = f"{played.turns} legal turn{'s' * (played.turns != 1)}."
+    if not (outcome := state.outcome()):
+        return f"{legal} {f'{state.name(state.turn)} is to move.' if state.turn else 'The game is not over.'}"
+    winners = f" Won by {' and '.join(map(state.name, outcome.winners))}." if outcome.winners else ""
+    return f"{legal} {outcome.why}{winners}"

@@ -1,0 +1,191 @@
+"""Star systems, the bank that they leave over, and their text form."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import count
+from typing import NamedTuple
+
+from rules.pieces import Colour, Piece, Size
+
+COLOURS = (Colour.BLUE, Colour.GREEN, Colour.RED, Colour.YELLOW)
+KINDS = tuple(Piece(colour, size) for colour in COLOURS for size in Size)
+COPIES = 3
+OVERPOPULATION = 4
+SEATS = (1, 2)
+
+Pieces = tuple[Piece, ...]
+
+_STAR_NAMES = (
+    *("Altair", "Bellatrix", "Capella", "Deneb", "Electra", "Fomalhaut", "Gemma", "Hadar", "Izar"),
+    *("Jabbah", "Kochab", "Lesath", "Mira", "Nashira", "Okab", "Polaris", "Rigel", "Sirius"),
+)
+_SYSTEM = re.compile(r"(?:(\S+) )?home=([12-]) stars=(\S+) p1=(\S+) p2=(\S+)", re.IGNORECASE)
+
+
+class System(NamedTuple):
+    name: str
+    home: int
+    """The seat whose homeworld this is, or 0."""
+    stars: Pieces
+    fleets: tuple[Pieces, Pieces]
+    """The ships of seats 1 and 2, sorted."""
+    berth: int = 0
+    """Its spot on the star map, kept so that the drawing holds still as other systems come and go."""
+
+    @property
+    def pieces(self) -> Pieces:
+        return self.stars + self.fleets[0] + self.fleets[1]
+
+    @property
+    def label(self) -> str:
+        """How to point it out to players, who have no names for their stars."""
+        if self.home:
+            return f"Player {self.home}'s homeworld"
+        return f"the {self.stars[0]} star"
+
+    @property
+    def contents(self) -> tuple[int, Pieces, tuple[Pieces, Pieces]]:
+        return self.home, self.stars, self.fleets
+
+    def ships(self, seat: int) -> Pieces:
+        return self.fleets[seat - 1]
+
+    def with_ships(self, seat: int, ships: Iterable[Piece]) -> "System":
+        fleet = tuple(sorted(ships))
+        fleets = (fleet, self.fleets[1]) if seat == 1 else (self.fleets[0], fleet)
+        return System(self.name, self.home, self.stars, fleets, self.berth)
+
+    def plus(self, seat: int, ship: Piece) -> "System":
+        return self.with_ships(seat, (*self.ships(seat), ship))
+
+    def minus(self, seat: int, ship: Piece) -> "System":
+        ships = list(self.ships(seat))
+        ships.remove(ship)
+        return self.with_ships(seat, ships)
+
+    def without(self, colour: Colour) -> "System":
+        stars, first, second = (tuple(p for p in pieces if p.colour != colour) for pieces in (self.stars, *self.fleets))
+        return System(self.name, self.home, stars, (first, second), self.berth)
+
+    def offers(self, seat: int, colour: Colour) -> bool:
+        """Whether the stars or the seat's own ships give it that colour's power."""
+        return any(piece.colour == colour for piece in self.stars + self.ships(seat))
+
+    def connects(self, stars: Pieces) -> bool:
+        return not any(mine.size == other.size for mine in self.stars for other in stars)
+
+    def population(self, colour: Colour) -> int:
+        return sum(piece.colour == colour for piece in self.pieces)
+
+    def overpopulated(self) -> list[Colour]:
+        if len(self.pieces) < OVERPOPULATION:
+            return []
+        return [colour for colour in COLOURS if self.population(colour) >= OVERPOPULATION]
+
+
+def other(seat: int) -> int:
+    return 3 - seat
+
+
+def home_name(seat: int) -> str:
+    return f"Player{seat}"
+
+
+def mirrored(systems: Iterable[System]) -> tuple[System, ...]:
+    """The same table with the two empires in each other's hands."""
+    return tuple(
+        system._replace(home=system.home and other(system.home), fleets=(system.fleets[1], system.fleets[0]))
+        for system in systems
+    )
+
+
+def bank_of(systems: Iterable[System]) -> dict[Piece, int]:
+    bank = dict.fromkeys(KINDS, COPIES)
+    for system in systems:
+        for piece in system.pieces:
+            bank[piece] -= 1
+    return bank
+
+
+def free_name(systems: Iterable[System]) -> str:
+    taken = {system.name.casefold() for system in systems}
+    return next(name for name in _STAR_NAMES if name.casefold() not in taken)
+
+
+def free_berth(systems: Sequence[System], star: Piece) -> int:
+    """Berths go round the map's three rows. A star prefers the row next to the homeworld that it connects to."""
+    near = [any(system.home == seat and system.connects((star,)) for system in systems) for seat in SEATS]
+    row = 1 + near[1] - near[0]
+    taken = {system.berth for system in systems if not system.home}
+    return next(berth for berth in _berths(row) if berth not in taken)
+
+
+def _berths(row: int) -> Iterator[int]:
+    yield from (3 * column + row for column in (1, 0, 2))
+    yield from count()
+
+
+def position_text(systems: Iterable[System]) -> str:
+    return "; ".join(f"{system.name} {_describe(system)}" for system in systems)
+
+
+def canonical_text(systems: Iterable[System]) -> str:
+    """The same for any two tables that differ only in their systems' names and order."""
+    return "; ".join(sorted(map(_describe, systems)))
+
+
+def _describe(system: System) -> str:
+    stars, first, second = ("".join(p.code for p in pieces) or "-" for pieces in (system.stars, *system.fleets))
+    return f"home={system.home or '-'} stars={stars} p1={first} p2={second}"
+
+
+def parse_piece(code: str) -> Piece:
+    if not re.fullmatch(r"[rygb][123]", code, re.IGNORECASE):
+        raise ValueError(f"{code!r} is not a Homeworlds piece: write r, y, g or b and then 1, 2 or 3.")
+    return Piece.parse(code)
+
+
+def parse_position(text: str) -> tuple[System, ...]:
+    """Read the position text, with or without names."""
+    systems = [_parse_system(" ".join(part.split())) for part in text.split(";") if part.strip()]
+    return chart(systems)
+
+
+def _parse_system(text: str) -> System:
+    found = _SYSTEM.fullmatch(text)
+    if not found:
+        raise ValueError(f"{text!r} is not a system: write, for example, Vega home=- stars=y2 p1=g1 p2=-")
+    name, home, *lists = found.groups()
+    stars, first, second = (
+        tuple(sorted(parse_piece(codes[i : i + 2]) for i in range(0, len(codes), 2))) if codes != "-" else ()
+        for codes in lists
+    )
+    return System(name or "", 0 if home == "-" else int(home), stars, (first, second))
+
+
+def chart(found: Sequence[System]) -> tuple[System, ...]:
+    """Check that these systems could be on one table, then name the nameless and give each a berth."""
+    for piece in (piece for system in found for piece in system.pieces):
+        if piece not in KINDS:
+            raise ValueError(f"Homeworlds has no {piece.colour} pieces.")
+    for piece, left in bank_of(found).items():
+        if left < 0:
+            raise ValueError(f"That takes {COPIES - left} {piece} pieces, and the game has only {COPIES}.")
+    for seat, homes in Counter(system.home for system in found if system.home).items():
+        if homes > 1:
+            raise ValueError(f"Player {seat} has {homes} homeworlds.")
+    systems: list[System] = []
+    for system in sorted(found, key=lambda system: system.home or 3):
+        if not system.stars:
+            raise ValueError("Every ship must lie beside a star.")
+        if len(system.stars) > (2 if system.home else 1):
+            raise ValueError("A homeworld has one star or two, and every other system has one.")
+        if not system.home and not any(system.fleets):
+            raise ValueError(f"No ship is at {system.label}, so it belongs in the bank.")
+        name = system.name or (home_name(system.home) if system.home else free_name([*found, *systems]))
+        if any(name.casefold() == earlier.name.casefold() for earlier in systems):
+            raise ValueError(f"Two systems are named {name}.")
+        berth = 0 if system.home else free_berth(systems, system.stars[0])
+        systems.append(system._replace(name=name, berth=berth))
+    return tuple(systems)

@@ -1,0 +1,202 @@
+"""Which actions turn one table into another. Only actions that bear on the difference are tried."""
+
+import heapq
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from itertools import count
+from typing import TYPE_CHECKING, NamedTuple
+
+from rules.actions import Action, EndTurn, IllegalAction
+from rules.games.homeworlds.actions import Attack, Build, Catastrophe, Discover, Homeworld, Move, Sacrifice, Trade
+from rules.games.homeworlds.galaxy import COLOURS, System, free_name, home_name, other
+from rules.pieces import Colour, Piece
+
+if TYPE_CHECKING:
+    from rules.games.homeworlds.state import Homeworlds
+
+_MOST_TURNS = 3
+"""Two that the camera missed, and the one under way."""
+_MOST_EXPANSIONS = 250
+_STAR = 0
+
+
+class Holding(NamedTuple):
+    system: str
+    seat: int
+    """_STAR for a star."""
+    piece: Piece
+
+
+def interpret(state: "Homeworlds", seen: Sequence[System]) -> list[Action]:
+    """A legal way to these systems if one is found, and otherwise what the players seem to have tried."""
+    goal: dict[str, System] = {}
+    for system in seen:
+        if any(system.fleets):
+            name = system.name or free_name([*state.systems, *goal.values()])
+            goal[name] = system._replace(name=name)
+    if any(not system.stars for system in goal.values()):
+        return []
+    if state.homeless or any(system.home and not state.home(system.home) for system in goal.values()):
+        return _set_up(state, goal)
+    legal = _legal_way(state, goal)
+    return _attempt(state, goal) if legal is None else legal
+
+
+def _set_up(state: "Homeworlds", goal: dict[str, System]) -> list[Action]:
+    new = [system for system in goal.values() if not state.find(system.name)]
+    founded: list[Action] = [
+        Homeworld(seat, system.stars, system.ships(seat)[0], home_name(seat))
+        for seat in (state.turn, other(state.turn))
+        for system in new
+        if system.ships(seat)
+    ]
+    return founded or _attempt(state, goal)
+
+
+def _holdings(systems: Sequence[System]) -> Counter[Holding]:
+    return Counter(
+        Holding(system.name, seat, piece)
+        for system in systems
+        if any(system.fleets)
+        for seat, pieces in enumerate((system.stars, *system.fleets))
+        for piece in pieces
+    )
+
+
+def _legal_way(start: "Homeworlds", goal: dict[str, System]) -> list[Action] | None:
+    """Best-first search, led by how many ships are still out of place."""
+    wanted = _holdings(list(goal.values()))
+    contents = sorted(system.contents[1:] for system in goal.values())
+    order, tried = count(), set()
+    frontier: list[tuple[float, int, Homeworlds, list[Action], tuple[Counter[Holding], ...]]]
+    frontier = [(0, 0, start, [], (_holdings(start.systems),))]
+    for _ in range(_MOST_EXPANSIONS):
+        if not frontier:
+            break
+        *_, state, path, turn_starts = heapq.heappop(frontier)
+        if sorted(system.contents[1:] for system in state.systems if any(system.fleets)) == contents:
+            return path
+        if state.outcome() or len(turn_starts) > _MOST_TURNS:
+            continue
+        held = _holdings(state.systems)
+        for action in _bearing(state, goal, held - wanted, wanted - held):
+            try:
+                after = action.apply(state)
+            except IllegalAction:
+                continue
+            now = _holdings(after.systems)
+            # A turn that leaves no trace, such as rebuilding a sacrificed green, would excuse playing out of turn.
+            if (not after.begun and now == turn_starts[-1]) or (key := after.identity()) in tried:
+                continue
+            tried.add(key)
+            starts = turn_starts if after.begun else (*turn_starts, now)
+            astray = max(sum(n for h, n in side.items() if h.seat) for side in (now - wanted, wanted - now))
+            cost = len(path) + len(starts) / 2 + 1.5 * astray
+            heapq.heappush(frontier, (cost, next(order) + 1, after, [*path, action], starts))
+    return None
+
+
+def _bearing(
+    state: "Homeworlds", goal: dict[str, System], surplus: Counter[Holding], missing: Counter[Holding]
+) -> Iterator[Action]:
+    """Actions, legal or not, that remove a surplus piece, supply a missing one, or prepare to."""
+    seat = state.turn
+    doomed = {
+        (gone.system, gone.piece.colour): None
+        for gone in surplus
+        if gone.system not in goal or not goal[gone.system].population(gone.piece.colour)
+    }
+    # A catastrophe can also take a colour that arrives, and is replaced, within the turn.
+    doomed |= {(system.name, colour): None for system in state.systems for colour in system.overpopulated()}
+    yield from (Catastrophe(seat, name, colour) for name, colour in doomed)
+    yield EndTurn(seat)
+    if not state.left:
+        return
+    spare = [gone for gone in surplus if gone.seat == seat]
+    needed = [(h.system, h.piece.colour) for h in missing if h.seat == seat] + list(doomed)
+    yield from (Attack(seat, gone.piece, gone.system) for gone in surplus if gone.seat == other(seat))
+    yield from (Build(seat, piece, name) for name, colour in needed if (piece := state.smallest(colour)))
+    for start, _, ship in spare:
+        yield from (Trade(seat, ship, Piece(colour, ship.size), start) for name, colour in needed if name == start)
+        for end in dict.fromkeys(name for name, colour in needed if colour == ship.colour):
+            yield _travel(state, goal, seat, ship, start, end)
+        if state.power is Colour.YELLOW and state.left > 1:
+            yield from _stopovers(state, goal, ship, start)
+    if not state.power:
+        sizes = {gone.piece.size for gone in spare}
+        for system in state.systems:
+            ships = [s for s in system.ships(seat) if s.size in sizes or s.colour is Colour.GREEN]
+            yield from (Sacrifice(seat, ship, system.name) for ship in ships)
+
+
+def _travel(state: "Homeworlds", goal: dict[str, System], seat: int, ship: Piece, start: str, end: str) -> Action:
+    if state.find(end) or end not in goal:
+        return Move(seat, ship, start, end)
+    return Discover(seat, ship, start, goal[end].stars[0], end)
+
+
+def _stopovers(state: "Homeworlds", goal: dict[str, System], ship: Piece, start: str) -> Iterator[Action]:
+    yield from (Move(state.turn, ship, start, system.name) for system in state.systems)
+    name = free_name([*state.systems, *goal.values()])
+    stars = {piece.size: piece for piece, left in state.bank.items() if left}
+    yield from (Discover(state.turn, ship, start, star, name) for star in stars.values())
+
+
+def _attempt(state: "Homeworlds", goal: dict[str, System]) -> list[Action]:
+    """Read the difference as plain steps, with or without a sacrifice, whichever breaks fewer rules."""
+    held, wanted = _holdings(state.systems), _holdings(list(goal.values()))
+    surplus, missing = held - wanted, wanted - held
+    readings = [_steps(state, goal, surplus, missing)]
+    for gone in surplus:
+        if gone.seat == state.turn:
+            rest = _steps(state, goal, surplus - Counter([gone]), missing)
+            readings.append([Sacrifice(gone.seat, gone.piece, gone.system), *rest])
+    refused, actions = min((_in_order(state, steps) for steps in readings), key=lambda r: (r[0], len(r[1])))
+    # Steps that are all legal did not reach this table, or the search would have found them.
+    return actions if refused else []
+
+
+def _steps(
+    state: "Homeworlds", goal: dict[str, System], surplus: Counter[Holding], missing: Counter[Holding]
+) -> list[Action]:
+    gone = [holding for holding in surplus.elements() if holding.seat or holding.system in goal]
+    steps: list[Action] = []
+    unexplained = []
+    for name, seat, ship in (holding for holding in missing.elements() if holding.seat):
+        origin = next((h for h in gone if h.seat == seat and h.piece == ship), None)
+        if (prize := Holding(name, other(seat), ship)) in gone:
+            gone.remove(prize)
+            steps.append(Attack(seat, ship, name))
+        elif origin:
+            gone.remove(origin)
+            found = any(isinstance(step, Discover) and step.name == name for step in steps)
+            steps.append(_travel(state, {} if found else goal, seat, ship, origin.system, name))
+        else:
+            unexplained.append(Holding(name, seat, ship))
+    for name, seat, ship in unexplained:
+        here = [h for h in gone if (h.system, h.seat) == (name, seat)]
+        if old := min(here, key=lambda h: h.piece.size != ship.size, default=None):
+            gone.remove(old)
+        steps.append(Trade(seat, old.piece, ship, name) if old else Build(seat, ship, name))
+    for system in state.systems:
+        for colour in COLOURS:
+            lost = [h for h in gone if (h.system, h.piece.colour) == (system.name, colour)]
+            if len(lost) > 1 or any(h.seat == _STAR for h in lost):
+                gone = [h for h in gone if h not in lost]
+                steps.append(Catastrophe(state.turn, system.name, colour))
+    return [*steps, *(Sacrifice(seat, ship, name) for name, seat, ship in gone)]
+
+
+def _in_order(state: "Homeworlds", steps: list[Action]) -> tuple[int, list[Action]]:
+    """The steps with those that can be played first, and how many cannot."""
+    played: list[Action] = []
+    while True:
+        ending = [EndTurn(state.turn)] if all(step.seat != state.turn for step in steps) else []
+        step = next((s for s in (*steps, *ending) if s.seat in state.actors() and state.allows(s)), None)
+        if step is None or not steps:
+            return len(steps), [*played, *sorted(steps, key=lambda step: step.seat != state.turn)]
+        if step in steps:
+            steps = steps.copy()
+            steps.remove(step)
+        played.append(step)
+        state = state.play(step)

@@ -1,0 +1,120 @@
+"""Records of whole games: reading them as people and sites save them, replaying them, and writing our own."""
+
+import codecs
+import re
+import textwrap
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+from urllib.parse import quote, unquote
+
+from rules.actions import Action, IllegalAction, Unreadable
+from rules.game import Game
+from rules.options import Setup
+from rules.state import State
+
+FORMAT = 1
+
+_HEADER = re.compile(r"(record|game|players|first|seed|options|position) *: *(.*)", re.IGNORECASE)
+_TURN_NUMBER = re.compile(r"\d+[.)] +")
+_MARKS = {codecs.BOM_UTF8: "utf-8-sig", codecs.BOM_UTF16_LE: "utf-16", codecs.BOM_UTF16_BE: "utf-16"}
+_LONGEST_MESSAGE = 240
+
+
+class Breach(NamedTuple):
+    turn: int
+    message: str
+
+
+class Replay(NamedTuple):
+    states: list[State]
+    """The opening, and the state after each legal turn."""
+    breach: Breach | None
+    """The first turn that breaks a rule. Nothing after it is played."""
+
+    @property
+    def turns(self) -> int:
+        return len(self.states) - 1
+
+    @property
+    def state(self) -> State:
+        return self.states[-1]
+
+
+def decode(data: bytes) -> str:
+    """The text of a file saved as UTF-8, UTF-16 or Windows' Latin-1."""
+    encoding = next((name for mark, name in _MARKS.items() if data.startswith(mark)), None)
+    if not encoding and b"\0" in data[:2]:
+        encoding = "utf-16-le" if data[0] else "utf-16-be"
+    try:
+        text = data.decode(encoding or "utf-8")
+    except UnicodeDecodeError:
+        text = data.decode(encoding or "cp1252", "replace")
+    if "\0" in text:
+        raise Unreadable("This is not a text file.")
+    return text
+
+
+def replay(game: Game, text: str) -> Replay:
+    """Play a record through, or raise Unreadable if it makes no sense."""
+    state, turns = _read(game, re.sub(r"\r\n?", "\n", text.removeprefix("\ufeff")))
+    states = [state]
+    for number, turn in enumerate(turns, 1):
+        try:
+            for action in state.read_turn(turn):
+                state = state.play(action)
+        except IllegalAction as refusal:
+            return Replay(states, Breach(number, str(refusal)))
+        except Unreadable as problem:
+            raise Unreadable(textwrap.shorten(f"Turn {number}: {problem}", _LONGEST_MESSAGE)) from None
+        states.append(state)
+    return Replay(states, None)
+
+
+def write_record(game: Game, setup: Setup, seed: int, actions: Iterable[Action]) -> str:
+    """The record of these actions, played from `game.start(setup, seed)`."""
+    chosen = [option.id for option in game.options if setup[option.id] != option.default]
+    lines = [f"record: {FORMAT}", f"game: {game.id}", f"players: {setup.players}", f"first: {setup.first}"]
+    lines.append(f"seed: {seed}")
+    if chosen:
+        lines.append("options: " + " ".join(f"{name}={quote(str(setup[name]))}" for name in chosen))
+    opening = state = game.start(setup, seed)
+    turn: list[Action] = []
+    for action in actions:
+        turn.append(action)
+        before, state = state, state.play(action)
+        if before.closes_turn(action, state):
+            lines.append(opening.write_turn(turn))
+            opening, turn = state, []
+    return "\n".join([*lines, *([opening.write_turn(turn)] if turn else []), ""])
+
+
+def _read(game: Game, text: str) -> tuple[State, Sequence[str]]:
+    if (turns := game.state.split_record(text)) is not None:
+        return game.start(), turns
+    headers, turns = {}, []
+    for line in (" ".join(line.split()) for line in text.split("\n")):
+        if not turns and (header := _HEADER.fullmatch(line)):
+            headers[header[1].lower()] = header[2]
+        elif line and not line.startswith("#"):
+            turns.append(line[number.end() :] if (number := _TURN_NUMBER.match(line)) else line)
+    if not turns and not headers:
+        raise Unreadable("The record is empty.")
+    return _opening(game, headers), turns
+
+
+def _opening(game: Game, headers: dict[str, str]) -> State:
+    def number(name: str, default: int) -> int:
+        if not re.fullmatch(r"-?[0-9]{1,20}", value := headers.get(name, str(default))):
+            raise Unreadable(f"The record's line `{name}:` must give a whole number.")
+        return int(value)
+
+    if number("record", FORMAT) != FORMAT:
+        raise Unreadable(f"This record is in format {headers['record']}, and this Icewatch reads format {FORMAT}.")
+    if headers.get("game", game.id).lower() not in (game.id, game.name.lower()):
+        raise Unreadable(f"This is a record of {headers['game']}, not of {game.id}.")
+    pairs = (word.partition("=") for word in headers.get("options", "").split())
+    options = {name.lower(): unquote(value) for name, _, value in pairs}
+    setup = game.setup(number("players", game.players[0]), options, first=number("first", 1))
+    if "position" in headers:
+        return game.state.from_position(setup, headers["position"], setup.first)
+    return game.start(setup, number("seed", 0))
