@@ -1,0 +1,109 @@
+"""The settings file, with flags over it."""
+
+import codecs
+import os
+import re
+import tomllib
+from dataclasses import dataclass, field, fields, replace
+from difflib import get_close_matches
+from pathlib import Path
+from typing import Any
+
+import platformdirs
+
+FORMAT = 1
+_MOST_BYTES = 100_000
+_RANGES = {"port": (0, 65535), "photo_budget_mb": (10, 1_000_000)}
+_NAME = re.compile(r"([A-Za-z0-9]([A-Za-z0-9-]{0,61}[A-Za-z0-9])?)?")
+
+
+class SettingsError(ValueError):
+    """The message names the file and the line."""
+
+
+@dataclass(frozen=True)
+class Settings:
+    camera: str = "auto"
+    host: str = "0.0.0.0"
+    port: int = 8000
+    data: Path = field(default_factory=lambda: platformdirs.user_data_path("icewatch", appauthor=False))
+    name: str = ""
+    """Announced on the network as NAME.local, unless empty."""
+    photo_budget_mb: int = 1000
+
+
+def usual_file() -> Path:
+    return platformdirs.user_config_path("icewatch", appauthor=False) / "settings.toml"
+
+
+def load_settings(file: Path | None = None, **flags: Any) -> Settings:
+    """Flags that are not None win over the file: the one named, or $ICEWATCH_SETTINGS, or the usual one if it exists."""
+    named = file or os.environ.get("ICEWATCH_SETTINGS")
+    path = Path(named or usual_file())
+    settings = _read(path) if named or path.exists() else Settings()
+    return replace(settings, **{name: value for name, value in flags.items() if value is not None})
+
+
+def _read(path: Path) -> Settings:
+    text = _text(path)
+    try:
+        given = tomllib.loads(text)
+    except tomllib.TOMLDecodeError as error:
+        problem, _, where = str(error).partition(" (at ")
+        number = int(found[1]) if (found := re.match(r"line (\d+)", where)) else len(text.rstrip().split("\n"))
+        example = 'Write each setting like camera = "auto" or port = 8000, with straight quotes.'
+        raise SettingsError(f"{path}, line {number}: {problem.lower()}. {example}") from None
+    except RecursionError:
+        raise SettingsError(f"{path} is not a settings file.") from None
+    if (version := given.pop("format", FORMAT)) != FORMAT:
+        raise SettingsError(f"{path} is in format {version}, from a newer Icewatch. This one reads format {FORMAT}.")
+    values = {}
+    for key, value in given.items():
+        try:
+            values[key] = _checked(key, value, path.parent)
+        except (ValueError, RuntimeError) as problem:  # The second is for a home folder that does not exist.
+            raise SettingsError(f"{path}, line {_line_of(key, text)}: {problem}") from None
+    return Settings(**values)
+
+
+def _text(path: Path) -> str:
+    """Notepad may have saved it with a byte order mark, or as UTF-16."""
+    with path.open("rb") as file:
+        raw = file.read(_MOST_BYTES + 1)
+    if len(raw) > _MOST_BYTES:
+        raise SettingsError(f"{path} is too large to be a settings file.")
+    try:
+        text = raw.decode("utf-16" if raw.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)) else "utf-8-sig")
+    except UnicodeDecodeError as error:
+        number = raw[: error.start].count(b"\n") + 1
+        raise SettingsError(f"{path}, line {number}: this is not UTF-8. Save the file as UTF-8.") from None
+    return re.sub(r"\r\n?", "\n", text)
+
+
+def _checked(key: str, value: object, folder: Path) -> Any:
+    known = [setting.name for setting in fields(Settings)]
+    if key not in known:
+        close = get_close_matches(key.lower(), known, n=1)
+        advice = f"Did you mean {close[0]}?" if close else f"The settings are {', '.join(known)}."
+        raise ValueError(f"there is no setting called {key!r}. {advice}")
+    if key in _RANGES:
+        least, most = _RANGES[key]
+        if type(value) is not int or not least <= value <= most:
+            raise ValueError(f"{key} must be a whole number from {least} to {most}, without quotes.")
+        return value
+    if key == "camera" and type(value) is int:
+        value = str(value)
+    if not isinstance(value, str) or not (value or key == "name"):
+        raise ValueError(f"{key} must be some text in quotes.")
+    if not value.isprintable():
+        raise ValueError(
+            f"{key} holds a character that cannot be seen. Put a path with backslashes in 'single quotes'."
+        )
+    if key == "name" and not _NAME.fullmatch(value):
+        raise ValueError("name may hold only letters, digits and hyphens, with no .local after it.")
+    return folder / Path(value).expanduser() if key == "data" else value
+
+
+def _line_of(key: str, text: str) -> int:
+    found = re.search(rf"""^[ \t\[]*["']?{re.escape(key)}["']?[ \t]*[=.\]]""", text, re.MULTILINE)
+    return text.count("\n", 0, found.start() if found else 0) + 1
