@@ -8,6 +8,7 @@ from typing import Any, ClassVar, NamedTuple, Self, final
 from rules.actions import CHANCE, Action, Concession, IllegalAction, Unreadable, parse_action, require
 from rules.layout import Layout, Site
 from rules.options import Setup
+from rules.pieces import Colour, Piece
 from rules.shifts import Shift, shifts
 from rules.table import Table
 
@@ -32,6 +33,8 @@ class State:
 
     ACTIONS: ClassVar[tuple[type[Action], ...]] = ()
     """Every kind of action in the game, so that their texts parse."""
+    OWN_COLOURS: ClassVar[bool] = False
+    """Each player brings the same pieces in a colour of their choice, which `rearranged` takes from the table."""
 
     # What callers ask.
 
@@ -168,6 +171,16 @@ class State:
     @classmethod
     def gather(cls, setup: Setup, table: Table) -> Layout | None:
         """For a game with no board: loose stacks grouped into places, each stack still at its spot on the table."""
+        return None
+
+    @classmethod
+    def may_stand(cls, pieces: Sequence[Piece]) -> bool:
+        """Whether play can ever build this stack."""
+        return True
+
+    @classmethod
+    def worth(cls, pieces: Sequence[Piece]) -> tuple[Colour, int] | None:
+        """Whose a stack is and its points, in a game that is scored stack by stack."""
         return None
 
     def interpret(self, before: Layout, after: Layout) -> Sequence[Action]:
