@@ -138,7 +138,7 @@ def _print_something(rng: Generator, texels: Array, per_mm: float, photos: Seque
         case 5:
             cv2.line(texels, (x, y), rng.integers(0, side, 2).tolist(), ink(), mm(0.5, 6), cv2.LINE_AA)
         case 6 | 7:
-            shape = [((x, y) + rng.normal(0, mm(6, 25), (rng.integers(3, 6), 2))).astype(np.int32)]
+            shape = [rng.normal((x, y), mm(6, 25), (rng.integers(3, 6), 2)).astype(np.int32)]
             cv2.fillPoly(texels, shape, ink(), cv2.LINE_AA)
         case _ if photos:
             width = min(mm(30, 120) + 2, side - max(x, y))

@@ -1,0 +1,63 @@
+"""Render the scenes, train both networks and write their ONNX files. Stop it at any time; it resumes."""
+
+from concurrent.futures import ProcessPoolExecutor
+from enum import StrEnum
+from functools import partial
+from pathlib import Path
+from typing import Annotated
+
+import cv2
+import torch
+import typer
+from rich.progress import track
+
+from models.training.finder_lessons import FinderLessons
+from models.training.loop import Lessons, export, train
+from models.training.scenes import load_scenes, render_shard
+from models.training.stack_lessons import StackLessons
+
+
+class Network(StrEnum):
+    FINDER = "finder"
+    STACKS = "stacks"
+
+
+SHARDS = 70
+_COURSES: dict[Network, tuple[type[Lessons], int]] = {
+    Network.FINDER: (FinderLessons, 12_000),
+    Network.STACKS: (StackLessons, 15_000),
+}
+
+
+def main(
+    folder: Annotated[Path, typer.Argument(help="Holds the scenes, checkpoints and ONNX files.")] = Path(
+        "training-run"
+    ),
+    only: Annotated[Network | None, typer.Option(help="Train just this network.")] = None,
+    shards: Annotated[int, typer.Option(min=1, help="Hundreds of scenes to render.")] = SHARDS,
+    steps: Annotated[int | None, typer.Option(min=1, help="In place of each network's usual number.")] = None,
+) -> None:
+    (folder / "scenes").mkdir(parents=True, exist_ok=True)
+    # A process for each network is quicker than threads on networks this small.
+    with ProcessPoolExecutor(initializer=_one_thread) as pool:
+        list(track(pool.map(partial(render_shard, folder / "scenes"), range(shards)), "Rendering", shards))
+        for written in pool.map(partial(_teach, folder, steps), [only] if only else list(Network)):
+            print(f"Wrote {written}. Copy it into models/ if benchmarks.reading shows that it is better.")
+
+
+def _one_thread() -> None:
+    cv2.setNumThreads(1)
+    torch.set_num_threads(1)
+    torch.set_flush_denormal(True)
+
+
+def _teach(folder: Path, steps: int | None, network: Network) -> Path:
+    lessons, usual_steps = _COURSES[network]
+    checkpoint, target = folder / f"{network}.pt", folder / f"{network}.onnx"
+    train(lessons(load_scenes(folder / "scenes")), steps or usual_steps, checkpoint)
+    export(lessons, checkpoint, target)
+    return target
+
+
+if __name__ == "__main__":
+    typer.run(main)

@@ -1,0 +1,87 @@
+"""Training one network, from where it last stopped, and writing it as ONNX."""
+
+import copy
+import time
+import warnings
+from collections import Counter
+from pathlib import Path
+
+import numpy as np
+import torch
+from torch import nn
+
+from models.training.finder_lessons import FinderLessons
+from models.training.muon import Muon
+from models.training.stack_lessons import StackLessons
+
+Lessons = FinderLessons | StackLessons
+
+_WARM_UP = 60
+_COOLING = 0.6
+"""The share of the steps over which the learning rate falls to nothing."""
+_SAVE_EVERY = 250
+_AVERAGING = 0.01
+
+
+def train(lessons: Lessons, steps: int, checkpoint: Path) -> None:
+    torch.manual_seed(0)
+    network = lessons.network().to(memory_format=torch.channels_last)
+    average = copy.deepcopy(network)
+    optimisers = _optimisers(network)
+    rates = [optimiser.defaults["lr"] for optimiser in optimisers]
+    parts = {"network": network, "average": average, "muon": optimisers[0], "adam": optimisers[1]}
+    done = 0
+    if checkpoint.exists():
+        saved = torch.load(checkpoint)
+        done = saved["step"]
+        for name, part in parts.items():
+            part.load_state_dict(saved[name])
+
+    totals: Counter[str] = Counter()
+    began = time.process_time()
+    for step in range(done + 1, steps + 1):
+        rng = np.random.default_rng([2, step])
+        examples = [lessons.example(rng) for _ in range(lessons.batch)]
+        losses = lessons.losses(network, *(torch.from_numpy(np.stack(part)) for part in zip(*examples, strict=True)))
+        network.zero_grad()
+        torch.stack(list(losses.values())).sum().backward()
+        nn.utils.clip_grad_norm_(network.parameters(), 5)
+        for optimiser, rate in zip(optimisers, rates, strict=True):
+            optimiser.param_groups[0]["lr"] = rate * min(1, step / _WARM_UP, (1 - step / steps) / _COOLING + 0.01)
+            optimiser.step()
+        totals.update({name: loss.item() / _SAVE_EVERY for name, loss in losses.items()})
+        if step % 4 == 0:
+            for mean, now in zip(average.state_dict().values(), network.state_dict().values(), strict=True):
+                if mean.is_floating_point():
+                    mean.lerp_(now, 4 * _AVERAGING)
+        if step % _SAVE_EVERY == 0 or step == steps:
+            draft = checkpoint.with_suffix(".draft")
+            torch.save({"step": step} | {name: part.state_dict() for name, part in parts.items()}, draft)
+            draft.replace(checkpoint)
+            pace = (step - done) * lessons.batch / (time.process_time() - began)
+            marks = " ".join(f"{name} {total:.3f}" for name, total in totals.items())
+            print(f"{checkpoint.stem} {step}/{steps}, {pace:.0f} examples a CPU second: {marks}", flush=True)
+            totals.clear()
+
+
+def export(lessons: type[Lessons], checkpoint: Path, target: Path) -> None:
+    network = lessons.network()
+    network.load_state_dict(torch.load(checkpoint)["average"])
+    inputs, varying = lessons.signature()
+    with warnings.catch_warnings():
+        # The newer exporter needs another package, and this one warns of LSTM batch sizes that do work.
+        warnings.simplefilter("ignore")
+        torch.onnx.export(
+            network.eval(), tuple(inputs.values()), target, dynamo=False, opset_version=17, dynamic_axes=varying,
+            input_names=list(inputs), output_names=[name for name in varying if name not in inputs],
+        )  # fmt: skip
+
+
+def _optimisers(network: nn.Module) -> list[torch.optim.Optimizer]:
+    def hidden(weight: torch.Tensor) -> bool:
+        return weight.ndim > 1 and 32 <= len(weight) <= weight[0].numel()
+
+    return [
+        Muon(filter(hidden, network.parameters()), lr=0.014, weight_decay=0.03),
+        torch.optim.AdamW([w for w in network.parameters() if not hidden(w)], 2.5e-3, (0.9, 0.98), weight_decay=0.01),
+    ]

@@ -1,0 +1,36 @@
+"""The Muon optimiser (Keller Jordan and others, 2024): momentum, with each layer's step made orthogonal.
+
+It learns from fewer examples than Adam does, and examples are what two cores lack.
+PyTorch's own takes no convolutions and works in bfloat16, which older processors only emulate.
+"""
+
+from collections.abc import Iterable
+
+import torch
+from torch import Tensor
+
+_POLYNOMIAL = (3.4445, -4.775, 2.0315)
+
+
+class Muon(torch.optim.Optimizer):
+    def __init__(self, weights: Iterable[Tensor], lr: float, weight_decay: float, momentum: float = 0.9) -> None:
+        super().__init__(weights, {"lr": lr, "weight_decay": weight_decay, "momentum": momentum})
+
+    @torch.no_grad()
+    def step(self) -> None:
+        for group in self.param_groups:
+            for weight in group["params"]:
+                velocity = self.state[weight].setdefault("velocity", torch.zeros_like(weight))
+                velocity.lerp_(weight.grad, 1 - group["momentum"])
+                step = _orthogonal(weight.grad.lerp(velocity, group["momentum"]).flatten(1))
+                weight.mul_(1 - group["lr"] * group["weight_decay"]).sub_(step.view(weight.shape), alpha=group["lr"])
+
+
+def _orthogonal(matrix: Tensor) -> Tensor:
+    """Newton-Schulz iteration, which pushes every singular value towards 1."""
+    a, b, c = _POLYNOMIAL
+    matrix = matrix / (matrix.norm() + 1e-7)
+    for _ in range(4):
+        square = matrix @ matrix.T
+        matrix = torch.addmm(matrix, torch.addmm(square, square, square, beta=b, alpha=c), matrix, beta=a)
+    return matrix

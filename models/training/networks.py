@@ -1,0 +1,83 @@
+"""The two networks. Both are plain 3 x 3 convolutions, which a CPU runs near its peak, and both start from noise."""
+
+import torch
+from torch import Tensor, nn
+from torch.nn import functional
+
+from models import Finder, Stacks
+from vision.crops import CROP_HEIGHT, CROP_WIDTH, MOST_LAYERS
+
+ROWS = CROP_HEIGHT // 2
+
+
+def _unit(ins: int, outs: int, stride: int | tuple[int, int] = 1, side: int = 3, dilation: int = 1) -> nn.Sequential:
+    convolution = nn.Conv2d(ins, outs, side, stride, dilation * (side - 1) // 2, dilation, bias=False)
+    return nn.Sequential(convolution, nn.BatchNorm2d(outs), nn.ReLU(inplace=True))
+
+
+class _Residual(nn.Module):
+    def __init__(self, channels: int, dilation: int = 1) -> None:
+        super().__init__()
+        self.unit = _unit(channels, channels, dilation=dilation)
+
+    def forward(self, x: Tensor) -> Tensor:
+        return x + self.unit(x)
+
+
+def _centred(pictures: Tensor) -> Tensor:
+    """From the bytes that OpenCV holds, so that callers have nothing to prepare."""
+    return (pictures.permute(0, 3, 1, 2).float() - 115) / 60
+
+
+class FinderNet(nn.Module):
+    def __init__(self) -> None:
+        super().__init__()
+        self.fine = nn.Sequential(_unit(3, 16, 2, side=4), _unit(16, 32, 2), _Residual(32))
+        self.middle = nn.Sequential(_unit(32, 64, 2), _Residual(64), _Residual(64))
+        self.coarse = nn.Sequential(
+            _unit(64, 96, 2), _Residual(96), _Residual(96), _Residual(96), _unit(96, 64, side=1)
+        )
+        self.merged = nn.Sequential(_unit(64, 64), _unit(64, 32, side=1))
+        self.head = nn.Sequential(_unit(32, 32), nn.Conv2d(32, Finder.CHANNELS, 1))
+        self.head[-1].weight.data *= 0.1
+        self.head[-1].bias.data[Finder.PEAK] = -4
+
+    def forward(self, pictures: Tensor) -> Tensor:
+        fine = self.fine(_centred(pictures))
+        middle = self.middle(fine)
+        merged = self.merged(middle + functional.interpolate(self.coarse(middle), scale_factor=2.0))
+        return self.head(fine + functional.interpolate(merged, scale_factor=2.0))
+
+
+class StackNet(nn.Module):
+    """Reads a crop row by row, finds the row of each layer's front rim, and describes the layer from there."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.trunk = nn.Sequential(
+            _unit(3, 32, 2, side=4), _Residual(32),
+            _unit(32, 64, 2), _Residual(64), _Residual(64),
+            _unit(64, 96, (1, 2)), _Residual(96),
+        )  # fmt: skip
+        self.to_rows = nn.Linear(96 * CROP_WIDTH // 8, 2 * 96)
+        self.stretched = nn.Linear(1, 96)
+        self.position = nn.Parameter(torch.randn(ROWS, 96) * 0.1)
+        self.norm = nn.LayerNorm(96)
+        self.along = nn.LSTM(96, 64, batch_first=True, bidirectional=True)
+        self.rims = nn.Linear(224, MOST_LAYERS + 3)
+        self.layer = nn.Sequential(nn.Linear(2 * 224, 192), nn.ReLU(), nn.Linear(192, Stacks.LAYER_CHANNELS))
+        self.whole = nn.Sequential(nn.Linear(3 * 224, 128), nn.ReLU(), nn.Linear(128, Stacks.WHOLE_CHANNELS))
+
+    def read(self, crops: Tensor, stretch: Tensor) -> tuple[Tensor, Tensor, Tensor]:
+        """The whole stack, its layers, and the log chance of each row being each layer's rim."""
+        rows = self.to_rows(self.trunk(_centred(crops)).permute(0, 2, 3, 1).flatten(2)).reshape(-1, ROWS, 96)
+        rows = functional.relu(self.norm(rows + self.position + self.stretched(stretch[:, None, None])))
+        rows = torch.cat([rows, self.along(rows)[0]], 2)
+        rims = self.rims(rows).transpose(1, 2).log_softmax(2)
+        # The first three looks are free to go where they like, and describe the whole stack.
+        looks = rims.exp() @ rows
+        layers = torch.cat([looks[:, 3:], looks[:, 2:-1]], 2)
+        return self.whole(looks[:, :3].flatten(1)), self.layer(layers), rims[:, 3:]
+
+    def forward(self, crops: Tensor, stretch: Tensor) -> tuple[Tensor, Tensor]:
+        return self.read(crops, stretch)[:2]

@@ -1,0 +1,137 @@
+"""What the stack reader is shown, and how its answers are marked."""
+
+from collections.abc import Sequence
+
+import cv2
+import numpy as np
+import torch
+from numpy.random import Generator
+from torch import Tensor
+from torch.nn import functional
+
+from models import Stacks
+from models.training.networks import ROWS, StackNet
+from models.training.scenes import SIDE, Scene, Truth
+from rules.pieces import Size
+from simulator.film import Film
+from vision.crops import CROP_HEIGHT, CROP_WIDTH, MOST_LAYERS, Array, Axis, cut, mapped, surroundings
+
+_SLENDERNESS = Size.LARGE.height_mm / Size.LARGE.base_mm
+_COLOUR, _SIZE, _WIDTH, _RIM = range(4)
+
+
+class StackLessons:
+    batch = 32
+
+    def __init__(self, scenes: Sequence[Scene]) -> None:
+        self.scenes = scenes
+        readable = [(scene, stack) for scene in scenes for stack in scene.stacks if _readable(stack)]
+        # Towers have more to teach than lone pieces, so they come up more often.
+        self.stacks = [(scene, stack) for scene, stack in readable for _ in range(min(len(stack.layers), 3))]
+
+    @staticmethod
+    def network() -> StackNet:
+        return StackNet()
+
+    @staticmethod
+    def signature() -> tuple[dict[str, Tensor], dict[str, dict[int, str]]]:
+        """Example inputs, and the axes of inputs and outputs that may vary."""
+        inputs = {"crops": torch.zeros(1, CROP_HEIGHT, CROP_WIDTH, 3, dtype=torch.uint8), "stretch": torch.zeros(1)}
+        return inputs, {name: {0: "stacks"} for name in (*inputs, "whole", "layers")}
+
+    def example(self, rng: Generator) -> tuple[Array, ...]:
+        whole, layers = np.zeros(Stacks.WHOLE_CHANNELS, np.float32), np.zeros((MOST_LAYERS, 4), np.float32)
+        if rng.random() < 0.08:
+            scene, axis = self._nothing(rng)
+            return (
+                _photographed(rng, scene, axis.from_crop(), axis),
+                np.float32(axis.stretch),
+                whole,
+                layers,
+                np.int64(0),
+            )
+
+        scene, stack = self.stacks[rng.integers(len(self.stacks))]
+        true = _axis(stack)
+        axis = _as_found(rng, true)
+        from_crop = axis.from_crop(mirrored=rng.random() < 0.5)
+        to_crop = cv2.invertAffineTransform(from_crop)
+        whole[Stacks.REAL], whole[Stacks.FLAT] = 1, stack.flat
+        whole[Stacks.TIP] = to_crop[:, :2] @ (true.tip - axis.tip) / Stacks.POSITION_UNIT
+        whole[Stacks.FOOT] = to_crop[:, :2] @ (true.foot - axis.foot) / Stacks.POSITION_UNIT
+
+        each, count = stack.layers, len(stack.layers)
+        foreshortening = np.hypot(*(each["tip"] - each["foot"]).T) / each["width"] / _SLENDERNESS
+        front = each["width"] / 2 * np.sqrt(np.maximum(1 - foreshortening**2, 0)) * np.hypot(*to_crop[1, :2])
+        rims = (mapped(to_crop, each["foot"])[:, 1] + front) * ROWS / CROP_HEIGHT
+        layers[:count] = np.c_[each["colour"], each["size"], np.log(each["width"] / axis.width), rims]
+        return _photographed(rng, scene, from_crop, axis), np.float32(axis.stretch), whole, layers, np.int64(count)
+
+    def _nothing(self, rng: Generator) -> tuple[Scene, Axis]:
+        """A place with no pyramid: the most striking of a few, since bare table teaches little."""
+        while True:
+            scene, width = self.scenes[rng.integers(len(self.scenes))], rng.uniform(14, 60)
+            spots = rng.integers(20, SIDE - 20, (8, 2))
+            for stack in scene.stacks:
+                for layer in stack.layers:
+                    spots = spots[
+                        np.hypot(*(spots - (layer["foot"] + layer["tip"]) / 2).T) > 0.8 * (width + layer["width"])
+                    ]
+            if len(spots):
+                usual = scene.picture[::32, ::32].mean((0, 1))
+                spot = spots[np.abs(scene.picture[spots[:, 1], spots[:, 0]] - usual).sum(1).argmax()]
+                half = rng.normal((0, 0.4), 0.35) * width
+                return scene, Axis(spot + half, spot - half, width)
+
+    @staticmethod
+    def losses(
+        network: StackNet, crops: Tensor, stretch: Tensor, whole: Tensor, layers: Tensor, counts: Tensor
+    ) -> dict[str, Tensor]:
+        given_whole, given, rims = network.read(crops, stretch)
+        real, depth = counts > 0, torch.arange(MOST_LAYERS)
+        there = depth < counts[:, None]
+        below_top = there[:, 1:]
+        steps = (layers[:, 1:, _SIZE] - layers[:, :-1, _SIZE] + 2)[below_top].long()
+        step = functional.cross_entropy(given[:, 1:, Stacks.STEP][below_top], steps, reduction="sum") / there.sum()
+        given, layers, last = given[there], layers[there], (depth == counts[:, None] - 1)[there].float()
+        rim = (-((torch.arange(ROWS) + 0.5 - layers[:, _RIM, None].clamp(0, ROWS)) ** 2) / 1.3).softmax(1)
+        misplaced = (given_whole - whole)[real].abs()
+        either = functional.binary_cross_entropy_with_logits
+        return {
+            "real": either(given_whole[:, Stacks.REAL], whole[:, Stacks.REAL]),
+            "flat": 0.5 * either(given_whole[real, Stacks.FLAT], whole[real, Stacks.FLAT]),
+            "ends": 1.5 * (misplaced[:, Stacks.TIP].mean() + misplaced[:, Stacks.FOOT].mean()),
+            "rim": 0.4 * functional.kl_div(rims[there], rim, reduction="batchmean"),
+            "last": 2 * either(given[:, Stacks.LAST], last),
+            "width": 6 * (given[:, Stacks.WIDTH] - layers[:, _WIDTH]).abs().mean(),
+            "colour": functional.cross_entropy(
+                given[:, Stacks.COLOUR], layers[:, _COLOUR].long(), label_smoothing=0.01
+            ),
+            "size": 0.3 * functional.cross_entropy(given[:, Stacks.SIZE], layers[:, _SIZE].long()),
+            "step": 0.7 * step,
+        }
+
+
+def _axis(stack: Truth) -> Axis:
+    return Axis(stack.layers[-1]["foot"], stack.layers[0]["tip"], float(stack.layers["width"].max()))
+
+
+def _readable(stack: Truth) -> bool:
+    top, bottom = stack.layers[0], stack.layers[-1]
+    in_view = all(np.abs(layer["foot"] - SIDE / 2).max() < SIDE / 2 for layer in (top, bottom))
+    return in_view and top["shown"] > 0.3 and stack.layers["shown"].min() > 0.02
+
+
+def _as_found(rng: Generator, axis: Axis) -> Axis:
+    """With the errors that the finder makes: mostly slight, now and then gross."""
+    error = rng.choice([0.035, 0.08, 0.17], p=[0.45, 0.4, 0.15])
+    foot = axis.foot + rng.normal(0, error * axis.width, 2) + (axis.foot - axis.tip) * rng.normal(0, error * 0.8)
+    tip = axis.tip + rng.normal(0, error * axis.width, 2)
+    return Axis(foot, tip, axis.width * float(np.exp(rng.normal(0, 0.04 + 0.7 * error))))
+
+
+def _photographed(rng: Generator, scene: Scene, from_crop: Array, axis: Axis) -> Array:
+    shrink = max(1.0, axis.width / rng.uniform(9, 26)) if rng.random() < 0.25 else 1.0
+    part, into_part = surroundings(scene.picture, from_crop, shrink)
+    film = Film.random(rng, harshness=rng.uniform(0.4, 1) if shrink == 1 else rng.uniform(0.3, 0.8))
+    return cut(film.develop(np.ascontiguousarray(part), rng), into_part)

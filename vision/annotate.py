@@ -1,0 +1,57 @@
+"""Drawing a reading on its picture. Drawing decides nothing."""
+
+from collections.abc import Sequence
+
+import cv2
+import numpy as np
+
+from rules.table import Stack
+from vision.crops import Array
+from vision.reading import Reading
+
+_SURE, _UNSURE, _INK = (255, 255, 255), (255, 190, 0), (20, 20, 20)
+_FONT = cv2.FONT_HERSHEY_SIMPLEX
+_SMALLEST_SIDE = 1000
+
+
+def annotate(picture: Array, reading: Reading, captions: Sequence[str] | None = None) -> Array:
+    """A copy with each stack outlined and captioned, in amber where it is in doubt.
+
+    A small picture is enlarged so that the captions can be read. Without captions, a stack's pieces are listed.
+    """
+    zoom = max(1.0, _SMALLEST_SIDE / max(picture.shape[:2]))
+    drawn = cv2.resize(picture, None, fx=zoom, fy=zoom, interpolation=cv2.INTER_CUBIC)
+    unit = max(drawn.shape[:2]) / _SMALLEST_SIDE
+    thickness = max(1, round(1.2 * unit))
+    doubted = {doubt.stack for doubt in reading.doubts}
+    labels = []
+    for index, (stack, sighting) in enumerate(zip(reading.table.stacks, reading.sightings, strict=True)):
+        outline = (np.array(sighting.outline_px) * zoom).astype(np.int32)
+        colour = _UNSURE if index in doubted else _SURE
+        for ink, width in ((_INK, 3 * thickness), (colour, thickness)):
+            cv2.polylines(drawn, [outline], True, ink, width, cv2.LINE_AA)
+            if stack.flat:
+                ends = (np.array([sighting.pieces[0].px, sighting.pieces[-1].tip_px]) * zoom).astype(int).tolist()
+                cv2.arrowedLine(drawn, *ends, ink, width, cv2.LINE_AA, tipLength=0.3)
+        lines = [captions[index]] if captions else _listed(stack)
+        labels.append((lines, (int(outline[:, 0].mean()), int(outline[:, 1].max())), colour))
+    for lines, under, colour in labels:
+        _write(drawn, lines, under, colour, (0.55 if captions else 0.38) * unit)
+    return drawn
+
+
+def _listed(stack: Stack) -> list[str]:
+    return [f"{piece.colour} {piece.size.name[0]}" for piece in reversed(stack.pieces)]
+
+
+def _write(drawn: Array, lines: Sequence[str], under: tuple[int, int], paper: tuple[int, ...], scale: float) -> None:
+    thickness, pitch = max(1, round(2 * scale)), round(34 * scale)
+    width = max(cv2.getTextSize(line, _FONT, scale, thickness)[0][0] for line in lines) + pitch // 2
+    height = pitch * len(lines) + pitch // 4
+    left = max(0, min(under[0] - width // 2, drawn.shape[1] - width))
+    top = max(0, min(under[1], drawn.shape[0] - height))
+    box = drawn[top : top + height, left : left + width]
+    box[:] = box * 0.25 + np.multiply(paper, 0.75)
+    for row, line in enumerate(lines, 1):
+        start = (left + pitch // 4, top + pitch * row - pitch // 8)
+        cv2.putText(drawn, line, start, _FONT, scale, _INK, thickness, cv2.LINE_AA)

@@ -1,0 +1,82 @@
+"""Cutting one stack out of a picture, stood upright and stretched to fill the frame that the stack reader takes.
+
+Training cuts its examples with this same code. A pixel's centre is at its index plus a half.
+"""
+
+from dataclasses import dataclass
+from typing import Any
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+
+Array = NDArray[Any]
+
+CROP_WIDTH, CROP_HEIGHT = 48, 96
+MOST_LAYERS = 10
+BEYOND_EDGE = (114, 114, 114)
+_ACROSS = 1.8
+"""A crop's width in base widths. A base seen corner-on takes 1.41."""
+
+
+@dataclass(frozen=True)
+class Axis:
+    """Where a stack lies in a picture: the middle of its lowest base, its top tip, and its widest base, in pixels."""
+
+    foot: Array
+    tip: Array
+    width: float
+
+    @property
+    def length(self) -> float:
+        return float(np.hypot(*(self.foot - self.tip)))
+
+    @property
+    def _above(self) -> float:
+        # Seen from above, the base reaches further than the tip.
+        return max(0.35 * self.width, 0.9 * self.width - 0.8 * self.length)
+
+    @property
+    def crop_size(self) -> Array:
+        """The crop's width and height in the picture's pixels."""
+        return np.array([_ACROSS * self.width, self._above + self.length + 0.9 * self.width])
+
+    @property
+    def stretch(self) -> float:
+        """The log of how much more the crop magnifies along the stack than across it."""
+        across, along = self.crop_size / (CROP_WIDTH, CROP_HEIGHT)
+        return float(np.log(across / along))
+
+    def from_crop(self, mirrored: bool = False) -> Array:
+        """The 2 x 3 map from the crop's pixels to the picture's."""
+        down = (self.foot - self.tip) / self.length if self.length > 1e-3 else np.array([0.0, 1.0])
+        right = np.array([down[1], -down[0]]) * (-1 if mirrored else 1)
+        width, height = self.crop_size
+        corner = self.tip - down * self._above - right * width / 2
+        return np.c_[right * width / CROP_WIDTH, down * height / CROP_HEIGHT, corner]
+
+
+def mapped(matrix: Array, points: Array) -> Array:
+    return points @ matrix[:, :2].T + matrix[:, 2]
+
+
+def surroundings(picture: Array, from_crop: Array, shrink: float) -> tuple[Array, Array]:
+    """The part of a picture that a crop needs, `shrink` times smaller, and the crop's map into that part."""
+    corners = mapped(from_crop, np.array([(0, 0), (CROP_WIDTH, 0), (0, CROP_HEIGHT), (CROP_WIDTH, CROP_HEIGHT)]))
+    size = np.array(picture.shape[1::-1])
+    low = np.clip(corners.min(0) - 2 * shrink, 0, size - 1).astype(int)
+    high = np.clip(corners.max(0) + 2 * shrink + 1, low + 1, size).astype(int)
+    part = picture[low[1] : high[1], low[0] : high[0]]
+    smaller = np.maximum(np.round((high - low) / shrink), 1).astype(int)
+    if shrink > 1:
+        part = cv2.resize(part, smaller.tolist(), interpolation=cv2.INTER_AREA)
+    return part, np.c_[from_crop[:, :2], from_crop[:, 2] - low] * (smaller / (high - low))[:, None]
+
+
+def cut(picture: Array, from_crop: Array) -> Array:
+    # Averaged down first, or the fine edges of a large photo would alias.
+    shrink = max(1.0, float(np.hypot(*from_crop[:, :2]).min()))
+    part, into_part = surroundings(picture, from_crop, shrink)
+    by_index = np.c_[into_part[:, :2], mapped(into_part, np.full(2, 0.5)) - 0.5]
+    flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
+    return cv2.warpAffine(part, by_index, (CROP_WIDTH, CROP_HEIGHT), flags=flags, borderValue=BEYOND_EDGE)

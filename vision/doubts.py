@@ -1,0 +1,92 @@
+"""Saying, in a player's words, what a reading is unsure of and how to take a better picture."""
+
+from collections.abc import Iterator, Sequence
+
+import cv2
+import numpy as np
+
+from rules.pieces import PIECES, Piece
+from rules.table import Stack, StackOdds
+from vision.crops import Array
+from vision.plane import Plane
+from vision.reading import Doubt, Sighting
+
+_SURE = 0.75
+_DARKEST = 60
+_NARROWEST_PX = 22
+_STEEPEST = 70
+_BLURRIEST = 0.3
+
+
+def doubts_about(
+    picture: Array, stacks: Sequence[Stack], sightings: Sequence[Sighting], plane: Plane
+) -> tuple[Doubt, ...]:
+    doubts = []
+    if not plane.scale_is_sure:
+        doubts.append(Doubt("The sizes are a guess. Put a Small and a Large in view to compare them by."))
+    for index, (stack, sighting) in enumerate(zip(stacks, sightings, strict=True)):
+        if stack.odds and (query := _query(stack.pieces, stack.odds, plane.scale_is_sure)):
+            kind = "piece" if len(stack.pieces) == 1 else "tower"
+            doubts.append(Doubt(f"The {kind} {_whereabouts(sighting, picture)} {query[0]}.", index, query[1]))
+    if doubts or not stacks:
+        doubts += map(Doubt, _advice(picture, sightings, plane))
+    return tuple(doubts)
+
+
+def _query(
+    pieces: tuple[Piece, ...], odds: StackOdds, scale_is_sure: bool
+) -> tuple[str, tuple[tuple[Piece, ...], ...]] | None:
+    """The weakest point of a stack's reading, if it is weak, and what the stack might be."""
+    first, second = sorted(odds.heights, key=odds.heights.__getitem__, reverse=True)[:2]
+    queries: list[tuple[float, str, tuple[tuple[Piece, ...], ...]]] = [
+        (odds.real, "may not be a pyramid", (pieces, ())),
+        (max(odds.flat, 1 - odds.flat), "may be upright or flat", (pieces,)),
+        (odds.heights[first], f"may be {first} or {second} high", (pieces,)),
+    ]
+    for level, (piece, layer) in enumerate(zip(pieces, odds.layers, strict=True)):
+        # Where the whole scale is in doubt, that is said once and not of every piece.
+        rivals = (other for other in PIECES if other != piece and (scale_is_sure or other.size is piece.size))
+        rival = min(rivals, key=layer.surprise)
+        sure = layer.colours[piece.colour] * (layer.sizes[piece.size] if scale_is_sure else 1)
+        text = f"may {'be' if len(pieces) == 1 else 'hold'} {_a(piece)} or {_a(rival)}"
+        queries.append((sure, text, (pieces, (*pieces[:level], rival, *pieces[level + 1 :]))))
+    sure, text, alternatives = min(queries)
+    return (text, alternatives) if sure < _SURE else None
+
+
+def _a(piece: Piece) -> str:
+    return f"{'an' if piece.colour[0] in 'aeiou' else 'a'} {piece}"
+
+
+def _whereabouts(sighting: Sighting, picture: Array) -> str:
+    column, row = np.clip(np.multiply(sighting.pieces[0].px, 3) / picture.shape[1::-1], 0, 2).astype(int)
+    return (
+        ("at the far left", "at the far side", "at the far right"),
+        ("on the left", "in the middle", "on the right"),
+        ("at the near left", "at the near side", "at the near right"),
+    )[row][column]
+
+
+def _advice(picture: Array, sightings: Sequence[Sighting], plane: Plane) -> Iterator[str]:
+    if np.percentile(picture[::8, ::8].max(2), 95) < _DARKEST:
+        yield "The picture is too dark. Put more light on the table."
+    if not sightings:
+        return
+    width = float(np.median([seen.base_px for sighting in sightings for seen in sighting.pieces]))
+    if width < _NARROWEST_PX:
+        yield "The pieces are too far away to read well. Move closer, or use a sharper camera."
+    elif np.median([_sharpness(picture, sighting, width) for sighting in sightings]) < _BLURRIEST:
+        yield "The picture is blurred. Hold the camera still, or focus it."
+    if plane.camera.elevation > _STEEPEST and any(len(sighting.pieces) > 1 for sighting in sightings):
+        yield "The view is too steep to read towers. Look from lower down, at 45 to 60 degrees."
+
+
+def _sharpness(picture: Array, sighting: Sighting, width: float) -> float:
+    """The share of a stack's steepest edges that a little more blur takes away, at the size the network sees."""
+    x, y, across, down = cv2.boundingRect(np.maximum(sighting.outline_px, 0).astype(np.int32))
+    part = picture[y : y + down, x : x + across]
+    if min(part.shape[:2]) < width / 2:
+        return 1.0
+    part = cv2.resize(part, None, fx=30 / width, fy=30 / width, interpolation=cv2.INTER_AREA).astype(np.float32)
+    sharp, soft = (np.percentile(np.abs(np.diff(p, axis=1)), 98) for p in (part, cv2.GaussianBlur(part, (0, 0), 1.2)))
+    return float(1 - soft / max(sharp, 1e-3))

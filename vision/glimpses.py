@@ -1,0 +1,105 @@
+"""Reading each stack, layer by layer, from crops of the full picture."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+
+from models import Stacks
+from vision.crops import Array, Axis, cut
+from vision.finder import Find
+from vision.network import chance, open_network, shares
+
+_BATCH = 16
+_HOPELESS = 0.04
+_VIEW_WEIGHTS = (0.5, 1.0, 1.0)
+"""The first view is cut where the finder pointed; the others, one mirrored, where the view before did."""
+
+
+@dataclass(frozen=True)
+class Glimpse:
+    """One stack as the networks saw it, before the table's plane gives it sizes. Layers run bottom first."""
+
+    axis: Axis
+    real: float
+    flat: float
+    """Log odds."""
+    heights: Array
+    """The chance of one layer, two, and so on."""
+    widths: Array
+    colours: Array
+    sizes: Array
+    """From the look of the stack alone, which says little of a lone piece."""
+    steps: Array
+    """For each layer, the chance that it is from two sizes smaller to two larger than the one above."""
+
+
+@dataclass(frozen=True)
+class _View:
+    """One crop's answer. Layers run top first, and go on past the bottom of the stack."""
+
+    axis: Axis
+    whole: Array
+    layers: Array
+    widths: Array
+    heights: Array
+
+
+class StackReader:
+    def __init__(self, folder: Path, threads: int) -> None:
+        self._network = open_network(folder / "stacks.onnx", threads)
+
+    def read(self, picture: Array, finds: Sequence[Find]) -> list[Glimpse]:
+        first = self._view(picture, [find.axis for find in finds], mirrored=False)
+        kept = [(find, [view]) for find, view in zip(finds, first, strict=True) if _real(find, [view]) > _HOPELESS]
+        for mirrored in (True, False):
+            again = self._view(picture, [views[-1].axis for _, views in kept], mirrored)
+            for (_, views), view in zip(kept, again, strict=True):
+                views.append(view)
+        return [_combined(find, views) for find, views in kept]
+
+    def _view(self, picture: Array, axes: Sequence[Axis], mirrored: bool) -> list[_View]:
+        views: list[_View] = []
+        for start in range(0, len(axes), _BATCH):
+            batch = axes[start : start + _BATCH]
+            maps = [axis.from_crop(mirrored) for axis in batch]
+            crops = np.stack([cut(picture, from_crop) for from_crop in maps])
+            stretch = np.array([axis.stretch for axis in batch], np.float32)
+            views += map(_decoded, batch, maps, *self._network.run(None, {"crops": crops, "stretch": stretch}))
+        return views
+
+
+def _decoded(axis: Axis, from_crop: Array, whole: Array, layers: Array) -> _View:
+    last = chance(layers[:, Stacks.LAST].astype(float))
+    last[-1] = 1
+    heights = last * np.r_[1, np.cumprod(1 - last[:-1])]
+    widths = axis.width * np.exp(layers[:, Stacks.WIDTH])
+    foot, tip = (from_crop[:, :2] @ whole[end] * Stacks.POSITION_UNIT for end in (Stacks.FOOT, Stacks.TIP))
+    better = Axis(axis.foot + foot, axis.tip + tip, float(widths[: heights.argmax() + 1].max()))
+    return _View(better, whole, layers, widths, heights)
+
+
+def _real(find: Find, views: Sequence[_View]) -> float:
+    read = np.clip(np.mean([view.whole[Stacks.REAL] for view in views]), -7, 7)
+    peak = min(find.peak, 0.95)
+    return float(chance(2.2 * np.log(peak / (1 - peak)) + 0.6 * read - 2.6))
+
+
+def _combined(find: Find, views: Sequence[_View]) -> Glimpse:
+    heights = np.average([view.heights for view in views], 0, _VIEW_WEIGHTS)
+    count = int(heights.argmax()) + 1
+    # A view that counted differently has its layers out of step with the rest.
+    weights = np.array([view.heights[count - 1] + 1e-3 for view in views]) * _VIEW_WEIGHTS
+    layers = np.array([view.layers[:count][::-1] for view in views], float)
+
+    def agreed(part: slice) -> Array:
+        return np.average(shares(layers[..., part]), 0, weights)
+
+    widths = np.average([view.widths[:count][::-1] for view in views], 0, weights)
+    foot, tip = np.average([(view.axis.foot, view.axis.tip) for view in views], 0, weights)
+    flat = 0.6 * np.mean([view.whole[Stacks.FLAT] for view in views]) + 0.6 * find.flat
+    return Glimpse(
+        Axis(foot, tip, float(widths.max())), _real(find, views), float(flat), heights,
+        widths, agreed(Stacks.COLOUR), agreed(Stacks.SIZE), agreed(Stacks.STEP),
+    )  # fmt: skip

@@ -1,0 +1,221 @@
+"""Fitting the table's plane to the pieces on it, and with it their sizes and poses.
+
+The three sizes have one shape, so a size is only a width against the plane. Upright axes give the
+tilt; the scale is the one that puts every width on one of the three that exist.
+"""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+
+import numpy as np
+from scipy.optimize import least_squares
+
+from rules.pieces import Piece, Size, base_heights
+from vision.camera import Camera
+from vision.crops import Array
+from vision.glimpses import Glimpse
+from vision.network import chance, shares
+
+_SIZES = list(Size)
+_BASES = np.array([size.base_mm for size in Size])
+_STEP_BETWEEN = np.subtract.outer(np.arange(3), np.arange(3)) + 2
+FLAT_LIFT = 0.48
+"""How high the middle of a flat piece's base is, in base widths."""
+_FLAT_REACH = 0.96
+
+# Errors to expect: of a log width, and of a tip in base widths.
+_WIDTH_ERROR, _TIP_ERROR = 0.045, 0.11
+# The settings are log focal length over the picture's diagonal, log millimetres a pixel, and the lean.
+_USUAL = np.array([-0.1, 0.0, 0.0, -0.65])
+_USUAL_SPREAD = np.array([0.4, np.inf, 0.25, 0.5])
+_MOUNTED_SPREAD = np.array([0.04, 0.03, 0.03, 0.03])
+_RIVAL_MARGIN = 6.0
+
+
+@dataclass(frozen=True)
+class Plane:
+    camera: Camera
+    flat: Array
+    """For each stack, the chance that it lies flat."""
+    sizes: list[Array]
+    """For each stack, the chance of each size in each layer."""
+    misfits: Array
+    """For each stack, how far its log width is from any pyramid's."""
+    scale_is_sure: bool
+
+
+def fit_plane(
+    glimpses: Sequence[Glimpse], size: tuple[int, int], stock: Mapping[Piece, int] | None, like: Camera | None
+) -> Plane:
+    if not glimpses:
+        return Plane(like or _camera(size, _USUAL), np.zeros(0), [], np.zeros(0), True)
+    problem = _Problem(glimpses, size, stock, like)
+    fits = sorted(map(problem.refined, problem.starts()), key=lambda fit: -fit.evidence)
+    # Several starts may settle on one answer, which must not count twice.
+    rivals = [fit for i, fit in enumerate(fits) if all(abs(fit.scale - other.scale) > 0.12 for other in fits[:i])]
+    weights = shares(np.array([fit.evidence for fit in rivals]))
+    sizes = [np.average(each, 0, weights) for each in zip(*(fit.sizes for fit in rivals), strict=True)]
+    best = rivals[0]
+    return Plane(_camera(size, best.settings), best.flat, sizes, best.misfits, bool(weights[0] > 0.9))
+
+
+def _camera(size: tuple[int, int], settings: Array) -> Camera:
+    focal = float(np.hypot(*size) * np.exp(settings[0]))
+    return Camera(size, focal, focal * float(np.exp(settings[1])), (float(settings[2]), float(settings[3])))
+
+
+def _settings(camera: Camera) -> Array:
+    return np.array(
+        [np.log(camera.focal / np.hypot(*camera.size)), np.log(camera.distance / camera.focal), *camera.lean]
+    )
+
+
+def _unlikeliness(errors: Array) -> Array:
+    """Minus the log density of errors in units of their spread, with tails for the odd gross one."""
+    return 2.5 * np.log1p(errors**2 / 4)
+
+
+@dataclass(frozen=True)
+class _Fit:
+    settings: Array
+    flat: Array
+    sizes: list[Array]
+    evidence: float = 0.0
+    scale: float = 0.0
+    """The mean log width of the pieces in millimetres."""
+    misfits: Array = field(default_factory=lambda: np.zeros(0))
+
+
+@dataclass(frozen=True)
+class _Shapes:
+    """The stacks in millimetres, if their likeliest sizes and poses are right."""
+
+    flat: Array
+    lift: Array
+    length: Array
+    bases: Array
+    raised: Array
+    """Like `bases`, one for each layer of every stack: its height above the table."""
+
+
+class _Problem:
+    def __init__(
+        self, glimpses: Sequence[Glimpse], size: tuple[int, int], stock: Mapping[Piece, int] | None, like: Camera | None
+    ) -> None:
+        self.glimpses, self.size = glimpses, size
+        self.before = _settings(like) if like and like.size == size else None
+        self.most = np.bincount([p.size - 1 for p in stock], list(stock.values()), 3) if stock else None
+        self.feet, self.tips = np.array([(g.axis.foot, g.axis.tip) for g in glimpses]).swapaxes(0, 1)
+        self.spans = np.array([g.axis.width for g in glimpses])
+        self.trust = np.array([g.real for g in glimpses])
+        self.flat_odds = np.array([g.flat for g in glimpses])
+        self.owner = np.repeat(np.arange(len(glimpses)), [len(g.widths) for g in glimpses])
+        self.bottoms = np.unique(self.owner, return_index=True)[1]
+        self.widths = np.concatenate([g.widths for g in glimpses])
+        # The layers of one stack err together, so they do not each get a whole vote.
+        self.votes = (self.trust / np.sqrt(np.bincount(self.owner)))[self.owner]
+        # Narrow pieces are measured less well.
+        self.width_error = np.hypot(_WIDTH_ERROR, 0.6 / self.widths)
+        self.looks = np.log(np.concatenate([g.sizes for g in glimpses]) + 0.02) * 0.7
+
+    def starts(self) -> list[_Fit]:
+        """The tilt from shapes alone, then each scale that suits the widths about as well as the best."""
+        guess = _Fit(_USUAL, chance(self.flat_odds), [g.sizes for g in self.glimpses])
+        shapes = self._shapes(guess)
+        scale = np.median(np.log(shapes.bases / self.widths))
+        pointing = ((self.tips - self.feet) * np.exp(scale) / shapes.length[:, None])[~shapes.flat]
+        lean = np.clip(np.median(pointing, 0), -0.9, 0.9) if len(pointing) else _USUAL[2:]
+        tilted = self._solved(np.array([_USUAL[0], scale, *lean]), shapes, sized=False)
+
+        shifts = np.arange(-0.8, 0.8, 0.02)
+        options = [tilted + np.array([zoom, 0, 0, 0]) for zoom in (-0.7, -0.35, 0, 0.35, 0.7, 1.1)]
+        misses = np.array([self._misses(_camera(self.size, settings), shapes) for settings in options])
+        cost = _unlikeliness((misses[:, None] + shifts[:, None, None]) / self.width_error[:, None])
+        evidence = np.log(np.exp(self.looks - cost).sum(-1)) @ self.votes
+        evidence -= np.array([((settings[0] - _USUAL[0]) / _USUAL_SPREAD[0]) ** 2 / 2 for settings in options])[:, None]
+        best = evidence.max(0)
+        peaks = [i for i in np.argsort(-best) if best[i] == best[max(i - 5, 0) : i + 6].max()]
+        starts = [options[evidence[:, i].argmax()] + np.array([0, shifts[i], 0, 0]) for i in peaks[:3]
+                  if self.most is not None or best[i] > best.max() - 2 * _RIVAL_MARGIN]  # fmt: skip
+        return [replace(guess, settings=settings) for settings in (*starts, self.before) if settings is not None]
+
+    def refined(self, fit: _Fit) -> _Fit:
+        for _ in range(2):
+            fit = self._weighed(fit)
+            fit = replace(fit, settings=self._solved(fit.settings, self._shapes(fit), sized=True))
+        return self._weighed(fit)
+
+    def _shapes(self, fit: _Fit) -> _Shapes:
+        stacks = [[_SIZES[index] for index in layers.argmax(1)] for layers in fit.sizes]
+        heights = [base_heights(sizes) for sizes in stacks]
+        flat = fit.flat > 0.5
+        lift = np.array([sizes[0].base_mm for sizes in stacks]) * FLAT_LIFT * flat
+        length = np.array([raised[-1] + sizes[-1].height_mm for raised, sizes in zip(heights, stacks, strict=True)])
+        bases = np.array([size.base_mm for sizes in stacks for size in sizes])
+        return _Shapes(flat, lift, length, bases, np.where(flat[self.owner], lift[self.owner], np.concatenate(heights)))
+
+    def _millimetres(self, camera: Camera, shapes: _Shapes) -> Array:
+        """How wide each layer is, by this camera."""
+        places = camera.to_table(self.feet, shapes.lift)
+        return self.widths * camera.depth(np.c_[places[self.owner], shapes.raised]) / camera.focal
+
+    def _misses(self, camera: Camera, shapes: _Shapes) -> Array:
+        return np.log(self._millimetres(camera, shapes)[:, None] / _BASES)
+
+    def _tip_errors(self, camera: Camera, shapes: _Shapes) -> tuple[Array, Array]:
+        """How far each tip is from where it should be if the stack stands, and if it lies; in units of the error."""
+        # Scaled to the width as measured, so that a wrong size does not pass for a wrong pose.
+        swell = np.bincount(self.owner, self._millimetres(camera, shapes)) / np.bincount(self.owner, shapes.bases)
+        length = shapes.length * swell
+        standing = camera.to_pixels(np.c_[camera.to_table(self.feet), length])
+        base = camera.to_table(self.feet, shapes.bases[self.bottoms] * swell * FLAT_LIFT)
+        pointing = camera.to_table(self.tips) - base
+        reach = pointing * (length * _FLAT_REACH / np.maximum(np.hypot(*pointing.T), 1e-6))[:, None]
+        lying = camera.to_pixels(np.c_[base + reach, np.zeros(len(base))])
+        unit = np.hypot(_TIP_ERROR * self.spans, 0.06 * np.hypot(*(self.tips - self.feet).T))[:, None]
+        return (standing - self.tips) / unit, (lying - self.tips) / unit
+
+    def _solved(self, settings: Array, shapes: _Shapes, sized: bool) -> Array:
+        def errors(trial: Array) -> Array:
+            camera = _camera(self.size, trial)
+            standing, lying = self._tip_errors(camera, shapes)
+            tips = np.where(shapes.flat[:, None], lying, standing) * self.trust[:, None]
+            widths = np.log(self._millimetres(camera, shapes) / shapes.bases) / (self.width_error if sized else 0.3)
+            return np.concatenate([tips.ravel(), widths * np.sqrt(self.votes), *self._oddness(trial)])
+
+        limits = np.array([(-1.2, -np.inf, -1.4, -1.4), (1.6, np.inf, 1.4, 1.4)])
+        start = np.clip(settings, *(limits * 0.99))
+        return least_squares(errors, start, bounds=limits, loss="cauchy", f_scale=2, ftol=3e-3, max_nfev=12).x
+
+    def _oddness(self, settings: Array) -> list[Array]:
+        usual = (settings - _USUAL) / _USUAL_SPREAD
+        return [usual] if self.before is None else [usual, (settings - self.before) / _MOUNTED_SPREAD]
+
+    def _weighed(self, fit: _Fit) -> _Fit:
+        """Poses and sizes by this camera, and how well it all hangs together."""
+        camera, shapes = _camera(self.size, fit.settings), self._shapes(fit)
+        standing, lying = (_unlikeliness(np.hypot(*errors.T)) for errors in self._tip_errors(camera, shapes))
+        # A flat tip may lie anywhere on a ring, so being on it says less than being on the one upright spot.
+        flat = chance(self.flat_odds + np.clip(standing - lying - 2.0, -5, 5))
+        misses = self._misses(camera, self._shapes(replace(fit, flat=flat)))
+        support = np.exp(self.looks - _unlikeliness(misses / self.width_error[:, None]))
+        sizes = [_through_stack(support[self.owner == i], g.steps) for i, g in enumerate(self.glimpses)]
+        evidence = np.log(support.sum(1)) @ self.votes - np.where(flat > 0.5, lying, standing) @ self.trust
+        evidence -= sum(_unlikeliness(oddness).sum() for oddness in self._oddness(fit.settings))
+        if self.most is not None:
+            counted = np.concatenate(sizes).T @ self.trust[self.owner]
+            evidence -= 1.5 * np.maximum(counted - self.most, 0).sum()
+        misfits = np.bincount(self.owner, np.abs(misses).min(1)) / np.bincount(self.owner)
+        return _Fit(fit.settings, flat, sizes, float(evidence), float(misses.mean()), misfits)
+
+
+def _through_stack(support: Array, steps: Array) -> Array:
+    """Each layer's size, given its own width and how it compares with its neighbours (forward-backward)."""
+    links = (steps[:-1, _STEP_BETWEEN] + 0.01) ** 0.8
+    below, above = np.ones_like(support), np.ones_like(support)
+    for level, link in enumerate(links):
+        below[level + 1] = (below[level] * support[level]) @ link
+    for level in reversed(range(len(links))):
+        above[level] = links[level] @ (above[level + 1] * support[level + 1])
+    belief = below * support * above
+    return belief / belief.sum(1, keepdims=True)

@@ -1,0 +1,116 @@
+"""A picture in, a Reading out: find the stacks, read each, fit the plane, and say what is in doubt."""
+
+import math
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+
+import cv2
+import numpy as np
+
+import models
+from rules.pieces import Colour, Piece, Size, base_heights
+from rules.table import PieceOdds, Point, Stack, StackOdds, Table
+from vision.camera import Camera
+from vision.crops import Array, Axis
+from vision.doubts import doubts_about
+from vision.finder import StackFinder
+from vision.glimpses import Glimpse, StackReader
+from vision.plane import FLAT_LIFT, fit_plane
+from vision.reading import Reading, SeenPiece, Sighting
+
+_REAL = 0.5
+_NOT_IN_STOCK = 0.01
+_MISFIT = 0.35
+"""A find whose log width is this far from every size is no pyramid on this table."""
+_RING = np.array([(math.cos(angle), math.sin(angle)) for angle in np.arange(12) * math.pi / 6])
+
+
+class Reader:
+    """Holds the two networks. One Reader may serve several threads."""
+
+    def __init__(self, folder: Path = models.FOLDER, threads: int = 0) -> None:
+        self._finder = StackFinder(folder, threads)
+        self._stacks = StackReader(folder, threads)
+
+    def read(self, picture: Array, stock: Mapping[Piece, int] | None = None, like: Reading | None = None) -> Reading:
+        """Read an RGB picture.
+
+        `stock` is the most of each piece that can be on the table. `like` is the last reading from the same
+        camera: it saves time, and keeps the scale when the pieces left are all of one size.
+        """
+        size = picture.shape[1], picture.shape[0]
+        if like and (like.camera.size != size or not like.sightings):
+            like = None
+        width = float(np.median([max(p.base_px for p in s.pieces) for s in like.sightings])) if like else None
+        glimpses = _distinct(self._stacks.read(picture, self._finder.find(picture, width)))
+        glimpses.sort(key=lambda glimpse: glimpse.axis.foot[0])
+        plane = fit_plane(glimpses, size, stock, like.camera if like else None)
+
+        stacks, sightings = [], []
+        for glimpse, flat, sizes, misfit in zip(glimpses, plane.flat, plane.sizes, plane.misfits, strict=True):
+            if misfit < _MISFIT:
+                odds = _odds(glimpse, float(flat), sizes, stock)
+                stacks.append(_placed(glimpse.axis, odds, plane.camera))
+                sightings.append(_sighting(glimpse, odds))
+        doubts = doubts_about(picture, stacks, sightings, plane)
+        return Reading(Table(tuple(stacks)), tuple(sightings), doubts, plane.camera)
+
+
+def _distinct(glimpses: Sequence[Glimpse]) -> list[Glimpse]:
+    """The real ones, less second finds of one stack. Two stacks cannot share a foot, nor hide each other's tip."""
+    kept: list[Glimpse] = []
+    for glimpse in sorted(glimpses, key=lambda glimpse: -glimpse.real):
+        if glimpse.real > _REAL and not any(_same(glimpse.axis, other.axis) for other in kept):
+            kept.append(glimpse)
+    return kept
+
+
+def _same(one: Axis, other: Axis) -> bool:
+    width = (one.width + other.width) / 2
+    feet, tips = math.dist(one.foot, other.foot) / width, math.dist(one.tip, other.tip) / width
+    return feet < 0.4 or (tips < 0.25 and feet < 1.2)
+
+
+def _odds(glimpse: Glimpse, flat: float, sizes: Array, stock: Mapping[Piece, int] | None) -> StackOdds:
+    colours = glimpse.colours
+    if stock:
+        owned = {piece.colour for piece, count in stock.items() if count}
+        colours = colours * [1 if colour in owned else _NOT_IN_STOCK for colour in Colour]
+        colours /= colours.sum(1, keepdims=True)
+    layers = tuple(
+        PieceOdds(dict(zip(Colour, colour, strict=True)), dict(zip(Size, size, strict=True)))
+        for colour, size in zip(colours.tolist(), sizes.tolist(), strict=True)
+    )
+    return StackOdds(glimpse.real, flat, dict(enumerate(glimpse.heights.tolist(), 1)), layers)
+
+
+def _placed(axis: Axis, odds: StackOdds, camera: Camera) -> Stack:
+    pieces = tuple(layer.likeliest for layer in odds.layers)
+    if odds.flat < 0.5:
+        return Stack(pieces, _point(camera.to_table(axis.foot)), odds=odds)
+    base = camera.to_table(axis.foot, pieces[0].size.base_mm * FLAT_LIFT)
+    x, y = pointing = camera.to_table(axis.tip) - base
+    return Stack(pieces, _point(base + pointing / 4), True, math.degrees(math.atan2(y, x)) % 360, odds)
+
+
+def _sighting(glimpse: Glimpse, odds: StackOdds) -> Sighting:
+    pieces = [layer.likeliest for layer in odds.layers]
+    heights = base_heights(piece.size for piece in pieces)
+    foot, tip = glimpse.axis.foot, glimpse.axis.tip
+    per_mm = (tip - foot) / (heights[-1] + pieces[-1].size.height_mm)
+    sure = odds.real * max(odds.flat, 1 - odds.flat)
+    seen, outline = [], [tip + _RING * glimpse.axis.width * 0.08]
+    for level, (piece, layer, height, width) in enumerate(
+        zip(pieces, odds.layers, heights, glimpse.widths, strict=True)
+    ):
+        base, axis = foot + per_mm * height, per_mm * piece.size.height_mm
+        counted = odds.heights[len(pieces)] if level < len(pieces) - 1 else 1.0
+        confidence = sure * counted * layer.colours[piece.colour] * layer.sizes[piece.size]
+        seen.append(SeenPiece(piece, _point(base + axis / 4), _point(base + axis), float(width), confidence))
+        outline.append(base + _RING * width * 0.7)
+    hull = cv2.convexHull(np.concatenate(outline).astype(np.float32))[:, 0]
+    return Sighting(tuple(map(_point, hull)), tuple(seen))
+
+
+def _point(pair: Array) -> Point:
+    return float(pair[0]), float(pair[1])
