@@ -14,3 +14,7 @@ DataFolder = Annotated[Path | None, typer.Option("--data", metavar="DIR", help="
 CameraSource = Annotated[
     str | None, typer.Option("--camera", metavar="auto|none|pi|INDEX|URL|PATH", help="Where pictures come from.")
 ]
+Host = Annotated[str | None, typer.Option("--host", metavar="H", help="The address to listen on. All, by default.")]
+Port = Annotated[
+    int | None, typer.Option("--port", metavar="N", min=0, max=65535, help="8000 by default. 0 takes any that is free.")
+]

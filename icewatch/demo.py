@@ -1,0 +1,121 @@
+"""The demo: a simulated camera over a game of Homeworlds. The referee gets its pictures, and nothing of the script."""
+
+import tempfile
+from collections.abc import Callable, Iterator
+from contextlib import closing, contextmanager
+from dataclasses import replace
+from pathlib import Path
+from typing import NamedTuple
+
+from referee.match import Match
+from referee.store import Seat, Store
+from rules import registry
+from rules.pieces import Piece
+from rules.state import State
+from rules.table import Point, Stack, Table
+from simulator.stage import Stage
+from vision.photos import Picture
+from web.server import Server
+
+_OPENING = (
+    "home=1 stars=b3y1 p1=g3r1 p2=-; home=2 stars=g3b2 p1=- p2=y3r2g1;"
+    " Vega home=- stars=g2 p1=y2 p2=-; Rigel home=- stars=y1 p1=r2 p2=-"
+)
+TURNS = (
+    "build g1 Player1",
+    "move y3 Player2 Rigel",
+    "move r2 Rigel Vega",
+    "build r1 Player2",
+    "trade g1 b1 Player1",
+    "trade r1 y1 Player2",
+    "sacrifice y2 Vega; move r2 Vega Rigel; move r2 Rigel Player2",
+    "attack r2 Player2",
+)
+_FOUL_AFTER = 2
+_ATTACKED = Piece.parse("y3")
+_STAGE = 3
+_USUAL_PORT = 8000
+
+# In frames, which come ten a second at most. A slow machine slows the players down with it.
+_REACHING, _THINKING, _EMBARRASSED = 6, 36, 80
+
+
+class Scene(NamedTuple):
+    table: Table
+    frames: int
+    hands: tuple[Point, ...] = ()
+
+
+def opening() -> State:
+    game = registry.find("homeworlds")
+    return game.state.from_position(game.setup(), _OPENING, 1)
+
+
+def scenes() -> list[Scene]:
+    state = opening()
+    shown = [Scene(state.layout().tidy(), _THINKING)]
+
+    def reach(table: Table, frames: int = _THINKING) -> None:
+        moved = next(stack for stack in table.stacks if stack not in shown[-1].table.stacks)
+        shown.extend([Scene(shown[-1].table, _REACHING, (moved.at,)), Scene(table, frames)])
+
+    for number, turn in enumerate(TURNS, 1):
+        for action in state.read_turn(turn):
+            state = state.play(action)
+        table = state.layout().tidy()
+        reach(table)
+        if number == _FOUL_AFTER:
+            reach(replace(table, stacks=tuple(map(_wrongly_captured, table.stacks))), _EMBARRASSED)
+            reach(table)
+    return [*shown, Scene(shown[-1].table, _THINKING)]
+
+
+def _wrongly_captured(stack: Stack) -> Stack:
+    """A ship is captured by turning it round. Only a Medium is there to do it."""
+    if stack.pieces != (_ATTACKED,) or not stack.flat:
+        return stack
+    x, y = stack.at
+    return replace(stack, at=(x, y - _ATTACKED.size.height_mm / 2), heading=stack.heading - 180)
+
+
+class DemoCamera:
+    name = "a simulated camera"
+    live = True
+    stills = False
+    fps: float | None = None
+
+    def __init__(self, begin: Callable[[], None]) -> None:
+        """It plays the game over and over, and calls `begin` before each time."""
+        self._frames = self._film(begin)
+
+    def read(self) -> Picture | None:
+        return next(self._frames)
+
+    def _film(self, begin: Callable[[], None]) -> Iterator[Picture]:
+        script = scenes()
+        stage = Stage.around([scene.table for scene in script], _STAGE, size=(1600, 1200), elevation=55)
+        pictures: dict[Scene, Picture] = {}
+        while True:
+            begin()
+            for scene in script:
+                if scene not in pictures:
+                    pictures[scene] = stage.photograph(scene.table, scene.hands).picture
+                yield from [pictures[scene]] * scene.frames
+
+
+@contextmanager
+def demonstration(host: str, port: int | None) -> Iterator[tuple[Server, Match]]:
+    """Nothing is kept afterwards. With no port named it takes the usual one, or else any."""
+    with tempfile.TemporaryDirectory(prefix="icewatch-demo-") as folder, closing(Store(Path(folder))) as store:
+        camera = DemoCamera(lambda: match.set_up(opening(), "The demo starts from a game in progress."))
+        try:
+            server = Server(store, host, _USUAL_PORT if port is None else port, camera)
+        except OSError:
+            if port is not None:
+                raise
+            server = Server(store, host, 0, camera)
+        match = server.club.start(opening(), [Seat("South"), Seat("North")])
+        server.lookout.watch(match)
+        server.lookout.movable = False
+        with server:
+            yield server, match

@@ -1,0 +1,39 @@
+"""What `serve` and `demo` share: say where the server is, and wait to be stopped."""
+
+import contextlib
+import signal
+import sys
+
+import segno
+
+from icewatch.output import emit, say
+from web.server import Server
+
+
+def greet(server: Server, as_json: bool, page: str = "") -> None:
+    door = server.door
+    link = door.invitation(server.address) + page
+    if as_json:
+        emit(
+            {
+                "url": link,
+                "address": server.address,
+                "port": server.port,
+                "code": door.code,
+                "host_code": door.host_code,
+            }
+        )
+        return
+    say(f"Icewatch is at {link}")
+    say("Open that, or scan this with a phone on the same network:")
+    # Half blocks make the code half as tall, where the terminal has them.
+    segno.make_qr(link).terminal(compact=(sys.stdout.encoding or "").lower().startswith("utf"), border=2)
+    say(f"The table's code is {door.code}. The host's, which can also delete games, is {door.host_code}.")
+    say("Press Ctrl-C to stop.")
+
+
+def wait_until_stopped(server: Server) -> None:
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    with contextlib.suppress(KeyboardInterrupt):
+        while not server.stopping.wait(1):  # On Windows an endless wait cannot be interrupted.
+            pass

@@ -1,0 +1,328 @@
+"""One match: its log, its seats, and everything that players may do to it."""
+
+import json
+import threading
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass, replace
+from enum import StrEnum
+from random import SystemRandom
+from typing import Any
+
+from referee.bell import Bell
+from referee.errors import Forbidden, NotFound, OutOfDate, Refused
+from referee.store import Entry, Event, Seat, Store
+from referee.tracking import Event as Verdict
+from referee.tracking import Tracker
+from rules import registry
+from rules.actions import CHANCE, Action, IllegalAction
+from rules.pieces import Piece
+from rules.stand_ins import undressed
+from rules.state import State
+from rules.table import Stack, Table
+
+COMPUTER = "icewatch"
+"""The holder of a seat that Icewatch plays."""
+
+
+class Kind(StrEnum):
+    START = "start"
+    STEP = "step"
+    """An action that leaves the turn open."""
+    TURN = "turn"
+    FOUL = "foul"
+    QUESTION = "question"
+    WAITING = "waiting"
+    """The table does not match the game yet."""
+    SET = "set"
+    """The camera set the position outright."""
+    CLEARED = "cleared"
+    """The table was put right, or settled a question by itself."""
+    ANSWER = "answer"
+    """A question answered, or a foul let stand."""
+    UNDO = "undo"
+    CORRECTION = "correction"
+    PAUSE = "pause"
+    RESUME = "resume"
+
+
+@dataclass(frozen=True)
+class Moment:
+    """All of a match at one revision. It never changes, so pages are drawn from it with no lock."""
+
+    event: Event
+    state: State
+    seats: tuple[Seat, ...]
+
+    @property
+    def paused(self) -> bool:
+        return self.event.kind == Kind.PAUSE
+
+    @property
+    def alerted(self) -> bool:
+        return self.event.kind in (Kind.FOUL, Kind.QUESTION, Kind.WAITING)
+
+    @property
+    def has_secrets(self) -> bool:
+        return type(self.state).view is not State.view
+
+    def held_by(self, guest: str) -> list[int]:
+        return [number for number, seat in enumerate(self.seats, 1) if seat.holder == guest]
+
+    def playable_by(self, guest: str) -> list[int]:
+        """A guest plays their own seats, and open ones too unless that would show them a secret."""
+        holders = (guest,) if self.has_secrets or guest == COMPUTER else (guest, None)
+        return [number for number, seat in enumerate(self.seats, 1) if seat.holder in holders]
+
+    def may_act(self, guest: str, seat: int) -> bool:
+        """Dice and draws belong to the player whose turn it is, or in a game without turns to any player."""
+        playable = self.playable_by(guest)
+        if seat != CHANCE:
+            return seat in playable
+        return self.state.turn in playable if self.state.turn else bool(playable)
+
+
+def pack(state: State) -> str:
+    return json.dumps(registry.store(state), separators=(",", ":"))
+
+
+def unpack(text: str) -> State:
+    return registry.restore(json.loads(text))
+
+
+def _choices(verdict: Verdict) -> list[dict[str, str]]:
+    return [{"label": choice.text, "state": pack(choice.state)} for choice in verdict.choices]
+
+
+class Match:
+    """Each change names the revision that it was decided on, and is refused if the match has moved on."""
+
+    def __init__(self, store: Store, entry: Entry) -> None:
+        self.id = entry.id
+        self.date = entry.date
+        self.game = registry.find(entry.game)
+        self.now = Moment(entry.last, unpack(entry.last.state), entry.seats)
+        self.bell = Bell()
+        self.lock = threading.RLock()
+        self._store = store
+        self._tracker: Tracker | None = None
+        """Made when a picture first needs it. The log is the truth, so it can be dropped at any time."""
+
+    def record(
+        self, kind: Kind, text: str, state: State | None = None, photo: int | None = None, **detail: Any
+    ) -> None:
+        """Write an event to disk, and only then tell the phones. A new `state` is a step that undo takes back."""
+        with self.lock:
+            last = self.now.event
+            if state is None:
+                self._append(replace(last, kind=kind, text=text, photo=photo, detail=detail), self.now.state)
+            else:
+                self._append(Event(last.revision, kind, text, pack(state), last.revision, photo, detail), state)
+
+    def _append(self, event: Event, state: State) -> None:
+        event = replace(event, revision=self.now.event.revision + 1)
+        self._store.append(self.id, event)
+        self.now = replace(self.now, event=event, state=state)
+        self.bell.ring()
+
+    # What the camera says.
+
+    def stock(self) -> Mapping[Piece, int] | None:
+        with self._tracking() as tracker:
+            return tracker.stock
+
+    def see(self, table: Table, jpeg: bytes) -> None:
+        """Log what the tracker makes of a settled table. The photo is kept only if something happened."""
+        with self._tracking() as tracker:
+            if self.now.paused:
+                return
+            verdicts = [verdict for verdict in tracker.see(table) if self._is_news(verdict)]
+            photo = self._store.add_photo(jpeg, self.id) if verdicts else None
+            for verdict in verdicts:
+                self._log(verdict, photo)
+            if self.now.alerted and not tracker.pending:  # It was called before a restart, and is now put right.
+                self.record(Kind.CLEARED, "Play on.")
+
+    @contextmanager
+    def _tracking(self) -> Iterator[Tracker]:
+        """A tracker that fails, or whose verdict cannot be written, is ahead of the log and is dropped."""
+        with self.lock:
+            # Until something is played, the game starts from whatever is on the table.
+            state = None if self.now.event.undo_to is None else self.now.state
+            tracker, self._tracker = self._tracker or Tracker(self.game, self.now.state.setup, state), None
+            yield tracker
+            self._tracker = tracker
+
+    def _is_news(self, verdict: Verdict) -> bool:
+        """The end shows in the state. A call that already stands, as one may after a restart, is not made twice."""
+        last = self.now.event
+        call = verdict.kind, verdict.text, list(verdict.advice), _choices(verdict)
+        standing = last.kind, last.text, last.detail.get("advice"), last.detail.get("choices")
+        return verdict.kind != "end" and not (self.now.alerted and call == standing)
+
+    def _log(self, verdict: Verdict, photo: int | None = None) -> None:
+        moved = verdict.state != self.now.state or verdict.kind == Kind.START
+        self.record(
+            Kind(verdict.kind),
+            verdict.text,
+            verdict.state if moved else None,
+            photo,
+            actions=list(map(str, verdict.actions)),
+            unchecked=verdict.unchecked,
+            advice=list(verdict.advice),
+            choices=_choices(verdict),
+        )
+
+    def _realign(self, corrected: bool = False, told: Action | None = None) -> None:
+        """Bring the tracker, if there is one, to the state that a phone has just set."""
+        if self._tracker and self._tracker.state:
+            with self._tracking() as tracker:
+                if told:
+                    with suppress(IllegalAction):
+                        tracker.tell(told)
+                if not told or tracker.state != self.now.state:
+                    tracker.restart(self.now.state, corrected)
+        else:
+            self._tracker = None
+
+    def set_up(self, state: State, text: str) -> None:
+        """Go on from another position altogether."""
+        with self.lock:
+            self.record(Kind.SET, text, state)
+            self._tracker = None
+
+    # What players say.
+
+    @contextmanager
+    def deciding(self, guest: str, revision: int) -> Iterator[Moment]:
+        """Hold the match still for a player who has seen it as it is."""
+        with self.lock:
+            if not self.now.playable_by(guest):
+                raise Forbidden("Only a player can do that. Take a seat first.")
+            if revision != self.now.event.revision:
+                raise OutOfDate("The game has moved on. Take another look.")
+            yield self.now
+
+    def play(self, guest: str, revision: int, text: str) -> None:
+        with self.lock:
+            action = self.now.state.parse_action(text)
+            if self._only_others_acted(action.seat, revision):
+                revision = self.now.event.revision
+            with self.deciding(guest, revision):
+                self._play(guest, action)
+
+    def roll(self, guest: str, revision: int) -> None:
+        """Let the server throw the dice or draw from the bag."""
+        with self.deciding(guest, revision) as now:
+            outcomes = now.state.actions(CHANCE)
+            if not outcomes:
+                raise Refused("There is nothing to roll or draw now.")
+            self._play(guest, SystemRandom().choices(outcomes, list(map(now.state.weight, outcomes)))[0])
+
+    def _play(self, guest: str, action: Action) -> None:
+        before = self.now.state
+        if self.now.paused:
+            raise Refused("The game is paused.")
+        if not self.now.may_act(guest, action.seat):
+            raise Forbidden("This phone does not play that seat.")
+        after = before.play(action)
+        kind = Kind.TURN if before.closes_turn(action, after) else Kind.STEP
+        self.record(kind, action.sentence(before), after, by=action.seat, actions=[str(action)])
+        self._realign(told=action)
+
+    def _only_others_acted(self, seat: int, revision: int) -> bool:
+        """Seats that act at once must not turn each other's taps away."""
+        behind = self.now.event.revision - revision
+        if not 0 < behind <= min(revision, len(self.now.seats)):
+            return False
+        seen, *since = self._store.events(self.id, behind + 1)
+        by_others = all(event.detail.get("by", seat) not in (seat, CHANCE) for event in since)
+        return by_others and all(seat in unpack(event.state).actors() for event in (seen, *since))
+
+    def undo(self, guest: str, revision: int) -> None:
+        """Take back the last step, and with it any replies that Icewatch made."""
+        with self.deciding(guest, revision) as now:
+            target = now.event
+            while target.undo_to is not None and (earlier := self._store.event(self.id, target.undo_to)):
+                target = earlier
+                state = unpack(target.state)
+                if not any(replace(now, state=state).may_act(COMPUTER, seat) for seat in state.actors()):
+                    break
+            if target is now.event:
+                raise Refused("There is nothing to undo.")
+            self._append(replace(target, kind=Kind.UNDO, text="Taken back.", photo=None, detail={}), state)
+            self._realign()
+
+    def answer(self, guest: str, revision: int, choice: int) -> None:
+        """Pick one of the choices that the last foul or question offered."""
+        with self.deciding(guest, revision) as now:
+            choices = now.event.detail.get("choices", [])
+            if not 0 <= choice < len(choices):
+                raise Refused("That is not one of the choices.")
+            text = "The foul stands." if now.event.kind == Kind.FOUL else choices[choice]["label"]
+            if not (self._tracker and self._tracker.pending and _choices(self._tracker.pending) == choices):
+                self.record(Kind.ANSWER, text, unpack(choices[choice]["state"]))
+                self._realign(corrected=True)
+                return
+            with self._tracking() as tracker:
+                verdicts = [verdict for verdict in tracker.answer(choice) if verdict.kind != "end"]
+                if not verdicts or verdicts[0].kind == Kind.SET:
+                    state = verdicts.pop(0).state if verdicts else now.state
+                    self.record(Kind.ANSWER, text, None if state == now.state else state)
+                for verdict in verdicts:
+                    self._log(verdict)
+
+    def correct(self, guest: str, revision: int, places: Mapping[str, Sequence[Stack]], turn: int | None) -> None:
+        """Say what some places really hold, in the colours on the table, or whose turn it really is."""
+        with self.deciding(guest, revision) as now:
+            state, layout = now.state, now.state.layout()
+            if unknown := set(places) - {place.name for place in layout}:
+                raise NotFound(f"There is no place called {min(unknown)} on the table.")
+            if places:
+                held = {name: undressed(Table(tuple(stacks)), state.setup).stacks for name, stacks in places.items()}
+                mended = tuple(place.holding(held.get(place.name, place.stacks)) for place in layout)
+                state = state.rearranged(replace(layout, places=mended))
+            if turn is not None and turn != state.turn:
+                if not state.turn or turn not in state.playing():
+                    raise Refused("It cannot be that seat's turn.")
+                state = state.next_turn().but(turn=turn)
+            if state == now.state:
+                raise Refused("That is how the table already stands.")
+            self.record(Kind.CORRECTION, "The table was corrected.", state)
+            self._realign(corrected=True)
+
+    def pause(self, guest: str, revision: int, jpeg: bytes | None) -> None:
+        with self.deciding(guest, revision):
+            self.record(Kind.PAUSE, "Paused.", photo=self._store.add_photo(jpeg, self.id, kept=True) if jpeg else None)
+
+    def resume(self, guest: str, revision: int) -> None:
+        with self.deciding(guest, revision) as now:
+            if not now.paused:
+                raise Refused("The game is not paused.")
+            self.record(Kind.RESUME, "The game goes on.")
+            self._tracker = None
+
+    def sit(self, guest: str, number: int, name: str) -> None:
+        with self.lock:
+            seat = self._seat(number)
+            if seat.holder not in (None, guest):
+                raise Forbidden("That seat is taken.")
+            self._reseat(number, Seat(name or seat.name, guest))
+
+    def free(self, guest: str, number: int, host: bool = False) -> None:
+        """A host may free anyone's seat, since phones get lost and flat."""
+        with self.lock:
+            seat = self._seat(number)
+            if seat.holder != guest and not host:
+                raise Forbidden("Only its player or the host can free a seat.")
+            self._reseat(number, Seat(seat.name))
+
+    def _seat(self, number: int) -> Seat:
+        if not 1 <= number <= len(self.now.seats):
+            raise NotFound(f"This game has no seat {number}.")
+        return self.now.seats[number - 1]
+
+    def _reseat(self, number: int, seat: Seat) -> None:
+        self._store.seat(self.id, number, seat)
+        self.now = replace(self.now, seats=(*self.now.seats[: number - 1], seat, *self.now.seats[number:]))
+        self.bell.ring()

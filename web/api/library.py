@@ -1,0 +1,115 @@
+"""Starting, listing, reviewing, exporting and deleting matches."""
+
+import secrets
+
+from apiflask import APIBlueprint
+from flask import Response
+
+from referee.archive import export_match, import_match
+from referee.errors import Forbidden, NotFound, Refused
+from referee.match import COMPUTER, Kind, unpack
+from referee.store import Entry, Seat
+from rules import registry
+from web import inputs
+from web.drawing import Json
+from web.services import guest, services, upload
+from web.views import event_view, match_view, named, status, table_view, viewer_of
+
+routes = APIBlueprint("library", __name__)
+
+MATCH = "/matches/<int(max=2147483648):number>"
+_PAGE = 20
+
+
+@routes.post("/matches")
+@routes.input(inputs.NewMatch)
+def start(json_data: Json) -> tuple[Json, int]:
+    """Start a match."""
+    game, lookout = registry.find(json_data["game"]), services().lookout
+    setup = inputs.setup_from(game, json_data)
+    names, computers = dict(enumerate(json_data["names"], 1)), set(json_data["computers"])
+    if not computers < set(setup.seats):
+        raise Refused("Icewatch can play only seats of this game, and not all of them.")
+    seats = [Seat("Icewatch", COMPUTER) if n in computers else Seat(names.get(n, "").strip()) for n in setup.seats]
+    match = services().club.start(game.start(setup, secrets.randbits(32)), seats, json_data["date"])
+    if lookout.movable and json_data.get("camera", True):
+        lookout.watch(match)
+    return match_view(match, guest().id), 201
+
+
+@routes.get("/matches")
+@routes.input(inputs.Page, location="query")
+def library(query_data: Json) -> Json:
+    """Twenty matches, those played most lately first."""
+    entries = services().club.store.entries(_PAGE + 1, query_data["skip"])
+    return {"matches": list(map(_listed, entries[:_PAGE])), "more": len(entries) > _PAGE}
+
+
+def _listed(entry: Entry) -> Json:
+    listed = {"id": entry.id, "date": entry.date, "names": [seat.name for seat in entry.seats if seat.name]}
+    try:
+        state = unpack(entry.last.state)
+    except ValueError as problem:
+        return listed | {"game": entry.game, "status": str(problem), "over": True, "your_turn": False}
+    paused = entry.last.kind == Kind.PAUSE
+    return listed | {
+        "game": registry.find(entry.game).name,
+        "status": "Paused" if paused else named(status(state), entry.seats),
+        "over": state.outcome() is not None,
+        "your_turn": not paused and any(seat and entry.seats[seat - 1].holder == guest().id for seat in state.actors()),
+    }
+
+
+@routes.delete(MATCH)
+def delete(number: int) -> tuple[str, int]:
+    """Delete a match and its photos. Only a host may."""
+    if not guest().host:
+        raise Forbidden("Only the host can delete a game. Enter the host's code on the front page to become one.")
+    services().club.delete(number)
+    return "", 204
+
+
+@routes.get(f"{MATCH}/events")
+def events(number: int) -> Json:
+    """The whole log, oldest first."""
+    match = services().club.match(number)
+    return {"game": match.game.name, "events": [event_view(match.now, e) for e in services().club.store.events(number)]}
+
+
+@routes.get(f"{MATCH}/events/<int(max=2147483648):revision>")
+def event(number: int, revision: int) -> Json:
+    """One event, and the table as it left it."""
+    now, found = services().club.match(number).now, services().club.store.event(number, revision)
+    if found is None:
+        raise NotFound(f"This game has no event {revision}.")
+    return event_view(now, found) | {"table": table_view(now, unpack(found.state), viewer_of(now, guest().id, None))}
+
+
+@routes.get("/photos/<int(max=2147483648):number>")
+def photo(number: int) -> Response:
+    """A stored photo."""
+    jpeg = services().club.store.photo(number)
+    if jpeg is None:
+        raise NotFound("That photo is no longer kept.")
+    return Response(jpeg, mimetype="image/jpeg")
+
+
+@routes.get(f"{MATCH}/export")
+def export(number: int) -> Response:
+    """The match as one file. While it holds secrets, only a phone that holds every seat may have it."""
+    match = services().club.match(number)
+    with match.lock:
+        now = match.now
+        if now.has_secrets and not now.state.outcome() and any(seat.holder != guest().id for seat in now.seats):
+            raise Forbidden("This game has secrets, so it can be exported only once it is over.")
+        file = export_match(services().club.store, match)
+    headers = {"Content-Disposition": f'attachment; filename="{match.game.id}-{number}.icewatch.json"'}
+    return Response(file, mimetype="application/json", headers=headers)
+
+
+@routes.post("/imports")
+@routes.input(inputs.SavedGame, location="files")
+def restore(files_data: Json) -> tuple[Json, int]:
+    """Make a new match from an exported file."""
+    with upload("file") as data:
+        return match_view(import_match(services().club, data), guest().id), 201

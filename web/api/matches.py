@@ -1,0 +1,138 @@
+"""Following and playing one match. Whatever changes it answers with the match as it then stands."""
+
+from apiflask import APIBlueprint
+from flask import Response
+
+from referee.errors import Forbidden, NotFound
+from referee.lookout import PHOTO_SIDE
+from referee.match import Match
+from vision.photos import to_jpeg
+from web import inputs
+from web.api.library import MATCH
+from web.drawing import Json
+from web.services import guest, services, uploaded_photo, wait_for_change
+from web.views import actions_view, match_view
+
+routes = APIBlueprint("matches", __name__)
+
+
+def _match(number: int) -> Match:
+    return services().club.match(number)
+
+
+def _view(number: int) -> Json:
+    return match_view(_match(number), guest().id)
+
+
+@routes.get(MATCH)
+@routes.input(inputs.Following, location="query")
+def follow(number: int, query_data: Json) -> Json:
+    """The match as you may see it. With `after`, the answer waits up to 20 seconds for a change."""
+    if query_data.get("after"):
+        wait_for_change(_match(number).bell, query_data["after"])
+    return match_view(_match(number), guest().id, query_data.get("seat"))
+
+
+@routes.get(f"{MATCH}/actions")
+@routes.input(inputs.Viewer, location="query")
+def actions(number: int, query_data: Json) -> Json:
+    """The legal actions that are yours to take."""
+    return actions_view(_match(number).now, guest().id, query_data.get("seat"))
+
+
+@routes.post(f"{MATCH}/actions")
+@routes.input(inputs.Play)
+def play(number: int, json_data: Json) -> Json:
+    """Take an action, given by its text. `1 resign` and `1 agree-draw` are open to any seat at any time."""
+    _match(number).play(guest().id, json_data["revision"], json_data["action"])
+    return _view(number)
+
+
+@routes.post(f"{MATCH}/roll")
+@routes.input(inputs.Revision)
+def roll(number: int, json_data: Json) -> Json:
+    """Have the server roll the dice, or draw from the bag or deck."""
+    _match(number).roll(guest().id, json_data["revision"])
+    return _view(number)
+
+
+@routes.post(f"{MATCH}/undo")
+@routes.input(inputs.Revision)
+def undo(number: int, json_data: Json) -> Json:
+    """Take back the last change to the position."""
+    _match(number).undo(guest().id, json_data["revision"])
+    return _view(number)
+
+
+@routes.post(f"{MATCH}/answer")
+@routes.input(inputs.Answer)
+def answer(number: int, json_data: Json) -> Json:
+    """Pick one of the alert's choices: answer a question, or let a foul stand."""
+    _match(number).answer(guest().id, json_data["revision"], json_data["choice"])
+    return _view(number)
+
+
+@routes.post(f"{MATCH}/correction")
+@routes.input(inputs.Correction)
+def correct(number: int, json_data: Json) -> Json:
+    """Say what some places really hold, or whose turn it really is."""
+    _match(number).correct(guest().id, json_data["revision"], json_data["places"], json_data["turn"])
+    return _view(number)
+
+
+@routes.post(f"{MATCH}/photo")
+@routes.input(inputs.Photo, location="files")
+def referee_photo(number: int, files_data: Json) -> Json:
+    """Referee a photo of the table, as if the camera had taken it."""
+    match = _match(number)
+    if not match.now.playable_by(guest().id):
+        raise Forbidden("Only a player can send a photo. Take a seat first.")
+    with uploaded_photo() as picture:
+        services().lookout.show(match, picture)
+    return _view(number)
+
+
+@routes.get(f"{MATCH}/photo")
+def latest_photo(number: int) -> Response:
+    """The last picture that was refereed."""
+    sight = services().lookout.sight(_match(number))
+    if sight is None:
+        raise NotFound("No picture of this game has been read since Icewatch started.")
+    return Response(sight.jpeg, mimetype="image/jpeg")
+
+
+@routes.post(f"{MATCH}/pause")
+@routes.input(inputs.Pausing, location="form_and_files")
+def pause(number: int, form_and_files_data: Json) -> Json:
+    """Put the game away, with a photo that is kept for good: the one sent, or else the last one refereed."""
+    match = _match(number)
+    sight = services().lookout.sight(match)
+    jpeg = sight.jpeg if sight else None
+    if "photo" in form_and_files_data:
+        with uploaded_photo() as picture:
+            jpeg = to_jpeg(picture, PHOTO_SIDE)
+    match.pause(guest().id, form_and_files_data["revision"], jpeg)
+    return _view(number)
+
+
+@routes.post(f"{MATCH}/resume")
+@routes.input(inputs.Revision)
+def resume(number: int, json_data: Json) -> Json:
+    """Go on with a paused game. Pictures are then checked against it until the table is set up again."""
+    _match(number).resume(guest().id, json_data["revision"])
+    return _view(number)
+
+
+@routes.put(f"{MATCH}/seats/<int:seat>")
+@routes.input(inputs.Sitting)
+def sit(number: int, seat: int, json_data: Json) -> Json:
+    """Take an open seat, so that only you act for it and see its secrets."""
+    _match(number).sit(guest().id, seat, json_data["name"].strip())
+    return _view(number)
+
+
+@routes.delete(f"{MATCH}/seats/<int:seat>")
+def free(number: int, seat: int) -> Json:
+    """Leave your seat. A host may free any."""
+    _match(number).free(guest().id, seat, guest().host)
+    return _view(number)

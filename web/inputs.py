@@ -1,0 +1,127 @@
+"""The shape of everything that the API takes in."""
+
+from typing import Any
+
+from apiflask import Schema
+from apiflask.fields import File
+from marshmallow import ValidationError, fields, post_load, validate
+
+from referee.archive import NAME_LENGTH
+from rules.game import Game
+from rules.options import Setup
+from rules.pieces import Colour, Piece, Size
+from rules.table import Stack
+
+_TALLEST = 90
+
+
+def _one_line(text: str) -> None:
+    if len(text) > NAME_LENGTH or any(ord(letter) < 32 or 0xD800 <= ord(letter) < 0xE000 for letter in text):
+        raise ValidationError(f"Write one line of at most {NAME_LENGTH} characters.")
+
+
+def _name(**more: Any) -> fields.String:
+    return fields.String(validate=_one_line, **more)
+
+
+def _number(**more: Any) -> fields.Integer:
+    return fields.Integer(validate=validate.Range(0, 2**31), **more)
+
+
+class Code(Schema):
+    code = fields.String(required=True)
+
+
+class Viewer(Schema):
+    seat = _number(metadata={"description": "Which of your seats to look from, if you hold several."})
+
+
+class Following(Viewer):
+    after = fields.String(metadata={"description": "The `tag` last seen. The answer waits until it changes."})
+
+
+class Page(Schema):
+    skip = _number(load_default=0)
+
+
+class Choices(Schema):
+    players = _number()
+    options = fields.Dict(fields.String(), load_default=dict)
+    stand_ins = fields.Dict(fields.Enum(Colour, by_value=True), fields.List(fields.Enum(Colour, by_value=True)))
+    first = _number(load_default=1)
+
+
+def setup_from(game: Game, choices: dict[str, Any]) -> Setup:
+    return game.setup(choices.get("players"), choices["options"], choices.get("stand_ins"), choices["first"])
+
+
+class NewMatch(Choices):
+    game = fields.String(required=True)
+    names = fields.List(_name(), load_default=list)
+    computers = fields.List(_number(), load_default=list, metadata={"description": "The seats that Icewatch plays."})
+    camera = fields.Boolean(metadata={"description": "Whether the server's camera watches it. It does by default."})
+    date = _name(load_default="")
+
+
+class Revision(Schema):
+    revision = _number(required=True, metadata={"description": "The match's `revision` when this was decided."})
+
+
+class Play(Revision):
+    action = fields.String(required=True, validate=validate.Length(max=2000))
+
+
+class Answer(Revision):
+    choice = _number(required=True)
+
+
+class OnePiece(Schema):
+    colour = fields.Enum(Colour, by_value=True, required=True)
+    size = fields.String(required=True, validate=validate.OneOf([size.word for size in Size]))
+
+    @post_load
+    def _piece(self, data: dict[str, Any], **_: Any) -> Piece:
+        return Piece(data["colour"], Size[data["size"].upper()])
+
+
+class Pieces(Schema):
+    pieces = fields.List(fields.Nested(OnePiece), required=True, validate=validate.Length(max=_TALLEST))
+
+
+class OneStack(Schema):
+    pieces = fields.List(fields.Nested(OnePiece), required=True, validate=validate.Length(1, _TALLEST))
+    flat = fields.Boolean(load_default=False)
+    heading = fields.Float(load_default=0.0)
+
+    @post_load
+    def _stack(self, data: dict[str, Any], **_: Any) -> Stack:
+        return Stack(tuple(data["pieces"]), (0.0, 0.0), data["flat"], data["heading"] % 360)
+
+
+class Correction(Revision):
+    places = fields.Dict(fields.String(), fields.List(fields.Nested(OneStack)), load_default=dict)
+    turn = _number(load_default=None)
+
+
+class Sitting(Schema):
+    name = _name(load_default="")
+
+
+class Watching(Schema):
+    match = _number(required=True, allow_none=True)
+
+
+class Photo(Schema):
+    photo = File(required=True)
+
+
+class PhotoToScore(Photo):
+    game = fields.String(load_default="ice-towers")
+
+
+class Pausing(Revision):
+    photo = File()
+
+
+class SavedGame(Schema):
+    file = File(required=True)

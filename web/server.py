@@ -1,0 +1,76 @@
+"""The app on waitress, with the camera's loop beside it."""
+
+import logging
+import socket
+import threading
+from ipaddress import ip_address
+from typing import Self
+
+from waitress import wasyncore
+from waitress.server import create_server
+
+from referee.club import Club
+from referee.lookout import Frames, Lookout
+from referee.store import Store
+from web.app import MOST_UPLOAD_BYTES, create_app
+from web.door import Door
+from web.network import lan_addresses
+from web.services import WORKERS, Services
+
+_MOST_CONNECTIONS = 900
+
+
+class Server:
+    """It listens once it is made, and answers inside a `with` block. Port 0 takes any that is free."""
+
+    def __init__(
+        self, store: Store, host: str, port: int, camera: Frames | None = None, trust_own_machine: bool = True
+    ) -> None:
+        self.club = Club(store)
+        self.door = Door(store, trust_own_machine)
+        listener = _listen(host, port)
+        self.lookout = Lookout(self.club, camera)
+        bound, self.port = listener.getsockname()[:2]
+        shown = next(iter(lan_addresses()), "localhost") if ip_address(bound).is_unspecified else host
+        self.address = f"http://[{shown}]:{self.port}" if ":" in shown else f"http://{shown}:{self.port}"
+        self._services = Services(self.club, self.lookout, self.door, host, self.address)
+        self.stopping = self._services.closing
+        logging.getLogger("waitress.queue").setLevel(logging.ERROR)
+        self._sockets: dict[int, wasyncore.dispatcher] = {}
+        self._waitress = create_server(
+            create_app(self._services),
+            self._sockets,
+            sockets=[listener],
+            threads=WORKERS,
+            connection_limit=_MOST_CONNECTIONS,
+            # A little more than the app takes, so that most refusals are in the app's words.
+            max_request_body_size=2 * MOST_UPLOAD_BYTES,
+            # Lets a waiting request see that its phone has gone.
+            channel_request_lookahead=1,
+            asyncore_use_poll=True,
+        )
+        self._threads = [
+            threading.Thread(target=self._waitress.run, daemon=True),
+            threading.Thread(target=self.lookout.run, args=(self.stopping,), daemon=True),
+        ]
+
+    def __enter__(self) -> Self:
+        for thread in self._threads:
+            thread.start()
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.stopping.set()
+        self._waitress.task_dispatcher.shutdown()
+        self._waitress.trigger.pull_trigger(lambda: wasyncore.close_all(self._sockets))
+        for thread in self._threads:
+            thread.join(timeout=10)
+
+
+def _listen(host: str, port: int) -> socket.socket:
+    try:
+        family = socket.AF_INET6 if ":" in host else socket.AF_INET
+        return socket.create_server((host, port), family=family, backlog=_MOST_CONNECTIONS)
+    except OSError as error:
+        why = (error.strerror or str(error)).partition(" (while")[0].lower()
+        raise OSError(f"Icewatch cannot listen on {host} port {port}: {why}. Try another --port or --host.") from None

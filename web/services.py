@@ -1,0 +1,81 @@
+"""What every request may use."""
+
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+
+from flask import current_app, g, request
+
+from referee.bell import Bell
+from referee.club import Club
+from referee.errors import Refused
+from referee.lookout import Lookout
+from referee.scorecards import Scorecards
+from vision.photos import Picture, load_photo
+from web.door import Door, Guest
+
+WORKERS = 112
+"""Enough that waiting phones and queued uploads, both capped below, always leave some free."""
+MOST_WAITING = 80
+MOST_UPLOADS = 8
+LONGEST_WAIT_S = 20
+
+
+class Busy(Refused):
+    pass
+
+
+@dataclass
+class Services:
+    club: Club
+    lookout: Lookout
+    door: Door
+    name: str = ""
+    """The name or address that the server was told to listen on."""
+    address: str = ""
+    """Where a phone finds it."""
+    scorecards: Scorecards = field(default_factory=Scorecards)
+    waiting: threading.Semaphore = field(default_factory=lambda: threading.Semaphore(MOST_WAITING))
+    uploads: threading.Semaphore = field(default_factory=lambda: threading.Semaphore(MOST_UPLOADS))
+    decoding: threading.Lock = field(default_factory=threading.Lock)
+    closing: threading.Event = field(default_factory=threading.Event)
+
+
+def services() -> Services:
+    return current_app.extensions["icewatch"]
+
+
+def guest() -> Guest:
+    return g.guest
+
+
+def wait_for_change(bell: Bell, tag: str) -> None:
+    """With no room to wait the phone is answered at once, and asks again in a second."""
+    if not services().waiting.acquire(blocking=False):
+        return
+    try:
+        gone = request.environ.get("waitress.client_disconnected", bool)
+        for _ in range(LONGEST_WAIT_S):
+            if bell.wait(tag, 1) or gone() or services().closing.is_set():
+                return
+    finally:
+        services().waiting.release()
+
+
+@contextmanager
+def upload(name: str) -> Iterator[bytes]:
+    """One upload is worked on at a time, since a large photo takes hundreds of megabytes."""
+    if not services().uploads.acquire(blocking=False):
+        raise Busy("Earlier photos are still being read. Send this one again in a moment.")
+    try:
+        with services().decoding:
+            yield request.files[name].read()
+    finally:
+        services().uploads.release()
+
+
+@contextmanager
+def uploaded_photo() -> Iterator[Picture]:
+    with upload("photo") as data:
+        yield load_photo(data)

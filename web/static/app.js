@@ -1,0 +1,47 @@
+// Chooses the page from the address. A page is a function of (root, leaving, ...what its address captured).
+
+import { api } from "./api.js";
+import { h, header, put, remembered } from "./dom.js";
+
+const PAGES = [
+  [/^\/$/, "home", "home"],
+  [/^\/games$/, "games", "chooser"],
+  [/^\/games\/([\w-]+)$/, "games", "newMatch"],
+  [/^\/games\/([\w-]+)\/board\/(.+)$/, "board", "printableBoard"],
+  [/^\/matches$/, "library", "library"],
+  [/^\/matches\/(\d+)$/, "match", "match"],
+  [/^\/matches\/(\d+)\/timeline$/, "library", "timeline"],
+  [/^\/scores\/(\w+)$/, "score", "score"],
+  [/^\/camera$/, "camera", "camera"],
+];
+
+const root = document.getElementById("page");
+let leaving = new AbortController();
+
+async function open() {
+  leaving.abort();
+  const { signal } = (leaving = new AbortController());
+  for (const dialog of document.querySelectorAll("dialog")) dialog.close();
+  const path = location.hash.slice(1) || "/";
+  const [pattern, file, name] = PAGES.find(([pattern]) => pattern.test(path)) ?? PAGES[0];
+  const page = h("div");
+  try {
+    await (await import(`./pages/${file}.js`))[name](page, signal, ...(pattern.exec(path)?.slice(1) ?? []));
+  } catch (error) {
+    if (error.status === 401) (await import("./pages/home.js")).join(page, open);
+    else put(page, header("Sorry"), h("main", {}, h("p.card", {}, error.message)));
+  }
+  if (signal.aborted) return;
+  put(root, page);
+  scrollTo(0, 0);
+}
+
+// The QR code carries the table's code, so scanning it is all that joining takes.
+const code = new URLSearchParams(location.search).get("code");
+if (code) {
+  await api("POST", "/join", { code }).catch(() => {});
+  history.replaceState(null, "", location.pathname + location.hash);
+}
+document.documentElement.dataset.theme = remembered.get("theme") ?? "auto";
+addEventListener("hashchange", open);
+open();

@@ -1,0 +1,135 @@
+// Choosing a game, and setting one up.
+
+import { api, today } from "../api.js";
+import { button, capital, choices, field, h, header, icon, link, put, redraw, remembered, sheet, toast } from "../dom.js";
+import { COLOURS } from "../pieces.js";
+import { drawTable } from "../table.js";
+
+const anyOf = (things) => things[Math.floor(Math.random() * things.length)];
+
+function facts({ players, minutes }) {
+  const unbroken = players.length > 2 && players.at(-1) - players[0] === players.length - 1;
+  const counts = unbroken ? `${players[0]}–${players.at(-1)}` : players.join(" or ");
+  return `${counts} player${counts === "1" ? "" : "s"}${minutes ? ` · ${minutes} min` : ""}`;
+}
+
+export async function chooser(page) {
+  const games = await api("GET", "/games");
+  const wanted = { players: 0, minutes: 0 };
+  const main = h("main.narrow");
+  const want = (key) => (value) => {
+    wanted[key] = value;
+    draw();
+  };
+  const fitting = () =>
+    games.filter((game) => (!wanted.players || game.players.includes(wanted.players)) && (!wanted.minutes || game.minutes <= wanted.minutes));
+  const draw = () =>
+    redraw(main,
+      choices("Players", [[0, "Any players"], ...[1, 2, 3, 4, 5, 6].map((count) => [count, `${count}`])], wanted.players, want("players")),
+      choices("Time", [[0, "Any time"], ...[10, 20, 30].map((minutes) => [minutes, `≤ ${minutes} min`])], wanted.minutes, want("minutes")),
+      fitting().length ? h("div.list", {}, fitting().map((game) => link(`#/games/${game.id}`, [game.name, h("small.aside", {}, facts(game))], game.summary))) : h("p.quiet", {}, "No game fits."),
+    );
+  draw();
+  put(page, header("Choose a game"), main, h("footer", {}, button([icon("die"), "Draw one at random"], () => drawAtRandom(fitting()), "grow")));
+}
+
+function drawAtRandom(games) {
+  if (!games.length) return toast("No game is left to draw.");
+  const game = anyOf(games);
+  const veto = () => {
+    dialog.close();
+    drawAtRandom(games.filter((other) => other !== game));
+  };
+  const dialog = sheet(game.name, h("small", {}, facts(game)), h("p", {}, game.summary),
+    h("div.line", {}, button("Veto", veto, "grow"), h("a.button.primary.grow", { href: `#/games/${game.id}` }, "Play it")));
+}
+
+export const howToPlay = (game) => [
+  h("p.quiet", {}, `Designed by ${game.designer}. ${game.equipment}`),
+  game.how_to_play.map((paragraph) => h("p", {}, paragraph)),
+  game.taps && [h("h3", {}, "What you tell the phone"), h("p", {}, game.taps)],
+  game.rulings.length > 0 && [h("h3", {}, "House rulings"), h("ul", {}, game.rulings.map((ruling) => h("li", {}, ruling)))],
+];
+
+const BASES = { variant: "", "house ruling": "House ruling. ", unknown: "Our guess, not the printed rule. " };
+
+const menu = (options, chosen, choose) =>
+  h("select", { onchange: (event) => choose(options[event.target.selectedIndex][0]) },
+    options.map(([value, text]) => h("option", { selected: value === chosen }, text)));
+
+function optionField(option, values, changed) {
+  const set = (value) => changed((values[option.id] = value));
+  const value = values[option.id] ?? option.default;
+  const listed = typeof value === "boolean" ? [[false, "No"], [true, "Yes"]] : option.choices.map((choice) => [choice, capital(`${choice}`)]);
+  const control = listed.length ? menu(listed, value, set) : h("input", { value: `${value}`, onchange: (event) => set(event.target.value) });
+  return field(option.label, control, BASES[option.basis] + option.help);
+}
+
+export async function newMatch(page, leaving, id) {
+  const [game, table] = await Promise.all([api("GET", `/games/${id}`), api("GET", "/table")]);
+  const setup = { players: game.players.includes(2) ? 2 : game.players[0], options: {}, stand_ins: {} };
+  const match = { names: [remembered.get("name") ?? ""], computers: [], first: 1, camera: Boolean(table.camera && !table.camera.problem) };
+  const [counts, seats, options, colours, preview] = [1, 2, 3, 4, 5].map(() => h("div.column"));
+  let opening;
+
+  async function look() {
+    try {
+      opening = await api("POST", `/games/${id}/opening`, setup);
+    } catch (error) {
+      if (!opening) throw error;
+      return toast(error.message);
+    }
+    drawSeats();
+    const printed = opening.table.markings.length > 0 || opening.table.places.some((place) => place.fill);
+    const board = `#/games/${id}/board/${encodeURIComponent(JSON.stringify(setup))}`;
+    put(preview, drawTable(opening.table), printed && h("a.button.plain", { href: board }, "Print the board"));
+    const palette = Object.keys(COLOURS).map((colour) => [colour, capital(colour)]);
+    const standIn = (colour) => menu(palette, setup.stand_ins[colour]?.[0] ?? colour, (real) => look((setup.stand_ins[colour] = [real])));
+    redraw(colours, Object.entries(opening.colours).map(([colour, count]) => field(`The ${count} ${colour} pieces are played with`, standIn(colour))));
+  }
+
+  function drawSeats() {
+    const seatRow = (role, index) => {
+      const computer = match.computers.includes(index + 1);
+      const toggle = () => drawSeats((match.computers = computer ? match.computers.filter((seat) => seat !== index + 1) : [...match.computers, index + 1]));
+      const oninput = (event) => (match.names[index] = event.target.value);
+      return h("div.line", {},
+        h("input.grow", { "aria-label": `${role}'s name`, placeholder: role, maxlength: 40, value: computer ? "Icewatch" : match.names[index], disabled: computer, oninput }),
+        table.plays && index > 0 && button("Icewatch", toggle, "chip", { "aria-pressed": computer, "aria-label": `Icewatch plays ${role}` }),
+      );
+    };
+    const firsts = [...opening.roles.map((role, index) => [index + 1, role]), [0, "Draw lots"]];
+    redraw(seats, opening.roles.map(seatRow),
+      opening.takes_turns && setup.players > 1 && field("Who goes first", menu(firsts, match.first, (seat) => (match.first = seat))));
+  }
+
+  async function choosePlayers(players) {
+    const allowed = game.options.filter((option) => !option.players || (option.players[0] <= players && players <= option.players[1]));
+    const kept = Object.entries(setup.options).filter(([name]) => allowed.some((option) => option.id === name));
+    Object.assign(setup, { players, options: Object.fromEntries(kept), stand_ins: {} });
+    Object.assign(match, { first: 1, computers: match.computers.filter((seat) => seat <= players) });
+    redraw(counts, game.players.length > 1 && choices("Players", game.players.map((count) => [count, `${count}`]), players, choosePlayers));
+    put(options, allowed.map((option) => optionField(option, setup.options, look)));
+    await look();
+  }
+
+  async function start() {
+    const names = opening.roles.map((_, index) => match.names[index] ?? "");
+    const first = match.first || 1 + Math.floor(Math.random() * setup.players);
+    location.replace(`#/matches/${(await api("POST", "/matches", { ...setup, ...match, names, first, game: id, date: today() })).id}`);
+  }
+
+  await choosePlayers(setup.players);
+  const watchers = [[true, "The camera"], [false, "Photos or touch"]];
+  put(page, header(game.name, "#/games"),
+    h("main.narrow", {},
+      h("p", {}, game.summary),
+      h("section.card", {}, h("h2", {}, "Players"), counts, seats,
+        table.camera && field("Refereed by", menu(watchers, match.camera, (camera) => (match.camera = camera)), table.camera.problem)),
+      h("details.card", {}, h("summary", {}, "Options and colours"), options, colours),
+      h("details.card", {}, h("summary", {}, "How to play"), howToPlay(game)),
+      h("section.card", {}, h("h2", {}, "Setting up"), h("p.quiet", {}, game.equipment), preview),
+    ),
+    h("footer", {}, button("Start", start, "primary.grow")),
+  );
+}

@@ -1,0 +1,61 @@
+// The front page, and the door for a phone that has not joined.
+
+import { api, form } from "../api.js";
+import { CAMERA, busy, button, choices, field, fileButton, h, icon, link, put, remembered, sheet } from "../dom.js";
+import { matchRow } from "./library.js";
+
+const SHOWN = 4;
+
+function masthead() {
+  document.title = "Icewatch";
+  return h("header.masthead", {}, h("img", { src: "/static/icon.svg", alt: "" }), h("div", {}, h("h1", {}, "Icewatch"), h("small", {}, "A referee for Looney Pyramids")));
+}
+
+export async function home(page) {
+  const [table, { matches }] = await Promise.all([api("GET", "/table"), api("GET", "/matches")]);
+  const playing = matches.filter((match) => !match.over).slice(0, SHOWN);
+  const scoreTowers = async (photo) => (location.hash = `/scores/${(await api("POST", "/scores", form({ photo }))).id}`);
+  put(page, masthead(), h("main.narrow", {},
+    playing.length > 0 && [h("h2", {}, "On the table"), h("div.list", {}, playing.map(matchRow))],
+    h("div.tiles", {},
+      h("a.button.tile.primary", { href: "#/games" }, icon("play"), h("b", {}, "New game"), h("small", {}, "Refereed by camera, photos or touch")),
+      fileButton([icon("camera"), h("b", {}, "Score Ice Towers"), h("small", {}, "One photo of the finished towers")], CAMERA, scoreTowers, "tile"),
+    ),
+    h("div.list", {},
+      button([icon("people"), h("span.grow", {}, h("b", {}, "Invite a player"), h("small", {}, `The table's code is ${table.code}`)), icon("next")], () => invite(table), "row"),
+      link("#/matches", "Library", "Saved and finished games", "library"),
+      table.camera && link("#/camera", "Aim the camera", table.camera.problem || table.camera.name, "camera"),
+    ),
+    themes(),
+    !table.host && button("I am the host", () => sheet("Become the host", codeForm("The host's code", () => location.reload())), "plain"),
+  ));
+}
+
+function themes() {
+  const choose = (theme) => {
+    remembered.set("theme", (document.documentElement.dataset.theme = theme));
+    node.replaceWith(themes());
+  };
+  const node = choices("Theme", [["auto", "Automatic"], ["light", "Light"], ["dark", "Dark"]], document.documentElement.dataset.theme, choose);
+  node.classList.add("centred");
+  return node;
+}
+
+export const invite = (table) =>
+  sheet("Invite a player",
+    h("img.qr", { src: "/api/invitation.svg", alt: "A QR code that joins this table" }),
+    h("p.centred", {}, `Scan this on the same Wi-Fi, or open ${table.address} and type`),
+    h("p.code", {}, table.code),
+  );
+
+function codeForm(label, joined) {
+  const code = h("input.code", { autocapitalize: "characters", autocomplete: "off", spellcheck: "false", required: true });
+  const submit = h("button.primary", {}, "Join");
+  const onsubmit = (event) => {
+    event.preventDefault();
+    busy(submit, () => api("POST", "/join", { code: code.value }).then(joined));
+  };
+  return h("form.column", { onsubmit }, field(label, code, "It is shown where Icewatch was started."), submit);
+}
+
+export const join = (page, joined) => put(page, masthead(), h("main.narrow", {}, h("div.card", {}, codeForm("The table's code", joined))));

@@ -1,0 +1,50 @@
+// Every stored game, and the timeline of one.
+
+import { api, form } from "../api.js";
+import { button, fileButton, h, header, link, put, sheet } from "../dom.js";
+import { drawTable } from "../table.js";
+
+export const matchRow = (match) =>
+  link(`#/matches/${match.id}`,
+    [match.game, match.your_turn ? h("span.pill", {}, "Your turn") : h("small.aside", {}, match.date)],
+    [match.status, match.names.join(", ")].filter(Boolean).join(" · "));
+
+export async function library(page) {
+  const list = h("div.list");
+  const more = button("Show older games", load);
+  async function load() {
+    const answer = await api("GET", `/matches?skip=${list.children.length}`);
+    list.append(...answer.matches.map(matchRow));
+    more.hidden = !answer.more;
+  }
+  await load();
+  const restore = async (file) => (location.hash = `/matches/${(await api("POST", "/imports", form({ file }))).id}`);
+  put(page, header("Library"),
+    h("main.narrow", {}, list.children.length ? list : h("p.quiet", {}, "No games yet. Each is saved here as it is played."), more),
+    h("footer", {}, fileButton("Import a saved game", {}, restore, "grow")),
+  );
+}
+
+export const eventText = (event) => `${event.kind === "foul" ? "Foul: " : ""}${event.text}${event.unchecked ? " (Unchecked.)" : ""}`;
+
+const photoOf = (event, kind) => event.photo && h(`img.${kind}`, { src: event.photo, alt: "The table at the time", loading: "lazy", onerror: ({ target }) => target.remove() });
+
+export async function timeline(page, leaving, id) {
+  const { game, events } = await api("GET", `/matches/${id}/events`);
+  const shown = events.filter((event) => event.kind !== "waiting");
+
+  async function review(index) {
+    const body = h("div.column");
+    const show = async (at) => {
+      const event = await api("GET", `/matches/${id}/events/${shown[at].revision}`);
+      put(body, drawTable(event.table), photoOf(event, "photo"), h("p", {}, eventText(event)),
+        h("div.line", {}, button("Earlier", () => show(at - 1), "grow", { disabled: at === 0 }), button("Later", () => show(at + 1), "grow", { disabled: at === shown.length - 1 })));
+    };
+    await show(index);
+    sheet(game, body);
+  }
+
+  const row = (event, index) =>
+    button([h("small", {}, `${index + 1}`), h("span.grow", {}, eventText(event)), photoOf(event, "thumbnail")], () => review(index), `row.event-${event.kind}`);
+  put(page, header(`${game}: timeline`, `#/matches/${id}`), h("main.narrow", {}, h("div.list", {}, shown.map(row).reverse())));
+}

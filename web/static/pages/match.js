@@ -1,0 +1,202 @@
+// A match, live.
+
+import { api, follow, form } from "../api.js";
+import { CAMERA, button, capital, choices, fileButton, h, header, icon, put, redraw, toast } from "../dom.js";
+import { editStacks } from "../editor.js";
+import { Entry } from "../entry.js";
+import { drawSight } from "../photo.js";
+import { speaker } from "../speech.js";
+import { describe, drawBoard, drawTrays } from "../table.js";
+import { eventText } from "./library.js";
+import { menu, seatSheet } from "./match-menus.js";
+
+const ALERTS = { foul: "Foul", question: "Which was it?", waiting: "Set the table" };
+
+export async function match(page, leaving, id) {
+  let view = await api("GET", `/matches/${id}`);
+  let seat = null; // Whose secrets to show, on a phone that holds several seats.
+  let legal = null;
+  let entry = new Entry();
+  let byHand = false;
+  let actor = null;
+  let edits = {};
+  let hint = null;
+  const speech = speaker();
+  const [seats, status, alert, board, trays, photo, panel, footer] = ["div.seats", "div", "div.column", "div.felt", "div.trays", "div", "div.column", "footer"].map((part) => h(part));
+  const offline = h("p.offline", { role: "status" });
+  status.role = "status";
+  alert.role = "alert";
+
+  const query = () => (seat ? `seat=${seat}` : "");
+  const turn = () => {
+    const angle = (360 * ((view.viewer ?? 1) - 1)) / view.seats.length;
+    return angle % 90 ? 0 : angle;
+  };
+
+  /** Every change names the revision on the screen when it was asked for, so a second tap is refused. */
+  async function send(path, body = {}, revision = view.revision) {
+    const files = body instanceof FormData;
+    try {
+      await api("POST", `/matches/${id}/${path}`, files ? body : { revision, ...body });
+    } finally {
+      afresh();
+    }
+  }
+
+  function show(next) {
+    const moved = next.revision !== view.revision;
+    const stale = moved || !legal || JSON.stringify([next.viewer, next.seats]) !== JSON.stringify([view.viewer, view.seats]);
+    speech.announce(next.recent.filter((event) => event.revision > view.revision), next, view);
+    view = next;
+    if (moved) [edits, hint, byHand] = [{}, null, byHand && view.recent.at(-1).kind === "step"];
+    if (moved && seat && !view.seats[seat - 1].to_act) return lookFrom(null);
+    if (stale) fetchActions();
+    draw();
+  }
+
+  async function fetchActions() {
+    [legal, entry] = [null, new Entry()];
+    if (!view.may_act) return;
+    const asked = view;
+    const answer = await api("GET", `/matches/${id}/actions?${query()}`).catch((error) => toast(error.message));
+    if (answer?.revision !== view.revision || asked.viewer !== view.viewer) return;
+    legal = answer;
+    chooseActor(actor);
+  }
+
+  function chooseActor(wanted) {
+    const actors = [...new Set(legal.actions.map((action) => action.seat))];
+    actor = actors.includes(wanted) ? wanted : actors[0];
+    const unseen = (action) => byHand || !view.camera.watching || action.source !== "camera";
+    entry = new Entry(legal.actions.filter((action) => action.seat === actor && unseen(action)));
+    drawPlay();
+  }
+
+  function lookFrom(number) {
+    [seat, legal] = [number, null];
+    afresh();
+  }
+
+  const play = (action) => send("actions", { action: action.text }, legal.revision);
+
+  function tap(place) {
+    const action = entry.tap(place.name);
+    if (action) play(action).catch((error) => toast(error.message));
+    drawPlay();
+  }
+
+  function correct(place) {
+    const revision = view.revision;
+    const finishes = {
+      Save: (stacks) => send("correction", { places: { ...edits, [place.name]: stacks } }, revision),
+      "And another place": (stacks) => {
+        edits[place.name] = stacks;
+        entry.clear();
+        drawPlay();
+      },
+    };
+    editStacks(`${capital(place.label)} really holds`, edits[place.name] ?? place.stacks, finishes, { plain: !place.colour_matters, turn: turn() });
+  }
+
+  function drawSeat(each) {
+    const tags = [each.name !== each.role && !/^Player \d/.test(each.role) && each.role, each.holder === "you" && "you", each.won && "winner", each.out && "out", each.offers_draw && "offers a draw"];
+    const note = tags.filter(Boolean).join(" · ") || (!each.holder && !view.over && "tap to sit");
+    return button([
+      each.to_act && !view.paused && h("span.marker", { role: "img", "aria-label": "to play" }, "▶"),
+      h("span.grow", {}, h("b", {}, each.name), note && h("small", {}, note)),
+      each.score !== null && h("b.points", {}, `${each.score}`),
+    ], () => seatSheet(view, each), (each.to_act && !view.paused) || each.won ? "seat.acting" : "seat");
+  }
+
+  function drawAlert({ kind, text, advice, choices: answers }, revision) {
+    const answer = ({ label, table }, choice) =>
+      button([kind === "question" && h("span", { "aria-hidden": true }, drawBoard(table, { turn: turn() })), label], () => send("answer", { choice }, revision), "answer");
+    return h(`section.alert.${kind}`, {},
+      h("h2.line", {}, icon(kind === "foul" ? "foul" : "question"), ALERTS[kind]),
+      h("p", {}, text),
+      advice.length > 0 && h("ul", {}, advice.map((line) => h("li", {}, line))),
+      answers.length > 0 && h("div.answers", {}, answers.map(answer)),
+    );
+  }
+
+  function drawPanel() {
+    const player = view.seats.some((each) => each.yours);
+    const place = view.table.places.find((each) => each.name === entry.tapped.at(-1));
+    const actors = [...new Set(legal?.actions.map((action) => action.seat))];
+    const waiting = view.has_secrets ? view.seats.filter((each) => each.to_act && each.holder === "you" && each.number !== view.viewer) : [];
+    const rolling = legal?.may_roll && actor === 0;
+    const hidden = legal && !byHand && view.camera.watching && legal.actions.some((action) => action.source === "camera");
+    const enterByHand = () => chooseActor(actor, (byHand = true));
+    const offered = entry.draw(play, drawPlay);
+    return [
+      hint && h("section.card", {}, h("b", {}, hint.says), h("small", {}, hint.why)),
+      view.has_secrets && !player && !view.over && h("p.quiet", {}, "This game has secrets. Tap your seat to see yours and to play."),
+      waiting.map((each) => button(`I am ${each.name}: show my secrets`, () => lookFrom(each.number), "primary")),
+      actors.length > 1 && choices("Play as", actors.map((number) => [number, view.seats[number - 1]?.name ?? "Chance"]), actor, chooseActor),
+      legal?.may_roll && button([icon("die"), "Roll or draw on screen"], () => send("roll", {}, legal.revision), "primary"),
+      place && h("small", {}, capital(describe(place))),
+      rolling && offered.length > 0 && h("small", {}, "Or say what came up on the table:"),
+      offered,
+      h("div.chips", {},
+        (place || entry.narrowed) && button("Cancel", () => drawPlay(entry.clear()), "chip"),
+        place && player && place.site !== "away" && button(`Correct ${place.label}`, () => correct(place), "chip"),
+        hidden && button("Enter a move by hand", enterByHand, "chip"),
+      ),
+      Object.keys(edits).length > 0 && h("p.quiet", {}, "Your correction is not saved yet. Tap the next place to correct."),
+    ];
+  }
+
+  function drawPlay() {
+    const classed = (names, kind) => Object.fromEntries(names.map((name) => [name, kind]));
+    const marks = { ...classed(view.changed, "changed"), ...classed(Object.keys(edits), "chosen"), ...entry.marks() };
+    redraw(board, drawBoard(view.table, { turn: turn(), marks, tap }));
+    redraw(trays, drawTrays(view.table, { marks, tap }));
+    redraw(panel, drawPanel());
+  }
+
+  const drawn = new Map();
+  /** Parts that are read aloud or hold a file being chosen are drawn again only when they change. */
+  function refresh(node, key, contents) {
+    const text = JSON.stringify(key);
+    if (drawn.get(node) !== text) redraw(node, contents());
+    drawn.set(node, text);
+  }
+
+  function draw() {
+    const last = view.recent.findLast((event) => !(event.kind in ALERTS) && event.revision > 0);
+    const lines = [last && eventText(last), ...view.notes].filter(Boolean);
+    const { watching, problem } = view.camera;
+    redraw(seats, view.seats.map(drawSeat));
+    refresh(status, [view.status, lines], () => [h("h2.status", {}, view.status), lines.map((line) => h("p.quiet", {}, line))]);
+    refresh(alert, [view.alert, view.alert && view.revision, problem], () => [
+      view.alert && drawAlert(view.alert, view.revision),
+      problem && h("p.alert.question", {}, problem),
+    ]);
+    refresh(photo, view.photo?.url, () => view.photo && drawSight(view.photo));
+    refresh(footer, [view.paused, view.over, view.may_undo, view.may_hint, watching, problem], () => [
+      button([icon("undo"), "Undo"], () => send("undo"), "tab", { disabled: !view.may_undo }),
+      view.paused && button("Resume", () => send("resume"), "primary.grow"),
+      !view.paused && !view.over && (watching && !problem
+        ? h("span.grow.centred.quiet", {}, "The camera is watching")
+        : fileButton([icon("camera"), "Photo"], CAMERA, (photo) => sendPhoto(photo), "primary.grow")),
+      view.over && h("a.button.primary.grow", { href: `#/games/${view.game.id}` }, "Play again"),
+      button([icon("more"), "More"], () => menu(view, send), "tab"),
+    ]);
+    drawPlay();
+  }
+
+  async function sendPhoto(photo) {
+    const before = view.revision;
+    const after = await api("POST", `/matches/${id}/photo`, form({ photo }));
+    if (after.revision === before) toast("The photo shows nothing new.");
+  }
+
+  const trouble = (error) => {
+    if (error?.status === 404 || error?.status === 401) location.replace("#/");
+    offline.textContent = error ? "Reconnecting…" : "";
+  };
+  put(page, header(view.game.name, "#/", speech.toggle), offline,
+    h("main.match", {}, h("div.column.heading", {}, seats, status, alert), h("div.stage", {}, board, photo), h("div.column.controls", {}, panel, trays)), footer);
+  draw();
+  const afresh = follow(() => `/matches/${id}?${query()}`, show, trouble, leaving);
+}

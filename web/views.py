@@ -1,0 +1,183 @@
+"""A match as one guest may see it. Tables are drawn from a seat's view, so a secret never gets this far."""
+
+import functools
+import re
+from collections.abc import Callable, Sequence
+
+from referee.lookout import Sight
+from referee.match import COMPUTER, Kind, Match, Moment, unpack
+from referee.store import Event, Seat
+from rules.actions import CHANCE
+from rules.stand_ins import reworded
+from rules.state import State
+from web.drawing import Json, changed_places, drawn, piece_json, tappable
+from web.services import services
+
+_RECENT = 8
+
+
+def viewer_of(now: Moment, guest: str, asked: int | None) -> int | None:
+    """A phone that holds several seats with secrets sees none of them until it asks for one."""
+    held = now.held_by(guest)
+    if asked in held:
+        return asked
+    return held[0] if len(held) == 1 else None
+
+
+def named(text: str, seats: Sequence[Seat]) -> str:
+    """The rules say "Player 2"; the page says the name that was typed."""
+    names = {str(number): seat.name for number, seat in enumerate(seats, 1)}
+    return re.sub(r"\bPlayer (\d+)", lambda found: names.get(found[1]) or found[0], text)
+
+
+def _voice(now: Moment) -> Callable[[str], str]:
+    return lambda text: named(reworded(text, now.state.setup), now.seats)
+
+
+def match_view(match: Match, guest: str, asked: int | None = None) -> Json:
+    tag = match.bell.tag  # Read first: if the match changes meanwhile, the phone merely asks again.
+    now, lookout, store = match.now, services().lookout, services().club.store
+    state, say, viewer = now.state, _voice(now), viewer_of(now, guest, asked)
+    recent = [event for event in store.events(match.id, _RECENT) if event.revision <= now.event.revision]
+    before = None if now.event.undo_to is None else store.event(match.id, now.event.undo_to)
+    outcome = state.outcome()
+    return {
+        "id": match.id,
+        "tag": tag,
+        "revision": now.event.revision,
+        "game": {"id": match.game.id, "name": match.game.name},
+        "seats": [_seat(now, number, guest) for number in state.setup.seats],
+        "viewer": viewer,
+        "has_secrets": now.has_secrets,
+        "turn": state.turn,
+        "position": state.position(),
+        "status": "Paused" if now.paused else say(status(state)),
+        "notes": [say(note) for note in (outcome[1:] if outcome else state.layout(viewer).notes)],
+        "over": outcome is not None,
+        "paused": now.paused,
+        "may_act": bool(_acting_seats(now, guest, viewer)),
+        "may_undo": before is not None and bool(now.playable_by(guest)),
+        "table": table_view(now, state, viewer),
+        "changed": _changed(before.state, state, viewer) if before else [],
+        "alert": _alert(now, viewer),
+        "recent": [event_view(now, event) for event in recent],
+        "photo": _photo(match, lookout.sight(match), recent),
+        "camera": {
+            "present": lookout.movable,
+            "watching": lookout.watches(match),
+            "problem": lookout.problem if lookout.watches(match) else "",
+        },
+    }
+
+
+def _seat(now: Moment, number: int, guest: str) -> Json:
+    state, seat = now.state, now.seats[number - 1]
+    outcome, actors = state.outcome(), state.actors()
+    role = reworded(state.name(number), state.setup)
+    return {
+        "number": number,
+        "name": seat.name or role,
+        "role": role,
+        "holder": {None: None, guest: "you", COMPUTER: "icewatch"}.get(seat.holder, "other"),
+        "yours": number in now.playable_by(guest),
+        "to_act": number in actors or (CHANCE in actors and number == state.turn),
+        "score": (state.scores() or {}).get(number),
+        "won": bool(outcome and number in outcome.winners),
+        "out": number not in state.playing(),
+        "offers_draw": number in state.drawing and not outcome,
+    }
+
+
+def status(state: State) -> str:
+    if outcome := state.outcome():
+        winners = " and ".join(map(state.name, outcome.winners))
+        return f"{winners} {'win' if len(outcome.winners) > 1 else 'wins'}" if winners else "Nobody wins"
+    actors = [seat or state.turn for seat in state.actors() if seat or state.turn]
+    if len(actors) > 1 and len(actors) == len(state.playing()):
+        return "Everyone plays"
+    return f"{' and '.join(map(state.name, actors))} to play" if actors else "Roll or draw"
+
+
+def table_view(now: Moment, state: State, viewer: int | None) -> Json:
+    table, say = _drawn(state, viewer), _voice(now)
+    return table | {"places": [place | {"label": say(place["label"])} for place in table["places"]]}
+
+
+# Every phone at a table asks for the same things at the same moment.
+_drawn = functools.lru_cache(64)(drawn)
+
+
+@functools.lru_cache(64)
+def _changed(before: str, state: State, viewer: int | None) -> list[str]:
+    return changed_places(unpack(before).layout(viewer), state.layout(viewer))
+
+
+def event_view(now: Moment, event: Event) -> Json:
+    return {
+        "revision": event.revision,
+        "kind": event.kind,
+        "text": _told(now, event, event.text),
+        "unchecked": event.detail.get("unchecked", False),
+        "photo": event.photo and f"/api/photos/{event.photo}",
+    }
+
+
+def _told(now: Moment, event: Event, text: str) -> str:
+    """The tracker's words are in the table's own colours already."""
+    return _voice(now)(text) if "by" in event.detail else named(text, now.seats)
+
+
+def _alert(now: Moment, viewer: int | None) -> Json | None:
+    event = now.event
+    if not now.alerted:
+        return None
+    choices = [
+        {"label": _told(now, event, choice["label"]), "table": table_view(now, unpack(choice["state"]), viewer)}
+        for choice in event.detail.get("choices", [])
+    ]
+    advice = [_told(now, event, line) for line in event.detail.get("advice", [])]
+    return {"kind": event.kind, "text": _told(now, event, event.text), "advice": advice, "choices": choices}
+
+
+def _photo(match: Match, sight: Sight | None, recent: Sequence[Event]) -> Json | None:
+    kept = next((event for event in reversed(recent) if event.photo), None)
+    if sight is None or (kept and kept is recent[-1] and kept.kind == Kind.PAUSE):
+        return kept and {"url": f"/api/photos/{kept.photo}", "marks": None}
+    return sight_view(sight, f"/api/matches/{match.id}/photo?{sight.id}")
+
+
+def sight_view(sight: Sight, url: str) -> Json:
+    width, height = sight.reading.camera.size
+    marks = [
+        {"outline": _outline(sighting.outline_px), "pieces": list(map(piece_json, stack.pieces)), "flat": stack.flat}
+        for stack, sighting in zip(sight.reading.table.stacks, sight.reading.sightings, strict=True)
+    ]
+    return {"url": url, "width": width, "height": height, "marks": marks}
+
+
+def _outline(points: Sequence[tuple[float, float]]) -> list[list[int]]:
+    return [[round(x), round(y)] for x, y in points]
+
+
+def _acting_seats(now: Moment, guest: str, viewer: int | None) -> tuple[int, ...]:
+    seats = (seat for seat in now.state.actors() if now.may_act(guest, seat) and not now.paused)
+    return tuple(seat for seat in seats if not now.has_secrets or seat in (viewer, CHANCE))
+
+
+def actions_view(now: Moment, guest: str, asked: int | None) -> Json:
+    viewer, say = viewer_of(now, guest, asked), _voice(now)
+    seats = _acting_seats(now, guest, viewer)
+    actions = [
+        action | {"says": say(action["says"]), "steps": [[name, say(words)] for name, words in action["steps"]]}
+        for action in _tappable(now.state, viewer, seats)
+    ]
+    return {"revision": now.event.revision, "may_roll": CHANCE in seats, "actions": actions}
+
+
+@functools.lru_cache(16)
+def _tappable(state: State, viewer: int | None, seats: tuple[int, ...]) -> list[Json]:
+    # What chance may bring is listed as the viewer knows it: the true list would tell what is in other hands.
+    view = state.view(viewer)
+    actions = [action for seat in seats if seat != CHANCE for action in state.actions(seat)]
+    actions += [action for action in view.actions(CHANCE) if not action.secret] if CHANCE in seats else []
+    return tappable(state, viewer, actions)
