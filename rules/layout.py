@@ -59,6 +59,9 @@ class Frame(NamedTuple):
         cos, sin = math.cos(math.radians(self.turn)), math.sin(math.radians(self.turn))
         return (self.at[0] + cos * point[0] - sin * point[1], self.at[1] + sin * point[0] + cos * point[1])
 
+    def from_table(self, point: Point) -> Point:
+        return Frame(turn=-self.turn).to_table((point[0] - self.at[0], point[1] - self.at[1]))
+
     def marking(self, outline: Iterable[Point], fill: str) -> Marking:
         return Marking(tuple(map(self.to_table, outline)), fill)
 

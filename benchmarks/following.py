@@ -1,0 +1,79 @@
+"""Runs a tracker through the scenes of a simulated game, and counts what it got right."""
+
+import contextlib
+import time
+from collections import Counter
+from collections.abc import Callable, Hashable, Sequence
+from dataclasses import dataclass, field
+
+from referee.tracking import Event, Kind, Tracker
+from rules.actions import IllegalAction
+from rules.appearance import signature
+from rules.game import Game
+from rules.state import State
+from rules.table import Table
+from simulator.scenes import Scene
+
+
+@dataclass
+class Tally:
+    counts: Counter[str] = field(default_factory=Counter)
+    seconds: list[float] = field(default_factory=list)
+    """The tracker's own CPU time for each still."""
+    troubles: list[str] = field(default_factory=list)
+
+
+def follow(game: Game, scenes: Sequence[Scene], read: Callable[[Table, Tracker], Table], tally: Tally) -> None:
+    """Questions are answered truthfully and mistakes corrected, as players would, so that each counts once."""
+    tracker = Tracker(game, scenes[0].state.setup)
+    counts = tally.counts
+    for number, scene in enumerate(scenes):
+        table = read(scene.table, tracker)
+        began = time.process_time()
+        events = tracker.see(table)
+        tally.seconds.append(time.process_time() - began)
+        verdict = _judge(scene, tracker)
+        counts["fouls" if scene.foul else "stills"] += 1
+        counts[verdict] += 1
+        if verdict not in ("followed", "right rule"):
+            said = " | ".join(f"{e.kind}: {e.text} {' '.join(e.advice)}" for e in events)
+            tally.troubles.append(f"still {number}: {verdict}: {said} [{scene.foul or scene.state.position()}]")
+            if not scene.foul:
+                _put_right(scene, tracker)
+        truth = scene.state
+        for action in scene.taps:
+            with contextlib.suppress(IllegalAction):
+                truth = truth.play(action)
+            try:
+                tracker.tell(action)
+            except IllegalAction as refusal:
+                counts["tap refused"] += 1
+                tally.troubles.append(f"still {number}: tap refused: {action}: {refusal}")
+                tracker.restart(truth, corrected=True)
+    tracker.finish()
+    counts["games"] += 1
+    counts["ended"] += bool(tracker.state and tracker.state.outcome())
+
+
+def _judge(scene: Scene, tracker: Tracker) -> str:
+    pending: Event | None = tracker.pending
+    if scene.foul:
+        if not pending:
+            return "foul missed"
+        if pending.kind is not Kind.FOUL:
+            return "foul queried"
+        return "right rule" if pending.rule == scene.foul else "other rule"
+    if pending:
+        return "false foul" if pending.kind is Kind.FOUL else "asked"
+    assert tracker.state
+    if _look(tracker.state) == _look(scene.state):
+        return "followed"
+    return "wrong"
+
+
+def _put_right(scene: Scene, tracker: Tracker) -> None:
+    tracker.restart(scene.state, corrected=True)
+
+
+def _look(state: State) -> Hashable:
+    return signature(state.layout())

@@ -1,0 +1,121 @@
+"""Lines of play: what may have happened since the last turn was recorded, and how likely that is beforehand."""
+
+from dataclasses import dataclass, replace
+from enum import Enum
+from typing import NamedTuple
+
+from referee.tracking import weights as w
+from rules.actions import CHANCE, Action
+from rules.state import State
+
+
+class Origin(Enum):
+    """Why a line starts where it does. The value is what to say if it proves right."""
+
+    AGREED = ""
+    OTHER_SEAT = "{turn} moves first."
+    REVISED = "The last turn was not as it was recorded, and the position is now corrected."
+    TAKEN_BACK = "Play was taken back."
+    FOUL_STANDS = "Play went on, so the table stands as it was left."
+    STALE = "The table has yet to be changed."
+
+
+class Step(NamedTuple):
+    action: Action
+    before: State
+    after: State
+    closes: bool
+    assumed: bool
+    """Neither seen nor told."""
+
+
+@dataclass(frozen=True)
+class Line:
+    root: State
+    steps: tuple[Step, ...] = ()
+    cost: float = 0.0
+    origin: Origin = Origin.AGREED
+    fresh: tuple[Action, ...] = ()
+    """The actions that the present reading is to show."""
+    turn_passed: bool = False
+    """Whether a turn has closed since the last of those."""
+    silent: bool = False
+    """Whether it takes a player to have passed when they could have played."""
+
+    @property
+    def state(self) -> State:
+        return self.steps[-1].after if self.steps else self.root
+
+    @property
+    def closed(self) -> int:
+        """How many of the steps belong to finished turns."""
+        return max((number for number, step in enumerate(self.steps, start=1) if step.closes), default=0)
+
+    @property
+    def turns(self) -> int:
+        return sum(step.closes for step in self.steps)
+
+    def told(self, action: Action) -> "Line":
+        return replace(self, steps=(*self.steps, self._step(action, assumed=False)))
+
+    def seen(self, action: Action) -> "Line":
+        step = self._step(action, assumed=False)
+        cost = w.FURTHER_STEP if self.fresh else w.STEP
+        if self.turn_passed:
+            cost = w.STEP + w.MISSED_TURN * bool(self.root.turn)
+        steps, fresh = (*self.steps, step), (*self.fresh, action)
+        return replace(self, steps=steps, cost=self.cost + cost, fresh=fresh, turn_passed=step.closes)
+
+    def assumed(self, action: Action, forced: bool = False) -> "Line":
+        step = self._step(action, assumed=True)
+        silent = step.closes and not forced and all(earlier.assumed for earlier in self.steps[self.closed :])
+        return replace(
+            self,
+            steps=(*self.steps, step),
+            cost=self.cost + (w.SILENT_TURN if silent else w.UNSEEN_STEP),
+            turn_passed=self.turn_passed or (step.closes and bool(self.fresh)),
+            silent=self.silent or silent,
+        )
+
+    def concluded(self, at_any_price: bool = False) -> "Line":
+        """With the open turn closed, if nothing else is left to do or closing it wins. Or if it can be at all."""
+        if all(step.assumed for step in self.steps[self.closed :]):
+            return self
+        line = self
+        while line.closed < len(line.steps):
+            actions = line.state.actions()
+            for action in (action for action in actions if action.implied and action.seat != CHANCE):
+                longer = replace(line.assumed(action, forced=True), cost=self.cost)
+                outcome = longer.state.outcome()
+                wins = outcome is not None and action.seat in outcome.winners
+                if (at_any_price and longer.steps[-1].closes) or wins or (len(actions) == 1 and not outcome):
+                    line = longer
+                    break
+            else:
+                break
+        return line
+
+    def _step(self, action: Action, assumed: bool) -> Step:
+        before = self.state
+        after = before.play(action)
+        return Step(action, before, after, before.closes_turn(action, after), assumed)
+
+
+def with_unseen_steps(lines: list[Line], most: int = 160) -> list[Line]:
+    """The lines, and where each leads by what nobody need report: rolls, ends of turns. Cheapest first."""
+    found: dict[tuple[State, Origin], Line] = {}
+    waiting = sorted(lines, key=lambda line: line.cost)
+    while waiting and len(found) < most:
+        line = waiting.pop(0)
+        if found.setdefault((line.state, line.origin), line) is not line or not _can_assume(line.state):
+            continue
+        actions = line.state.actions()
+        unseen = [action for action in actions if action.implied]
+        longer = [line.assumed(action, forced=len(unseen) == len(actions)) for action in unseen]
+        waiting += [more for more in longer if not (more.turns > line.turns and line.silent)]
+        waiting.sort(key=lambda line: line.cost)
+    return list(found.values())
+
+
+def _can_assume(state: State) -> bool:
+    return any(kind.implied for kind in state.ACTIONS)

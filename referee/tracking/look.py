@@ -1,0 +1,391 @@
+"""One reading, ready to be weighed against any number of layouts."""
+
+import cmath
+import math
+from collections import Counter
+from collections.abc import Hashable, Iterable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+from scipy.optimize import linear_sum_assignment
+
+from referee.tracking import weights as w
+from referee.tracking.alignment import Array, distances, points
+from referee.tracking.memory import Memory, Recall, Sighting
+from rules.actions import Action
+from rules.appearance import IN_PLAY, Item, items, signature, span
+from rules.layout import Layout, Matters, Place, Site
+from rules.pieces import Piece, base_heights
+from rules.table import Stack, Table
+
+NEIGHBOURS_MM = 65.0
+"""Stacks this close are taken to be together."""
+_SURE = 6.2
+"""The surprise of a sure difference, as in `Stack.surprise`."""
+
+
+class Pairing(NamedTuple):
+    """An item of a layout and the piece that the camera saw for it. Either may be missing."""
+
+    item: Item | None
+    layer: int | None
+    """An index into `Look.layers`."""
+    cost: float
+    misplaced: bool = False
+
+
+@dataclass(frozen=True)
+class Fit:
+    layout: Layout
+    cost: float
+    pairings: list[Pairing]
+    differences: list[Pairing]
+    """Where the pieces in play are not as the layout has them, worst first."""
+
+    @cached_property
+    def signature(self) -> Hashable:
+        return signature(self.layout)
+
+    @property
+    def unexplained(self) -> float:
+        return sum(difference.cost for difference in self.differences)
+
+
+class _Row(NamedTuple):
+    item: Item
+    missed: float
+    misread: Array
+    misplaced: Array
+    gain: Array
+
+
+class Look:
+    """Pairs each item of a layout with a piece that was seen, so that the surprise is least in all."""
+
+    def __init__(self, table: Table, recalled: Recall) -> None:
+        self.table = table
+        self.stacks = table.stacks
+        self.memory, self.unmoved = recalled
+        self.layers = [(index, level) for index, stack in enumerate(self.stacks) for level in range(len(stack.pieces))]
+        self._stack_of = np.array([index for index, _ in self.layers], int)
+        self._tops = np.array([level == len(self.stacks[index].pieces) - 1 for index, level in self.layers], bool)
+        self.middles = np.array([_middle(stack) for stack in self.stacks], complex)
+        self.on_board = self.memory.board.back(self.middles)
+        self._gaps = distances(self.middles, self.middles)
+
+        self._spaces = [place for place in self.memory.layout if place.site is Site.FIXED]
+        self._to_spaces = distances(self.on_board, points(place.centre for place in self._spaces))
+        self._to_nearest_space = self._to_spaces.min(1, initial=math.inf)
+        self._to_remembered = distances(points(stack.at for stack in self.stacks), self.memory.spots)
+        self._to_loose, self._to_aside = (self._to(site=site) for site in (Site.LOOSE, Site.ASIDE))
+        self._not_aside = np.array([self._cost_aside(index) for index in range(len(self.stacks))])
+        self._spare = np.array([self._cost_spare(index, level) for index, level in self.layers])
+        self._spare_stack = np.bincount(self._stack_of, self._spare, len(self.stacks))[self._stack_of]
+        self._away = _count_away(self.memory.layout)
+        self._rows: dict[Hashable, list[_Row]] = {}
+        self._surprises: dict[Hashable, Array] = {}
+
+    def space_under(self, index: int) -> Place | None:
+        if not self._spaces:
+            return None
+        place = self._spaces[int(self._to_spaces[index].argmin())]
+        return place if self._to_nearest_space[index] < 0.75 * span(place) else None
+
+    def in_play(self, index: int) -> bool:
+        return bool(self._not_aside[index] >= w.NOTABLE)
+
+    def fit(self, layout: Layout) -> Fit:
+        rows = [row for place in layout if place.stacks and place.site is not Site.AWAY for row in self._rows_of(place)]
+        gains = np.array([row.gain for row in rows]).reshape(len(rows), len(self.layers))
+        paired = {int(r): int(c) for r, c in zip(*linear_sum_assignment(gains), strict=True) if gains[r, c] < 0}
+        strays = self._strays(rows, paired)
+        pairings, used = [], np.zeros(len(self.layers), bool)
+        for number, row in enumerate(rows):
+            layer = paired.get(number)
+            if layer is None:
+                pairings.append(Pairing(row.item, None, row.missed))
+                continue
+            index = self.layers[layer][0]
+            used[layer - self.layers[layer][1] if row.item.whole else layer : layer + 1] = True
+            astray = row.misplaced[index] + strays.get(number, 0.0)
+            pairings.append(Pairing(row.item, layer, row.misread[layer] + astray, astray >= w.REGROUPED))
+        pairings += [Pairing(None, int(layer), self._spare[layer]) for layer in np.flatnonzero(~used)]
+        cost = sum(pairing.cost for pairing in pairings) + w.TAKEN_AWAY * (_count_away(layout) > self._away)
+        differences = sorted(filter(self._notable, pairings), key=lambda pairing: -pairing.cost)
+        return Fit(layout, float(cost), pairings, differences)
+
+    def disturbance(self, layout: Layout, actions: Iterable[Action]) -> float:
+        """Where the rules ignore colour, a piece replaced by its like shows only as a change of colour.
+
+        That counts against actions that do not name the place, and the lack of it against those that do.
+        """
+        named = {word for action in actions for word in str(action).split()}
+        cost = 0.0
+        for name, (_, change) in self.recoloured.items():
+            if (name in named) != (change > w.NOTABLE) and _same_in(layout, self.memory.layout, name):
+                cost += w.MARGIN if name in named else change
+        return cost
+
+    @cached_property
+    def recoloured(self) -> dict[str, tuple[int, float]]:
+        """For each occupied space where colour means nothing: the stack there, and how surely its colour changed."""
+        were = {sighting.place: sighting.stack for sighting in self.memory.sightings}
+        found = {}
+        for index, stack in enumerate(self.stacks):
+            place = self.space_under(index)
+            if place and Matters.COLOUR not in place.matters and place.name in were:
+                change = min(_colour_surprise(stack, were[place.name]), _colour_surprise(were[place.name], stack))
+                found[place.name] = (index, min(change, w.RECOLOURED))
+        return found
+
+    def remember(self, fit: Fit, pardon: float = Memory.pardon) -> Memory:
+        """What to keep, once it is agreed that the table is `fit.layout`."""
+        sightings = [Sighting(stack, None, None) for stack in self.stacks]
+        unseen: Counter[Hashable] = Counter()
+        anchors: list[tuple[complex, complex]] = []
+        homes = {place.name: self.memory.homes[place.name] for place in fit.layout if place.name in self.memory.homes}
+        aside = [1.0] * 3 + [0.0] * (self.memory.trust < 1)
+        for item, layer, cost, misplaced in fit.pairings:
+            if item and item.place.site is Site.ASIDE:
+                aside.append(float(layer is not None and cost < w.NOTABLE))
+            if item and layer is None:
+                unseen[item.key] += 1
+            elif item and layer is not None:
+                index = self.layers[layer][0]
+                misreadings = {**sightings[index].misreadings, item.key: float(self.surprise(item)[layer])}
+                sightings[index] = Sighting(self.stacks[index], item.place.name, item.place.site, misreadings)
+                if item.place.site is Site.LOOSE:
+                    homes[item.place.name] = complex(self.on_board[index])
+                elif item.place.site is Site.FIXED and not misplaced and len(item.place.stacks) == 1:
+                    anchors.append((complex(*item.place.centre), self.middles[index]))
+        board = self.memory.board.refined(*np.array(anchors, complex).reshape(-1, 2).T, firmness=6)
+        trust = max(0.0, 2 * float(np.mean(aside)) - 1)
+        spots = points(stack.at for stack in self.stacks)
+        return Memory(fit.layout, board, tuple(sightings), spots, unseen, homes, trust, pardon)
+
+    # What each item costs.
+
+    def _rows_of(self, place: Place) -> list[_Row]:
+        key = (place.name, place.at, place.frame, place.stacks, place.site)
+        if key not in self._rows:
+            misplaced = self._cost_in(place)
+            excused = self.memory.unseen.copy()
+            rows = self._rows[key] = []
+            for item in items(place):
+                excused[item.key] -= 1
+                missed = self._cost_missed(item) * (1 - self.memory.pardon if excused[item.key] >= 0 else 1)
+                misread = self._cost_misread(item)
+                spare = np.where(self._tops, self._spare_stack, -math.inf) if item.whole else self._spare
+                gain = np.minimum(0, misread + misplaced[self._stack_of] - missed - spare - 1e-6)
+                rows.append(_Row(item, missed, misread, misplaced, gain))
+        return self._rows[key]
+
+    def surprise(self, item: Item) -> Array:
+        """How unlike the item each layer looks, or for a whole stack, each layer's stack."""
+        matters = item.place.matters
+        blind = Matters.COLOUR not in matters
+        flat = item.stack.flat if Matters.POSE in matters or item.place.site is Site.ASIDE else None
+        key = (item.shown, item.whole, blind, flat, item.place.site is Site.ASIDE)
+        if key not in self._surprises:
+            if item.whole:
+                costs = np.array([stack.surprise(item.shown, flat, blind) for stack in self.stacks])[self._stack_of]
+            else:
+                costs = np.array(
+                    [layer_surprise(self.stacks[i], level, item.shown[0], blind) for i, level in self.layers]
+                )
+                if flat is not None:
+                    limit = 1.0 if item.place.site is Site.ASIDE else math.inf
+                    costs += np.array([min(limit, _pose_surprise(s, flat)) for s in self.stacks])[self._stack_of]
+            self._surprises[key] = costs
+        return self._surprises[key] + self._mispointed(item)
+
+    def _mispointed(self, item: Item) -> Array | float:
+        if item.heading is None:
+            return 0.0
+        wanted = item.heading + self.memory.board.turn
+        off = np.array([abs((s.heading - wanted + 180) % 360 - 180) if s.flat else 0.0 for s in self.stacks])
+        return (w.MISPOINTED * _ramp(off, 30, 90))[self._stack_of]
+
+    def _cost_misread(self, item: Item) -> Array:
+        """A stack that nobody has touched is probably what it was, above all if it was misread then too."""
+        costs = self.surprise(item).copy()
+        for index, sighting in self.unmoved.items():
+            if item.key in sighting.misreadings:
+                stack, mine = self.stacks[index], self._stack_of == index
+                same_top = stack.pieces[-1] == sighting.stack.pieces[-1]
+                fresh = np.maximum(0, costs[mine] - self.memory.pardon * sighting.misreadings[item.key])
+                costs[mine] = np.minimum(0.75 * fresh, w.MISCOUNTED if same_top else w.MISREAD)
+        return costs
+
+    def _cost_missed(self, item: Item) -> float:
+        place = item.place
+        if place.site is Site.ASIDE:
+            return w.MISSED_ASIDE * self.memory.trust
+        if not item.whole and not item.stack.flat and sum(len(s.pieces) for s in place.stacks if not s.flat) > 1:
+            return w.MISSED_BEHIND  # It may be nested.
+        if place.site is Site.FIXED:
+            spots = [self.memory.board(complex(*place.centre))]
+        else:
+            sightings = zip(self.memory.sightings, self.memory.spots, strict=True)
+            spots = [spot for sighting, spot in sightings if item.key in sighting.misreadings]
+        return w.MISSED_BEHIND if any(self._hidden(spot, item.shown) for spot in spots) else w.MISSED
+
+    def _hidden(self, spot: complex, pieces: Sequence[Piece]) -> bool:
+        """Whether something tall enough stands between a spot and the camera."""
+        return any(
+            abs(behind.real) < 13 and 12 < behind.imag < _height(stack.pieces) - _height(pieces) / 2 and not stack.flat
+            for stack, behind in zip(self.stacks, spot - self.middles, strict=True)
+        )
+
+    def _cost_spare(self, index: int, level: int) -> float:
+        """Of a piece that was seen and is in no layout."""
+        stack, was = self.stacks[index], self.unmoved.get(index)
+        real = stack.odds.real if stack.odds else 1.0
+        if not self.in_play(index):
+            cost = w.SPARE_ASIDE * (0.3 + 0.7 * self.memory.trust) * real
+        elif level < len(stack.pieces) - 1:
+            cost = w.IMAGINED_LAYER
+        else:
+            cost = 1 + (w.IMAGINED - 1) * real
+        return cost * (1 - self.memory.pardon if was and was.place is None else 1)
+
+    # Where each stack belongs.
+
+    def _to(self, site: Site | None = None, place: str | None = None) -> Array:
+        """How far each stack is from the nearest that was remembered in a place, or in a kind of place."""
+        chosen = [s.place == place if place else s.site is site for s in self.memory.sightings]
+        return self._to_remembered[:, np.array(chosen, bool)].min(1, initial=math.inf)
+
+    def _cost_in(self, place: Place) -> Array:
+        if place.site is Site.ASIDE:
+            return self._not_aside
+        gaps = np.abs(self.on_board - complex(*place.centre))
+        if place.site is Site.FIXED:
+            width = span(place)
+            excess = np.maximum(gaps - self._to_nearest_space, 2 * (gaps - 0.62 * width)).clip(0) / width
+            # The slope lets a search follow a piece that went several steps.
+            return np.minimum(16 * excess, w.MISPLACED + gaps / 250)
+        to_own = self._to(place=place.name)
+        if place.name in self.memory.homes:
+            to_own = np.minimum(to_own, np.abs(self.on_board - self.memory.homes[place.name]))
+            costs = np.where(to_own < NEIGHBOURS_MM, 0.3, w.TOWED)
+        else:
+            costs = 0.3 + np.minimum(gaps / 150, 1.2)
+        occupied = any(sighting.place == place.name for sighting in self.memory.sightings)
+        known = occupied or any(other.name == place.name for other in self.memory.layout)
+        for index in range(len(self.stacks)):
+            was = self.unmoved.get(index)
+            if was and was.place == place.name:
+                costs[index] = 0
+            elif self.space_under(index):
+                costs[index] = w.MISPLACED
+            elif was and (was.site is Site.ASIDE or (was.site is Site.LOOSE and known)):
+                costs[index] = w.REGROUPED + (was.site is Site.ASIDE)
+            elif self._to_aside[index] < min(NEIGHBOURS_MM / 2, to_own[index]):
+                costs[index] += w.TOWED
+        return costs
+
+    def _cost_aside(self, index: int) -> float:
+        was, sites = self.unmoved.get(index), {place.site for place in self.memory.layout}
+        if self.space_under(index):
+            return w.MISPLACED
+        if self._spaces and Site.LOOSE not in sites:
+            return 0.0
+        if Site.ASIDE not in sites or (was and was.site is Site.LOOSE):
+            return w.MISPLACED
+        to_aside, to_loose = self._to_aside[index], self._to_loose[index]
+        if to_aside < min(NEIGHBOURS_MM, to_loose):
+            return 0.0
+        if to_loose < NEIGHBOURS_MM:
+            return w.MISPLACED
+        # Far from everything: a new place, unless what is set aside has been moved, or was never found.
+        return w.MISSED if any(s.site is Site.ASIDE for s in self.unmoved.values()) else 0.5
+
+    def _strays(self, rows: list[_Row], paired: dict[int, int]) -> dict[int, float]:
+        """By row, the cost of stacks that do not stand with the rest of their place, or are out of sequence."""
+        groups: dict[str, list[tuple[int, int]]] = {}
+        loose = np.zeros(len(self.stacks), bool)
+        for number, layer in paired.items():
+            place, index = rows[number].item.place, self.layers[layer][0]
+            if place.site is Site.LOOSE or Matters.SEQUENCE in place.matters:
+                groups.setdefault(place.name, []).append((number, index))
+                loose[index] = place.site is Site.LOOSE
+        costs: dict[int, float] = {}
+        for name, members in groups.items():
+            place = rows[members[0][0]].item.place
+            if len(members) > 1 and place.site is Site.LOOSE:
+                costs |= self._scattered(name, members, loose)
+            if len(members) > 1 and Matters.SEQUENCE in place.matters:
+                along = (self.on_board * cmath.rect(1, -math.radians(place.frame.turn))).real
+                ordered = sorted(members, key=lambda member: along[member[1]])
+                for (number, _), (other, _) in zip(members, ordered, strict=True):
+                    if rows[number].item.key != rows[other].item.key:
+                        costs[number] = costs.get(number, 0.0) + w.MISSED
+        return costs
+
+    def _scattered(self, name: str, members: list[tuple[int, int]], loose: Array) -> dict[int, float]:
+        """Grow the place outward from the stacks that have not moved, paying for each long reach."""
+        joined = [index for _, index in members if index in self.unmoved and self.unmoved[index].place == name]
+        if len(joined) == len(members):
+            return {}
+        indexes = [index for _, index in members]
+        others = loose.copy()
+        others[indexes] = False
+        joined = joined or [indexes[int(self._gaps[np.ix_(indexes, indexes)].sum(1).argmin())]]
+        waiting, costs = [member for member in members if member[1] not in joined], {}
+        while waiting:
+            gap, number, index = min((self._gaps[index, joined].min(), number, index) for number, index in waiting)
+            rival = self._gaps[index, others].min(initial=math.inf)
+            costs[number] = (w.MISPLACED - w.TOWED) * max(_ramp(gap, 75, 125), _ramp(gap - rival, 5, 35))
+            waiting.remove((number, index))
+            if costs[number] < w.NOTABLE:
+                joined.append(index)
+        return costs
+
+    def _notable(self, pairing: Pairing) -> bool:
+        if pairing.cost < w.NOTABLE:
+            return False
+        if pairing.item and pairing.item.place.site in IN_PLAY:
+            return True
+        return pairing.layer is not None and self.in_play(self.layers[pairing.layer][0])
+
+
+def _ramp(value: Array | float, start: float, end: float) -> Array:
+    return np.minimum(1, np.maximum(0, (value - start) / (end - start)))
+
+
+def _middle(stack: Stack) -> complex:
+    forward = stack.pieces[0].size.height_mm / 4 if stack.flat else 0
+    return complex(*stack.at) + cmath.rect(forward, math.radians(stack.heading))
+
+
+def _height(pieces: Sequence[Piece]) -> float:
+    return base_heights(piece.size for piece in pieces)[-1] + pieces[-1].size.height_mm
+
+
+def _count_away(layout: Layout) -> int:
+    return sum(len(stack.pieces) for place in layout if place.site is Site.AWAY for stack in place.stacks)
+
+
+def _same_in(one: Layout, other: Layout, name: str) -> bool:
+    return any(place.name == name and place.stacks == other[name].stacks for place in one)
+
+
+def layer_surprise(stack: Stack, level: int, piece: Piece, any_colour: bool) -> float:
+    if stack.odds and len(stack.odds.layers) == len(stack.pieces):
+        return stack.odds.layers[level].surprise(piece, any_colour)
+    seen = stack.pieces[level]
+    return _SURE * ((seen.size != piece.size) + (seen.colour != piece.colour and not any_colour))
+
+
+def _pose_surprise(stack: Stack, flat: bool) -> float:
+    chance = stack.odds.flat if stack.odds else float(stack.flat)
+    return min(_SURE, -math.log(max(chance if flat else 1 - chance, 1e-9)))
+
+
+def _colour_surprise(stack: Stack, like: Stack) -> float:
+    """Of the top of `stack` having the colour of the top of `like`."""
+    piece, top = Piece(like.pieces[-1].colour, stack.pieces[-1].size), len(stack.pieces) - 1
+    return layer_surprise(stack, top, piece, False) - layer_surprise(stack, top, piece, True)

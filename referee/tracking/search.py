@@ -1,0 +1,256 @@
+"""Searching outward from the agreed position for the actions, legal or not, that best explain a reading."""
+
+import itertools
+import logging
+from collections import Counter
+from collections.abc import Hashable, Iterator, Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+from referee.tracking import weights as w
+from referee.tracking.lines import Line, Origin, with_unseen_steps
+from referee.tracking.look import Fit, Look, Pairing
+from referee.tracking.redrawing import Redrawing
+from rules.actions import Action, DoubtfulAction, IllegalAction, Source
+from rules.layout import Layout
+from rules.shifts import shifts
+from rules.state import State
+
+_LOG = logging.getLogger(__name__)
+_MOST_FITS = 1200
+_MOST_STEPS = 8
+_BEAM = 3
+_MOST_ALIKE = 40
+"""How many lines that look the same are followed: they differ in what was not seen, such as a roll."""
+
+
+class Story(NamedTuple):
+    line: Line
+    fit: Fit
+    misfit: float
+
+    @property
+    def cost(self) -> float:
+        return self.line.cost + self.misfit
+
+
+class Foul(NamedTuple):
+    line: Line
+    """The legal play that came before it."""
+    state: State
+    """In which the action was refused."""
+    action: Action
+    refusal: IllegalAction
+    layout: Layout
+    """How it left the table."""
+    misfit: float
+    cost: float
+
+    @property
+    def doubtful(self) -> bool:
+        return isinstance(self.refusal, DoubtfulAction)
+
+
+class Search:
+    """`stories` are the legal explanations, likeliest first, and `foul` is the likeliest illegal one."""
+
+    def __init__(self, look: Look, lines: list[Line]) -> None:
+        self.look = look
+        self._fits: dict[State, Fit] = {}
+        self._stories: dict[tuple[State, Origin], Story] = {}
+        self._fouls: list[Foul] = []
+        self._interpreted: set[Hashable] = set()
+        self._standing = [self._judge(line) for line in lines]
+        starts = self._unseen_from(self._standing)
+        for story in (self._standing[0], *sorted(self._standing, key=lambda story: story.cost)[:2]):
+            if self._puzzled():
+                self._interpret(story, starts)
+        if self._puzzled():
+            self._spread(starts)
+        if self._puzzled():
+            alike = [story for story in self.stories if story.fit.signature == self.stories[0].fit.signature]
+            self._interpret(alike[0], self._unseen_from(alike[:_MOST_ALIKE]))
+
+    @property
+    def stories(self) -> list[Story]:
+        # A foul left standing explains its own table, and so counts only once play has gone on from it.
+        stories = (s for s in self._stories.values() if s.line.fresh or s.line.origin is not Origin.FOUL_STANDS)
+        return sorted(stories, key=lambda story: story.cost)
+
+    @property
+    def foul(self) -> Foul | None:
+        """However many steps it takes, one legal turn that explains the table as well is never called a foul."""
+        foul = min(self._fouls, key=lambda foul: foul.cost, default=None)
+        excused = foul and any(
+            story.misfit <= foul.misfit + w.MARGIN and story.line.origin is Origin.AGREED and _one_turn(story.line)
+            for story in self._stories.values()
+        )
+        return None if excused else foul
+
+    def fit(self, state: State) -> Fit:
+        if state not in self._fits:
+            self._fits[state] = self.look.fit(state.layout())
+        return self._fits[state]
+
+    def _puzzled(self) -> bool:
+        best = self.stories[0]
+        return best.fit.unexplained + self.look.disturbance(best.fit.layout, best.line.fresh) > w.STEP or bool(
+            best.line.origin is not Origin.AGREED and not self._interpreted
+        )
+
+    def _judge(self, line: Line, fit: Fit | None = None) -> Story:
+        fit = fit or self.fit(line.state)
+        story = Story(line, fit, fit.cost + self.look.disturbance(fit.layout, line.fresh))
+        known = self._stories.get((line.state, line.origin))
+        if not known or story.cost < known.cost:
+            self._stories[line.state, line.origin] = story
+        return story
+
+    def _unseen_from(self, stories: list[Story]) -> list[Story]:
+        found = []
+        for line in with_unseen_steps([story.line for story in stories]):
+            last = line.steps[-1] if line.steps else None
+            shows = last and last.assumed and self.fit(last.before).signature != self.fit(last.after).signature
+            if last and shows and not any(line is story.line for story in stories):
+                line = replace(line, cost=line.cost + w.STEP, fresh=(*line.fresh, last.action))
+            found.append(self._judge(line))
+        return found
+
+    # Asking the game.
+
+    def _interpret(self, base: Story, starts: list[Story]) -> None:
+        """Redraw the layout with some of the differences believed, and ask the game what was tried."""
+        if base.fit.signature in self._interpreted:
+            return
+        self._interpreted.add(base.fit.signature)
+        lines = [story.line for story in starts if story.fit.signature == base.fit.signature][:_MOST_ALIKE]
+        redrawing = Redrawing(self.look, base.fit, base.line.state)
+        for believed in _subsets([*base.fit.differences, *self._recoloured(base.fit)]):
+            after = redrawing.believing(believed)
+            outcomes = [self._attempt(line, after) for line in lines]
+            if any(isinstance(found, Story) and not found.line.silent for found in outcomes):
+                if not self._puzzled():
+                    return
+                continue
+            refusals = [found for found in outcomes if isinstance(found, Foul) and not found.line.silent]
+            if refusals:
+                self._fouls.append(self._priced(_most_telling(refusals), base.fit.layout))
+
+    def _recoloured(self, fit: Fit) -> list[Pairing]:
+        changes = {name: change for name, (_, change) in self.look.recoloured.items() if change > w.NOTABLE}
+        return [
+            pairing
+            for pairing in fit.pairings
+            if pairing.item and pairing.item.place.name in changes and pairing.cost < w.NOTABLE
+            if pairing.layer is not None
+        ]
+
+    def _attempt(self, start: Line, after: Layout) -> Story | Foul | None:
+        try:
+            actions = start.state.interpret(self.fit(start.state).layout, after)
+        except (LookupError, ValueError):
+            # A misreading can make a layout that no author foresaw, and the search goes on without their help.
+            _LOG.debug("%s could not interpret a table", start.state.setup.game, exc_info=True)
+            return None
+        line = start
+        for action in actions:
+            try:
+                line = _continued(line, action)
+            except IllegalAction as refusal:
+                return Foul(line, line.state, action, refusal, after, 0, 0)
+        return self._judge(line) if actions else None
+
+    def _priced(self, foul: Foul, before: Layout) -> Foul:
+        line = foul.line
+        misfit = self.look.fit(foul.layout).cost + self.look.disturbance(foul.layout, (*line.fresh, foul.action))
+        ends = {shift.end for shift in shifts(self.fit(line.state).layout if line.fresh else before, foul.layout)}
+        price = w.FOUL + w.FURTHER_FOUL * max(0, len(ends - {None}) - 1) + w.MARGIN * line.turn_passed
+        # Pieces that have merely vanished are more likely hidden than stolen.
+        price += w.FURTHER_FOUL * (ends == {None} and foul.action.seat != line.state.turn)
+        return foul._replace(misfit=misfit, cost=line.cost + price + misfit)
+
+    # Trying everything.
+
+    def _spread(self, starts: list[Story]) -> None:
+        """A beam search, one visible step at a time, for as long as that gets closer."""
+        level, closest, patience = starts, min(story.misfit for story in starts), 1
+        for _ in range(_MOST_STEPS):
+            found = self._one_step_from(level)
+            if not found or not self._puzzled() or len(self._fits) > _MOST_FITS:
+                return
+            nearest = min(found, key=lambda story: story.misfit)
+            moving = any(difference.misplaced for difference in nearest.fit.differences)
+            if nearest.misfit < closest - (0.05 if moving else w.MARGIN):
+                closest, patience = nearest.misfit, 1
+            elif patience and nearest.fit.unexplained > w.FOUL:
+                patience -= 1
+            else:
+                return
+            level = self._unseen_from(_beam(found))
+
+    def _one_step_from(self, level: list[Story]) -> list[Story]:
+        found = []
+        # Lines that look alike mostly still do after the same action, so a hopeless one is tried only once.
+        tried: dict[tuple[Hashable, Action], float] = {}
+        least = float("inf")
+        for story in _beam(level):
+            for action in story.line.state.actions():
+                key = (story.fit.signature, action)
+                if action.source is not Source.CAMERA or tried.get(key, least) > least + w.FOUL:
+                    continue
+                if len(self._fits) > _MOST_FITS:
+                    return found
+                found.append(self._judge(story.line.seen(action)))
+                tried[key] = found[-1].misfit
+                least = min(least, tried[key])
+        return found
+
+
+def _beam(stories: list[Story]) -> list[Story]:
+    """The lines of the few likeliest looks."""
+    looks: dict[Hashable, list[Story]] = {}
+    for story in sorted(stories, key=lambda story: story.cost)[: _BEAM * _MOST_ALIKE * 2]:
+        if story.fit.signature in looks or len(looks) < _BEAM:
+            looks.setdefault(story.fit.signature, []).append(story)
+    return [story for alike in looks.values() for story in alike[: 2 * _MOST_ALIKE]]
+
+
+def _subsets(differences: list[Pairing]) -> Iterator[Sequence[Pairing]]:
+    """All of them, then all but one, then pairs and single ones: any may be a misreading."""
+    worst = range(min(len(differences), 4))
+    choices = [
+        tuple(range(len(differences))),
+        *(tuple(n for n in range(len(differences)) if n != left) for left in reversed(range(len(differences))[-3:])),
+        *itertools.combinations(worst, 2),
+        *itertools.combinations(worst, 1),
+    ]
+    return ([differences[n] for n in choice] for choice in dict.fromkeys(choices) if choice)
+
+
+def _continued(line: Line, action: Action) -> Line:
+    if action.implied:
+        return line.assumed(action)
+    try:
+        return line.seen(action)
+    except IllegalAction:
+        # Between two actions that were seen, a turn may have ended.
+        for longer in with_unseen_steps([line], most=30)[1:] if line.fresh else ():
+            if action.seat in longer.state.actors() and longer.state.allows(action) and not longer.silent:
+                return longer.seen(action)
+        raise
+
+
+def _most_telling(refusals: list[Foul]) -> Foul:
+    """The refusal that holds whatever was rolled, made when it was that player's turn if it could have been."""
+    counts = Counter(str(foul.refusal) for foul in refusals)
+
+    def worth(foul: Foul) -> tuple[bool, int, int, float]:
+        in_turn = foul.action.seat in foul.state.actors()
+        return in_turn, len(foul.line.fresh), counts[str(foul.refusal)], -foul.line.cost
+
+    return max(refusals, key=worth)
+
+
+def _one_turn(line: Line) -> bool:
+    seen = [number for number, step in enumerate(line.steps) if step.action in line.fresh]
+    return bool(seen) and not line.silent and not any(step.closes for step in line.steps[seen[0] : seen[-1]])
