@@ -64,12 +64,16 @@ class Stack:
 
         Pass `showing(pieces)` for a stack that may cover some. `flat` of None accepts either pose.
         """
-        odds = self.odds or self._certain()
+        odds = self.chances
         pose = 0.0 if flat is None else _surprise(odds.flat if flat else 1 - odds.flat)
         height = _surprise(odds.heights.get(len(pieces), 0.0))
         return pose + height + _aligned(odds.layers, pieces, any_colour)
 
-    def _certain(self) -> StackOdds:
+    @property
+    def chances(self) -> StackOdds:
+        """The camera's odds, or those of a stack that is known for certain."""
+        if self.odds:
+            return self.odds
         layers = tuple(
             PieceOdds({c: float(c == piece.colour) for c in Colour}, {s: float(s == piece.size) for s in Size})
             for piece in self.pieces
