@@ -1,0 +1,213 @@
+"""From photos of one table to its score, or its position, and what is in doubt about it."""
+
+import contextlib
+from collections import Counter
+from collections.abc import Hashable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+
+from referee.errors import Refused
+from referee.scoring import wording
+from referee.scoring.choice import Chooser
+from referee.scoring.equipment import likeliest_equipment
+from referee.scoring.programme import Choice, Pieces
+from referee.scoring.views import Spot, merge
+from rules.game import Game
+from rules.pieces import Colour, Piece
+from rules.state import ImpossibleLayout, State
+from rules.table import Stack, Table
+from vision.reading import Doubt
+
+MARGIN = 2.3
+"""Another table is nearly as likely if it is within this surprise: one chance in ten."""
+
+_MOST_RIVALS = 6
+_RULES_BROKEN = 6.0
+"""How much less likely a table may look, and still be preferred to one that the rules forbid."""
+_TALLEST = 60
+
+
+@dataclass(frozen=True)
+class ScoredStack:
+    index: int
+    """Its index in the first table. Higher ones were seen only in other photos, or added by a correction."""
+    pieces: Pieces
+    owner: Colour | None = None
+    points: int = 0
+
+
+@dataclass(frozen=True)
+class Scoring:
+    stacks: tuple[ScoredStack, ...]
+    scores: dict[str, int] | None
+    """By colour, or by the player's name where colour does not tell. Best first. None in a game without points."""
+    winners: tuple[str, ...]
+    doubts: tuple[Doubt, ...]
+    state: State | None
+    """The game as it stands, if the table can be one. No photo shows whose turn it is."""
+    next_index: int
+    """The index under which a correction adds a stack that no photo showed."""
+
+
+def score(game: Game, tables: Sequence[Table], corrections: Mapping[int, Sequence[Piece]] | None = None) -> Scoring:
+    """Choose the likeliest table that the game's equipment and rules allow, and score it.
+
+    A correction gives what the stack at an index really holds, bottom first: nothing, if it is not there.
+    """
+    spots, strangers = merge(tables)
+    fixed = {index: tuple(pieces) for index, pieces in (corrections or {}).items()}
+    while len(spots) in fixed:
+        spots.append(Spot({}))
+    if not all(0 <= index < len(spots) and len(pieces) <= _TALLEST for index, pieces in fixed.items()):
+        raise Refused("That correction is not for a stack on this table.")
+    if not spots:
+        return Scoring((), None, (), (Doubt("No pyramids were found."),), None, 0)
+    scoring = _Scorer(game, spots, fixed).scoring()
+    left_out = [
+        Doubt(f"Photo {photo + 1} does not seem to show the same table, so it was left out.") for photo in strangers
+    ]
+    return replace(scoring, doubts=(*left_out, *scoring.doubts))
+
+
+class _Scorer:
+    def __init__(self, game: Game, spots: Sequence[Spot], fixed: Mapping[int, Pieces]) -> None:
+        self.game, self.spots, self.fixed = game, spots, fixed
+        seen = [spot.stack for index, spot in enumerate(spots) if index not in fixed]
+        self.equipment = likeliest_equipment(game, seen, [piece for pieces in fixed.values() for piece in pieces])
+
+    def scoring(self) -> Scoring:
+        chooser, likeliest = self._choose()
+        best = self._lawful(chooser, likeliest)
+        stacks = tuple(
+            ScoredStack(index, pieces, *(self.game.state.worth(pieces) or ()))
+            for index, pieces in enumerate(best.stacks)
+            if pieces
+        )
+        state, objection = None, ""
+        try:
+            state = self._state(best)
+        except ImpossibleLayout as problem:
+            objection = str(problem)
+        doubts = [*map(Doubt, filter(None, [self._miscount(best) or objection])), *self._mistaken_colours(best)]
+        doubts += [*self._rivals(chooser, best), *self._poses(best)]
+        totals = self._totals(best)
+        if totals:
+            winners = [name for name, points in totals.items() if points == max(totals.values())]
+        else:
+            outcome = state and state.outcome()
+            winners = [state.name(seat).lower() for seat in outcome.winners] if state and outcome else []
+        return Scoring(stacks, totals or _seat_scores(state), tuple(winners), tuple(doubts), state, len(self.spots))
+
+    def _choose(self) -> tuple[Chooser, Choice]:
+        """Either the whole set is in view, or so much is not that its absence says nothing about what is."""
+        stock, may_stand = self.equipment.stock, self.game.state.may_stand
+        options = []
+        if stock:
+            chooser = Chooser(self.spots, self.fixed, may_stand, stock, whole=True)
+            options.append((chooser, chooser.best(), 0.0))
+            if not stock - _count(options[0][1]):
+                return options[0][:2]
+        # In part of a table, nothing says which colours are in play.
+        chooser = Chooser(
+            self.spots, self.fixed, may_stand, None if self.game.state.OWN_COLOURS else stock, whole=False
+        )
+        options.append((chooser, chooser.best(), 6 + stock.total() / 2 if stock else 0))
+        return min(options, key=lambda option: option[1].cost + option[2])[:2]
+
+    def _lawful(self, chooser: Chooser, likeliest: Choice) -> Choice:
+        """The likeliest table that can be a state of the game, or failing that the likeliest."""
+        refused: list[Choice] = []
+        choice: Choice | None = likeliest
+        while choice and len(refused) < _MOST_RIVALS and not self._miscount(choice):
+            with contextlib.suppress(ImpossibleLayout):
+                self._state(choice)
+                return choice
+            refused.append(choice)
+            choice = chooser.rival(refused, likeliest.cost + _RULES_BROKEN, self._meaning)
+        return likeliest
+
+    def _state(self, choice: Choice) -> State | None:
+        stacks = tuple(
+            replace(spot.stack, pieces=pieces) if spot.views else Stack(pieces, (0.0, 0.0))
+            for spot, pieces in zip(self.spots, choice.stacks, strict=True)
+            if pieces
+        )
+        layout = self.game.state.gather(self.equipment.setup, Table(stacks))
+        return layout and next(iter(self.game.from_layout(layout, self.equipment.setup).states.values()))
+
+    def _totals(self, choice: Choice) -> dict[str, int]:
+        """Each colour's points, in a game that is scored stack by stack."""
+        claims = [claim for pieces in choice.stacks if pieces and (claim := self.game.state.worth(pieces))]
+        totals = Counter({piece.colour.value: 0 for piece in _count(choice)} if claims else {})
+        for colour, points in claims:
+            totals[colour.value] += points
+        return dict(sorted(totals.items(), key=lambda total: (-total[1], total[0])))
+
+    def _meaning(self, pieces: Pieces) -> Hashable:
+        return (pieces and self.game.state.worth(pieces)) or pieces
+
+    def _result(self, choice: Choice) -> object:
+        """What the players would be told. None for a table that cannot be."""
+        with contextlib.suppress(ImpossibleLayout):
+            return self._totals(choice) or ((state := self._state(choice)) and state.position()) or choice.stacks
+        return None
+
+    def _miscount(self, choice: Choice) -> str:
+        if not (stock := self.equipment.stock):
+            return ""
+        missing = stock - _count(choice) if self.equipment.all_shown else Counter()
+        spare = _count(choice) - stock
+        return wording.miscount(missing, spare) if missing or spare else ""
+
+    def _rivals(self, chooser: Chooser, best: Choice) -> list[Doubt]:
+        """A doubt for each stack that differs in a nearly as likely table with another result."""
+        doubts: dict[int, Doubt] = {}
+        result, seen = self._result(best), [best]
+        for _ in range(_MOST_RIVALS):
+            if not (rival := chooser.rival(seen, best.cost + MARGIN, self._meaning, but_for=doubts)):
+                break
+            if (other := self._result(rival)) is None or other == result:
+                seen.append(rival)
+                continue
+            for index, (chosen, pieces) in enumerate(zip(best.stacks, rival.stacks, strict=True)):
+                if self._meaning(chosen) != self._meaning(pieces):
+                    text = wording.might_be(self.spots, index, chosen, pieces)
+                    doubts.setdefault(index, Doubt(text, index, (chosen, pieces)))
+        return list(doubts.values())
+
+    def _mistaken_colours(self, best: Choice) -> Iterator[Doubt]:
+        """Light that fools the camera about one piece fools it about all of that colour, and the count still fits."""
+        if not self.game.state.OWN_COLOURS:
+            return
+        in_play = {piece.colour for piece in _count(best)}
+        layers = [
+            (piece.colour, layer)
+            for index, (spot, pieces) in enumerate(zip(self.spots, best.stacks, strict=True))
+            if index not in self.fixed
+            for stack in spot.views.values()
+            if len(stack.pieces) == len(pieces)
+            for piece, layer in zip(pieces, stack.chances.layers, strict=True)
+        ]
+        vouched = {piece.colour for pieces in self.fixed.values() for piece in pieces}
+        for colour in sorted(in_play - vouched):
+            votes = {other: sum(layer.colours[other] for taken, layer in layers if taken == colour) for other in Colour}
+            rival = max((other for other in Colour if other not in in_play), key=votes.__getitem__, default=None)
+            if rival and votes[rival] > votes[colour] / 2:
+                yield Doubt(f"The pieces taken for {colour} may be {rival}.")
+
+    def _poses(self, best: Choice) -> Iterator[Doubt]:
+        if self.equipment.pose_matters:
+            for index, (spot, pieces) in enumerate(zip(self.spots, best.stacks, strict=True)):
+                if pieces and index not in self.fixed and 0.1 < spot.stack.chances.flat < 0.9:
+                    yield Doubt(
+                        f"{wording.naming(self.spots, index, pieces)} may be upright or flat.", index, (pieces,)
+                    )
+
+
+def _count(choice: Choice) -> Counter[Piece]:
+    return Counter(piece for pieces in choice.stacks for piece in pieces)
+
+
+def _seat_scores(state: State | None) -> dict[str, int] | None:
+    if state and (scores := state.scores()):
+        return {state.name(seat).lower(): scores[seat] for seat in sorted(scores, key=lambda seat: -scores[seat])}
+    return None
