@@ -37,7 +37,7 @@ def usual_file() -> Path:
 
 
 def load_settings(file: Path | None = None, **flags: Any) -> Settings:
-    """Flags that are not None win over the file: the one named, or $ICEWATCH_SETTINGS, or the usual one if it exists."""
+    """Flags that are not None win over the file: the one named, else $ICEWATCH_SETTINGS, else the usual one."""
     named = file or os.environ.get("ICEWATCH_SETTINGS")
     path = Path(named or usual_file())
     settings = _read(path) if named or path.exists() else Settings()

@@ -1,0 +1,76 @@
+import re
+from pathlib import Path
+
+import pytest
+
+from icewatch import settings
+from icewatch.settings import Settings, SettingsError, load_settings
+
+TEXT = '# The café table\nport = 9000\ncamera = 1\n\ndata = "spiele"\n'
+
+
+@pytest.fixture
+def file(tmp_path, monkeypatch):
+    monkeypatch.delenv("ICEWATCH_SETTINGS", raising=False)
+    monkeypatch.setattr(settings, "usual_file", lambda: tmp_path / "settings.toml")
+    return tmp_path / "settings.toml"
+
+
+def test_flags_win_over_the_file_and_the_file_over_the_defaults(file):
+    assert load_settings() == Settings()
+    file.write_text(TEXT, encoding="utf-8")
+    assert load_settings(port=0, camera=None) == Settings(camera="1", port=0, data=file.parent / "spiele")
+
+
+def test_a_file_that_was_named_must_exist(file, monkeypatch):
+    monkeypatch.setenv("ICEWATCH_SETTINGS", str(file))
+    with pytest.raises(FileNotFoundError):
+        load_settings()
+
+
+@pytest.mark.parametrize(("encoding", "ending"), [("utf-8-sig", "\r\n"), ("utf-16", "\r\n"), ("utf-8", "\r")])
+def test_it_reads_the_same_however_an_editor_saved_it(file, encoding, ending):
+    file.write_bytes(TEXT.replace("\n", ending).encode(encoding))
+    assert load_settings().port == 9000
+
+
+@pytest.mark.parametrize(
+    ("line", "fault"),
+    [
+        ("prot = 80", "Did you mean port"),
+        ("Host = 'x'", "Did you mean host"),
+        ("[server]", "no setting called 'server'. The settings are camera"),
+        ("camera = pi", "invalid value. Write each setting like"),
+        ("camera = \u201cpi\u201d", "straight quotes"),
+        ('camera = "pi', "Write each setting like"),
+        ("port: 80", "Write each setting like"),
+        ('port = "80"', "whole number"),
+        ("port = 70000", "from 0 to 65535"),
+        ("port = true", "whole number"),
+        ("host = 5", "text in quotes"),
+        ('name = "icewatch.local"', "letters, digits and hyphens"),
+        (r'data = "C:\temp\new"', "single quotes"),
+        ("photo_budget_mb = 60", "cannot overwrite"),
+    ],
+)
+def test_a_typo_names_its_line(file, line, fault):
+    file.write_text(f"# port = 1\nphoto_budget_mb = 50\n{line}\n", encoding="utf-8")
+    with pytest.raises(SettingsError, match=f"settings.toml, line 3: .*{fault}"):
+        load_settings()
+
+
+@pytest.mark.parametrize(
+    ("raw", "fault"),
+    [(b"format = 2\nlamp = 1", "newer Icewatch"), (TEXT.encode("cp1252"), "line 1: this is not UTF-8")],
+)
+def test_a_file_that_cannot_be_read_is_refused_by_name(file, raw, fault):
+    file.write_bytes(raw)
+    with pytest.raises(SettingsError, match=f"settings.toml.*{fault}"):
+        load_settings()
+
+
+def test_the_installers_example_shows_every_setting_with_its_default(file):
+    example = (Path(__file__).parents[2] / "hardware" / "setup" / "settings.toml").read_text()
+    file.write_text(re.sub(r"^# (\w+ = )", r"\1", example, flags=re.MULTILINE))
+    assert set(re.findall(r"^(\w+) = ", file.read_text(), re.MULTILINE)) == set(vars(Settings()))
+    assert load_settings() == Settings(name="icewatch", data=Path.home() / ".local/share/icewatch")
