@@ -63,7 +63,8 @@ def replay(game: Game, text: str) -> Replay:
             for action in state.read_turn(turn):
                 state = state.play(action)
         except IllegalAction as refusal:
-            return Replay(states, Breach(number, str(refusal)))
+            outcome = state.outcome()
+            return Replay(states, Breach(number, f"{refusal} {outcome.why}" if outcome else str(refusal)))
         except Unreadable as problem:
             raise Unreadable(textwrap.shorten(f"Turn {number}: {problem}", _LONGEST_MESSAGE)) from None
         states.append(state)

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache
 from itertools import count
 from typing import NamedTuple
 
@@ -16,6 +17,8 @@ SEATS = (1, 2)
 
 Pieces = tuple[Piece, ...]
 
+_CACHED = 2048
+"""Most systems are untouched from one state to the next, so what is worked out about them is kept."""
 _STAR_NAMES = (
     *("Altair", "Bellatrix", "Capella", "Deneb", "Electra", "Fomalhaut", "Gemma", "Hadar", "Izar"),
     *("Jabbah", "Kochab", "Lesath", "Mira", "Nashira", "Okab", "Polaris", "Rigel", "Sirius"),
@@ -78,10 +81,13 @@ class System(NamedTuple):
     def population(self, colour: Colour) -> int:
         return sum(piece.colour == colour for piece in self.pieces)
 
-    def overpopulated(self) -> list[Colour]:
-        if len(self.pieces) < OVERPOPULATION:
-            return []
-        return [colour for colour in COLOURS if self.population(colour) >= OVERPOPULATION]
+    def overpopulated(self) -> tuple[Colour, ...]:
+        return _overpopulated(self)
+
+
+@lru_cache(maxsize=_CACHED)
+def _overpopulated(system: System) -> tuple[Colour, ...]:
+    return tuple(colour for colour in COLOURS if system.population(colour) >= OVERPOPULATION)
 
 
 def other(seat: int) -> int:
@@ -135,6 +141,7 @@ def canonical_text(systems: Iterable[System]) -> str:
     return "; ".join(sorted(map(_describe, systems)))
 
 
+@lru_cache(maxsize=_CACHED)
 def _describe(system: System) -> str:
     stars, first, second = ("".join(p.code for p in pieces) or "-" for pieces in (system.stars, *system.fleets))
     return f"home={system.home or '-'} stars={stars} p1={first} p2={second}"

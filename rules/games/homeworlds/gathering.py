@@ -9,6 +9,7 @@ from dataclasses import replace
 from rules.games.homeworlds.galaxy import SEATS, System, other
 from rules.games.homeworlds.star_map import BANK, IN_A_SYSTEM
 from rules.layout import Layout, Matters, Place, Site
+from rules.pieces import Piece, Size
 from rules.table import Point, Stack, Table
 
 _REACH_MM = 75.0
@@ -143,8 +144,13 @@ def _likeness(old: System, new: System) -> float:
     stars = (Counter(old.stars) & Counter(new.stars)).total()
     if not (old.home and named) and (not stars or len(new.stars) > len(old.stars)):
         return 0
-    ships = sum((Counter(old.ships(seat)) & Counter(new.ships(seat))).total() for seat in SEATS)
+    ships = (_traits(old) & _traits(new)).total() / 2
     return 20 * named + 6 * stars + 3 * (old.stars == new.stars) + 2 * (old.home == new.home) + ships
+
+
+def _traits(system: System) -> Counter[tuple[int, Piece | Size]]:
+    """Sizes count as well as ships, because a trade keeps them."""
+    return Counter((seat, trait) for seat in SEATS for ship in system.ships(seat) for trait in (ship, ship.size))
 
 
 def _new_home(system: System, first_sight: bool) -> int:

@@ -1,14 +1,14 @@
 """Which actions turn one table into another. Only actions that bear on the difference are tried."""
 
 import heapq
+import itertools
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from itertools import count
 from typing import TYPE_CHECKING, NamedTuple
 
 from rules.actions import Action, EndTurn, IllegalAction
 from rules.games.homeworlds.actions import Attack, Build, Catastrophe, Discover, Homeworld, Move, Sacrifice, Trade
-from rules.games.homeworlds.galaxy import COLOURS, System, free_name, home_name, other
+from rules.games.homeworlds.galaxy import COLOURS, OVERPOPULATION, System, free_name, home_name, other
 from rules.pieces import Colour, Piece
 
 if TYPE_CHECKING:
@@ -67,7 +67,7 @@ def _legal_way(start: "Homeworlds", goal: dict[str, System]) -> list[Action] | N
     """Best-first search, led by how many ships are still out of place."""
     wanted = _holdings(list(goal.values()))
     contents = sorted(system.contents[1:] for system in goal.values())
-    order, tried = count(), set()
+    order, tried = itertools.count(1), set()
     frontier: list[tuple[float, int, Homeworlds, list[Action], tuple[Counter[Holding], ...]]]
     frontier = [(0, 0, start, [], (_holdings(start.systems),))]
     for _ in range(_MOST_EXPANSIONS):
@@ -80,6 +80,9 @@ def _legal_way(start: "Homeworlds", goal: dict[str, System]) -> list[Action] | N
             continue
         held = _holdings(state.systems)
         for action in _bearing(state, goal, held - wanted, wanted - held):
+            # With sacrifices thrown away turn after turn, any loss of ships could pass for legal.
+            if isinstance(action, EndTurn) and path and isinstance(path[-1], Sacrifice):
+                continue
             try:
                 after = action.apply(state)
             except IllegalAction:
@@ -90,10 +93,28 @@ def _legal_way(start: "Homeworlds", goal: dict[str, System]) -> list[Action] | N
                 continue
             tried.add(key)
             starts = turn_starts if after.begun else (*turn_starts, now)
-            astray = max(sum(n for h, n in side.items() if h.seat) for side in (now - wanted, wanted - now))
-            cost = len(path) + len(starts) / 2 + 1.5 * astray
-            heapq.heappush(frontier, (cost, next(order) + 1, after, [*path, action], starts))
+            astray = _astray(after, now - wanted, wanted - now)
+            cost = len(path) + 1.5 * astray + 2 * (len(starts) - (not astray))
+            heapq.heappush(frontier, (cost, next(order), after, [*path, action], starts))
     return None
+
+
+def _astray(state: "Homeworlds", surplus: Counter[Holding], missing: Counter[Holding]) -> int:
+    """About how many actions are still needed, where a catastrophe may clear away much of a system at once."""
+    ships = [holding for holding in surplus.elements() if holding.seat]
+    clearing = 0
+    for system in state.systems:
+        gone = [ship for ship in ships if ship.system == system.name]
+        starless = [star.colour for star in system.stars if surplus[Holding(system.name, _STAR, star)]]
+        ways = [len(gone)]
+        for colour in {*starless, *(ship.piece.colour for ship in gone)} if len(gone) > 1 or starless else ():
+            wiped = all(star.colour == colour for star in system.stars)
+            rest = 0 if wiped else sum(ship.piece.colour != colour for ship in gone)
+            ways.append(max(0, OVERPOPULATION - system.population(colour)) + 1 + rest)
+        # Enemy ships and a home's stars cannot simply be flown away, so their going points to a catastrophe.
+        forced = starless and (system.home or any(ship.seat != state.turn for ship in gone))
+        clearing += min(ways[1:] if forced else ways)
+    return max(clearing, sum(count for holding, count in missing.items() if holding.seat))
 
 
 def _bearing(
@@ -113,7 +134,8 @@ def _bearing(
     if not state.left:
         return
     spare = [gone for gone in surplus if gone.seat == seat]
-    needed = [(h.system, h.piece.colour) for h in missing if h.seat == seat] + list(doomed)
+    # A ship that ends up the enemy's may be one of ours that they capture in reply.
+    needed = [(holding.system, holding.piece.colour) for holding in missing if holding.seat] + list(doomed)
     yield from (Attack(seat, gone.piece, gone.system) for gone in surplus if gone.seat == other(seat))
     yield from (Build(seat, piece, name) for name, colour in needed if (piece := state.smallest(colour)))
     for start, _, ship in spare:
@@ -123,7 +145,7 @@ def _bearing(
         if state.power is Colour.YELLOW and state.left > 1:
             yield from _stopovers(state, goal, ship, start)
     if not state.power:
-        sizes = {gone.piece.size for gone in spare}
+        sizes = {gone.piece.size for gone in surplus if gone.seat}
         for system in state.systems:
             ships = [s for s in system.ships(seat) if s.size in sizes or s.colour is Colour.GREEN]
             yield from (Sacrifice(seat, ship, system.name) for ship in ships)
@@ -152,8 +174,9 @@ def _attempt(state: "Homeworlds", goal: dict[str, System]) -> list[Action]:
             rest = _steps(state, goal, surplus - Counter([gone]), missing)
             readings.append([Sacrifice(gone.seat, gone.piece, gone.system), *rest])
     refused, actions = min((_in_order(state, steps) for steps in readings), key=lambda r: (r[0], len(r[1])))
-    # Steps that are all legal did not reach this table, or the search would have found them.
-    return actions if refused else []
+    # Several refusals amid catastrophes or both players' ships are likelier a tangle than a foul.
+    plain = len({action.seat for action in actions}) == 1 and not any(isinstance(a, Catastrophe) for a in actions)
+    return actions if refused <= 1 or plain else []
 
 
 def _steps(

@@ -115,8 +115,8 @@ def _take_action(seat: int, words: list[str]) -> Action:
 
 
 def _piece(word: str) -> Piece:
-    # SuperDuperGames lets a ship carry its owner's seat, as in R1s.
-    return parse_piece(word[:2] if re.fullmatch(r"[rygb][123]\D*", word, re.IGNORECASE) else word)
+    # SuperDuperGames reads only the first two characters, and players add their seat, as in R1s.
+    return parse_piece(word[:2] if re.match(r"[rygb][123]", word, re.IGNORECASE) else word)
 
 
 def _colour(word: str) -> Colour:

@@ -119,7 +119,7 @@ def _board_game_arena(lines: list[str]) -> list[str]:
         seat, said = seats.index(player) + 1, line[len(player) + 1 :]
         if found := _DISCOVERY.fullmatch(said):
             discovery = found
-        elif said.lower().startswith("restarts their turn"):
+        elif said.lower().startswith(("restarts their turn", "concedes")):
             actions.clear()
             discovery = None
         elif action := _sentence(said):
