@@ -134,7 +134,7 @@ def test_legal_play_is_recovered_from_the_table_alone(at, play, systems, turns):
         (["A b1y2 g1g3 -", B], [A, B, "C r2 g1 -"], "not connected"),
         (["A b1y2 g1g3 -", B], [A, "B b3y2 g1 g3"], "not connected"),
         ([A, B, "C r3 y2 b3"], [A, B, "C r3 b3y2 -"], "A Medium cannot attack a Large"),
-        ([A, B, "C y3 g1r1 r1r2"], [A, B, "C y3 g1 -"], "needs four red"),
+        ([A, B, "C y3 r1y1 r1r2"], [A, B, "C y3 y1 -"], "needs four red"),
         (["A b1y2 g3r1 -", B, "C r3 g2 -"], ["A b1y2 g3r1r1r3 -", B], "smallest red"),
     ],
 )
