@@ -11,6 +11,7 @@ from referee.scoring.choice import Chooser
 from referee.scoring.equipment import likeliest_equipment
 from referee.scoring.programme import Choice, Pieces
 from referee.scoring.views import Spot, merge
+from referee.tracking import recognise
 from rules.game import Game
 from rules.pieces import Colour, Piece
 from rules.state import ImpossibleLayout, State
@@ -82,13 +83,9 @@ class _Scorer:
             for index, pieces in enumerate(best.stacks)
             if pieces
         )
-        state, objection = None, ""
-        try:
-            state = self._state(best)
-        except ImpossibleLayout as problem:
-            objection = str(problem)
-        doubts = [*map(Doubt, filter(None, [self._miscount(best) or objection])), *self._mistaken_colours(best)]
-        doubts += [*self._rivals(chooser, best), *self._poses(best)]
+        state, remarks = self._position(best)
+        doubts = [*map(Doubt, [miscount] if (miscount := self._miscount(best)) else remarks)]
+        doubts += [*self._mistaken_colours(best), *self._rivals(chooser, best), *self._poses(best)]
         totals = self._totals(best)
         if totals:
             winners = [name for name, points in totals.items() if points == max(totals.values())]
@@ -119,20 +116,47 @@ class _Scorer:
         choice: Choice | None = likeliest
         while choice and len(refused) < _MOST_RIVALS and not self._miscount(choice):
             with contextlib.suppress(ImpossibleLayout):
-                self._state(choice)
+                self._gathered(choice)
                 return choice
             refused.append(choice)
             choice = chooser.rival(refused, likeliest.cost + _RULES_BROKEN, self._meaning)
         return likeliest
 
-    def _state(self, choice: Choice) -> State | None:
-        stacks = tuple(
+    def _table(self, choice: Choice) -> Table:
+        stacks = (
             replace(spot.stack, pieces=pieces) if spot.views else Stack(pieces, (0.0, 0.0))
             for spot, pieces in zip(self.spots, choice.stacks, strict=True)
             if pieces
         )
-        layout = self.game.state.gather(self.equipment.setup, Table(stacks))
+        return Table(tuple(stacks))
+
+    def _gathered(self, choice: Choice) -> State | None:
+        """The state of a game with no board, which is quick enough to ask of every rival."""
+        layout = self.game.state.gather(self.equipment.setup, self._table(choice))
         return layout and next(iter(self.game.from_layout(layout, self.equipment.setup).states.values()))
+
+    def _position(self, choice: Choice) -> tuple[State | None, list[str]]:
+        """The state of the game, and whatever speaks against it."""
+        try:
+            state = self._gathered(choice)
+        except ImpossibleLayout as problem:
+            return None, [str(problem)]
+        if state:
+            return state, []
+        table = Table(tuple(replace(stack, odds=None) for stack in self._table(choice).stacks))
+        problems = []
+        for players in sorted(self.game.counts, key=lambda count: count != self.equipment.setup.players):
+            same = players == self.equipment.setup.players
+            try:
+                found = recognise(self.game, self.equipment.setup if same else self.game.setup(players), table)
+            except ImpossibleLayout as problem:
+                problems.append(str(problem))
+                continue
+            remarks = ["The pieces fit the board in more than one way."] if found.rivals else []
+            if found.states[0].scores() and not found.opening:
+                remarks.append(f"The score of {self.game.name} may depend on captures or play that no photo shows.")
+            return found.states[0], remarks
+        return None, problems[:1]
 
     def _totals(self, choice: Choice) -> dict[str, int]:
         """Each colour's points, in a game that is scored stack by stack."""
@@ -143,12 +167,18 @@ class _Scorer:
         return dict(sorted(totals.items(), key=lambda total: (-total[1], total[0])))
 
     def _meaning(self, pieces: Pieces) -> Hashable:
+        if not self.equipment.stock:
+            return tuple(piece.size for piece in pieces)
         return (pieces and self.game.state.worth(pieces)) or pieces
 
     def _result(self, choice: Choice) -> object:
         """What the players would be told. None for a table that cannot be."""
         with contextlib.suppress(ImpossibleLayout):
-            return self._totals(choice) or ((state := self._state(choice)) and state.position()) or choice.stacks
+            return (
+                self._totals(choice)
+                or ((state := self._gathered(choice)) and state.position())
+                or [*map(self._meaning, choice.stacks)]
+            )
         return None
 
     def _miscount(self, choice: Choice) -> str:

@@ -212,6 +212,16 @@ def test_without_the_bank_the_ship_stays_in_doubt(galaxy):
     assert [doubt.alternatives for doubt in scoring.doubts] == [(pieces("g2"), pieces("g1"))]
 
 
+def test_a_board_is_found_from_its_pieces_and_a_score_that_needs_history_is_doubted():
+    game = registry.find("martian-chess")
+    state = game.start()
+    assert score(game, [state.layout().tidy()]).doubts == ()
+    state = game.state.from_position(state.setup, "33../321./211./.3../..../.112/.12./.233", 1)
+    scoring = score(game, [state.layout().tidy()])
+    assert scoring.state.position() == state.position()
+    assert "no photo shows" in texts(scoring)[-1]
+
+
 @pytest.mark.parametrize("game", registry.games().values(), ids=registry.games())
 def test_every_games_opening_can_be_scored_and_adds_up(game):
     table = game.start().layout().tidy()
