@@ -39,6 +39,13 @@ def show_table(headings: Sequence[str], rows: Iterable[Sequence[object]]) -> Non
     Console(markup=False, highlight=False, emoji=False).print(table)
 
 
+def show_qr(content: str) -> None:
+    import segno
+
+    # Half blocks make the code half as tall, where the terminal has them.
+    segno.make_qr(content).terminal(compact=(sys.stdout.encoding or "").lower().startswith("utf"), border=2)
+
+
 def progress(items: Iterable[Item], doing: str, total: int | None = None) -> Iterator[Item]:
     """Yield the items, with a progress bar if standard error is a terminal."""
     if not sys.stderr.isatty():
