@@ -47,8 +47,9 @@ class Chooser:
         for _ in range(_ROUNDS):
             for index, pieces in sorted(fresh):
                 self._widen(index, pieces)
-            choice = self._programme().solve()
-            assert choice, "Any table can be had at a price."
+            solved = self._programme().solve()
+            assert solved, "Any table can be had at a price."
+            choice = solved
             if not (fresh := set(enumerate(choice.stacks)) - tried):
                 break
             tried |= fresh

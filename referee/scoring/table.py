@@ -133,7 +133,7 @@ class _Scorer:
     def _gathered(self, choice: Choice) -> State | None:
         """The state of a game with no board, which is quick enough to ask of every rival."""
         layout = self.game.state.gather(self.equipment.setup, self._table(choice))
-        return layout and next(iter(self.game.from_layout(layout, self.equipment.setup).states.values()))
+        return next(iter(self.game.from_layout(layout, self.equipment.setup).states.values())) if layout else None
 
     def _position(self, choice: Choice) -> tuple[State | None, list[str]]:
         """The state of the game, and whatever speaks against it."""

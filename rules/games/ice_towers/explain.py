@@ -50,7 +50,7 @@ class _Search:
     def run(self, fouls: int, most: int) -> list[Play] | None:
         order = itertools.count()
         queue: list[tuple[float, int, IceTowers, list[Play], int]] = [(0, 0, self.start, [], fouls)]
-        visited = set()
+        visited: set[object] = set()
         showdown = None
         while queue and len(visited) < _MOST_STATES:
             _, _, state, plays, fouls_left = heapq.heappop(queue)

@@ -36,6 +36,7 @@ class IceTowers(State):
 
     ACTIONS = (Cap, Mine, Replay, SetDown, Split, Showdown, Done, TimeUp)
     OWN_COLOURS = True
+    INTERPRETS_FULLY = True
 
     @classmethod
     def start(cls, setup: Setup, rng: Random) -> Self:
@@ -97,7 +98,7 @@ class IceTowers(State):
             return "A piece may cap only one of its own size or larger."
         return "The ghost never caps a free-standing piece." if tower.lone and piece.colour == self.ghost else ""
 
-    def replays(self, held: Held) -> list[Replay]:
+    def replays(self, held: Held) -> list[Play]:
         open_to_it = (tower for tower in self.towers if not self.objection(held.piece, tower))
         return [Replay(held.seat, tower.number) for tower in open_to_it if tower.number != held.mined_from]
 
