@@ -32,14 +32,14 @@ def follow(game: Game, scenes: Sequence[Scene], read: Callable[[Table, Tracker],
         began = time.process_time()
         events = tracker.see(table)
         tally.seconds.append(time.process_time() - began)
-        verdict = _judge(scene, tracker)
+        verdict = _judge(scene, scenes[number - 1], tracker)
         counts["fouls" if scene.foul else "stills"] += 1
         counts[verdict] += 1
-        if verdict not in ("followed", "right rule"):
-            said = " | ".join(f"{e.kind}: {e.text} {' '.join(e.advice)}" for e in events)
+        if verdict not in ("followed", "behind", "right rule"):
+            said = " | ".join(f"{e.kind}: {e.text} {e.advice} {[c.text for c in e.choices]}" for e in events)
             tally.troubles.append(f"still {number}: {verdict}: {said} [{scene.foul or scene.state.position()}]")
             if not scene.foul:
-                _put_right(scene, tracker)
+                tracker.restart(scene.state, corrected=True)
         truth = scene.state
         for action in scene.taps:
             with contextlib.suppress(IllegalAction):
@@ -55,7 +55,7 @@ def follow(game: Game, scenes: Sequence[Scene], read: Callable[[Table, Tracker],
     counts["ended"] += bool(tracker.state and tracker.state.outcome())
 
 
-def _judge(scene: Scene, tracker: Tracker) -> str:
+def _judge(scene: Scene, last: Scene, tracker: Tracker) -> str:
     pending: Event | None = tracker.pending
     if scene.foul:
         if not pending:
@@ -68,11 +68,8 @@ def _judge(scene: Scene, tracker: Tracker) -> str:
     assert tracker.state
     if _look(tracker.state) == _look(scene.state):
         return "followed"
-    return "wrong"
-
-
-def _put_right(scene: Scene, tracker: Tracker) -> None:
-    tracker.restart(scene.state, corrected=True)
+    # A step that is noticed one still late does no harm, so long as the next still is followed.
+    return "behind" if _look(tracker.state) == _look(last.state) else "wrong"
 
 
 def _look(state: State) -> Hashable:

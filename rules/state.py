@@ -35,6 +35,8 @@ class State:
     """Every kind of action in the game, so that their texts parse."""
     OWN_COLOURS: ClassVar[bool] = False
     """Each player brings the same pieces in a colour of their choice, which `rearranged` takes from the table."""
+    INTERPRETS_FULLY: ClassVar[bool] = False
+    """`interpret` finds any legal way from one layout to another, so the tracker need not search deeply itself."""
 
     # What callers ask.
 

@@ -46,3 +46,5 @@ class Event:
     """What to put where, to make the table match `state`."""
     choices: tuple[Choice, ...] = ()
     """For `Tracker.answer`. A foul's only choice, if it has one, is to let it stand."""
+    routine: bool = False
+    """Of a position set outright: nothing went wrong, and only who moves first was learnt."""

@@ -4,7 +4,6 @@ import cmath
 import math
 from collections import Counter
 from collections.abc import Hashable, Iterable, Sequence
-from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
@@ -36,13 +35,51 @@ class Pairing(NamedTuple):
     misplaced: bool = False
 
 
-@dataclass(frozen=True)
+class _Row(NamedTuple):
+    """An item, and what it costs unseen, as each layer, and at each stack. `gain` is what a pairing saves."""
+
+    item: Item
+    missed: float
+    misread: Array
+    misplaced: Array
+    gain: Array
+
+
 class Fit:
-    layout: Layout
-    cost: float
-    pairings: list[Pairing]
-    differences: list[Pairing]
-    """Where the pieces in play are not as the layout has them, worst first."""
+    """The pairing of a layout's items with the pieces that were seen, that makes the surprise least in all."""
+
+    def __init__(self, look: "Look", layout: Layout) -> None:
+        self.layout, self._look = layout, look
+        self._rows = rows = [
+            row for place in layout if place.stacks and place.site is not Site.AWAY for row in look.rows(place)
+        ]
+        gains = np.array([row.gain for row in rows]).reshape(len(rows), len(look.layers))
+        chosen = linear_sum_assignment(gains)
+        saved = gains[chosen]
+        self._paired = dict(zip(chosen[0][saved < 0].tolist(), chosen[1][saved < 0].tolist(), strict=True))
+        self._strays = look.strays([(rows[row].item, look.layers[layer][0]) for row, layer in self._paired.items()])
+        self.cost = float(sum(row.missed for row in rows) + look.spare.sum() + saved.sum() + sum(self._strays))
+        self.cost += w.TAKEN_AWAY * (count_away(layout) > look.away)
+
+    @cached_property
+    def pairings(self) -> list[Pairing]:
+        look, strays = self._look, dict(zip(self._paired, self._strays, strict=True))
+        pairings, spare = [], set(range(len(look.layers)))
+        for number, row in enumerate(self._rows):
+            layer = self._paired.get(number)
+            if layer is None:
+                pairings.append(Pairing(row.item, None, row.missed))
+                continue
+            index, level = look.layers[layer]
+            spare -= set(range(layer - level * row.item.whole, layer + 1))
+            astray = float(row.misplaced[index] + strays[number])
+            pairings.append(Pairing(row.item, layer, float(row.misread[layer]) + astray, astray >= w.REGROUPED))
+        return pairings + [Pairing(None, layer, float(look.spare[layer])) for layer in sorted(spare)]
+
+    @cached_property
+    def differences(self) -> list[Pairing]:
+        """Where the pieces in play are not as the layout has them, worst first."""
+        return sorted(filter(self._notable, self.pairings), key=lambda pairing: -pairing.cost)
 
     @cached_property
     def signature(self) -> Hashable:
@@ -52,17 +89,16 @@ class Fit:
     def unexplained(self) -> float:
         return sum(difference.cost for difference in self.differences)
 
-
-class _Row(NamedTuple):
-    item: Item
-    missed: float
-    misread: Array
-    misplaced: Array
-    gain: Array
+    def _notable(self, pairing: Pairing) -> bool:
+        if pairing.cost < w.NOTABLE:
+            return False
+        if pairing.item and pairing.item.place.site in IN_PLAY:
+            return True
+        return pairing.layer is not None and self._look.in_play(self._look.layers[pairing.layer][0])
 
 
 class Look:
-    """Pairs each item of a layout with a piece that was seen, so that the surprise is least in all."""
+    """Prices every way of taking a piece that was seen for an item of a layout."""
 
     def __init__(self, table: Table, recalled: Recall) -> None:
         self.table = table
@@ -73,48 +109,42 @@ class Look:
         self._tops = np.array([level == len(self.stacks[index].pieces) - 1 for index, level in self.layers], bool)
         self.middles = np.array([_middle(stack) for stack in self.stacks], complex)
         self.on_board = self.memory.board.back(self.middles)
-        self._gaps = distances(self.middles, self.middles)
+        self._gaps = distances(self.middles, self.middles).tolist()
+
+        self._heights = np.array([0 if stack.flat else _height(stack.pieces) for stack in self.stacks])
 
         self._spaces = [place for place in self.memory.layout if place.site is Site.FIXED]
         self._to_spaces = distances(self.on_board, points(place.centre for place in self._spaces))
         self._to_nearest_space = self._to_spaces.min(1, initial=math.inf)
+        self._under: list[Place | None] = [None] * len(self.stacks)
+        for index, nearest in enumerate(self._to_spaces.argmin(1) if self._spaces else ()):
+            if self._to_nearest_space[index] < 0.75 * span(self._spaces[nearest]):
+                self._under[index] = self._spaces[nearest]
         self._to_remembered = distances(points(stack.at for stack in self.stacks), self.memory.spots)
         self._to_loose, self._to_aside = (self._to(site=site) for site in (Site.LOOSE, Site.ASIDE))
+        self._sites = {place.site for place in self.memory.layout}
         self._not_aside = np.array([self._cost_aside(index) for index in range(len(self.stacks))])
-        self._spare = np.array([self._cost_spare(index, level) for index, level in self.layers])
-        self._spare_stack = np.bincount(self._stack_of, self._spare, len(self.stacks))[self._stack_of]
-        self._away = _count_away(self.memory.layout)
-        self._rows: dict[Hashable, list[_Row]] = {}
+        self.spare = np.array([self._cost_spare(index, level) for index, level in self.layers])
+        whole = np.bincount(self._stack_of, self.spare, len(self.stacks))[self._stack_of]
+        self._spare_stack = np.where(self._tops, whole, -math.inf)
+        self.away = count_away(self.memory.layout)
+        self._believed: dict[Hashable, list[int]] = {}
+        for index, sighting in self.unmoved.items():
+            for key in sighting.misreadings:
+                self._believed.setdefault(key, []).append(index)
+        self._by_place: dict[Hashable, list[_Row]] = {}
+        self._by_item: dict[Hashable, _Row] = {}
+        self._costs_in: dict[Hashable, Array] = {}
         self._surprises: dict[Hashable, Array] = {}
 
     def space_under(self, index: int) -> Place | None:
-        if not self._spaces:
-            return None
-        place = self._spaces[int(self._to_spaces[index].argmin())]
-        return place if self._to_nearest_space[index] < 0.75 * span(place) else None
+        return self._under[index]
 
     def in_play(self, index: int) -> bool:
         return bool(self._not_aside[index] >= w.NOTABLE)
 
     def fit(self, layout: Layout) -> Fit:
-        rows = [row for place in layout if place.stacks and place.site is not Site.AWAY for row in self._rows_of(place)]
-        gains = np.array([row.gain for row in rows]).reshape(len(rows), len(self.layers))
-        paired = {int(r): int(c) for r, c in zip(*linear_sum_assignment(gains), strict=True) if gains[r, c] < 0}
-        strays = self._strays(rows, paired)
-        pairings, used = [], np.zeros(len(self.layers), bool)
-        for number, row in enumerate(rows):
-            layer = paired.get(number)
-            if layer is None:
-                pairings.append(Pairing(row.item, None, row.missed))
-                continue
-            index = self.layers[layer][0]
-            used[layer - self.layers[layer][1] if row.item.whole else layer : layer + 1] = True
-            astray = row.misplaced[index] + strays.get(number, 0.0)
-            pairings.append(Pairing(row.item, layer, row.misread[layer] + astray, astray >= w.REGROUPED))
-        pairings += [Pairing(None, int(layer), self._spare[layer]) for layer in np.flatnonzero(~used)]
-        cost = sum(pairing.cost for pairing in pairings) + w.TAKEN_AWAY * (_count_away(layout) > self._away)
-        differences = sorted(filter(self._notable, pairings), key=lambda pairing: -pairing.cost)
-        return Fit(layout, float(cost), pairings, differences)
+        return Fit(self, layout)
 
     def disturbance(self, layout: Layout, actions: Iterable[Action]) -> float:
         """Where the rules ignore colour, a piece replaced by its like shows only as a change of colour.
@@ -140,8 +170,8 @@ class Look:
                 found[place.name] = (index, min(change, w.RECOLOURED))
         return found
 
-    def remember(self, fit: Fit, pardon: float = Memory.pardon) -> Memory:
-        """What to keep, once it is agreed that the table is `fit.layout`."""
+    def remember(self, fit: Fit, corrected: bool = False) -> Memory:
+        """What to keep, once it is agreed that the table is `fit.layout`. What players `corrected` sticks."""
         sightings = [Sighting(stack, None, None) for stack in self.stacks]
         unseen: Counter[Hashable] = Counter()
         anchors: list[tuple[complex, complex]] = []
@@ -154,7 +184,9 @@ class Look:
                 unseen[item.key] += 1
             elif item and layer is not None:
                 index = self.layers[layer][0]
-                misreadings = {**sightings[index].misreadings, item.key: float(self.surprise(item)[layer])}
+                excuse = float(self.surprise(item)[layer]) * (1 if corrected else w.PARDON)
+                earlier = self.unmoved[index].misreadings.get(item.key, 0.0) if index in self.unmoved else 0.0
+                misreadings = {**sightings[index].misreadings, item.key: max(excuse, earlier)}
                 sightings[index] = Sighting(self.stacks[index], item.place.name, item.place.site, misreadings)
                 if item.place.site is Site.LOOSE:
                     homes[item.place.name] = complex(self.on_board[index])
@@ -163,24 +195,32 @@ class Look:
         board = self.memory.board.refined(*np.array(anchors, complex).reshape(-1, 2).T, firmness=6)
         trust = max(0.0, 2 * float(np.mean(aside)) - 1)
         spots = points(stack.at for stack in self.stacks)
-        return Memory(fit.layout, board, tuple(sightings), spots, unseen, homes, trust, pardon)
+        return Memory(fit.layout, board, tuple(sightings), spots, unseen, homes, trust)
 
     # What each item costs.
 
-    def _rows_of(self, place: Place) -> list[_Row]:
-        key = (place.name, place.at, place.frame, place.stacks, place.site)
-        if key not in self._rows:
-            misplaced = self._cost_in(place)
-            excused = self.memory.unseen.copy()
-            rows = self._rows[key] = []
+    def rows(self, place: Place) -> list[_Row]:
+        where = (place.name, place.at, place.frame)
+        if (rows := self._by_place.get((where, place.stacks))) is None:
+            if where not in self._costs_in:
+                self._costs_in[where] = self._cost_in(place)
+            rows = self._by_place[where, place.stacks] = []
+            met: Counter[Hashable] = Counter()
+            crowded = sum(len(stack.pieces) for stack in place.stacks if not stack.flat) > 1
             for item in items(place):
-                excused[item.key] -= 1
-                missed = self._cost_missed(item) * (1 - self.memory.pardon if excused[item.key] >= 0 else 1)
-                misread = self._cost_misread(item)
-                spare = np.where(self._tops, self._spare_stack, -math.inf) if item.whole else self._spare
-                gain = np.minimum(0, misread + misplaced[self._stack_of] - missed - spare - 1e-6)
-                rows.append(_Row(item, missed, misread, misplaced, gain))
-        return self._rows[key]
+                met[key := item.key] += 1
+                case = (where, key, met[key] <= self.memory.unseen[key], crowded)
+                if case not in self._by_item:
+                    self._by_item[case] = self._row(item, self._costs_in[where], *case[2:])
+                rows.append(self._by_item[case]._replace(item=item))
+        return rows
+
+    def _row(self, item: Item, misplaced: Array, was_unseen: bool, crowded: bool) -> _Row:
+        missed = self._cost_missed(item, crowded) * (1 - w.PARDON * was_unseen)
+        misread = self._cost_misread(item)
+        spare = self._spare_stack if item.whole else self.spare
+        gain = np.minimum(0, misread + misplaced[self._stack_of] - missed - spare - 1e-6)
+        return _Row(item, missed, misread, misplaced, gain)
 
     def surprise(self, item: Item) -> Array:
         """How unlike the item each layer looks, or for a whole stack, each layer's stack."""
@@ -205,38 +245,39 @@ class Look:
         if item.heading is None:
             return 0.0
         wanted = item.heading + self.memory.board.turn
-        off = np.array([abs((s.heading - wanted + 180) % 360 - 180) if s.flat else 0.0 for s in self.stacks])
-        return (w.MISPOINTED * _ramp(off, 30, 90))[self._stack_of]
+        off = np.array([_angle(s.heading, wanted) if s.flat else 0.0 for s in self.stacks])
+        return (w.MISPOINTED * ((off - 30) / 60).clip(0, 1))[self._stack_of]
 
     def _cost_misread(self, item: Item) -> Array:
         """A stack that nobody has touched is probably what it was, above all if it was misread then too."""
         costs = self.surprise(item).copy()
-        for index, sighting in self.unmoved.items():
-            if item.key in sighting.misreadings:
-                stack, mine = self.stacks[index], self._stack_of == index
-                same_top = stack.pieces[-1] == sighting.stack.pieces[-1]
-                fresh = np.maximum(0, costs[mine] - self.memory.pardon * sighting.misreadings[item.key])
-                costs[mine] = np.minimum(0.75 * fresh, w.MISCOUNTED if same_top else w.MISREAD)
+        for index in self._believed.get(item.key, ()):
+            stack, was, mine = self.stacks[index], self.unmoved[index], self._stack_of == index
+            fresh = np.maximum(0, costs[mine] - was.misreadings[item.key])
+            limit = w.MISCOUNTED if stack.pieces[-1] == was.stack.pieces[-1] else w.MISREAD
+            # A piece can be turned round on the spot, so standing still excuses no change of heading.
+            turned = stack.flat and was.stack.flat and _angle(stack.heading, was.stack.heading) > 70
+            costs[mine] = fresh if turned else np.minimum(0.75 * fresh, limit)
         return costs
 
-    def _cost_missed(self, item: Item) -> float:
+    def _cost_missed(self, item: Item, crowded: bool) -> float:
         place = item.place
         if place.site is Site.ASIDE:
             return w.MISSED_ASIDE * self.memory.trust
-        if not item.whole and not item.stack.flat and sum(len(s.pieces) for s in place.stacks if not s.flat) > 1:
+        if not item.whole and not item.stack.flat and crowded:
             return w.MISSED_BEHIND  # It may be nested.
         if place.site is Site.FIXED:
             spots = [self.memory.board(complex(*place.centre))]
         else:
-            sightings = zip(self.memory.sightings, self.memory.spots, strict=True)
-            spots = [spot for sighting, spot in sightings if item.key in sighting.misreadings]
+            key, sightings = item.key, zip(self.memory.sightings, self.memory.spots, strict=True)
+            spots = [spot for sighting, spot in sightings if key in sighting.misreadings]
         return w.MISSED_BEHIND if any(self._hidden(spot, item.shown) for spot in spots) else w.MISSED
 
     def _hidden(self, spot: complex, pieces: Sequence[Piece]) -> bool:
         """Whether something tall enough stands between a spot and the camera."""
-        return any(
-            abs(behind.real) < 13 and 12 < behind.imag < _height(stack.pieces) - _height(pieces) / 2 and not stack.flat
-            for stack, behind in zip(self.stacks, spot - self.middles, strict=True)
+        behind = spot - self.middles
+        return bool(
+            ((abs(behind.real) < 13) & (behind.imag > 12) & (behind.imag < self._heights - _height(pieces) / 2)).any()
         )
 
     def _cost_spare(self, index: int, level: int) -> float:
@@ -248,8 +289,8 @@ class Look:
         elif level < len(stack.pieces) - 1:
             cost = w.IMAGINED_LAYER
         else:
-            cost = 1 + (w.IMAGINED - 1) * real
-        return cost * (1 - self.memory.pardon if was and was.place is None else 1)
+            cost = 1 + (w.IMAGINED - 1) * real**2
+        return cost * (1 - w.PARDON if was and was.place is None else 1)
 
     # Where each stack belongs.
 
@@ -288,7 +329,7 @@ class Look:
         return costs
 
     def _cost_aside(self, index: int) -> float:
-        was, sites = self.unmoved.get(index), {place.site for place in self.memory.layout}
+        was, sites = self.unmoved.get(index), self._sites
         if self.space_under(index):
             return w.MISPLACED
         if self._spaces and Site.LOOSE not in sites:
@@ -303,57 +344,44 @@ class Look:
         # Far from everything: a new place, unless what is set aside has been moved, or was never found.
         return w.MISSED if any(s.site is Site.ASIDE for s in self.unmoved.values()) else 0.5
 
-    def _strays(self, rows: list[_Row], paired: dict[int, int]) -> dict[int, float]:
-        """By row, the cost of stacks that do not stand with the rest of their place, or are out of sequence."""
-        groups: dict[str, list[tuple[int, int]]] = {}
-        loose = np.zeros(len(self.stacks), bool)
-        for number, layer in paired.items():
-            place, index = rows[number].item.place, self.layers[layer][0]
-            if place.site is Site.LOOSE or Matters.SEQUENCE in place.matters:
-                groups.setdefault(place.name, []).append((number, index))
-                loose[index] = place.site is Site.LOOSE
-        costs: dict[int, float] = {}
-        for name, members in groups.items():
-            place = rows[members[0][0]].item.place
-            if len(members) > 1 and place.site is Site.LOOSE:
-                costs |= self._scattered(name, members, loose)
-            if len(members) > 1 and Matters.SEQUENCE in place.matters:
+    def strays(self, pairs: list[tuple[Item, int]]) -> list[float]:
+        """For each item and the stack taken for it, the cost of standing apart from its place, or out of sequence."""
+        costs = [0.0] * len(pairs)
+        groups: dict[str, list[int]] = {}
+        for number, (item, _) in enumerate(pairs):
+            if item.place.site is Site.LOOSE or (item.place.site is Site.FIXED and len(item.place.stacks) > 1):
+                groups.setdefault(item.place.name, []).append(number)
+        loose = {index for item, index in pairs if item.place.site is Site.LOOSE}
+        for name, numbers in groups.items():
+            place, indexes = pairs[numbers[0]][0].place, [pairs[number][1] for number in numbers]
+            if len(numbers) > 1 and place.site is Site.LOOSE:
+                scattered = self._scattered(name, set(indexes), loose)
+                for number, index in zip(numbers, indexes, strict=True):
+                    costs[number] = scattered.pop(index, 0.0)
+            if len(numbers) > 1 and Matters.SEQUENCE in place.matters:
                 along = (self.on_board * cmath.rect(1, -math.radians(place.frame.turn))).real
-                ordered = sorted(members, key=lambda member: along[member[1]])
-                for (number, _), (other, _) in zip(members, ordered, strict=True):
-                    if rows[number].item.key != rows[other].item.key:
-                        costs[number] = costs.get(number, 0.0) + w.MISSED
+                for number, other in zip(numbers, sorted(numbers, key=lambda n: along[pairs[n][1]]), strict=True):
+                    costs[number] += w.MISSED * (pairs[number][0].key != pairs[other][0].key)
         return costs
 
-    def _scattered(self, name: str, members: list[tuple[int, int]], loose: Array) -> dict[int, float]:
+    def _scattered(self, name: str, members: set[int], loose: set[int]) -> dict[int, float]:
         """Grow the place outward from the stacks that have not moved, paying for each long reach."""
-        joined = [index for _, index in members if index in self.unmoved and self.unmoved[index].place == name]
-        if len(joined) == len(members):
-            return {}
-        indexes = [index for _, index in members]
-        others = loose.copy()
-        others[indexes] = False
-        joined = joined or [indexes[int(self._gaps[np.ix_(indexes, indexes)].sum(1).argmin())]]
-        waiting, costs = [member for member in members if member[1] not in joined], {}
+        gaps = self._gaps
+        joined = {index for index in members if index in self.unmoved and self.unmoved[index].place == name}
+        joined = joined or {min(members, key=lambda index: sum(gaps[index][other] for other in members))}
+        waiting, costs = members - joined, {}
         while waiting:
-            gap, number, index = min((self._gaps[index, joined].min(), number, index) for number, index in waiting)
-            rival = self._gaps[index, others].min(initial=math.inf)
-            costs[number] = (w.MISPLACED - w.TOWED) * max(_ramp(gap, 75, 125), _ramp(gap - rival, 5, 35))
-            waiting.remove((number, index))
-            if costs[number] < w.NOTABLE:
-                joined.append(index)
+            gap, index = min((gaps[index][other], index) for index in waiting for other in joined)
+            rival = min((gaps[index][other] for other in loose - members), default=math.inf)
+            costs[index] = (w.MISPLACED - w.TOWED) * min(1, max(0, (gap - 75) / 50, (gap - rival - 5) / 30))
+            waiting.remove(index)
+            if costs[index] < w.NOTABLE:
+                joined.add(index)
         return costs
 
-    def _notable(self, pairing: Pairing) -> bool:
-        if pairing.cost < w.NOTABLE:
-            return False
-        if pairing.item and pairing.item.place.site in IN_PLAY:
-            return True
-        return pairing.layer is not None and self.in_play(self.layers[pairing.layer][0])
 
-
-def _ramp(value: Array | float, start: float, end: float) -> Array:
-    return np.minimum(1, np.maximum(0, (value - start) / (end - start)))
+def _angle(one: float, other: float) -> float:
+    return abs((one - other + 180) % 360 - 180)
 
 
 def _middle(stack: Stack) -> complex:
@@ -365,7 +393,7 @@ def _height(pieces: Sequence[Piece]) -> float:
     return base_heights(piece.size for piece in pieces)[-1] + pieces[-1].size.height_mm
 
 
-def _count_away(layout: Layout) -> int:
+def count_away(layout: Layout) -> int:
     return sum(len(stack.pieces) for place in layout if place.site is Site.AWAY for stack in place.stacks)
 
 

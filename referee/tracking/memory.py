@@ -25,7 +25,7 @@ class Sighting(NamedTuple):
     site: Site | None
     """None, with no place, for something that was no part of the game."""
     misreadings: Mapping[Hashable, float] = {}
-    """For each thing that it was agreed to be, how surprising its reading was."""
+    """For each thing that it was agreed to be, how much surprise to overlook if it is misread again."""
 
 
 @dataclass(frozen=True)
@@ -42,8 +42,6 @@ class Memory:
     """Where each loose place was when it last held anything, in the layout's millimetres."""
     trust: float = 0.6
     """From 0 to 1, how well the pieces set aside have been read."""
-    pardon: float = 0.7
-    """The share of a misreading that is overlooked when it recurs."""
 
 
 class Recall(NamedTuple):

@@ -1,5 +1,6 @@
 """From a fit back to a layout: the table as it seems to be, and what would put it right."""
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import cached_property
@@ -10,7 +11,7 @@ from referee.tracking import weights as w
 from referee.tracking.alignment import distances, points
 from referee.tracking.look import NEIGHBOURS_MM, Fit, Look, Pairing
 from rules.appearance import IN_PLAY, Item, describe
-from rules.layout import USUAL, Layout, Matters, Place, Site
+from rules.layout import USUAL, Layout, Matters, Place, Site, upright
 from rules.state import State
 from rules.table import Stack, Table
 
@@ -26,6 +27,19 @@ def groups(gathered: Layout, table: Table) -> dict[int, Place]:
             if gaps.min(initial=np.inf) < 1:
                 found[int(gaps.argmin())] = place
     return found
+
+
+def balanced(layout: Layout, before: Layout) -> Layout:
+    """With whatever came into play since `before` taken from beside the game, and whatever left it put there."""
+    gained, lost = layout.pieces() - before.pieces(), before.pieces() - layout.pieces()
+    places = []
+    for place in layout:
+        if place.site is Site.ASIDE:
+            held = Counter(place.pieces)
+            place = place.holding(map(upright, (held - gained + lost).elements()))
+            gained, lost = gained - held, Counter()
+        places.append(place)
+    return replace(layout, places=tuple(places))
 
 
 class Redrawing:

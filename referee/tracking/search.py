@@ -3,14 +3,14 @@
 import itertools
 import logging
 from collections import Counter
-from collections.abc import Hashable, Iterator, Sequence
+from collections.abc import Hashable
 from dataclasses import replace
 from typing import NamedTuple
 
 from referee.tracking import weights as w
 from referee.tracking.lines import Line, Origin, with_unseen_steps
 from referee.tracking.look import Fit, Look, Pairing
-from referee.tracking.redrawing import Redrawing
+from referee.tracking.redrawing import Redrawing, balanced
 from rules.actions import Action, DoubtfulAction, IllegalAction, Source
 from rules.layout import Layout
 from rules.shifts import shifts
@@ -62,11 +62,15 @@ class Search:
         self._interpreted: set[Hashable] = set()
         self._standing = [self._judge(line) for line in lines]
         starts = self._unseen_from(self._standing)
-        for story in (self._standing[0], *sorted(self._standing, key=lambda story: story.cost)[:2]):
-            if self._puzzled():
-                self._interpret(story, starts)
-        if self._puzzled():
+        agreed = self._standing[0]
+        # Cheapest first: take the reading at its word, then try every action, then doubt parts of the reading.
+        if self._puzzled(keen=True) or self.stories[0].line.origin is not Origin.AGREED:
+            self._interpret(agreed, starts, most=1)
+        if self._puzzled(keen=not self.stories[0].line.fresh):
             self._spread(starts)
+        for base in (agreed, min(self._standing, key=lambda story: story.cost)):
+            if self._puzzled():
+                self._interpret(base, starts)
         if self._puzzled():
             alike = [story for story in self.stories if story.fit.signature == self.stories[0].fit.signature]
             self._interpret(alike[0], self._unseen_from(alike[:_MOST_ALIKE]))
@@ -92,11 +96,11 @@ class Search:
             self._fits[state] = self.look.fit(state.layout())
         return self._fits[state]
 
-    def _puzzled(self) -> bool:
+    def _puzzled(self, keen: bool = False) -> bool:
+        """Whether enough is unexplained to be another step, or if not `keen`, to be more than one misreading."""
         best = self.stories[0]
-        return best.fit.unexplained + self.look.disturbance(best.fit.layout, best.line.fresh) > w.STEP or bool(
-            best.line.origin is not Origin.AGREED and not self._interpreted
-        )
+        left = best.fit.unexplained + self.look.disturbance(best.fit.layout, best.line.fresh)
+        return left > (w.STEP if keen else w.MISCOUNTED)
 
     def _judge(self, line: Line, fit: Fit | None = None) -> Story:
         fit = fit or self.fit(line.state)
@@ -118,14 +122,20 @@ class Search:
 
     # Asking the game.
 
-    def _interpret(self, base: Story, starts: list[Story]) -> None:
+    def _interpret(self, base: Story, starts: list[Story], most: int | None = None) -> None:
         """Redraw the layout with some of the differences believed, and ask the game what was tried."""
-        if base.fit.signature in self._interpreted:
-            return
-        self._interpreted.add(base.fit.signature)
         lines = [story.line for story in starts if story.fit.signature == base.fit.signature][:_MOST_ALIKE]
+        if base.line.root.INTERPRETS_FULLY:
+            lines = [line for line in lines if line is base.line or line.origin is Origin.OTHER_SEAT] or lines[:1]
         redrawing = Redrawing(self.look, base.fit, base.line.state)
-        for believed in _subsets([*base.fit.differences, *self._recoloured(base.fit)]):
+        differences = [*base.fit.differences, *self._recoloured(base.fit)]
+        for chosen in itertools.islice(_subsets(len(differences)), most):
+            believed = [differences[number] for number in chosen]
+            least = min(found.cost for found in (*self._stories.values(), *self._fouls))
+            hope = sum(max(difference.cost, w.NOTABLE) + w.SPARE_ASIDE for difference in believed)
+            if (base.fit.signature, chosen) in self._interpreted or base.cost - hope + w.STEP > least + w.MARGIN:
+                continue
+            self._interpreted.add((base.fit.signature, chosen))
             after = redrawing.believing(believed)
             outcomes = [self._attempt(line, after) for line in lines]
             if any(isinstance(found, Story) and not found.line.silent for found in outcomes):
@@ -152,17 +162,20 @@ class Search:
             # A misreading can make a layout that no author foresaw, and the search goes on without their help.
             _LOG.debug("%s could not interpret a table", start.state.setup.game, exc_info=True)
             return None
-        line = start
+        line, story = start, None
         for action in actions:
             try:
                 line = _continued(line, action)
             except IllegalAction as refusal:
                 return Foul(line, line.state, action, refusal, after, 0, 0)
-        return self._judge(line) if actions else None
+            story = self._judge(line)  # What comes later may explain only a misreading.
+        return story
 
     def _priced(self, foul: Foul, before: Layout) -> Foul:
         line = foul.line
-        misfit = self.look.fit(foul.layout).cost + self.look.disturbance(foul.layout, (*line.fresh, foul.action))
+        misfit = self.look.fit(balanced(foul.layout, before)).cost + self.look.disturbance(
+            foul.layout, (*line.fresh, foul.action)
+        )
         ends = {shift.end for shift in shifts(self.fit(line.state).layout if line.fresh else before, foul.layout)}
         price = w.FOUL + w.FURTHER_FOUL * max(0, len(ends - {None}) - 1) + w.MARGIN * line.turn_passed
         # Pieces that have merely vanished are more likely hidden than stolen.
@@ -174,7 +187,7 @@ class Search:
     def _spread(self, starts: list[Story]) -> None:
         """A beam search, one visible step at a time, for as long as that gets closer."""
         level, closest, patience = starts, min(story.misfit for story in starts), 1
-        for _ in range(_MOST_STEPS):
+        for _ in range(1 if starts[0].line.root.INTERPRETS_FULLY else _MOST_STEPS):
             found = self._one_step_from(level)
             if not found or not self._puzzled() or len(self._fits) > _MOST_FITS:
                 return
@@ -215,16 +228,16 @@ def _beam(stories: list[Story]) -> list[Story]:
     return [story for alike in looks.values() for story in alike[: 2 * _MOST_ALIKE]]
 
 
-def _subsets(differences: list[Pairing]) -> Iterator[Sequence[Pairing]]:
+def _subsets(count: int) -> list[tuple[int, ...]]:
     """All of them, then all but one, then pairs and single ones: any may be a misreading."""
-    worst = range(min(len(differences), 4))
+    worst = range(min(count, 4))
     choices = [
-        tuple(range(len(differences))),
-        *(tuple(n for n in range(len(differences)) if n != left) for left in reversed(range(len(differences))[-3:])),
+        tuple(range(count)),
+        *(tuple(n for n in range(count) if n != left) for left in reversed(range(count)[-3:])),
         *itertools.combinations(worst, 2),
         *itertools.combinations(worst, 1),
     ]
-    return ([differences[n] for n in choice] for choice in dict.fromkeys(choices) if choice)
+    return [choice for choice in dict.fromkeys(choices) if choice]
 
 
 def _continued(line: Line, action: Action) -> Line:

@@ -1,5 +1,6 @@
 """Making sense of a table with nothing to remember it by: at the start, on resuming, or after a big bump."""
 
+import math
 from collections import Counter
 from dataclasses import replace
 from typing import NamedTuple
@@ -69,6 +70,20 @@ def recognise(game: Game, setup: Setup, table: Table, board: Transform | None = 
     (states, board), *others = playable
     rivals = [other[0] for other, _ in others if signature(other[0].layout()) != signature(states[0].layout())]
     return _recognition(states, survey(states[0], table, board), opening=False)._replace(rivals=rivals)
+
+
+def likeliest_setup(game: Game, table: Table) -> Setup:
+    """The number of players that a table shows, or else the fewest."""
+
+    def misfit(setup: Setup) -> float:
+        try:
+            found = recognise(game, setup, table)
+        except NotReady:
+            return math.inf
+        return found.misfit + w.FOUL * (not found.opening) + w.MARGIN * setup.players
+
+    setups = [game.setup(players) for players in game.counts]
+    return min(setups, key=misfit) if len(setups) > 1 else setups[0]
 
 
 def survey(state: State, table: Table, board: Transform | None = None) -> Look:
@@ -142,7 +157,7 @@ def _within(stock: Counter[Piece], layout: Layout, table: Table) -> Table:
     costs = np.array([by_piece[piece] for piece in supply]).reshape(len(supply), len(layers)).clip(max=w.MISPLACED)
     pieces = [list(stack.pieces) for stack in table.stacks]
     for row, column in zip(*linear_sum_assignment(costs), strict=True):
-        if costs[row, column] < w.IMAGINED:
+        if costs[row, column] < w.FOUL:
             pieces[layers[column][0]][layers[column][1]] = supply[row]
     return replace(table, stacks=tuple(replace(s, pieces=tuple(p)) for s, p in zip(table.stacks, pieces, strict=True)))
 

@@ -124,7 +124,7 @@ class Tracker:
             self._stale = None
             looks = (self._look(state, self._table), survey(state, self._table, self._pinned))
             look = min(looks, key=lambda look: look.fit(state.layout()).unexplained)
-            self._memory = look.remember(look.fit(state.layout()), pardon=1.0)
+            self._memory = look.remember(look.fit(state.layout()), corrected=True)
 
     def pin(self, spots: Mapping[str, Point]) -> None:
         """Say where two or more places of the board are, in the millimetres of the last reading."""
@@ -207,7 +207,7 @@ class Tracker:
             if not (s.line.steps and s.line.steps[-1].assumed and not s.line.steps[-1].closes)
             if not s.line.silent or s.line.fresh
         ]
-        self._memory = search.look.remember(best.fit, pardon=search.look.memory.pardon)
+        self._memory = search.look.remember(best.fit)
         self._stale = None
         kept = [replace(first, cost=0.0), *others]
         return self._commit([replace(line, fresh=(), turn_passed=False, silent=False) for line in kept], unchecked)
@@ -280,7 +280,7 @@ class Tracker:
         )
 
         def act() -> list[Event]:
-            self._memory, self._stale = search.look.remember(story.fit, pardon=1.0), None
+            self._memory, self._stale = search.look.remember(story.fit, corrected=True), None
             line = replace(story.line.concluded(), cost=0.0, fresh=(), turn_passed=False, silent=False)
             return self._commit([line]) or [self._event(Kind.CLEARED, "Play on.")]
 
@@ -329,7 +329,7 @@ class Tracker:
         self._settle()
         if best.root != old.root:
             text = best.origin.value.format(turn=best.root.name(best.root.turn)) or Origin.REVISED.value
-            events.append(Event(Kind.SET, self._worded(text), best.root))
+            events.append(Event(Kind.SET, self._worded(text), best.root, routine=best.origin is Origin.OTHER_SEAT))
             self._past.clear()
         root, turn = best.root, []
         for step in best.steps:

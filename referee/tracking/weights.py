@@ -19,12 +19,12 @@ REVISION = 2.0
 # What cameras do.
 MISSED = 4.5
 MISSED_BEHIND = 2.5
-IMAGINED = 6.0
+IMAGINED = 7.2
 IMAGINED_LAYER = 1.8
 MISCOUNTED = 3.6
 MISREAD = 5.0
 MISPLACED = 9.0
-MISPOINTED = 7.0
+MISPOINTED = 8.0
 RECOLOURED = 3.5
 
 # Weak signs.
@@ -34,6 +34,8 @@ TAKEN_AWAY = 1.2
 TOWED = 1.0
 REGROUPED = 3.0
 
+PARDON = 0.7
+"""The share of a misreading that is overlooked when it recurs."""
 MARGIN = 1.5
 """By how much one story must beat another to be believed without asking."""
 NOTABLE = 2.0

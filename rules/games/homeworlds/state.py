@@ -68,6 +68,7 @@ class Homeworlds(State):
     """Checksums of the positions that the last few turns left."""
 
     ACTIONS = (Homeworld, Build, Trade, Move, Discover, Attack, Sacrifice, Catastrophe, Pass, Transfer, EndTurn)
+    INTERPRETS_FULLY = True
 
     @classmethod
     def start(cls, setup: Setup, rng: Random) -> Self:

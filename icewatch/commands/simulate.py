@@ -1,0 +1,61 @@
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from icewatch.options import AsJson, GameId
+from icewatch.output import emit, progress, say
+from icewatch.positions import Players
+
+_STILLS = "[0-9][0-9][0-9][0-9].jpg"
+
+
+def command(
+    game_id: GameId,
+    out: Annotated[Path, typer.Option(metavar="DIR", help="The folder to write.")],
+    seed: Annotated[int, typer.Option(min=0, help="The same seed gives the same game and pictures.")] = 0,
+    players: Players = None,
+    fouls: Annotated[float, typer.Option(min=0, max=1, help="The chance of a foul, put right, before a turn.")] = 0,
+    as_json: AsJson = False,
+) -> None:
+    """Play a game and photograph it: a still for each change, the record, and what phones would have said."""
+    from random import Random
+
+    from referee.tracking import taps
+    from rules import registry
+    from rules.records import write_record
+    from simulator.players import play_out
+    from simulator.scenes import act_out
+    from simulator.stage import Stage
+    from vision.photos import SUFFIXES, to_jpeg
+
+    game = registry.find(game_id)
+    setup, rng = game.setup(players), Random(seed)
+    out.mkdir(parents=True, exist_ok=True)
+    # Stills left by an earlier simulation would be watched as part of this one. Anyone else's are not ours to remove.
+    earlier = set(out.glob(_STILLS)) if (out / taps.FILE_NAME).exists() else set()
+    theirs = {path for path in out.iterdir() if path.suffix.lower() in SUFFIXES} - earlier
+    if theirs or ((out / "record.txt").exists() and not (out / taps.FILE_NAME).exists()):
+        raise ValueError(f"{out} already holds photos or a record. Choose an empty folder.")
+
+    opening = game.start(setup, seed)
+    actions = play_out(opening, rng)
+    scenes = act_out(opening, actions, rng, fouls)
+    for path in earlier:
+        path.unlink()
+    taps.write_taps(out / taps.FILE_NAME, taps.Taps(setup, dict(enumerate(scene.taps for scene in scenes))))
+    (out / "record.txt").write_text(write_record(game, setup, seed, actions), encoding="utf-8")
+    stage = Stage.around((scene.table for scene in scenes), seed)
+    for number, scene in progress(enumerate(scenes), "Rendering", len(scenes)):
+        (out / f"{number:04}.jpg").write_bytes(to_jpeg(stage.photograph(scene.table).picture, quality=92))
+
+    state = opening
+    for action in actions:
+        state = state.play(action)
+    outcome = state.outcome()
+    assert outcome
+    if as_json:
+        fouled = [{"frame": number, "rule": scene.foul} for number, scene in enumerate(scenes) if scene.foul]
+        emit({"stills": len(scenes), "winners": outcome.winners, "position": state.position(), "fouls": fouled})
+    else:
+        say(f"Wrote {len(scenes)} stills and record.txt to {out}. {outcome.why}")
