@@ -51,6 +51,8 @@ def _read(path: Path) -> Settings:
     except tomllib.TOMLDecodeError as error:
         problem, _, where = str(error).partition(" (at ")
         number = int(found[1]) if (found := re.match(r"line (\d+)", where)) else len(text.rstrip().split("\n"))
+        if "\xa0" in text.split("\n")[number - 1]:
+            raise SettingsError(f"{path}, line {number}: this holds a no-break space. Type the line afresh.") from None
         example = 'Write each setting like camera = "auto" or port = 8000, with straight quotes.'
         raise SettingsError(f"{path}, line {number}: {problem.lower()}. {example}") from None
     except RecursionError:
@@ -95,7 +97,7 @@ def _checked(key: str, value: object, folder: Path) -> Any:
         value = str(value)
     if not isinstance(value, str) or not (value or key == "name"):
         raise ValueError(f"{key} must be some text in quotes.")
-    if not value.isprintable():
+    if min(value, default=" ") < " ":
         raise ValueError(
             f"{key} holds a character that cannot be seen. Put a path with backslashes in 'single quotes'."
         )

@@ -43,6 +43,7 @@ def test_it_reads_the_same_however_an_editor_saved_it(file, encoding, ending):
         ("camera = pi", "invalid value. Write each setting like"),
         ("camera = \u201cpi\u201d", "straight quotes"),
         ('camera = "pi', "Write each setting like"),
+        ("port =\xa080", "no-break space"),
         ("port: 80", "Write each setting like"),
         ('port = "80"', "whole number"),
         ("port = 70000", "from 0 to 65535"),
