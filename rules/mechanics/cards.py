@@ -1,11 +1,11 @@
 """Playing cards, and a real deck that nobody shows the referee.
 
-A card is a short text: its rank and a suit's letter, such as `10h` or `Qx` (x is stars). Where the suit plays no
-part it may be the rank alone.
+A card is a text such as `10-hearts` or `Q-stars`. Where the suit plays no part it may be the rank alone.
 """
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from typing import Self
 
 from rules.actions import require
@@ -15,23 +15,28 @@ from rules.table import Card, Point
 NUMBERS = tuple(str(number) for number in range(2, 11))
 COURT = ("J", "Q", "K", "A")
 JOKER = "joker"
-SUITS = {"h": "hearts", "x": "stars", "c": "clubs", "d": "diamonds", "s": "spades"}
+SUITS = ("hearts", "stars", "clubs", "diamonds", "spades")
 
 _RANK_NAMES = {"J": "Jack", "Q": "Queen", "K": "King", "A": "Ace", JOKER: "Joker"}
 
 
-def pack(ranks: Iterable[str] = NUMBERS + COURT, suits: Iterable[str] = tuple(SUITS)) -> tuple[str, ...]:
-    return tuple(rank + suit for rank in ranks for suit in suits)
+def card_of(rank: str, suit: str) -> str:
+    return f"{rank}-{suit}"
+
+
+def pack(ranks: Iterable[str] = NUMBERS + COURT, suits: Sequence[str] = SUITS) -> tuple[str, ...]:
+    return tuple(card_of(rank, suit) for rank in ranks for suit in suits)
 
 
 def suit_of(card: str) -> str:
-    return card[-1] if card[-1:] in SUITS else ""
+    return card.partition("-")[2]
 
 
 def rank_of(card: str) -> str:
-    return card.removesuffix(suit_of(card))
+    return card.partition("-")[0]
 
 
+@lru_cache(maxsize=256)
 def number_of(card: str) -> int:
     """From 2 to 10, and 0 for any other card."""
     return int(rank_of(card)) if rank_of(card) in NUMBERS else 0
@@ -39,14 +44,14 @@ def number_of(card: str) -> int:
 
 def card_name(card: str) -> str:
     rank = _RANK_NAMES.get(rank_of(card), rank_of(card))
-    return f"{rank} of {SUITS[suit_of(card)]}" if suit_of(card) else rank
+    return f"{rank} of {suit_of(card)}" if suit_of(card) else rank
 
 
 def laid(card: str | None, at: Point = (0.0, 0.0), heading: float = 90.0) -> Card:
     """The card on the table, face down if it is not known."""
     if card is None:
         return Card("", "", at, heading, face_up=False)
-    return Card(rank_of(card), SUITS.get(suit_of(card), ""), at, heading)
+    return Card(rank_of(card), suit_of(card), at, heading)
 
 
 def card_width(default: int) -> Option:
@@ -83,6 +88,9 @@ class Deck:
 
     def held(self, seat: int) -> int:
         return self.hands[seat - 1]
+
+    def could_hold(self, seat: int, cards: Sequence[str]) -> bool:
+        return len(cards) <= self.held(seat) and all(cards.count(card) <= self.unseen.count(card) for card in cards)
 
     def restocked(self) -> Self:
         """With the discards shuffled into a new pile, if the old one has run out."""

@@ -36,3 +36,6 @@ class Secrets:
     def sample(self, rng: Random, choices: Callable[[int], Sequence[str]]) -> "Secrets":
         """With each hidden choice guessed from those open to its seat."""
         return Secrets(tuple((seat, choice or rng.choice(choices(seat))) for seat, choice in self.made))
+
+
+NO_SECRETS = Secrets()
