@@ -2,11 +2,8 @@
 
 import contextlib
 import signal
-import sys
 
-import segno
-
-from icewatch.output import emit, say
+from icewatch.output import emit, say, show_qr
 from web.server import Server
 
 
@@ -26,8 +23,7 @@ def greet(server: Server, as_json: bool, page: str = "") -> None:
         return
     say(f"Icewatch is at {link}")
     say("Open that, or scan this with a phone on the same network:")
-    # Half blocks make the code half as tall, where the terminal has them.
-    segno.make_qr(link).terminal(compact=(sys.stdout.encoding or "").lower().startswith("utf"), border=2)
+    show_qr(link)
     say(f"The table's code is {door.code}. The host's, which can also delete games, is {door.host_code}.")
     say("Press Ctrl-C to stop.")
 

@@ -57,7 +57,7 @@ def export_match(store: Store, match: Match) -> bytes:
     events = store.events(match.id)
     photos, room = {}, _PHOTO_BYTES
     for number in dict.fromkeys(event.photo for event in reversed(events) if event.photo):
-        if (jpeg := store.photo(number)) and (room := room - len(jpeg)) >= 0:
+        if (jpeg := store.photo(match.id, number)) and (room := room - len(jpeg)) >= 0:
             photos[str(number)] = base64.b64encode(jpeg).decode()
     file = {
         "format": FORMAT,

@@ -74,7 +74,7 @@ class Lookout:
         """Turn the camera to this match, and from any other."""
         if not self.movable:
             raise Refused("This Icewatch has no camera that can be turned to a game.")
-        before = self._watched_match()
+        before = self.watched_match()
         self.watched = match.id if match else None
         self._club.store.set_note("watched", self.watched)
         self._refereed = None
@@ -117,7 +117,7 @@ class Lookout:
 
     def _next_frame(self, camera: Frames) -> float:
         """Returns how long to wait for the one after."""
-        match = self._watched_match()
+        match = self.watched_match()
         if match and (match.now.paused or match.now.state.outcome()):
             match = None
         if not camera.live and not match:
@@ -137,7 +137,7 @@ class Lookout:
         self._report("")
         return pace
 
-    def _watched_match(self) -> Match | None:
+    def watched_match(self) -> Match | None:
         try:
             return None if self.watched is None else self._club.match(self.watched)
         except (ValueError, OSError):
@@ -146,5 +146,5 @@ class Lookout:
     def _report(self, problem: str) -> None:
         if problem != self.problem:
             self.problem = problem
-            if match := self._watched_match():
+            if match := self.watched_match():
                 match.bell.ring()

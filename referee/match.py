@@ -2,7 +2,7 @@
 
 import json
 import threading
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
 from enum import StrEnum
@@ -66,6 +66,11 @@ class Moment:
     def has_secrets(self) -> bool:
         return type(self.state).view is not State.view
 
+    @property
+    def keeps_secrets(self) -> bool:
+        """While it does, no picture of the table is shown: a camera may glimpse a hand or a peek."""
+        return self.has_secrets and not self.state.outcome()
+
     def held_by(self, guest: str) -> list[int]:
         return [number for number, seat in enumerate(self.seats, 1) if seat.holder == guest]
 
@@ -97,7 +102,7 @@ def _choices(verdict: Verdict) -> list[dict[str, str]]:
 class Match:
     """Each change names the revision that it was decided on, and is refused if the match has moved on."""
 
-    def __init__(self, store: Store, entry: Entry) -> None:
+    def __init__(self, store: Store, entry: Entry, on_change: Callable[["Match"], None]) -> None:
         self.id = entry.id
         self.date = entry.date
         self.game = registry.find(entry.game)
@@ -105,6 +110,7 @@ class Match:
         self.bell = Bell()
         self.lock = threading.RLock()
         self._store = store
+        self._on_change = on_change
         self._tracker: Tracker | None = None
         """Made when a picture first needs it. The log is the truth, so it can be dropped at any time."""
 
@@ -122,8 +128,20 @@ class Match:
     def _append(self, event: Event, state: State) -> None:
         event = replace(event, revision=self.now.event.revision + 1)
         self._store.append(self.id, event)
-        self.now = replace(self.now, event=event, state=state)
+        self._become(replace(self.now, event=event, state=state))
+
+    def _become(self, now: Moment) -> None:
+        self.now = now
         self.bell.ring()
+        self._on_change(self)
+
+    def turn_starts(self) -> list[State]:
+        """The state before each turn that stands, and the present one."""
+        events = self._store.events(self.id)
+        line = [events[-1]]
+        while line[-1].undo_to is not None:
+            line.append(events[line[-1].undo_to])
+        return [unpack(event.state) for event in reversed(line) if event.kind != Kind.STEP]
 
     # What the camera says.
 
@@ -246,7 +264,7 @@ class Match:
             while target.undo_to is not None and (earlier := self._store.event(self.id, target.undo_to)):
                 target = earlier
                 state = unpack(target.state)
-                if not any(replace(now, state=state).may_act(COMPUTER, seat) for seat in state.actors()):
+                if any((seat or state.turn) not in now.held_by(COMPUTER) for seat in state.actors()):
                     break
             if target is now.event:
                 raise Refused("There is nothing to undo.")
@@ -301,6 +319,9 @@ class Match:
                 raise Refused("The game is not paused.")
             self.record(Kind.RESUME, "The game goes on.")
             self._tracker = None
+            with self._tracking() as tracker:
+                if tracker.state:
+                    tracker.restart(now.state)
 
     def sit(self, guest: str, number: int, name: str) -> None:
         with self.lock:
@@ -324,5 +345,4 @@ class Match:
 
     def _reseat(self, number: int, seat: Seat) -> None:
         self._store.seat(self.id, number, seat)
-        self.now = replace(self.now, seats=(*self.now.seats[: number - 1], seat, *self.now.seats[number:]))
-        self.bell.ring()
+        self._become(replace(self.now, seats=(*self.now.seats[: number - 1], seat, *self.now.seats[number:])))

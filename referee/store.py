@@ -181,8 +181,8 @@ class Store:
         assert photo is not None
         return photo
 
-    def photo(self, photo: int) -> bytes | None:
-        rows = self._rows("SELECT jpeg FROM photos WHERE id = ?", photo)
+    def photo(self, match: int, photo: int) -> bytes | None:
+        rows = self._rows("SELECT jpeg FROM photos WHERE id = ? AND match = ?", photo, match)
         return rows[0][0] if rows else None
 
     def note(self, key: str) -> Any:

@@ -42,8 +42,8 @@ class Door:
             self._store.set_note(key, code)
         return code
 
-    def invitation(self, address: str) -> str:
-        return f"{address}/?code={self.code}"
+    def invitation(self, address: str, host: bool = False) -> str:
+        return f"{address}/?code={self.host_code if host else self.code}"
 
     def guest(self, token: str, address: str) -> Guest | None:
         """Whoever is on the server's own machine could read its files anyway, so they are a host with no code."""

@@ -7,6 +7,7 @@ from apiflask.fields import File
 from marshmallow import ValidationError, fields, post_load, validate
 
 from referee.archive import NAME_LENGTH
+from referee.hints import Strength
 from rules.game import Game
 from rules.options import Setup
 from rules.pieces import Colour, Piece, Size
@@ -55,12 +56,25 @@ def setup_from(game: Game, choices: dict[str, Any]) -> Setup:
     return game.setup(choices.get("players"), choices["options"], choices.get("stand_ins"), choices["first"])
 
 
-class NewMatch(Choices):
+class Dated(Schema):
+    date = _name(load_default="", metadata={"description": "Today, by the phone's clock. It is only ever shown."})
+
+
+class Players(Schema):
+    names = fields.List(_name(), required=True)
+
+
+class Pick(Schema):
+    player = _number(required=True)
+    game = fields.String(required=True)
+
+
+class NewMatch(Choices, Dated):
     game = fields.String(required=True)
     names = fields.List(_name(), load_default=list)
     computers = fields.List(_number(), load_default=list, metadata={"description": "The seats that Icewatch plays."})
+    strength = fields.Enum(Strength, by_value=True, load_default=Strength.MEDIUM)
     camera = fields.Boolean(metadata={"description": "Whether the server's camera watches it. It does by default."})
-    date = _name(load_default="")
 
 
 class Revision(Schema):

@@ -1,4 +1,4 @@
-"""The app on waitress, with the camera's loop beside it."""
+"""The app on waitress, with the camera's loop and the computer player beside it."""
 
 import logging
 import socket
@@ -11,6 +11,7 @@ from waitress.server import create_server
 
 from referee.club import Club
 from referee.lookout import Frames, Lookout
+from referee.opponent import Opponent
 from referee.store import Store
 from web.app import MOST_UPLOAD_BYTES, create_app
 from web.door import Door
@@ -35,6 +36,8 @@ class Server:
         self.address = f"http://[{shown}]:{self.port}" if ":" in shown else f"http://{shown}:{self.port}"
         self._services = Services(self.club, self.lookout, self.door, host, self.address)
         self.stopping = self._services.closing
+        opponent = Opponent(store, self._services.hinter, self.stopping)
+        self.club.listeners.append(opponent.notice)
         logging.getLogger("waitress.queue").setLevel(logging.ERROR)
         self._sockets: dict[int, wasyncore.dispatcher] = {}
         self._waitress = create_server(
@@ -52,6 +55,7 @@ class Server:
         self._threads = [
             threading.Thread(target=self._waitress.run, daemon=True),
             threading.Thread(target=self.lookout.run, args=(self.stopping,), daemon=True),
+            threading.Thread(target=opponent.run, daemon=True),
         ]
 
     def __enter__(self) -> Self:
@@ -61,6 +65,7 @@ class Server:
 
     def __exit__(self, *_: object) -> None:
         self.stopping.set()
+        self._services.hinter.close()
         self._waitress.task_dispatcher.shutdown()
         self._waitress.trigger.pull_trigger(lambda: wasyncore.close_all(self._sockets))
         for thread in self._threads:

@@ -10,15 +10,18 @@ from flask import current_app, g, request
 from referee.bell import Bell
 from referee.club import Club
 from referee.errors import Refused
+from referee.hints import Hinter
 from referee.lookout import Lookout
 from referee.scorecards import Scorecards
+from referee.throwdown import Organiser
 from vision.photos import Picture, load_photo
 from web.door import Door, Guest
 
 WORKERS = 112
-"""Enough that waiting phones and queued uploads, both capped below, always leave some free."""
+"""Enough that waiting phones, queued uploads and hints, all capped below, always leave some free."""
 MOST_WAITING = 80
 MOST_UPLOADS = 8
+MOST_HINTS = 8
 LONGEST_WAIT_S = 20
 
 
@@ -35,11 +38,16 @@ class Services:
     """The name or address that the server was told to listen on."""
     address: str = ""
     """Where a phone finds it."""
+    hinter: Hinter = field(default_factory=Hinter)
     scorecards: Scorecards = field(default_factory=Scorecards)
     waiting: threading.Semaphore = field(default_factory=lambda: threading.Semaphore(MOST_WAITING))
     uploads: threading.Semaphore = field(default_factory=lambda: threading.Semaphore(MOST_UPLOADS))
+    thinking: threading.Semaphore = field(default_factory=lambda: threading.Semaphore(MOST_HINTS))
     decoding: threading.Lock = field(default_factory=threading.Lock)
     closing: threading.Event = field(default_factory=threading.Event)
+
+    def __post_init__(self) -> None:
+        self.organiser = Organiser(self.club)
 
 
 def services() -> Services:

@@ -4,6 +4,7 @@ import functools
 import re
 from collections.abc import Callable, Sequence
 
+from referee.errors import Forbidden
 from referee.lookout import Sight
 from referee.match import COMPUTER, Kind, Match, Moment, unpack
 from referee.store import Event, Seat
@@ -30,14 +31,14 @@ def named(text: str, seats: Sequence[Seat]) -> str:
     return re.sub(r"\bPlayer (\d+)", lambda found: names.get(found[1]) or found[0], text)
 
 
-def _voice(now: Moment) -> Callable[[str], str]:
+def voice(now: Moment) -> Callable[[str], str]:
     return lambda text: named(reworded(text, now.state.setup), now.seats)
 
 
 def match_view(match: Match, guest: str, asked: int | None = None) -> Json:
     tag = match.bell.tag  # Read first: if the match changes meanwhile, the phone merely asks again.
     now, lookout, store = match.now, services().lookout, services().club.store
-    state, say, viewer = now.state, _voice(now), viewer_of(now, guest, asked)
+    state, say, viewer = now.state, voice(now), viewer_of(now, guest, asked)
     recent = [event for event in store.events(match.id, _RECENT) if event.revision <= now.event.revision]
     before = None if now.event.undo_to is None else store.event(match.id, now.event.undo_to)
     outcome = state.outcome()
@@ -55,13 +56,14 @@ def match_view(match: Match, guest: str, asked: int | None = None) -> Json:
         "notes": [say(note) for note in (outcome[1:] if outcome else state.layout(viewer).notes)],
         "over": outcome is not None,
         "paused": now.paused,
-        "may_act": bool(_acting_seats(now, guest, viewer)),
+        "may_act": bool(acting_seats(now, guest, viewer)),
+        "may_hint": any(acting_seats(now, guest, viewer)),
         "may_undo": before is not None and bool(now.playable_by(guest)),
         "table": table_view(now, state, viewer),
         "changed": _changed(before.state, state, viewer) if before else [],
         "alert": _alert(now, viewer),
-        "recent": [event_view(now, event) for event in recent],
-        "photo": _photo(match, lookout.sight(match), recent),
+        "recent": [event_view(match.id, now, event) for event in recent],
+        "photo": None if now.keeps_secrets else _photo(match, lookout.sight(match), recent),
         "camera": {
             "present": lookout.movable,
             "watching": lookout.watches(match),
@@ -99,7 +101,7 @@ def status(state: State) -> str:
 
 
 def table_view(now: Moment, state: State, viewer: int | None) -> Json:
-    table, say = _drawn(state, viewer), _voice(now)
+    table, say = _drawn(state, viewer), voice(now)
     return table | {"places": [place | {"label": say(place["label"])} for place in table["places"]]}
 
 
@@ -112,19 +114,19 @@ def _changed(before: str, state: State, viewer: int | None) -> list[str]:
     return changed_places(unpack(before).layout(viewer), state.layout(viewer))
 
 
-def event_view(now: Moment, event: Event) -> Json:
+def event_view(match: int, now: Moment, event: Event) -> Json:
     return {
         "revision": event.revision,
         "kind": event.kind,
         "text": _told(now, event, event.text),
         "unchecked": event.detail.get("unchecked", False),
-        "photo": event.photo and f"/api/photos/{event.photo}",
+        "photo": f"/api/matches/{match}/photos/{event.photo}" if event.photo and not now.keeps_secrets else None,
     }
 
 
 def _told(now: Moment, event: Event, text: str) -> str:
     """The tracker's words are in the table's own colours already."""
-    return _voice(now)(text) if "by" in event.detail else named(text, now.seats)
+    return voice(now)(text) if "by" in event.detail else named(text, now.seats)
 
 
 def _alert(now: Moment, viewer: int | None) -> Json | None:
@@ -142,8 +144,13 @@ def _alert(now: Moment, viewer: int | None) -> Json | None:
 def _photo(match: Match, sight: Sight | None, recent: Sequence[Event]) -> Json | None:
     kept = next((event for event in reversed(recent) if event.photo), None)
     if sight is None or (kept and kept is recent[-1] and kept.kind == Kind.PAUSE):
-        return kept and {"url": f"/api/photos/{kept.photo}", "marks": None}
+        return {"url": f"/api/matches/{match.id}/photos/{kept.photo}", "marks": None} if kept else None
     return sight_view(sight, f"/api/matches/{match.id}/photo?{sight.id}")
+
+
+def check_pictures_allowed(match: Match) -> None:
+    if match.now.keeps_secrets:
+        raise Forbidden("Pictures of a game with secrets are shown only once it is over.")
 
 
 def sight_view(sight: Sight, url: str) -> Json:
@@ -159,14 +166,14 @@ def _outline(points: Sequence[tuple[float, float]]) -> list[list[int]]:
     return [[round(x), round(y)] for x, y in points]
 
 
-def _acting_seats(now: Moment, guest: str, viewer: int | None) -> tuple[int, ...]:
+def acting_seats(now: Moment, guest: str, viewer: int | None) -> tuple[int, ...]:
     seats = (seat for seat in now.state.actors() if now.may_act(guest, seat) and not now.paused)
     return tuple(seat for seat in seats if not now.has_secrets or seat in (viewer, CHANCE))
 
 
 def actions_view(now: Moment, guest: str, asked: int | None) -> Json:
-    viewer, say = viewer_of(now, guest, asked), _voice(now)
-    seats = _acting_seats(now, guest, viewer)
+    viewer, say = viewer_of(now, guest, asked), voice(now)
+    seats = acting_seats(now, guest, viewer)
     actions = [
         action | {"says": say(action["says"]), "steps": [[name, say(words)] for name, words in action["steps"]]}
         for action in _tappable(now.state, viewer, seats)

@@ -13,7 +13,7 @@ from rules import registry
 from web import inputs
 from web.drawing import Json
 from web.services import guest, services, upload
-from web.views import event_view, match_view, named, status, table_view, viewer_of
+from web.views import check_pictures_allowed, event_view, match_view, named, status, table_view, viewer_of
 
 routes = APIBlueprint("library", __name__)
 
@@ -31,7 +31,8 @@ def start(json_data: Json) -> tuple[Json, int]:
     if not computers < set(setup.seats):
         raise Refused("Icewatch can play only seats of this game, and not all of them.")
     seats = [Seat("Icewatch", COMPUTER) if n in computers else Seat(names.get(n, "").strip()) for n in setup.seats]
-    match = services().club.start(game.start(setup, secrets.randbits(32)), seats, json_data["date"])
+    opening = game.start(setup, secrets.randbits(32))
+    match = services().club.start(opening, seats, json_data["date"], strength=json_data["strength"])
     if lookout.movable and json_data.get("camera", True):
         lookout.watch(match)
     return match_view(match, guest().id), 201
@@ -73,7 +74,12 @@ def delete(number: int) -> tuple[str, int]:
 def events(number: int) -> Json:
     """The whole log, oldest first."""
     match = services().club.match(number)
-    return {"game": match.game.name, "events": [event_view(match.now, e) for e in services().club.store.events(number)]}
+    over = match.now.state.outcome() is not None
+    return {
+        "game": match.game.name,
+        "over": over,
+        "events": [event_view(number, match.now, e) for e in services().club.store.events(number)],
+    }
 
 
 @routes.get(f"{MATCH}/events/<int(max=2147483648):revision>")
@@ -82,13 +88,16 @@ def event(number: int, revision: int) -> Json:
     now, found = services().club.match(number).now, services().club.store.event(number, revision)
     if found is None:
         raise NotFound(f"This game has no event {revision}.")
-    return event_view(now, found) | {"table": table_view(now, unpack(found.state), viewer_of(now, guest().id, None))}
+    return event_view(number, now, found) | {
+        "table": table_view(now, unpack(found.state), viewer_of(now, guest().id, None))
+    }
 
 
-@routes.get("/photos/<int(max=2147483648):number>")
-def photo(number: int) -> Response:
+@routes.get(f"{MATCH}/photos/<int(max=2147483648):photo>")
+def photo(number: int, photo: int) -> Response:
     """A stored photo."""
-    jpeg = services().club.store.photo(number)
+    check_pictures_allowed(services().club.match(number))
+    jpeg = services().club.store.photo(number, photo)
     if jpeg is None:
         raise NotFound("That photo is no longer kept.")
     return Response(jpeg, mimetype="image/jpeg")
@@ -100,7 +109,7 @@ def export(number: int) -> Response:
     match = services().club.match(number)
     with match.lock:
         now = match.now
-        if now.has_secrets and not now.state.outcome() and any(seat.holder != guest().id for seat in now.seats):
+        if now.keeps_secrets and any(seat.holder != guest().id for seat in now.seats):
             raise Forbidden("This game has secrets, so it can be exported only once it is over.")
         file = export_match(services().club.store, match)
     headers = {"Content-Disposition": f'attachment; filename="{match.game.id}-{number}.icewatch.json"'}

@@ -11,7 +11,7 @@ from web import inputs
 from web.api.library import MATCH
 from web.drawing import Json
 from web.services import guest, services, uploaded_photo, wait_for_change
-from web.views import actions_view, match_view
+from web.views import actions_view, check_pictures_allowed, match_view
 
 routes = APIBlueprint("matches", __name__)
 
@@ -95,6 +95,7 @@ def referee_photo(number: int, files_data: Json) -> Json:
 @routes.get(f"{MATCH}/photo")
 def latest_photo(number: int) -> Response:
     """The last picture that was refereed."""
+    check_pictures_allowed(_match(number))
     sight = services().lookout.sight(_match(number))
     if sight is None:
         raise NotFound("No picture of this game has been read since Icewatch started.")

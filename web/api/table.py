@@ -12,7 +12,7 @@ from vision.photos import Picture, to_jpeg
 from web import inputs
 from web.drawing import Json
 from web.services import guest, services
-from web.views import sight_view
+from web.views import check_pictures_allowed, sight_view
 
 routes = APIBlueprint("table", __name__)
 
@@ -70,6 +70,8 @@ def reading() -> Json:
 
 def _frame() -> Picture:
     lookout = services().lookout
+    if match := lookout.watched_match():
+        check_pictures_allowed(match)
     if lookout.frame is None:
         raise NotFound(lookout.problem or "The camera has sent no picture.")
     return lookout.frame

@@ -12,6 +12,7 @@ const PAGES = [
   [/^\/matches\/(\d+)$/, "match", "match"],
   [/^\/matches\/(\d+)\/timeline$/, "library", "timeline"],
   [/^\/scores\/(\w+)$/, "score", "score"],
+  [/^\/throwdown$/, "throwdown", "throwdown"],
   [/^\/camera$/, "camera", "camera"],
 ];
 

@@ -39,7 +39,8 @@ export class Entry {
   draw(play, changed) {
     const whole = (action) => button(action.says, () => play(action), "action", { "data-action": action.text });
     const depth = this.left[0]?.steps.findIndex(([, word], at) => this.left.some((action) => action.steps[at]?.[1] !== word));
-    if (this.left.length <= FEW || depth < 0) return this.left.map(whole);
+    const distinct = new Set(this.left.map((action) => action.says)).size === this.left.length;
+    if (!(depth >= 0) || (this.left.length <= FEW && distinct)) return this.left.map(whole);
     const groups = new Map();
     for (const action of this.left) {
       const word = action.steps[depth][1];
@@ -53,11 +54,14 @@ export class Entry {
         changed();
       }, "chip");
     const asked = this.left[0].steps.slice(0, depth + 1).map(([name, word], at) => (at < depth ? word : `${name}?`));
-    return [h("small", {}, asked.map(capital).join(" › ")), h("div.chips.scrolling", {}, [...groups].map(chip))];
+    return [h("small", {}, asked.map(capital).join(" › ")), h("div.chips.scrolling", {}, sorted([...groups]).map(chip))];
   }
 }
 
+/** Squares, ranks and numbers are easier to find in order. Words keep the order that the game gave them. */
+const sorted = (groups) => (groups.every(([word]) => word.length <= 3) ? groups.sort(([a], [b]) => a.localeCompare(b, "en", { numeric: true })) : groups);
+
 function labelled(word) {
   const [, colour, size] = /^(\w+) (Small|Medium|Large)$/.exec(word) ?? [];
-  return [colour in COLOURS && h("span", { "aria-hidden": true }, stackFigure({ pieces: [{ colour, size: size.toLowerCase() }] }, false, 0.9)), capital(word)];
+  return [colour in COLOURS && h("span", { "aria-hidden": true }, stackFigure({ pieces: [{ colour, size: size.toLowerCase() }] }, false, 0.9)), /\d/.test(word) ? word : capital(word)];
 }

@@ -79,19 +79,23 @@ export function fitted(lines, width, most, attributes = {}) {
   );
 }
 
-export function drawCard(card) {
+/** At its true size, or as large as `box`. */
+export function drawCard(card, box) {
   const sideways = Math.round(card.heading / 90) % 2 === 0;
-  const [x, y] = sideways ? [CARD_BOX[1], CARD_BOX[0]] : CARD_BOX;
+  const [x, y] = box ? [(box[0] - box[2]) / 2, (box[1] - box[3]) / 2] : sideways ? [CARD_BOX[1], CARD_BOX[0]] : CARD_BOX;
   const index = card.suit in SUITS && card.rank + SUITS[card.suit];
   const words = `${card.rank} ${card.suit}`.trim().split(/[\s-]+/);
   return svg("g", { class: `playing-card ${card.rank || card.suit ? "" : "back"} suit-${card.suit}` },
     svg("rect", { x, y, width: -2 * x, height: -2 * y, rx: 5 }),
-    index ? svg("text", { class: "index", x: x + 4, y: y + 20 }, index) : fitted(words, 50, 18),
+    index ? svg("text", { class: "index", x: x + 4, y: y + 23 }, index) : fitted(words, 50, 18),
   );
 }
 
-export const drawDie = (die) =>
-  svg("g", { class: "die" }, svg("rect", { x: -10, y: -10, width: 20, height: 20, rx: 4 }), fitted([die.face], 18, 13));
+export const drawDie = ({ kind, face }) =>
+  svg("g", { class: `die ${face in COLOURS ? face : "white"}` },
+    svg("rect", { x: -10, y: -10, width: 20, height: 20, rx: 4 }),
+    fitted([kind === "pyramid" ? [...face].join("/") : face], 15.5, 13),
+  );
 
 export const viewBox = ([left, top, right, bottom]) => `${left} ${top} ${right - left} ${bottom - top}`;
 

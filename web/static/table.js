@@ -1,12 +1,13 @@
 // Draws any game from its layout: what is in play as one picture, and banks and hands as trays beneath it.
 
-import { h, pressable, svg } from "./dom.js";
+import { capital, h, pressable, svg } from "./dom.js";
 import {
   CARD_BOX, DIE_BOX, boxOf, cardName, drawCard, drawDie, drawStack, figure, fitted, stackBox, stackFigure, stackName, viewBox,
 } from "./pieces.js";
 
 const GAP = 5;
 const CAPTION = 12;
+const LONGEST_NAME = 14;
 
 const inPlay = (place) => place.site === "fixed" || place.site === "loose";
 const holds = (place) => place.stacks.length + place.cards.length + place.dice.length > 0;
@@ -94,19 +95,35 @@ const region = (place, kind) => (place.outline.length ? polygon(place, { class: 
 function ground(place) {
   const [left, top, right, bottom] = place.box;
   if (place.captioned) {
-    return [region(place, "mat"), moved([(left + right) / 2, top + 7.5], fitted([place.label], right - left - 6, 9, { class: "caption" }))];
+    return [region(place, "mat"), moved([(left + right) / 2, top + 7.5], fitted([capital(place.label)], right - left - 6, 9, { class: "caption" }))];
   }
   if (!place.outline.length) return (place.site === "loose" || !holds(place)) && region(place, "mat");
   const dark = place.fill && [1, 3, 5].reduce((sum, at) => sum + parseInt(place.fill.slice(at, at + 2), 16), 0) < 330;
-  const name = fitted([place.label], (right - left) * 0.8, 7, { class: place.fill ? `printed ${dark ? "on-dark" : ""}` : "caption" });
-  return [region(place, place.fill ? "square" : "mat"), !holds(place) && moved([(left + right) / 2, (top + bottom) / 2], name)];
+  const name = fitted([place.label], (right - left) * 0.8, Math.max(7, shortSide(place) / 5), { class: place.fill ? `printed ${dark ? "on-dark" : ""}` : "caption" });
+  return [region(place, place.fill ? "square" : "mat"), !holds(place) && place.label.length <= LONGEST_NAME && moved(place.at, name)];
 }
 
-const contents = (place) => [
-  place.cards.map((card) => moved(card.at, drawCard(card))),
-  [...place.stacks].sort((a, b) => a.at[1] - b.at[1]).map((stack) => moved(stack.at, drawStack(stack, !place.colour_matters))),
-  place.dice.map((die) => moved(die.at, drawDie(die))),
-];
+/** Of a four-sided place, or 0. */
+const shortSide = ({ outline, box }) => (outline.length === 4 ? Math.min(box[2] - box[0], box[3] - box[1]) : 0);
+
+/** A card that is a space of the board fills it. */
+const cards = (place) => place.cards.map((card) => moved(card.at, drawCard(card, place.cards.length === 1 && shortSide(place) ? grown(place.box, -1.5) : null)));
+
+/** True size would leave pieces as specks on a board of large spaces, so there they are drawn larger. */
+function pieces(place) {
+  const draw = (stack, at, scale) => moved(at, svg("g", { transform: `scale(${scale})` }, drawStack(stack, !place.colour_matters)));
+  const [left, , right, bottom] = place.box;
+  const dice = place.dice.map((die) => moved(die.at, drawDie(die)));
+  if (place.cards.length && shortSide(place) && place.stacks.every((stack) => !stack.flat)) {
+    const widths = place.stacks.map((stack) => 2 * stackBox(stack)[2]);
+    const total = widths.reduce((sum, width) => sum + width, 0);
+    const scale = Math.min(1.5, (right - left - 4) / total);
+    let x = right - 2 - total * scale;
+    return [place.stacks.map((stack, index) => draw(stack, [(x += widths[index] * scale) - (widths[index] * scale) / 2, bottom - 3 - stackBox(stack)[3] * scale], scale)), dice];
+  }
+  const scale = place.stacks.length === 1 && place.stacks[0].pieces.length < 5 ? Math.min(1.5, Math.max(1, shortSide(place) / 46)) : 1;
+  return [[...place.stacks].sort((a, b) => a.at[1] - b.at[1]).map((stack) => draw(stack, stack.at, scale)), dice];
+}
 
 /**
  * `marks` gives a class to places by name: `changed`, `chosen`, `target` or `wrong`. `tap` is told of a tapped place.
@@ -136,14 +153,14 @@ export function drawBoard(table, { turn = 0, marks = {}, tap } = {}) {
       markings.map((marking) => polygon(marking)),
       layer(ground),
       overlays.map((marking) => polygon(marking)),
-      layer((place) => !place.cards.length && marks[place.name] && region(place, `mark ${marks[place.name]}`)),
-      layer(contents),
-      layer((place) => place.cards.length > 0 && marks[place.name] && region(place, `mark ${marks[place.name]}`)),
+      layer(cards),
+      layer((place) => marks[place.name] && region(place, `mark ${marks[place.name]}`)),
+      layer(pieces),
     ),
     tap && layer(tappable),
   );
   board.classList.toggle("tall", box[3] - box[1] > 1.5 * (box[2] - box[0]));
-  board.style.maxWidth = `${(box[2] - box[0]) * 3}px`;
+  board.style.maxWidth = `${(box[2] - box[0]) * 2.4}px`;
   return board;
 }
 
@@ -163,8 +180,8 @@ export function drawTrays(table, { marks = {}, tap } = {}) {
       const alike = place.sequence_matters ? counted.size : key;
       counted.set(alike, { draw, count: (counted.get(alike)?.count ?? 0) + 1 });
     }
-    return h("div.tray", { class: marks[place.name], ...(tap ? pressable(describe(place), () => tap(place)) : {}) },
-      h("small", {}, place.label),
+    return h("div.tray", { class: `${marks[place.name] ?? ""} ${place.dice.length ? "dice" : ""}`, ...(tap ? pressable(describe(place), () => tap(place)) : {}) },
+      h("small", {}, capital(place.label)),
       h("div.things", {}, [...counted.values()].map(({ draw, count }) => h("span", {}, draw(), count > 1 && h("small", {}, `×${count}`)))),
     );
   });

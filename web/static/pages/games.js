@@ -16,21 +16,18 @@ function facts({ players, minutes }) {
 export async function chooser(page) {
   const games = await api("GET", "/games");
   const wanted = { players: 0, minutes: 0 };
-  const main = h("main.narrow");
-  const want = (key) => (value) => {
-    wanted[key] = value;
-    draw();
-  };
+  const list = h("div.list");
   const fitting = () =>
     games.filter((game) => (!wanted.players || game.players.includes(wanted.players)) && (!wanted.minutes || game.minutes <= wanted.minutes));
-  const draw = () =>
-    redraw(main,
-      choices("Players", [[0, "Any players"], ...[1, 2, 3, 4, 5, 6].map((count) => [count, `${count}`])], wanted.players, want("players")),
-      choices("Time", [[0, "Any time"], ...[10, 20, 30].map((minutes) => [minutes, `≤ ${minutes} min`])], wanted.minutes, want("minutes")),
-      fitting().length ? h("div.list", {}, fitting().map((game) => link(`#/games/${game.id}`, [game.name, h("small.aside", {}, facts(game))], game.summary))) : h("p.quiet", {}, "No game fits."),
-    );
+  const row = (game) => link(`#/games/${game.id}`, [game.name, h("small.aside", {}, facts(game))], game.summary);
+  const draw = () => put(list, fitting().length ? fitting().map(row) : h("p.row", {}, "No game fits."));
+  const filter = (label, key, values, unit) => field(label, menu([[0, "Any"], ...values.map((value) => [value, unit(value)])], 0, (value) => draw((wanted[key] = value))));
+  const counts = [...new Set(games.flatMap((game) => game.players))].sort((a, b) => a - b);
   draw();
-  put(page, header("Choose a game"), main, h("footer", {}, button([icon("die"), "Draw one at random"], () => drawAtRandom(fitting()), "grow")));
+  put(page, header("Choose a game"),
+    h("main.narrow", {}, h("div.tiles", {}, filter("Players", "players", counts, String), filter("Time", "minutes", [5, 10, 20, 30], (most) => `Up to ${most} min`)), list),
+    h("footer", {}, button([icon("die"), "Draw one at random"], () => drawAtRandom(fitting()), "grow")),
+  );
 }
 
 function drawAtRandom(games) {
@@ -68,7 +65,7 @@ function optionField(option, values, changed) {
 export async function newMatch(page, leaving, id) {
   const [game, table] = await Promise.all([api("GET", `/games/${id}`), api("GET", "/table")]);
   const setup = { players: game.players.includes(2) ? 2 : game.players[0], options: {}, stand_ins: {} };
-  const match = { names: [remembered.get("name") ?? ""], computers: [], first: 1, camera: Boolean(table.camera && !table.camera.problem) };
+  const match = { names: [remembered.get("name") ?? ""], computers: [], strength: "medium", first: 1, camera: Boolean(table.camera && !table.camera.problem) };
   const [counts, seats, options, colours, preview] = [1, 2, 3, 4, 5].map(() => h("div.column"));
   let opening;
 
@@ -95,11 +92,13 @@ export async function newMatch(page, leaving, id) {
       const oninput = (event) => (match.names[index] = event.target.value);
       return h("div.line", {},
         h("input.grow", { "aria-label": `${role}'s name`, placeholder: role, maxlength: 40, value: computer ? "Icewatch" : match.names[index], disabled: computer, oninput }),
-        table.plays && index > 0 && button("Icewatch", toggle, "chip", { "aria-pressed": computer, "aria-label": `Icewatch plays ${role}` }),
+        index > 0 && button("Icewatch", toggle, "chip", { "aria-pressed": computer, "aria-label": `Icewatch plays ${role}` }),
       );
     };
     const firsts = [...opening.roles.map((role, index) => [index + 1, role]), [0, "Draw lots"]];
+    const strengths = ["easy", "medium", "strong"].map((strength) => [strength, capital(strength)]);
     redraw(seats, opening.roles.map(seatRow),
+      match.computers.length > 0 && choices("Icewatch's strength", strengths, match.strength, (strength) => drawSeats((match.strength = strength))),
       opening.takes_turns && setup.players > 1 && field("Who goes first", menu(firsts, match.first, (seat) => (match.first = seat))));
   }
 

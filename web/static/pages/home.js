@@ -23,6 +23,7 @@ export async function home(page) {
     ),
     h("div.list", {},
       button([icon("people"), h("span.grow", {}, h("b", {}, "Invite a player"), h("small", {}, `The table's code is ${table.code}`)), icon("next")], () => invite(table), "row"),
+      link("#/throwdown", "Throwdown", "A tournament: first to win two games", "cup"),
       link("#/matches", "Library", "Saved and finished games", "library"),
       table.camera && link("#/camera", "Aim the camera", table.camera.problem || table.camera.name, "camera"),
     ),

@@ -30,7 +30,7 @@ export const eventText = (event) => `${event.kind === "foul" ? "Foul: " : ""}${e
 const photoOf = (event, kind) => event.photo && h(`img.${kind}`, { src: event.photo, alt: "The table at the time", loading: "lazy", onerror: ({ target }) => target.remove() });
 
 export async function timeline(page, leaving, id) {
-  const { game, events } = await api("GET", `/matches/${id}/events`);
+  const { game, over, events } = await api("GET", `/matches/${id}/events`);
   const shown = events.filter((event) => event.kind !== "waiting");
 
   async function review(index) {
@@ -46,5 +46,9 @@ export async function timeline(page, leaving, id) {
 
   const row = (event, index) =>
     button([h("small", {}, `${index + 1}`), h("span.grow", {}, eventText(event)), photoOf(event, "thumbnail")], () => review(index), `row.event-${event.kind}`);
-  put(page, header(`${game}: timeline`, `#/matches/${id}`), h("main.narrow", {}, h("div.list", {}, shown.map(row).reverse())));
+  async function decided() {
+    const turnings = await api("GET", `/matches/${id}/review`);
+    sheet("Where it was decided", turnings.length ? turnings.map((text) => h("p", {}, text)) : h("p", {}, "No single turn stands out."));
+  }
+  put(page, header(`${game}: timeline`, `#/matches/${id}`), h("main.narrow", {}, over && button("Where was it decided?", decided), h("div.list", {}, shown.map(row).reverse())));
 }

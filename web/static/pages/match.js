@@ -1,7 +1,7 @@
 // A match, live.
 
 import { api, follow, form } from "../api.js";
-import { CAMERA, button, capital, choices, fileButton, h, header, icon, put, redraw, toast } from "../dom.js";
+import { CAMERA, button, choices, fileButton, h, header, icon, put, redraw, toast } from "../dom.js";
 import { editStacks } from "../editor.js";
 import { Entry } from "../entry.js";
 import { drawSight } from "../photo.js";
@@ -10,7 +10,7 @@ import { describe, drawBoard, drawTrays } from "../table.js";
 import { eventText } from "./library.js";
 import { menu, seatSheet } from "./match-menus.js";
 
-const ALERTS = { foul: "Foul", question: "Which was it?", waiting: "Set the table" };
+const ALERTS = { foul: "Foul", question: "A question", waiting: "Set the table" };
 
 export async function match(page, leaving, id) {
   let view = await api("GET", `/matches/${id}`);
@@ -23,6 +23,7 @@ export async function match(page, leaving, id) {
   let hint = null;
   const speech = speaker();
   const [seats, status, alert, board, trays, photo, panel, footer] = ["div.seats", "div", "div.column", "div.felt", "div.trays", "div", "div.column", "footer"].map((part) => h(part));
+  const stage = h("div.stage", {}, board, photo);
   const offline = h("p.offline", { role: "status" });
   status.role = "status";
   alert.role = "alert";
@@ -73,7 +74,7 @@ export async function match(page, leaving, id) {
   }
 
   function lookFrom(number) {
-    [seat, legal] = [number, null];
+    [seat, legal, hint] = [number, null, null];
     afresh();
   }
 
@@ -89,13 +90,13 @@ export async function match(page, leaving, id) {
     const revision = view.revision;
     const finishes = {
       Save: (stacks) => send("correction", { places: { ...edits, [place.name]: stacks } }, revision),
-      "And another place": (stacks) => {
+      "And another": (stacks) => {
         edits[place.name] = stacks;
         entry.clear();
         drawPlay();
       },
     };
-    editStacks(`${capital(place.label)} really holds`, edits[place.name] ?? place.stacks, finishes, { plain: !place.colour_matters, turn: turn() });
+    editStacks(`Correct ${place.label}`, edits[place.name] ?? place.stacks, finishes, { plain: !place.colour_matters, turn: turn() });
   }
 
   function drawSeat(each) {
@@ -123,18 +124,23 @@ export async function match(page, leaving, id) {
     const player = view.seats.some((each) => each.yours);
     const place = view.table.places.find((each) => each.name === entry.tapped.at(-1));
     const actors = [...new Set(legal?.actions.map((action) => action.seat))];
-    const waiting = view.has_secrets ? view.seats.filter((each) => each.to_act && each.holder === "you" && each.number !== view.viewer) : [];
+    const held = view.has_secrets ? view.seats.filter((each) => each.holder === "you") : [];
     const rolling = legal?.may_roll && actor === 0;
     const hidden = legal && !byHand && view.camera.watching && legal.actions.some((action) => action.source === "camera");
     const enterByHand = () => chooseActor(actor, (byHand = true));
     const offered = entry.draw(play, drawPlay);
     return [
-      hint && h("section.card", {}, h("b", {}, hint.says), h("small", {}, hint.why)),
+      hint && h("section.alert.waiting", { role: "status" },
+        h("p", {}, hint.steps[hint.step]),
+        hint.step < hint.steps.length - 1 ? button("Tell me more", () => drawPlay(hint.step++), "chip") : h("small", {}, hint.why)),
       view.has_secrets && !player && !view.over && h("p.quiet", {}, "This game has secrets. Tap your seat to see yours and to play."),
-      waiting.map((each) => button(`I am ${each.name}: show my secrets`, () => lookFrom(each.number), "primary")),
+      held.length > 1 && [
+        h("small", {}, "Pass the phone, then tap your name to see your secrets and play."),
+        choices("Whose secrets", [[null, "Hide"], ...held.map((each) => [each.number, each.name])], view.viewer, lookFrom),
+      ],
       actors.length > 1 && choices("Play as", actors.map((number) => [number, view.seats[number - 1]?.name ?? "Chance"]), actor, chooseActor),
       legal?.may_roll && button([icon("die"), "Roll or draw on screen"], () => send("roll", {}, legal.revision), "primary"),
-      place && h("small", {}, capital(describe(place))),
+      place && h("small", {}, describe(place)),
       rolling && offered.length > 0 && h("small", {}, "Or say what came up on the table:"),
       offered,
       h("div.chips", {},
@@ -148,10 +154,12 @@ export async function match(page, leaving, id) {
 
   function drawPlay() {
     const classed = (names, kind) => Object.fromEntries(names.map((name) => [name, kind]));
-    const marks = { ...classed(view.changed, "changed"), ...classed(Object.keys(edits), "chosen"), ...entry.marks() };
+    const marks = { ...classed(view.changed, "changed"), ...classed(hint?.step ? hint.places : [], "target"), ...classed(Object.keys(edits), "chosen"), ...entry.marks() };
     redraw(board, drawBoard(view.table, { turn: turn(), marks, tap }));
-    redraw(trays, drawTrays(view.table, { marks, tap }));
-    redraw(panel, drawPanel());
+    // The dice say what may be played, so they go above the actions.
+    const aside = drawTrays(view.table, { marks, tap });
+    redraw(trays, aside.filter((tray) => !tray.matches(".dice")));
+    redraw(panel, aside.filter((tray) => tray.matches(".dice")), drawPanel());
   }
 
   const drawn = new Map();
@@ -166,6 +174,7 @@ export async function match(page, leaving, id) {
     const last = view.recent.findLast((event) => !(event.kind in ALERTS) && event.revision > 0);
     const lines = [last && eventText(last), ...view.notes].filter(Boolean);
     const { watching, problem } = view.camera;
+    stage.classList.toggle("watched", watching && !problem);
     redraw(seats, view.seats.map(drawSeat));
     refresh(status, [view.status, lines], () => [h("h2.status", {}, view.status), lines.map((line) => h("p.quiet", {}, line))]);
     refresh(alert, [view.alert, view.alert && view.revision, problem], () => [
@@ -177,12 +186,21 @@ export async function match(page, leaving, id) {
       button([icon("undo"), "Undo"], () => send("undo"), "tab", { disabled: !view.may_undo }),
       view.paused && button("Resume", () => send("resume"), "primary.grow"),
       !view.paused && !view.over && (watching && !problem
-        ? h("span.grow.centred.quiet", {}, "The camera is watching")
-        : fileButton([icon("camera"), "Photo"], CAMERA, (photo) => sendPhoto(photo), "primary.grow")),
+        ? h("span.grow.centred.quiet", {}, "Watching")
+        : fileButton([icon("camera"), "Photo"], CAMERA, sendPhoto, "primary.grow")),
       view.over && h("a.button.primary.grow", { href: `#/games/${view.game.id}` }, "Play again"),
+      !view.over && !view.paused && button([icon("hint"), "Hint"], askHint, "tab", { disabled: !view.may_hint }),
       button([icon("more"), "More"], () => menu(view, send), "tab"),
     ]);
     drawPlay();
+  }
+
+  async function askHint() {
+    const answer = await api("GET", `/matches/${id}/hint?seat=${seat ?? actor ?? 0}`);
+    if (answer.revision !== view.revision) return;
+    hint = { ...answer, step: 0 };
+    drawPlay();
+    panel.scrollIntoView({ block: "center" });
   }
 
   async function sendPhoto(photo) {
@@ -196,7 +214,7 @@ export async function match(page, leaving, id) {
     offline.textContent = error ? "Reconnecting…" : "";
   };
   put(page, header(view.game.name, "#/", speech.toggle), offline,
-    h("main.match", {}, h("div.column.heading", {}, seats, status, alert), h("div.stage", {}, board, photo), h("div.column.controls", {}, panel, trays)), footer);
+    h("main.match", {}, h("div.column.heading", {}, seats, status, alert), stage, h("div.column.controls", {}, panel, trays)), footer);
   draw();
   const afresh = follow(() => `/matches/${id}?${query()}`, show, trouble, leaving);
 }

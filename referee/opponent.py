@@ -1,0 +1,78 @@
+"""Icewatch as a player. It sees only its seat's view, and plays through the same door as a phone."""
+
+import logging
+import queue
+import secrets
+import threading
+from concurrent.futures import wait
+from contextlib import suppress
+
+from referee.errors import OutOfDate
+from referee.hints import Hinter, NoHint, Strength
+from referee.match import COMPUTER, Match, Moment
+from referee.store import Store
+from rules.actions import CHANCE, Action, IllegalAction
+
+_THINKING_S = 1.5
+_BETWEEN_STEPS_S = 0.8
+"""Long enough for people to see each step."""
+
+_log = logging.getLogger(__name__)
+
+
+class Opponent:
+    def __init__(self, store: Store, hinter: Hinter, stop: threading.Event) -> None:
+        self._store, self._hinter, self._stop = store, hinter, stop
+        self._due: queue.SimpleQueue[tuple[Match, Moment]] = queue.SimpleQueue()
+
+    def notice(self, match: Match) -> None:
+        """Call this whenever a match changes or is opened."""
+        if _seat_to_play(match.now) is not None:
+            self._due.put((match, match.now))
+
+    def run(self) -> None:
+        while not self._stop.is_set():
+            try:
+                with suppress(queue.Empty, OutOfDate):
+                    match, now = self._due.get(timeout=0.5)
+                    if match.now is now:
+                        self._take_turn(match, now)
+            except Exception as error:  # Its other matches go on.
+                _log.warning("Icewatch could not take its turn: %s", error)
+
+    def _take_turn(self, match: Match, now: Moment) -> None:
+        seat, revision = _seat_to_play(now), now.event.revision
+        if seat is None or self._stop.wait(_BETWEEN_STEPS_S):
+            return
+        if seat == CHANCE:
+            match.roll(COMPUTER, revision)
+            return
+        for step, action in enumerate(self._plan(match, now, seat)):
+            if step and self._stop.wait(_BETWEEN_STEPS_S):
+                return
+            try:
+                match.play(COMPUTER, revision + step, str(action))
+            except IllegalAction:
+                if not step:  # Later steps may rest on a guess about what is hidden, and are simply planned again.
+                    match.play(COMPUTER, revision, str(secrets.choice(now.state.actions(seat))))
+                return
+
+    def _plan(self, match: Match, now: Moment, seat: int) -> tuple[Action, ...]:
+        start = self._store.event(match.id, 0)
+        strength = Strength(start.detail.get("strength", Strength.MEDIUM)) if start else Strength.MEDIUM
+        asked = self._hinter.ask(now.state, seat, _THINKING_S, strength, secrets.randbits(32))
+        while not wait([asked], timeout=0.5).done:
+            if self._stop.is_set():
+                return ()
+        try:
+            return asked.result().actions
+        except NoHint:
+            return (secrets.choice(now.state.actions(seat)),)
+
+
+def _seat_to_play(now: Moment) -> int | None:
+    """It leaves a foul or a question to be settled first, and rolls only on its own turn."""
+    own = now.held_by(COMPUTER)
+    if not own or now.paused or now.alerted:
+        return None
+    return next((seat for seat in now.state.actors() if (seat or now.state.turn) in own), None)

@@ -1,0 +1,41 @@
+import threading
+from contextlib import closing
+
+import numpy as np
+
+from referee.club import Club
+from referee.lookout import Lookout
+from referee.store import Store
+from rules import registry
+
+
+class Troubled:
+    """Unplugged, then sending nonsense, then a bare table."""
+
+    name, live, stills, fps = "troubled", True, True, None
+
+    def __init__(self):
+        self.frames = [OSError("Plug it in."), np.zeros((0, 0), np.uint8), np.full((240, 320, 3), 120, np.uint8)]
+        self.problems = []
+        self.stop = threading.Event()
+
+    def read(self):
+        self.problems.append(self.lookout.problem)
+        if not self.frames:
+            return self.stop.set()
+        if isinstance(frame := self.frames.pop(0), Exception):
+            raise frame
+        return frame
+
+
+def test_no_bad_frame_stops_the_loop(tmp_path):
+    with closing(Store(tmp_path)) as store:
+        club, camera = Club(store), Troubled()
+        camera.lookout = lookout = Lookout(club, camera)
+        match = club.start(registry.find("martian-chess").start())
+        lookout.watch(match)
+        lookout.run(camera.stop)
+        before, unplugged, nonsense, recovered = camera.problems
+        assert (before, unplugged, bool(nonsense), recovered) == ("", "Plug it in.", True, "")
+        assert match.now.event.kind == "waiting"
+        assert Lookout(club, camera).watches(match)

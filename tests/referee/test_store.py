@@ -1,0 +1,62 @@
+import sqlite3
+from contextlib import closing
+from pathlib import Path
+
+import pytest
+
+from referee.archive import export_match, import_match
+from referee.club import Club
+from referee.store import Event, Seat, Store, StoreError
+
+FIXTURES = Path(__file__).parent / "stored"
+START = Event(0, "start", "", "{}")
+
+
+def test_the_match_played_last_is_listed_first(tmp_path):
+    with closing(Store(tmp_path)) as store:
+        first, second, third = (store.create("game", date, [], [START]) for date in ("2030", "1970", "2001"))
+        store.append(second, Event(1, "turn", "", "{}"))
+        assert [entry.id for entry in store.entries(10)] == [second, third, first]
+
+
+def test_old_photos_make_room_but_kept_ones_stay(tmp_path):
+    with closing(Store(tmp_path, photo_budget=30)) as store:
+        match = store.create("game", "", [], [START])
+        photos = [store.add_photo(bytes(10), match, kept=not number) for number in range(5)]
+        assert [bool(store.photo(match, photo)) for photo in photos] == [True, False, False, True, True]
+
+
+def test_a_newer_format_is_refused_by_name(tmp_path):
+    with closing(sqlite3.connect(tmp_path / "icewatch.sqlite")) as db:
+        db.execute("PRAGMA user_version = 99")
+    with pytest.raises(StoreError, match=r"newer Icewatch \(format 99\)"):
+        Store(tmp_path)
+
+
+def test_a_damaged_file_is_named_and_left_as_it_was(tmp_path):
+    damaged = tmp_path / "icewatch.sqlite"
+    damaged.write_bytes(b"not a database" * 100)
+    with pytest.raises(StoreError, match=r"icewatch\.sqlite cannot be used"):
+        Store(tmp_path)
+    assert damaged.read_bytes() == b"not a database" * 100
+
+
+def test_a_database_of_format_1_opens_and_plays_on(tmp_path):
+    with closing(sqlite3.connect(tmp_path / "icewatch.sqlite")) as db:
+        db.executescript((FIXTURES / "store-1.sql").read_text())
+    with closing(Store(tmp_path)) as store:
+        match = Club(store).match(1)
+        assert match.now.seats == (Seat("South"), Seat("North"))
+        match.play("guest", 1, "2 move c7 d6")
+
+
+def test_a_saved_game_of_format_1_opens_and_survives_another_trip(tmp_path):
+    with closing(Store(tmp_path)) as store:
+        club = Club(store)
+        match = import_match(club, (FIXTURES / "match-1.icewatch.json").read_bytes())
+        match.play("guest", 1, "2 move c7 d6")
+        copy = import_match(club, export_match(store, match))
+        assert copy.now.state == match.now.state
+        copy.undo("guest", 2)
+        copy.undo("guest", 3)
+        assert copy.now.state == copy.game.start()

@@ -1,0 +1,65 @@
+from contextlib import closing
+
+import pytest
+
+from referee.club import Club
+from referee.lookout import Lookout
+from referee.store import Store
+from web.app import create_app
+from web.door import Door
+from web.server import Server
+from web.services import Services
+
+
+@pytest.fixture
+def store(tmp_path):
+    with closing(Store(tmp_path)) as store:
+        yield store
+
+
+@pytest.fixture
+def services(store):
+    club = Club(store)
+    services = Services(club, Lookout(club), Door(store, trust_own_machine=False), address="http://localhost")
+    yield services
+    services.hinter.close()
+
+
+@pytest.fixture
+def app(services):
+    return create_app(services)
+
+
+@pytest.fixture
+def join(app, services):
+    def joined(code=services.door.code):
+        client = app.test_client()
+        assert client.post("/api/join", json={"code": code}).status_code == 200
+        return client
+
+    return joined
+
+
+@pytest.fixture
+def server(store):
+    """Its guests join by code, as phones do."""
+    with Server(store, "127.0.0.1", 0, trust_own_machine=False) as server:
+        yield server
+
+
+@pytest.fixture(scope="session")
+def photographs():
+    """Martian Chess through the simulator: the opening, a Pawn moved, then a Drone moved diagonally."""
+    from dataclasses import replace
+
+    from rules import registry
+    from simulator.stage import Stage
+    from vision.photos import to_jpeg
+
+    opening = registry.find("martian-chess").start()
+    moved = opening.play(opening.parse_action("1 move c3 d4")).layout()
+    swapped = {"c8": (), "d7": moved["c8"].stacks}
+    fouled = replace(moved, places=tuple(place.holding(swapped.get(place.name, place.stacks)) for place in moved))
+    tables = {"opening": opening.layout().tidy(), "moved": moved.tidy(), "fouled": fouled.tidy()}
+    stage = Stage.around(tables.values(), 3, size=(960, 720), elevation=60)
+    return {name: to_jpeg(stage.photograph(table).picture) for name, table in tables.items()}

@@ -1,0 +1,59 @@
+"""Advice on a match."""
+
+from collections.abc import Callable
+from concurrent.futures import BrokenExecutor, Future
+from typing import TypeVar
+
+from apiflask import APIBlueprint
+
+from referee.errors import Forbidden, Refused
+from web import inputs
+from web.api.library import MATCH
+from web.drawing import Json
+from web.services import Busy, guest, services
+from web.views import acting_seats, viewer_of, voice
+
+routes = APIBlueprint("hints", __name__)
+
+Answer = TypeVar("Answer")
+
+_PATIENCE_S = 90
+
+
+@routes.get(f"{MATCH}/hint")
+@routes.input(inputs.Viewer, location="query")
+def hint(number: int, query_data: Json) -> Json:
+    """A good turn for a seat of yours, found from its own view. `steps` give it away a little at a time."""
+    now, asked = services().club.match(number).now, query_data.get("seat")
+    seats = [seat for seat in acting_seats(now, guest().id, viewer_of(now, guest().id, asked)) if seat]
+    if not seats:
+        raise Forbidden("Hints are for a player who has a choice to make.")
+    found, say = _awaited(lambda: services().hinter.ask(now.state, asked if asked in seats else seats[0])), voice(now)
+    return {
+        "revision": now.event.revision,
+        "steps": list(map(say, found.steps)),
+        "why": say(found.why),
+        "places": found.places,
+        "actions": list(map(str, found.actions)),
+    }
+
+
+@routes.get(f"{MATCH}/review")
+def review(number: int) -> list[str]:
+    """The turns on which a finished game was won and lost."""
+    match = services().club.match(number)
+    if not match.now.state.outcome():
+        raise Refused("A game is reviewed once it is over.")
+    turnings = _awaited(lambda: services().hinter.review(match.turn_starts()))
+    return [voice(match.now)(turning.text) for turning in turnings]
+
+
+def _awaited(ask: Callable[[], Future[Answer]]) -> Answer:
+    if not services().thinking.acquire(blocking=False):
+        raise Busy("Icewatch is thinking about other games. Ask again in a moment.")
+    try:
+        return ask().result(_PATIENCE_S)
+    except (TimeoutError, BrokenExecutor):
+        raise Busy("Icewatch could not finish thinking. Ask again.") from None
+    finally:
+        services().thinking.release()
