@@ -106,15 +106,15 @@ class Hijinks(Rolling):
         return None
 
     def evaluate(self, seat: int) -> float:
-        return 0.5 * self._moves_to_go(3 - seat) - self._moves_to_go(seat)
+        return -self._moves_to_go(seat)
 
-    def _moves_to_go(self, seat: int) -> float:
+    def _moves_to_go(self, seat: int) -> int:
         """A rough count, for the size that is nearest to filling the row."""
         row = self.home_row(seat)
         theirs = [size for tower in self.home_row(3 - seat) for size in tower]
         strays = {size: sum(len(tower) - (size in tower) for tower in row) for size in Size}
         gaps = {size: sum(size not in tower for tower in row) for size in Size}
-        return min(1.5 * gaps[size] + 0.6 * strays[size] + 3 * theirs.count(size) for size in Size)
+        return min(gaps[size] + strays[size] + 2 * theirs.count(size) for size in Size)
 
     def lay_out(self) -> Layout:
         colours = _THREE_COLOURS if self.setup["tri-colour"] else dict.fromkeys(Size, Colour.RED)

@@ -150,7 +150,7 @@ class Pharaoh(MovingByPoints):
 
     def evaluate(self, seat: int) -> float:
         rival = min(self._points_to_go(other) for other in self.setup.seats if other != seat)
-        return (0.3 * rival - self._points_to_go(seat)) / 3
+        return 0.3 * rival - self._points_to_go(seat)
 
     def lay_out(self) -> Layout:
         fills = {square: _GOAL for line in self.goal_lines for square in line} | {"c3": _SUMMIT}

@@ -201,7 +201,7 @@ class Launchpad(Rolling):
     def evaluate(self, seat: int) -> float:
         if self.ready:
             return 100 if seat in self.ready else -100
-        return -self._moves_to_go(seat) / 3
+        return -2 * self._moves_to_go(seat)
 
     def _moves_to_go(self, seat: int) -> int:
         """A rough count, for the size that is nearest to a rocket."""

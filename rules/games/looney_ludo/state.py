@@ -13,6 +13,7 @@ from rules.games.looney_ludo import boards
 from rules.games.looney_ludo.actions import Aim, Climb, Hop, Move, Swap
 from rules.games.looney_ludo.boards import LETTERS, SIDE_MM, Course, Tile, Tiles, home
 from rules.layout import Layout
+from rules.mechanics.areas import credited
 from rules.mechanics.dice import TREEHOUSE_DIE, WILD, DieKind, Faces, Roll, RollAgain, dice_place, listed
 from rules.mechanics.movement_points import TWO_DICE, MovingByPoints
 from rules.mechanics.supplies import check_supplies, colour_of, piece_of, seat_of
@@ -161,12 +162,9 @@ class Ludo(MovingByPoints):
         return next((count for count in (3, 2, 1) if stack[-count:] == wanted[:count]), 0) if stack else 0
 
     def result(self) -> Outcome | None:
-        winners = [seat for seat in self.playing() if self._nested(seat) == 3]
-        if not winners:
-            return None
-        if self.turn in winners:
-            winners = [self.turn]
-        return Outcome(tuple(winners), f"A Nest is home for {listed([self.name(seat) for seat in winners])}.")
+        winners = credited(self, (seat for seat in self.setup.seats if self._nested(seat) == 3))
+        names = listed([self.name(seat) for seat in winners])
+        return Outcome(winners, f"A Nest is home for {names}.") if winners else None
 
     def _points_to_go(self, seat: int) -> int:
         steps, total = self.course.steps_to(home(seat)), 0
@@ -176,8 +174,7 @@ class Ludo(MovingByPoints):
         return total
 
     def evaluate(self, seat: int) -> float:
-        rival = min(self._points_to_go(other) for other in self.setup.seats if other != seat)
-        return (0.1 * rival - self._points_to_go(seat)) / 3
+        return -self._points_to_go(seat)
 
     # The table.
 

@@ -52,13 +52,6 @@ You win when yours is the only colour left, or when all nine of your pieces are 
             help="The sizes on its inner space, its middle one, and its two rim spaces clockwise. This is our guess.",
             check=_check_wedge,
         ),
-        Option(
-            "self-zap-wild",
-            "Zap is Wild when it could hit only your own pieces",
-            True,
-            Basis.HOUSE_RULING,
-            help="The rules make a meaningless action Wild, and do not say whether this is one.",
-        ),
     ),
     rulings=(
         "Grow and Divide need the new pieces in your supply, as Infect and Zap do.",

@@ -118,17 +118,16 @@ class PetriDish(Rolling, ColouredSeats):
 
     @cached_property
     def _live_faces(self) -> set[str]:
-        pointless = self.colony(self.turn) if self.setup["self-zap-wild"] else []
-        return {action.face for action in self._options if action.face != "zap" or action.space not in pointless}
+        """Zap is always among them, and never meaningless: any rival's smallest piece can be zapped."""
+        return {action.face for action in self._options}
 
     def _after_paying(self, face: str) -> Unspent:
         return spend(self.left, face, lambda other: other not in self._live_faces)
 
     def legal(self, seat: int) -> Iterable[Action]:
-        """There is always one: a player's smallest piece can be zapped, if nothing else."""
         if seat == CHANCE:
             return super().legal(seat)
-        faces = {face for face in {action.face for action in self._options} if self._after_paying(face)}
+        faces = {face for face in self._live_faces if self._after_paying(face)}
         return [action for action in self._options if action.face in faces]
 
     def _changed(self, changes: Changes) -> Self:
@@ -158,10 +157,11 @@ class PetriDish(Rolling, ColouredSeats):
         return Outcome((full,), f"All nine of {self.name(full)}'s pieces are in the dish.") if full else None
 
     def evaluate(self, seat: int) -> float:
-        def strength(who: int) -> float:
-            return sum(1 + 0.45 * self.dish[space].size for space in self.colony(who))
+        def strength(who: int) -> int:
+            return sum(2 + self.dish[space].size for space in self.colony(who))
 
-        return strength(seat) - 0.6 * max(strength(other) for other in self.setup.seats if other != seat)
+        # A small rival is worth more to knock out, for the room and the bonus action.
+        return strength(seat) - sum(math.sqrt(strength(other)) for other in self.setup.seats if other != seat)
 
     def lay_out(self) -> Layout:
         supplies = [
