@@ -3,14 +3,13 @@
 import contextlib
 import time
 from collections import Counter
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 
 from referee.tracking import Event, Kind, Tracker
 from rules.actions import IllegalAction
-from rules.appearance import signature
+from rules.appearance import look_alike
 from rules.game import Game
-from rules.state import State
 from rules.table import Table
 from simulator.scenes import Scene
 
@@ -66,11 +65,7 @@ def _judge(scene: Scene, last: Scene, tracker: Tracker) -> str:
     if pending:
         return "false foul" if pending.kind is Kind.FOUL else "asked"
     assert tracker.state
-    if _look(tracker.state) == _look(scene.state):
+    if look_alike(tracker.state, scene.state):
         return "followed"
     # A step that is noticed one still late does no harm, so long as the next still is followed.
-    return "behind" if _look(tracker.state) == _look(last.state) else "wrong"
-
-
-def _look(state: State) -> Hashable:
-    return signature(state.layout())
+    return "behind" if look_alike(tracker.state, last.state) else "wrong"

@@ -25,6 +25,11 @@ class IllegalAction(ValueError):
 class DoubtfulAction(IllegalAction):
     """Refused only by something we guessed, such as a link on a stand-in map: a question, not a foul."""
 
+    def __init__(self, text: str, *premises: "Action") -> None:
+        super().__init__(text)
+        self.premises = premises
+        """What players would have to tell a phone for the action to be legal."""
+
 
 class Unreadable(ValueError):
     """Text or stored data that is not an action, a position or a state at all."""

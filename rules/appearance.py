@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from rules.layout import Layout, Matters, Place, Site
 from rules.pieces import Piece, showing
+from rules.state import State
 from rules.table import Stack
 
 IN_PLAY = (Site.FIXED, Site.LOOSE)
@@ -57,6 +58,10 @@ def signature(layout: Layout) -> Hashable:
     return frozenset(places.items())
 
 
+def look_alike(one: State, other: State) -> bool:
+    return signature(one.layout()) == signature(other.layout())
+
+
 def _contents(place: Place) -> Hashable:
     coloured, posed = Matters.COLOUR in place.matters, Matters.POSE in place.matters
     looks = [
@@ -73,7 +78,7 @@ def span(place: Place) -> float:
 
 
 def describe(stack: Stack, matters: Matters) -> str:
-    """ "a red Small", or "a stack of Large, Small"."""
+    """In words, with an article: a red Small."""
     names = [str(piece) if Matters.COLOUR in matters else piece.size.name.title() for piece in stack.pieces]
     if len(names) > 1:
         return f"a stack of {', '.join(names)}"

@@ -117,6 +117,10 @@ class State:
     def legal(self, seat: int) -> Iterable[Action]:
         return (action for action in self.attempts(seat) if self.allows(action))
 
+    def corrections(self, seat: int) -> Iterable[Action]:
+        """Unlisted phone actions that correct what we guessed about the equipment, such as a link on a map."""
+        return ()
+
     def weight(self, action: Action) -> float:
         """How likely one of CHANCE's actions is, in proportion to the others."""
         return 1.0

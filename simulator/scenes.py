@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from random import Random
 
 from rules.actions import CHANCE, Action, Source
-from rules.appearance import signature
+from rules.appearance import look_alike
 from rules.stand_ins import dressed
 from rules.state import State
 from rules.table import Table
@@ -41,7 +41,7 @@ def act_out(
     unshown: list[Action] = []
 
     def settle(state: State) -> None:
-        if not scenes or signature(state.layout()) != signature(scenes[-1].state.layout()):
+        if not scenes or not look_alike(state, scenes[-1].state):
             scenes.append(Scene(arranger.arrange(dressed(state.layout(), state.setup), unshown), state))
         else:  # Whatever was done left no trace, so somebody has to say.
             scenes[-1].taps += [action for action in unshown if action.source is Source.CAMERA]

@@ -59,7 +59,7 @@ class Fit:
         self._paired = dict(zip(chosen[0][saved < 0].tolist(), chosen[1][saved < 0].tolist(), strict=True))
         self._strays = look.strays([(rows[row].item, look.layers[layer][0]) for row, layer in self._paired.items()])
         self.cost = float(sum(row.missed for row in rows) + look.spare.sum() + saved.sum() + sum(self._strays))
-        self.cost += w.TAKEN_AWAY * (count_away(layout) > look.away)
+        self.cost += w.VANISHED * (_count_in_play(layout) < look.in_play_before)
 
     @cached_property
     def pairings(self) -> list[Pairing]:
@@ -88,6 +88,12 @@ class Fit:
     @property
     def unexplained(self) -> float:
         return sum(difference.cost for difference in self.differences)
+
+    @property
+    def baffling(self) -> bool:
+        """Whether more is left unexplained than misreadings would account for."""
+        misplaced = any(each.misplaced and each.cost > w.FOUL + w.MARGIN for each in self.differences)
+        return misplaced or self.unexplained > 2 * w.MISREAD + 0.3 * len(self._look.stacks)
 
     def _notable(self, pairing: Pairing) -> bool:
         if pairing.cost < w.NOTABLE:
@@ -127,7 +133,7 @@ class Look:
         self.spare = np.array([self._cost_spare(index, level) for index, level in self.layers])
         whole = np.bincount(self._stack_of, self.spare, len(self.stacks))[self._stack_of]
         self._spare_stack = np.where(self._tops, whole, -math.inf)
-        self.away = count_away(self.memory.layout)
+        self.in_play_before = _count_in_play(self.memory.layout)
         self._believed: dict[Hashable, list[int]] = {}
         for index, sighting in self.unmoved.items():
             for key in sighting.misreadings:
@@ -143,6 +149,23 @@ class Look:
     def in_play(self, index: int) -> bool:
         return bool(self._not_aside[index] >= w.NOTABLE)
 
+    @cached_property
+    def unclear(self) -> bool:
+        """Whether a stack that has come into play is between two spaces, or was hard to read."""
+        for index, stack in enumerate(self.stacks):
+            if index in self.unmoved or not self.in_play(index):
+                continue
+            nearest, space = np.sort(self._to_spaces[index])[:2], self._under[index]
+            if stack.surprise(stack.pieces) > 0.25 or (space and np.ptp(nearest) < span(space) / 4):
+                return True
+        return False
+
+    @property
+    def has_lost_sight(self) -> bool:
+        """Whether a piece in play was missing from the last table that was agreed."""
+        playing = (place for place in self.memory.layout if place.site in IN_PLAY)
+        return any(self.memory.unseen[item.key] for place in playing for item in items(place))
+
     def fit(self, layout: Layout) -> Fit:
         return Fit(self, layout)
 
@@ -153,9 +176,9 @@ class Look:
         """
         named = {word for action in actions for word in str(action).split()}
         cost = 0.0
-        for name, (_, change) in self.recoloured.items():
+        for name, (index, change) in self.recoloured.items():
             if (name in named) != (change > w.NOTABLE) and _same_in(layout, self.memory.layout, name):
-                cost += w.MARGIN if name in named else change
+                cost += w.UNTOUCHED * (index in self.unmoved) if name in named else change
         return cost
 
     @cached_property
@@ -254,7 +277,8 @@ class Look:
         for index in self._believed.get(item.key, ()):
             stack, was, mine = self.stacks[index], self.unmoved[index], self._stack_of == index
             fresh = np.maximum(0, costs[mine] - was.misreadings[item.key])
-            limit = w.MISCOUNTED if stack.pieces[-1] == was.stack.pieces[-1] else w.MISREAD
+            limit = w.MISREAD if len(stack.pieces) == len(was.stack.pieces) else math.inf
+            limit = w.MISCOUNTED if stack.pieces[-1] == was.stack.pieces[-1] else limit
             # A piece can be turned round on the spot, so standing still excuses no change of heading.
             turned = stack.flat and was.stack.flat and _angle(stack.heading, was.stack.heading) > 70
             costs[mine] = fresh if turned else np.minimum(0.75 * fresh, limit)
@@ -307,7 +331,7 @@ class Look:
             width = span(place)
             excess = np.maximum(gaps - self._to_nearest_space, 2 * (gaps - 0.62 * width)).clip(0) / width
             # The slope lets a search follow a piece that went several steps.
-            return np.minimum(16 * excess, w.MISPLACED + gaps / 250)
+            return np.minimum(13 * excess**1.5, w.MISPLACED + gaps / 250)
         to_own = self._to(place=place.name)
         if place.name in self.memory.homes:
             to_own = np.minimum(to_own, np.abs(self.on_board - self.memory.homes[place.name]))
@@ -393,8 +417,8 @@ def _height(pieces: Sequence[Piece]) -> float:
     return base_heights(piece.size for piece in pieces)[-1] + pieces[-1].size.height_mm
 
 
-def count_away(layout: Layout) -> int:
-    return sum(len(stack.pieces) for place in layout if place.site is Site.AWAY for stack in place.stacks)
+def _count_in_play(layout: Layout) -> int:
+    return sum(len(stack.pieces) for place in layout if place.site in IN_PLAY for stack in place.stacks)
 
 
 def _same_in(one: Layout, other: Layout, name: str) -> bool:

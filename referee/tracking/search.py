@@ -11,7 +11,7 @@ from referee.tracking import weights as w
 from referee.tracking.lines import Line, Origin, with_unseen_steps
 from referee.tracking.look import Fit, Look, Pairing
 from referee.tracking.redrawing import Redrawing, balanced
-from rules.actions import Action, DoubtfulAction, IllegalAction, Source
+from rules.actions import Action, IllegalAction, Source
 from rules.layout import Layout
 from rules.shifts import shifts
 from rules.state import State
@@ -19,6 +19,7 @@ from rules.state import State
 _LOG = logging.getLogger(__name__)
 _MOST_FITS = 1200
 _MOST_STEPS = 8
+_MOST_CHANGES_IN_A_FOUL = 3
 _BEAM = 3
 _MOST_ALIKE = 40
 """How many lines that look the same are followed: they differ in what was not seen, such as a roll."""
@@ -43,12 +44,10 @@ class Foul(NamedTuple):
     refusal: IllegalAction
     layout: Layout
     """How it left the table."""
-    misfit: float
-    cost: float
-
-    @property
-    def doubtful(self) -> bool:
-        return isinstance(self.refusal, DoubtfulAction)
+    misfit: float = 0.0
+    cost: float = 0.0
+    simple: bool = True
+    """Whether it is all that happened, and one change."""
 
 
 class Search:
@@ -66,7 +65,7 @@ class Search:
         # Cheapest first: take the reading at its word, then try every action, then doubt parts of the reading.
         if self._puzzled(keen=True) or self.stories[0].line.origin is not Origin.AGREED:
             self._interpret(agreed, starts, most=1)
-        if self._puzzled(keen=not self.stories[0].line.fresh):
+        if self._puzzled(keen=not self.stories[0].line.fresh) or (self.stories[0].line.fresh and look.unclear):
             self._spread(starts)
         for base in (agreed, min(self._standing, key=lambda story: story.cost)):
             if self._puzzled():
@@ -83,11 +82,12 @@ class Search:
 
     @property
     def foul(self) -> Foul | None:
-        """However many steps it takes, one legal turn that explains the table as well is never called a foul."""
+        """None if legal play explains the table as well, unless that takes several turns and this takes one slip."""
         foul = min(self._fouls, key=lambda foul: foul.cost, default=None)
         excused = foul and any(
-            story.misfit <= foul.misfit + w.MARGIN and story.line.origin is Origin.AGREED and _one_turn(story.line)
+            story.misfit <= foul.misfit + w.MARGIN and story.line.origin is Origin.AGREED and not story.line.silent
             for story in self._stories.values()
+            if _one_turn(story.line) or (story.line.fresh and not foul.simple)
         )
         return None if excused else foul
 
@@ -143,8 +143,8 @@ class Search:
                     return
                 continue
             refusals = [found for found in outcomes if isinstance(found, Foul) and not found.line.silent]
-            if refusals:
-                self._fouls.append(self._priced(_most_telling(refusals), base.fit.layout))
+            if refusals and (foul := self._priced(_most_telling(refusals))):
+                self._fouls.append(foul)
 
     def _recoloured(self, fit: Fit) -> list[Pairing]:
         changes = {name: change for name, (_, change) in self.look.recoloured.items() if change > w.NOTABLE}
@@ -167,20 +167,23 @@ class Search:
             try:
                 line = _continued(line, action)
             except IllegalAction as refusal:
-                return Foul(line, line.state, action, refusal, after, 0, 0)
+                return Foul(line, line.state, action, refusal, after)
             story = self._judge(line)  # What comes later may explain only a misreading.
         return story
 
-    def _priced(self, foul: Foul, before: Layout) -> Foul:
-        line = foul.line
-        misfit = self.look.fit(balanced(foul.layout, before)).cost + self.look.disturbance(
-            foul.layout, (*line.fresh, foul.action)
-        )
-        ends = {shift.end for shift in shifts(self.fit(line.state).layout if line.fresh else before, foul.layout)}
-        price = w.FOUL + w.FURTHER_FOUL * max(0, len(ends - {None}) - 1) + w.MARGIN * line.turn_passed
+    def _priced(self, foul: Foul) -> Foul | None:
+        """None for a tangle, where naming one rule would mislead."""
+        line, before = foul.line, self.fit(foul.state).layout
+        fit = self.look.fit(balanced(foul.layout, before))
+        ends = {shift.end for shift in shifts(before, foul.layout)}
+        changes = len(ends - {None})
+        if changes > _MOST_CHANGES_IN_A_FOUL or fit.baffling:
+            return None
+        misfit = fit.cost + self.look.disturbance(foul.layout, (*line.fresh, foul.action))
+        price = w.FOUL + w.FURTHER_FOUL * max(0, changes - 1) + w.MARGIN * line.turn_passed
         # Pieces that have merely vanished are more likely hidden than stolen.
-        price += w.FURTHER_FOUL * (ends == {None} and foul.action.seat != line.state.turn)
-        return foul._replace(misfit=misfit, cost=line.cost + price + misfit)
+        price += w.FURTHER_FOUL * (ends == {None} and not self.look.disturbance(foul.layout, ()))
+        return foul._replace(misfit=misfit, cost=line.cost + price + misfit, simple=changes <= 1 and not line.fresh)
 
     # Trying everything.
 
@@ -266,4 +269,4 @@ def _most_telling(refusals: list[Foul]) -> Foul:
 
 def _one_turn(line: Line) -> bool:
     seen = [number for number, step in enumerate(line.steps) if step.action in line.fresh]
-    return bool(seen) and not line.silent and not any(step.closes for step in line.steps[seen[0] : seen[-1]])
+    return bool(seen) and not any(step.closes for step in line.steps[seen[0] : seen[-1]])

@@ -48,7 +48,7 @@ def recognise(game: Game, setup: Setup, table: Table, board: Transform | None = 
     opening = _in_the_players_colours(game.start(setup), table)
     look = survey(opening, table, board)
     fit = look.fit(opening.layout())
-    if _only_misread(fit):
+    if only_misread(fit):
         best = Search(look, [Line(opening)]).stories[0] if fit.differences else None
         if not best or not best.line.fresh or best.cost > fit.cost - w.MARGIN:
             if opening.OWN_COLOURS:
@@ -119,7 +119,8 @@ def _any_seat_first(game: Game, opening: State) -> list[State]:
     return [opening, *(game.start(replace(opening.setup, first=seat)) for seat in others)]
 
 
-def _only_misread(fit: Fit) -> bool:
+def only_misread(fit: Fit) -> bool:
+    """Whether the table is the layout, but for as many misreadings as one must expect."""
     expected = sum(1 for pairing in fit.pairings if pairing.item and pairing.item.place.site in IN_PLAY)
     sure = [difference for difference in fit.differences if difference.cost > w.MISCOUNTED]
     return len(sure) <= expected / 6 and not any(difference.misplaced for difference in sure)

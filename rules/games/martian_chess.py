@@ -237,8 +237,14 @@ class MartianChess(State):
         return Layout(
             (*grid.places(standing, Matters.ORDER), *map(self._captures, self.setup.seats), box),
             overlays=tuple(Marking(canal, _CANAL) for canal in canals),
-            notes=() if self.clock is None else (f"Moves left on the clock: {self.clock}",),
+            notes=tuple(self._notes()),
         )
+
+    def _notes(self) -> Iterator[str]:
+        if self.clock is not None:
+            yield f"Moves left on the clock: {self.clock}"
+        if unknown := _PIPS_EACH * self.setup.players - sum(self.squares) - sum(self.scores().values()):
+            yield f"Captures not counted in the score, because nobody saw who made them: {unknown} pips"
 
     def _captures(self, seat: int) -> Place:
         grid = self.board.grid
@@ -269,14 +275,15 @@ class MartianChess(State):
         seen = [layout[f"captures-{seat}"].pieces for seat in self.setup.seats]
         captures = tuple(tuple(sorted(int(piece.size) for piece in pieces)) for pieces in seen)
         if sum(map(sum, captures)) != missing:
-            captures = self.captures
+            captures = self.captures if sum(self.scores().values()) <= missing else ((),) * self.setup.players
         return self.but(squares=squares, captures=captures, crossing=None)
 
     def interpret(self, before: Layout, after: Layout) -> Sequence[Action]:
-        """A capture by an equal piece changes only one square, so look at what was emptied, then where it went."""
+        """One square was emptied and one changed, if only in colour, as when a piece takes its equal."""
         now = {square: sum(piece.size for piece in after[square].pieces) for square in self.board.index}
         left = [square for square in now if self.at(square) and not now[square]]
         changed = [square for square in now if now[square] and now[square] != self.at(square)]
+        changed = changed or [square for square in now if now[square] and after[square].pieces != before[square].pieces]
         if len(left) == len(changed) == 1:
             return [Move(self.board.zone[left[0]], left[0], changed[0])]
         return super().interpret(before, after)
