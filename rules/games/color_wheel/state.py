@@ -57,11 +57,7 @@ class Swap(Action):
         require(puzzle.may_swap(one, other), "Two pieces may swap only if they are the same size or the same colour.")
         wheel = puzzle.swapped(state.wheel, WHEEL.index[self.one], WHEEL.index[self.other])
         after = state.but(wheel=wheel, swaps=state.swaps + 1, last=self.seat if state.calling_out else 0)
-        if not puzzle.flaws(wheel, state.setup["rainbow"]):
-            return after.but(stage=Stage.MINUTES) if state.setup["timer"] else after.ending_attempt(after.swaps)
-        if state.setup["escape-room"] and not state.setup["timer"] and after.swaps == PAR:
-            return after.ending_attempt(None)
-        return after.next_turn() if state.turn and not state.racing else after
+        return after.judged() or after.next_turn()
 
     def sentence(self, state: "ColorWheel") -> str:
         pieces = dict(zip(SPACES, state.wheel, strict=True))
@@ -130,6 +126,7 @@ class ColorWheel(State):
     finished: tuple[Attempt, ...] = ()
 
     ACTIONS = (Swap, GiveUp, Stopwatch, Reset)
+    INTERPRETS_FULLY = True
 
     @classmethod
     def start(cls, setup: Setup, rng: Random) -> Self:
@@ -148,13 +145,23 @@ class ColorWheel(State):
     def require_stage(self, *stages: Stage) -> None:
         require(self.stage in stages, _PROMPTS[self.stage])
 
+    def judged(self) -> Self | None:
+        """What follows if the last swap solved the Wheel, or was the last one allowed."""
+        if not puzzle.flaws(self.wheel, self.setup["rainbow"]):
+            return self.but(stage=Stage.MINUTES) if self.setup["timer"] else self.ending_attempt(self.swaps)
+        locked_in = self.setup["escape-room"] and not self.setup["timer"]
+        return self.ending_attempt(None) if locked_in and self.swaps >= PAR else None
+
+    def next_turn(self) -> Self:
+        return super().next_turn() if self.turn and not self.racing else self
+
     def ending_attempt(self, score: int | None) -> Self:
         after = self.but(finished=(*self.finished, Attempt(self.turn, score)), minutes=0)
         return after if after.result() else after._for_the_next_player()
 
     def _for_the_next_player(self) -> Self:
         stage = Stage.SOLVING if self.wheel == self.opening else Stage.RESETTING
-        return self.but(stage=stage, swaps=0, minutes=0).next_turn()
+        return self.but(stage=stage, swaps=0, minutes=0, turn=self.seat_after(self.turn))
 
     def without(self, seat: int) -> Self:
         return self._for_the_next_player() if self.racing and seat == self.turn else super().without(seat)
@@ -231,8 +238,9 @@ class ColorWheel(State):
             upright(piece, at=(x, y)) if number < raised else lying(piece, 0, (x - piece.size.height_mm / 4, y))
             for number, (piece, (x, y)) in enumerate(zip(_TRACK, spots, strict=True))
         )
-        site = Site.AWAY if self.setup["timer"] else Site.ASIDE
-        return Place("track", (RADIUS_MM + 125, 0), stacks, site, Matters.COLOUR, 174, label="Scoring track")
+        if self.setup["timer"]:
+            return Place("track", (0, 0), stacks, Site.AWAY, Matters.COLOUR)
+        return Place("track", (RADIUS_MM + 125, 0), stacks, Site.ASIDE, Matters.COLOUR, 174, label="Scoring track")
 
     def _notes(self) -> tuple[str, ...]:
         notes = [
@@ -256,12 +264,14 @@ class ColorWheel(State):
 
     def rearranged(self, layout: Layout) -> Self:
         wheel = _read(layout)
-        if self.swaps or self.finished:
-            after = self.but(wheel=wheel)
-            if self.stage is Stage.SOLVING and not self.result() and not puzzle.flaws(wheel, self.setup["rainbow"]):
-                return after.but(stage=Stage.MINUTES) if self.setup["timer"] else after.ending_attempt(self.swaps)
-            return after
-        return self.but(wheel=wheel, opening=wheel)
+        changed = sum(old != new for old, new in zip(self.wheel, wheel, strict=True))
+        if not changed or self.stage is not Stage.SOLVING:
+            return self.but(wheel=wheel)
+        if not self.swaps and not self.finished and changed > 2 * _MOST_SWAPS_UNSEEN:
+            return self.but(wheel=wheel, opening=wheel)
+        # A foul that is let stand still costs its swaps.
+        after = self.but(wheel=wheel, swaps=self.swaps + changed // 2)
+        return after.judged() or after
 
     def interpret(self, before: Layout, after: Layout) -> Sequence[Action]:
         """Quick hands make several swaps between two looks."""

@@ -96,6 +96,7 @@ class Volcano(State):
     """Whether this turn's one Power Play has been made."""
 
     ACTIONS = (MoveCap, PowerPlay)
+    INTERPRETS_FULLY = True
 
     @classmethod
     def start(cls, setup: Setup, rng: Random) -> Self:

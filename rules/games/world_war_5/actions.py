@@ -198,14 +198,11 @@ class Unlink(Link):
 
 def _ask_about(state: "WorldWar5", seat: int, start: str, end: str) -> None:
     require(end in CONTINENT_OF, "Pieces go on the territories of the map.")
-    doubts: dict[str, Action] = {}
+    doubts: dict[Action, str] = {}
     if end not in state.world.neighbours(start):
-        doubts[f"Does your board link {label(start)} to {label(end)}? Our stand-in map does not."] = Link(
-            seat, *link(start, end)
-        )
+        question = f"Does your board link {label(start)} to {label(end)}? Our stand-in map does not."
+        doubts[Link(seat, *link(start, end))] = question
     if not state.battle and not state.leaving and state.garrison(seat) == [start] and not state.at_home(seat, end):
-        doubts["That is your last piece at home, and you are eliminated if it leaves. Do you mean it?"] = LeaveHome(
-            seat
-        )
+        doubts[LeaveHome(seat)] = "That is your last piece at home, and you are out if it leaves. Do you mean it?"
     if doubts:
-        raise Question(" ".join(doubts), *doubts.values())
+        raise Question(" ".join(doubts.values()), *doubts)

@@ -75,7 +75,7 @@ def _battle(state: "WorldWar5", start: str, end: str, changes: list[Shift], afte
         rolls = [] if battle.won else rolls[bool(battle.attack) :]
     defender = seat_of(board[end])
     fled = next((shift.end for shift in changes if shift.start == end), None)
-    if not fled and state.garrison(defender) == [end] and state.ways_out(end):
+    if not fled and state.garrison(defender) == [end] and after[end].pieces == (board[start],):
         # It retreated out of its home, and left the map with the rest of its colour.
         fled = next((way for way in state.ways_out(end) if not state.at_home(defender, way)), None)
     return [*rolls, Retreat(defender, fled) if fled else Shrink(defender)]

@@ -252,10 +252,8 @@ class WorldWar5(Occupation, Rolling):
             return after
         if self.deploying and not all(map(after.garrison, after.playing())):
             raise ImpossibleLayout("Every player needs a piece on their home continent.")
-        return after.but(deploying=False).settled().but(turn=self.turn)._with_a_live_turn()
-
-    def _with_a_live_turn(self) -> Self:
-        return self if self.turn in self.playing() or self.result() else self.next_turn()
+        after = after.but(deploying=False).settled()
+        return after.but(turn=self.turn) if self.turn in after.playing() else after
 
     def _homes_shown(self) -> tuple[str, ...]:
         homes = list(self.homes)

@@ -31,7 +31,7 @@ _QUARTERS = {"N": "North", "E": "East", "S": "South", "W": "West"}
 
 TERRITORIES = (
     "NA-NW=10,85 NA-NE=29,83 NA-S=23,64 SA-N=29,42 SA-E=37,32 SA-S=30,15 EU-W=48,77 EU-NE=59,87 EU-S=57,72 "
-    "AF-NW=49,54 AF-NE=60,51 AF-S=57,26 AS-N=79,85 AS-SW=68,61 AS-SE=82,61 AU-N=88,33 AU-SW=85,19 AU-E=94,19"
+    "AF-NW=49,54 AF-NE=60,51 AF-S=57,26 AS-N=79,85 AS-SW=68,61 AS-SE=86,61 AU-N=80,38 AU-SW=82,15 AU-E=94,27"
 )
 """Per cent of the board's width from the west, and of its depth from the south."""
 _ATTESTED = "NA-S/AF-NW AF-S/AU-SW EU-NE/AS-N"

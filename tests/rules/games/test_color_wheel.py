@@ -132,6 +132,13 @@ def test_several_swaps_between_two_looks_are_all_counted():
     assert state.play(first).play(second) == after
 
 
+def test_a_foul_that_stands_is_counted_and_a_new_table_is_not():
+    state = one_from_solved(2, head_to_head=True)
+    stands = state.rearranged(state.but(wheel=puzzle.swapped(state.wheel, 1, 22)).layout()).next_turn()
+    assert (stands.swaps, stands.turn, stands.opening) == (1, 1, state.opening)
+    assert GAME.start().rearranged(GAME.start(seed=1).layout()) == GAME.start(seed=1)
+
+
 def test_the_suggestions_solve_it():
     state, rng = GAME.start(GAME.setup(1, {"rainbow": True}), seed=2), Random(0)
     while not state.outcome() and state.swaps < 60:

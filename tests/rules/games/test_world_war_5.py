@@ -37,6 +37,15 @@ def test_the_stand_in_has_what_is_known_of_the_real_map():
     assert set(board.links) ^ set(misprinted.links) == {("AF-NW", "NA-S"), ("AF-S", "AU-SW"), ("AS-SW", "EU-NE")}
 
 
+def test_no_link_is_drawn_through_a_third_territory():
+    board = GAME.start().world
+    for start, space in board.spaces.items():
+        for end in board.neighbours(start):
+            here, there = complex(*space.at), complex(*board.toward(start, end))
+            others = [complex(*other.at) for other in board.spaces.values() if other.name not in (start, end)]
+            assert min(abs(here + (there - here) * step / 20 - at) for step in range(21) for at in others) > 21
+
+
 def test_the_map_can_be_edited_before_the_game():
     board = position("", links=world.LINKS + " af-s/eu-w", territories="AF-S=50,5").world
     assert "EU-W" in board.neighbours("AF-S") and board.spaces["AF-S"].at[0] == 0
