@@ -33,6 +33,7 @@ from rules.state import Outcome
 BANK, COUNTER = "bank", "counter"
 TRIOS_TO_WIN = 3
 
+_STOCKS = {players: stock_of(DIE_COLOURS, players) for players in (2, 3)}
 _DICE = (PYRAMID_DIE, COLOUR_DIE)
 _VAULT, _COUNTER = (170.0, 100.0), (170.0, 34.0)
 _BUST = "You have Busted Out: that colour is already on the Counter, so its pieces go back to the Bank."
@@ -115,7 +116,7 @@ class IceDice(Rolling):
 
     @property
     def stock(self) -> Heap:
-        return stock_of(DIE_COLOURS, self.setup.players)
+        return _STOCKS[self.setup.players]
 
     @property
     def bank(self) -> Heap:
@@ -135,7 +136,7 @@ class IceDice(Rolling):
 
     @property
     def rainbow(self) -> bool:
-        return len(self.counter) == len(DIE_COLOURS) and not self.setup["keep-going"]
+        return len(self.colours) == len(DIE_COLOURS) and not self.setup["keep-going"]
 
     def choices(self) -> list[Piece]:
         """The pieces that the dice offer, whether or not there is one to be had."""

@@ -107,11 +107,14 @@ class BlackIce(Rolling):
 
     def paid(self, action: str, copying: bool = False) -> Self:
         require(any(self.left), "You take three actions at most, one for each die.")
-        left = lightning.spend(self.left, action, lambda face: self.null(face) or (copying and face == "copy"))
+        left = self._after(action, copying)
         if not left:
             only = " A Copy must match the cap on the opposite Key." if action == "set" and self._has("copy") else ""
             raise IllegalAction(f"You have no die for a {action.title()}: {lightning.describe(self.left)} left.{only}")
         return self.but(left=left)
+
+    def _after(self, action: str, copying: bool = False) -> lightning.Unspent:
+        return lightning.spend(self.left, action, lambda face: self.null(face) or (copying and face == "copy"))
 
     def _has(self, face: str) -> bool:
         return any(face in faces for faces in self.left)
@@ -138,18 +141,27 @@ class BlackIce(Rolling):
 
     def legal(self, seat: int) -> Iterable[Action]:
         if not self.guessed:
-            return super().legal(seat)
+            return super().legal(seat) if seat == CHANCE else self._choices(seat)
         shut = [column for column in self.columns if not self.lock(column).code]
         return [Reveal(CHANCE, column, colour) for column in shut for colour in self.unseen_codes()]
 
-    def attempts(self, seat: int) -> Iterator[Action]:
-        if any(self.left):
-            for column in self.columns:
-                yield from (Peek(seat, column), Reset(seat, column))
-                yield from (Cap(seat, column, colour) for colour in self.spectrum)
-            for pair in itertools.combinations(self.columns, 2):
-                yield from (SwapLocks(seat, *pair), SwapKeys(seat, *pair))
-        yield from (Guess(seat), EndTurn(seat))
+    def _choices(self, seat: int) -> Iterator[Action]:
+        keys, pairs = self.keys[seat - 1], list(itertools.combinations(self.columns, 2))
+        if self._after("peek"):
+            yield from (Peek(seat, column) for column in self.columns)
+        if self._after("reset"):
+            yield from (Reset(seat, column) for column in self.columns)
+        if self._after("swap"):
+            yield from (SwapLocks(seat, one, other) for one, other in pairs)
+            yield from (SwapKeys(seat, one, other) for one, other in pairs if keys[one - 1] != keys[other - 1])
+        if self._after("set"):
+            spare = self.spare_caps(seat)
+            yield from (Cap(seat, n, colour) for n, key in enumerate(keys, 1) for colour in spare if colour != key.cap)
+        elif self._has("copy"):
+            yield from (Cap(seat, column, colour) for column, colour in self.copies())
+        if all(key.cap for key in keys):
+            yield Guess(seat)
+        yield EndTurn(seat)
 
     def weight(self, action: Action) -> float:
         return self.unseen_codes()[action.colour] if isinstance(action, Reveal) else super().weight(action)

@@ -26,7 +26,9 @@ one-colour Trio is a Battery: when you choose, Dump one of it and Transform anot
 Dump from one to five pieces of one of them.
 
 A cube is a Meltdown, and ends your turn. Everyone Dumps one piece for the first cube, two for the second and three \
-for the third, and then the cubes go back in the bag.""",
+for the third, and then the cubes go back in the bag.
+
+For the camera, keep your Grid close together in a row for each size, with nothing stacked.""",
     taps="Drawing a cube.",
     options=(
         Option(

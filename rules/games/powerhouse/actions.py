@@ -50,7 +50,6 @@ class Draw(Action):
 @dataclass(frozen=True)
 class DrawCube(Action):
     source = Source.PHONE
-    implied = True
 
     def apply(self, state: "Powerhouse") -> "Powerhouse":
         state.check_may_draw()

@@ -23,7 +23,8 @@ from rules.table import Point
 
 STOCK = stock_of(COLOURS, 3)
 
-_GRID = (170.0, 100.0)
+_GRID = (206.0, 100.0)
+_LONGEST_ROW = 6
 _NO_REACTION = {
     Step.DUMP: "You may dump a piece only from a Battery, from a second Powerhouse, or in a Meltdown.",
     Step.TRANSFORM: "You may Transform a piece only from a Reactor or a Battery.",
@@ -78,7 +79,7 @@ class Powerhouse(State):
 
     def reacted(self, step: Step, piece: Piece) -> Self:
         """The state once a reaction has taken this piece from the Grid of the player whose turn it is."""
-        require(self.drawn, "Draw from the bag before any reaction.")
+        require(self.drawn, "Draw from the bag before any reaction. If you drew a cube, say so on a phone.")
         readings = reactions.readings_after(self.readings, self.grid(self.turn), step, piece)
         require(readings, self.half_battery() or _NO_REACTION[step])
         return self.with_grid(self.turn, minus(self.grid(self.turn), piece)).but(readings=readings)
@@ -189,12 +190,14 @@ class Powerhouse(State):
     def _grid(self, seat: int, at: Point) -> Place:
         """A row for each size, the Larges nearest their owner. Rows are closed up, so that the Grid holds together."""
         toward_owner = 1 if at[1] > 0 else -1
-        held, stacks = Counter(self.grid(seat)), []
+        stacks = []
         for size in Size:
-            row = [piece for colour in COLOURS if (piece := Piece(colour, size)) in held]
-            for column, piece in enumerate(row):
-                spot = grid_spot(column, len(row), (size - 2) * toward_owner)
-                stacks.append(upright(*[piece] * held[piece], at=spot))
+            pieces = [piece for piece in self.grid(seat) if piece.size == size]
+            row = [[piece] for piece in pieces]
+            if len(row) > _LONGEST_ROW:
+                row = [[piece] * count for piece, count in Counter(pieces).items()]
+            for column, pile in enumerate(row):
+                stacks.append(upright(*pile, at=grid_spot(column, len(row), (size - 2) * toward_owner)))
         return area(f"grid-{seat}", f"{self.name(seat)}'s Grid", at, _GRID, stacks, Matters.COLOUR, seat)
 
     def _notes(self) -> tuple[str, ...]:

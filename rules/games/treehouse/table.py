@@ -1,6 +1,7 @@
 """A line as pieces on the table, and back."""
 
-from collections.abc import Sequence
+import functools
+from collections.abc import Hashable, Sequence
 
 from rules.games.treehouse.lines import ARRANGEMENTS, Line, Way
 from rules.layout import lying, upright
@@ -35,11 +36,19 @@ def stacks_of(line: Line, colour: Colour) -> list[Stack]:
 def lines_like(stacks: Sequence[Stack]) -> list[Line]:
     """The lines that look like these stacks, left to right. A covered piece can make it more than one."""
     whole = sum(len(stack.pieces) for stack in stacks) == len(Size)
-    return [line for line in ARRANGEMENTS if _look(stacks_of(line, Colour.RED), whole) == _look(stacks, whole)]
+    return _by_look(whole).get(_look(stacks, whole), [])
 
 
-def _look(stacks: Sequence[Stack], whole: bool) -> list[tuple[list[Size], Way]]:
-    return [([piece.size for piece in (s.pieces if whole else showing(s.pieces))], _way(s)) for s in stacks]
+@functools.cache
+def _by_look(whole: bool) -> dict[Hashable, list[Line]]:
+    found: dict[Hashable, list[Line]] = {}
+    for line in ARRANGEMENTS:
+        found.setdefault(_look(stacks_of(line, Colour.RED), whole), []).append(line)
+    return found
+
+
+def _look(stacks: Sequence[Stack], whole: bool) -> Hashable:
+    return tuple((*(piece.size for piece in (s.pieces if whole else showing(s.pieces))), _way(s)) for s in stacks)
 
 
 def _way(stack: Stack) -> Way:
