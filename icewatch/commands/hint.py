@@ -1,0 +1,33 @@
+from typing import Annotated
+
+import typer
+
+from icewatch.options import AsJson, GameId
+from icewatch.output import emit, say
+from icewatch.positions import Players, Position, ToMove, state_at
+
+
+def command(
+    game: GameId,
+    position: Position = None,
+    to_move: ToMove = 1,
+    seconds: Annotated[float, typer.Option(help="How long to think.")] = 2.0,
+    strength: Annotated[str, typer.Option(metavar="easy|medium|strong")] = "strong",
+    seed: int = 0,
+    players: Players = None,
+    as_json: AsJson = False,
+) -> None:
+    """Suggest a good turn, and say why."""
+    from referee.hints import Strength, hint
+
+    if not 0 < seconds <= 3600:
+        raise ValueError("--seconds must be more than 0 and at most 3600.")
+    if strength not in list(Strength):
+        raise ValueError(f"--strength must be one of {', '.join(Strength)}.")
+    found = hint(state_at(game, position, to_move, players), to_move, seconds, Strength(strength), seed)
+    if as_json:
+        after = found.after and found.after.position()
+        answer = {"turn": found.turn, "why": found.why, "wins": found.wins, "position_after": after}
+        emit({**answer, "warnings": found.warnings, "steps": found.steps})
+    else:
+        say("\n".join([*found.warnings, found.turn, found.steps[-1], found.why]))

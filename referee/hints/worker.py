@@ -1,0 +1,79 @@
+"""Searching in a process of its own, so that the referee and the pages never wait for it."""
+
+import multiprocessing
+import os
+import signal
+import threading
+from collections.abc import Callable, Sequence
+from concurrent.futures import Future, ProcessPoolExecutor
+from concurrent.futures.process import BrokenProcessPool
+from typing import Any, TypeVar
+
+from referee.hints.advice import Strength
+from referee.hints.hinting import Hint, adviser_for, hint
+from referee.hints.review import Turning, review
+from rules.state import State
+
+Answer = TypeVar("Answer")
+
+_NICENESS = 5
+
+
+class Hinter:
+    """Questions are answered one at a time, in order. If the process dies, the next question starts another."""
+
+    def __init__(self) -> None:
+        self._pool: ProcessPoolExecutor | None = None
+        self._lock = threading.Lock()
+
+    def ask(
+        self, state: State, seat: int, seconds: float = 2.0, strength: Strength = Strength.STRONG, seed: int = 0
+    ) -> Future[Hint]:
+        return self._submit(hint, state, seat, seconds, strength, seed)
+
+    def review(self, states: Sequence[State], seconds: float = 10.0) -> Future[list[Turning]]:
+        return self._submit(review, list(states), seconds)
+
+    def warm(self, game_id: str | None = None) -> Future[int]:
+        """Start the process and ready a game's adviser before anyone waits for them. Gives the process's id."""
+        return self._submit(_warm, game_id)
+
+    def close(self) -> None:
+        with self._lock:
+            pool, self._pool = self._pool, None
+        if pool:
+            pool.shutdown(wait=False, cancel_futures=True)
+
+    def _submit(self, work: Callable[..., Answer], *arguments: Any) -> Future[Answer]:
+        with self._lock:
+            try:
+                return self._running().submit(work, *arguments)
+            except BrokenProcessPool:
+                self._pool = None
+                return self._running().submit(work, *arguments)
+
+    def _running(self) -> ProcessPoolExecutor:
+        # Spawned, because forking a server that has threads and an open camera is not safe.
+        self._pool = self._pool or ProcessPoolExecutor(1, multiprocessing.get_context("spawn"), _settle_in)
+        return self._pool
+
+
+def _settle_in() -> None:
+    # Ctrl-C reaches this process too, but stopping is the server's business.
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    if hasattr(os, "nice"):
+        os.nice(_NICENESS)
+    threading.Thread(target=_leave_with_parent, daemon=True).start()
+
+
+def _leave_with_parent() -> None:
+    if parent := multiprocessing.parent_process():
+        parent.join()
+        os._exit(0)
+
+
+def _warm(game_id: str | None) -> int:
+    adviser = game_id and adviser_for(game_id)
+    if hasattr(adviser, "warm"):
+        adviser.warm()
+    return os.getpid()
