@@ -8,7 +8,8 @@ from typing import Self
 from rules.actions import Action, require
 from rules.games.pyramid_sham_bo.actions import BEATS, Challenge, MakeChange, Pay, Result, Throw, Tie, in_pips
 from rules.games.pyramid_sham_bo.payments import Purse, can_pay, ways_to_change, ways_to_pay
-from rules.layout import Layout, Matters, Place, Site, before_seat, upright
+from rules.layout import Layout, Matters, Place, Site, upright
+from rules.mechanics.areas import area, round_the_table
 from rules.mechanics.banks import with_seat
 from rules.mechanics.dice import listed
 from rules.mechanics.secrets import NO_SECRETS, Secrets
@@ -19,6 +20,9 @@ from rules.pieces import pips
 from rules.shifts import shifts
 from rules.state import ImpossibleLayout, Outcome
 from rules.table import Stack
+
+_HAND_MM = (95.0, 60.0)
+_MIDDLE_MM = (130.0, 30.0)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -167,29 +171,20 @@ class PyramidShamBo(ColouredSeats):
         return rng.choice([action for action in self.legal(seat) if not isinstance(action, Throw)])
 
     def lay_out(self) -> Layout:
-        players = self.setup.players
+        spots = round_the_table(self.setup.players, _HAND_MM, _MIDDLE_MM)
         places = [
-            Place(
-                colour_of(seat).value,
-                before_seat(seat, players, max(110, 26 * players)),
-                tuple(self._stacks(self.purse(seat))),
-                Site.LOOSE,
-                Matters.COLOUR,
-                width=100,
-                label=self.name(seat),
-                owner=seat,
-            )
-            for seat in self.setup.seats
+            area(colour_of(seat).value, self.name(seat), at, _HAND_MM, self._stacks(seat), Matters.COLOUR, seat)
+            for seat, at in enumerate(spots, start=1)
         ]
         gone = {piece for seat in self.setup.seats for piece in nest(colour_of(seat))}.difference(*self.purses)
         stacks = tuple(upright(*stack) for stack in as_trees(gone))
         removed = Place("removed", (0, 0), stacks, Site.ASIDE, Matters.COLOUR, width=130, label="Out of the game")
         return Layout((*places, removed), notes=() if self.result() else tuple(self._notes()))
 
-    @staticmethod
-    def _stacks(purse: Purse) -> Iterator[Stack]:
+    def _stacks(self, seat: int) -> Iterator[Stack]:
         """Side by side, unless that would take too much room."""
-        piles = as_trees(purse) if len(purse) > 9 else [(piece,) for piece in sorted(purse)]
+        purse = self.purse(seat)
+        piles = as_trees(purse) if len(purse) > 6 else [(piece,) for piece in sorted(purse)]
         return (upright(*pile) for pile in piles)
 
     def _notes(self) -> Iterator[str]:

@@ -9,7 +9,7 @@ from rules.options import Basis, Option
 GAME = Game(
     id="runs-and-wild-suits",
     name="Runs & Wild Suits",
-    designer="an unnamed blogger",
+    designer="an author whom our copy of the rules does not name",
     players=(2, 4),
     state=RunsAndWildSuits,
     summary="Slide from card to matching card, and collect a run or five of a kind.",

@@ -43,8 +43,7 @@ def home_row(seat: int, players: int) -> list[str]:
 
 def drawn(state: "RunsAndWildSuits") -> Layout:
     grid = replace(GRID, pitch=state.setup["card-width"] + 4)
-    # Toward one corner, so that the card can still be read.
-    stacks = {square: [upright(piece, at=(grid.pitch / 6, -grid.pitch / 6))] for square, piece in state.pieces}
+    stacks = {square: [upright(piece)] for square, piece in state.pieces}
     squares = [
         replace(place, cards=(laid(card),)) if (card := state.card(place.name)) else place
         for place in grid.places(stacks, fills=dict.fromkeys(grid.squares))

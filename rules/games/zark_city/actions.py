@@ -95,7 +95,8 @@ class TurnOption(Action):
     """The one action of an ordinary turn."""
 
     def apply(self, state: "ZarkCity") -> "ZarkCity":
-        require(not state.choosing and not state.starters.made, "First everyone chooses and lays a starter card.")
+        if state.choosing or state.starters.made:
+            raise DoubtfulAction("First everyone chooses and lays a starter card. Tap each, and where it goes.")
         return self.carry_out(state).next_turn()
 
     def carry_out(self, state: "ZarkCity") -> "ZarkCity":
@@ -104,7 +105,10 @@ class TurnOption(Action):
 
 @dataclass(frozen=True)
 class Draw(TurnOption):
+    """It leaves no trace on the board, so the next player's move can be the first sign of it."""
+
     source = Source.PHONE
+    implied = True
 
     def carry_out(self, state: "ZarkCity") -> "ZarkCity":
         return state.but(deck=state.deck.draw(self.seat, 3))

@@ -1,11 +1,13 @@
 """How Zark City lies on the table."""
 
+import itertools
+import math
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from rules.games.zark_city.city import Lot
 from rules.grid import Step
-from rules.layout import Layout, Matters, Place, before_seat, rectangle, upright
+from rules.layout import Frame, Layout, Matters, Place, facing, rectangle, upright
 from rules.mechanics.cards import card_name, laid
 from rules.mechanics.supplies import supply_place
 from rules.mechanics.trios import as_trees
@@ -37,20 +39,18 @@ def drawn(state: "ZarkCity") -> Layout:
 
 
 def _stacks(lot: Lot, offset: float) -> tuple[Stack, ...]:
-    """In the corners, to leave the card readable. More than four have to share."""
+    """One piece stands in the middle, and several in the corners. More than four have to share."""
     pieces = sorted(lot.pieces, key=lambda piece: -piece.size)
-    corners = enumerate(_CORNERS[: len(pieces)])
+    corners = enumerate(_CORNERS[: len(pieces)] if len(pieces) != 1 else [(0, 0)])
     return tuple(upright(*pieces[n :: len(_CORNERS)], at=(x * offset, y * offset)) for n, (x, y) in corners)
 
 
 def _stashes(state: "ZarkCity", board: list[Place]) -> Iterator[Place]:
-    """Each toward its seat, just outside the board however that has grown."""
-    xs, ys = zip(*(place.at for place in board), strict=True)
-    half = [max(110, (max(values) - min(values)) / 2 + 85) for values in (xs, ys)]
+    """At each player's right hand, where it stays until the board grows that far."""
     for seat in state.setup.seats:
-        x, y = before_seat(seat, state.setup.players, 100)
-        reach = max(abs(x), abs(y))
-        at = ((min(xs) + max(xs)) / 2 + half[0] * x / reach, (min(ys) + max(ys)) / 2 + half[1] * y / reach)
+        toward = Frame(turn=facing(seat, state.setup.players) + 50)
+        spots = (toward.to_table((-distance, 0)) for distance in itertools.count(280, 70))
+        at = next(spot for spot in spots if all(math.dist(spot, place.at) > 55 + place.width / 2 for place in board))
         yield supply_place(seat, (), at).holding(upright(*stack) for stack in as_trees(state.stash(seat)))
 
 

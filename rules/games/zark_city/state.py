@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from random import Random
 from typing import Self
 
-from rules.actions import Action, require
+from rules.actions import Action, DoubtfulAction, require
 from rules.games.zark_city import actions as do
 from rules.games.zark_city.city import City, Lot
 from rules.games.zark_city.drawing import drawn
@@ -57,7 +57,8 @@ class ZarkCity(ColouredSeats):
         return supply(seat, self.city.pieces)
 
     def lot(self, spot: str) -> Lot:
-        require(spot in self.city.named, "Pieces stand only on cards. If one was built or flown there, tap that first.")
+        if spot not in self.city.named:
+            raise DoubtfulAction("Pieces stand only on cards. If one was built, hatched or flown there, tap that.")
         return self.city.named[spot]
 
     def lot_with(self, spot: str, piece: Piece) -> Lot:

@@ -3,7 +3,8 @@ from random import Random
 import pytest
 
 from rules.actions import CHANCE, IllegalAction
-from rules.games.verticality import GAME, size_rolled
+from rules.games.verticality import GAME
+from rules.games.verticality.actions import size_rolled
 from rules.layout import Layout, lying
 from rules.pieces import Piece, Size
 from simulator.players import play_out

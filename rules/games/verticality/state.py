@@ -1,4 +1,4 @@
-"""Verticality, by Andrew Looney: everyone builds a tower of pyramids and cards, step by step, until it falls."""
+"""The steps that everyone takes together, the die, and who wins."""
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -6,137 +6,30 @@ from dataclasses import dataclass, replace
 from random import Random
 from typing import Self
 
-from rules.actions import CHANCE, Action, Source, require
-from rules.game import Game
+from rules.actions import CHANCE, Action, require
+from rules.games.verticality.actions import (
+    STEPS,
+    WALLS,
+    AddCard,
+    AddPiece,
+    CardSlips,
+    CloseGap,
+    Fall,
+    NotTouching,
+    Tower,
+    WasFirst,
+    size_rolled,
+)
 from rules.layout import Layout, Matters, Place, Site, before_seat, upright
+from rules.mechanics.areas import area
 from rules.mechanics.banks import with_seat
 from rules.mechanics.cards import laid
-from rules.mechanics.dice import PYRAMID_DIE, DieKind, Faces, Roll, Rolling, listed, sizes_on
+from rules.mechanics.dice import PYRAMID_DIE, DieKind, Faces, Roll, Rolling, listed
 from rules.mechanics.shapes import polar
-from rules.options import Basis, Option, Setup
+from rules.options import Setup
 from rules.pieces import Colour, Piece, Size
 from rules.shifts import Shift
 from rules.state import ImpossibleLayout, Outcome
-
-WALLS = 3
-STEPS = WALLS + 1
-"""To a level: its pyramids, then its card."""
-
-_WAIT = "Wait until everyone has finished this step."
-
-
-def size_rolled(face: str) -> Size:
-    """A face with two sizes means the third."""
-    sizes = sizes_on(face)
-    return sizes[0] if len(sizes) == 1 else next(size for size in Size if size not in sizes)
-
-
-@dataclass(frozen=True)
-class Tower:
-    height: int = 0
-    """The steps completed."""
-    down: bool = False
-    slipped: bool = False
-    gap: bool = False
-    """A piece has been called for not touching."""
-
-
-@dataclass(frozen=True)
-class AddPiece(Action):
-    size: Size
-
-    def apply(self, state: "Verticality") -> "Verticality":
-        state.check_may_build(self.seat)
-        require(state.step % STEPS < WALLS, "A level has three pyramids. A card goes on next.")
-        require(self.size == state.levels[-1], f"This level is built of {state.levels[-1].name.title()}s.")
-        return state.raised(self.seat)
-
-    def sentence(self, state: "Verticality") -> str:
-        return f"{state.name(self.seat)} adds a {self.size.name.title()}."
-
-
-@dataclass(frozen=True)
-class AddCard(Action):
-    source = Source.PHONE
-    implied = True
-
-    def apply(self, state: "Verticality") -> "Verticality":
-        state.check_may_build(self.seat)
-        require(state.step % STEPS == WALLS, "A card goes on only when the level has three pyramids.")
-        return state.raised(self.seat)
-
-    def sentence(self, state: "Verticality") -> str:
-        return f"{state.name(self.seat)} lays a card."
-
-
-@dataclass(frozen=True)
-class Fall(Action):
-    source = Source.PHONE
-
-    def apply(self, state: "Verticality") -> "Verticality":
-        state.check_standing(self.seat)
-        require(state.levels, "Nothing has been built yet.")
-        return state.felled(self.seat)
-
-    def sentence(self, state: "Verticality") -> str:
-        return f"{state.name(self.seat)}'s tower falls."
-
-
-@dataclass(frozen=True)
-class CardSlips(Action):
-    """The top card slides off, and nothing else stirs."""
-
-    source = Source.PHONE
-
-    def apply(self, state: "Verticality") -> "Verticality":
-        tower = state.check_standing(self.seat)
-        require(tower.height and tower.height % STEPS in (0, WALLS), "Only a card with nothing on it can slip.")
-        return state.felled(self.seat) if tower.slipped else state.with_tower(self.seat, replace(tower, slipped=True))
-
-    def sentence(self, state: "Verticality") -> str:
-        again = state.tower(self.seat).slipped
-        return f"{state.name(self.seat)}'s card slips{' again: they are out' if again else ', and may be put back'}."
-
-
-@dataclass(frozen=True)
-class NotTouching(Action):
-    source = Source.PHONE
-
-    def apply(self, state: "Verticality") -> "Verticality":
-        tower = state.check_standing(self.seat)
-        require(not state.setup["skyscraper"], "In Skyscraper style the pieces need not touch.")
-        require(tower.height % STEPS > 1 and not tower.gap, "There is no new gap to call on this level.")
-        return state.with_tower(self.seat, replace(tower, gap=True))
-
-    def sentence(self, state: "Verticality") -> str:
-        return f"{state.name(self.seat)} must move a piece so that it touches another."
-
-
-@dataclass(frozen=True)
-class CloseGap(Action):
-    source = Source.PHONE
-
-    def apply(self, state: "Verticality") -> "Verticality":
-        tower = state.check_standing(self.seat)
-        require(tower.gap, "No gap has been called.")
-        return state.with_tower(self.seat, replace(tower, gap=False))
-
-    def sentence(self, state: "Verticality") -> str:
-        return f"{state.name(self.seat)}'s pieces now touch."
-
-
-@dataclass(frozen=True)
-class WasFirst(Action):
-    """Breaks a tie. A camera that waits for a still table cannot tell who was quicker, so the players say."""
-
-    source = Source.PHONE
-
-    def apply(self, state: "Verticality") -> "Verticality":
-        require(not state.standing(), "This matters only if the last towers fall in the same step.")
-        return state.but(quickest=self.seat)
-
-    def sentence(self, state: "Verticality") -> str:
-        return f"{state.name(self.seat)} was the first to finish the step before."
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -206,7 +99,7 @@ class Verticality(Rolling):
         return self.with_tower(seat, Tower(self.step, down=True))
 
     def without(self, seat: int) -> Self:
-        return self.felled(seat)
+        return self if self.tower(seat).down else self.felled(seat)
 
     def to_act(self) -> Sequence[int]:
         return [CHANCE] * bool(self.to_roll()) + (self.standing() or self.tallest())
@@ -269,7 +162,7 @@ class Verticality(Rolling):
         floor = (laid(None),) if covered else ()
         below = tuple(map(upright, pieces[:covered]))
         return (
-            Place(f"tower-{seat}", at, tuple(top), Site.LOOSE, Matters.POSE, 64, cards=floor, label=label, owner=seat),
+            replace(area(f"tower-{seat}", label, at, (64, 64), top, Matters.POSE, seat), cards=floor),
             Place(f"below-{seat}", at, below, Site.AWAY, Matters.SIZE, label=f"Lower levels of {label}", owner=seat),
         )
 
@@ -315,42 +208,3 @@ class Verticality(Rolling):
     def position(self) -> str:
         heights = " ".join(f"{tower.height}{'x' * tower.down}" for tower in self.towers)
         return f"{''.join(size.name[0] for size in self.levels) or '-'} {heights}"
-
-
-def _check_stock(count: int) -> None:
-    if not 15 <= count <= 60:
-        raise ValueError("give a number from 15 to 60.")
-
-
-GAME = Game(
-    id="verticality",
-    name="Verticality",
-    designer="Andrew Looney",
-    players=(1, 5),
-    state=Verticality,
-    summary="Build a tower of pyramids and cards, and be the last whose tower stands.",
-    equipment="All the pyramids, the Zark City cards and the Pyramid die.",
-    how_to_play="""Everyone builds at once. For each level, roll the Pyramid die for its size; a face with two sizes \
-means the third. Roll again if that size has run short. Stand three pyramids of it on your tower, one at a time, then \
-lay a card on them. After every piece and every card, wait for the others.
-
-Use one hand. Each pyramid must touch another on its level. You may nudge that level with the piece that you are \
-adding, but never touch anything that you have let go of.
-
-When any of your pyramids falls you are out. If only your top card slides off you may put it back, once a game.
-
-The last tower standing wins. If the last ones fall in the same step, whoever finished the step before first wins. \
-Alone, see how high you can go.""",
-    taps="The die, each card laid, a fall, a slipped card, pieces that do not touch, and who was first in a tie.",
-    options=(
-        Option("skyscraper", "Skyscraper style", False, help="The pyramids of a level need not touch."),
-        Option("keep-building", "Solo finish", False, help="The last builder goes on until their tower falls too."),
-        Option("each-size", "Pyramids of each size", 30, Basis.HOUSE_RULING, help="A box has 30.", check=_check_stock),
-    ),
-    rulings=(
-        "A level is four steps, and a tower's height is the steps that it completed.",
-        "A size has run short unless there are three of it for everyone still in.",
-        "When your last rival falls during a level, you must finish that step to win outright.",
-        "Touching, nudging and using one hand are for the players to call.",
-    ),
-)

@@ -1,4 +1,4 @@
-"""Intersect, by Doug Orleans: fill a grid in turns, then empty it by choosing columns at the same time."""
+"""The grid, the hands and the two stages."""
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -7,16 +7,16 @@ from itertools import pairwise
 from random import Random
 from typing import Self
 
-from rules.actions import Action, Source, require
-from rules.game import Game
+from rules.actions import Action, require
+from rules.games.intersect.actions import Choose, Discard, Pass, Put, Take
 from rules.grid import Grid
 from rules.layout import Layout, Matters, Place, Site, upright
 from rules.mechanics.banks import Heap, heap, with_seat
-from rules.mechanics.cards import card_width, laid
+from rules.mechanics.cards import laid
 from rules.mechanics.secrets import NO_SECRETS, Secrets
 from rules.mechanics.supplies import ColouredSeats, check_supplies, piece_of, seat_of, supply, supply_place
 from rules.mechanics.trios import as_trees, count_trios
-from rules.options import Basis, Option, Setup
+from rules.options import Setup
 from rules.pieces import Piece, Size
 from rules.shifts import Shift
 from rules.state import ImpossibleLayout, Outcome
@@ -27,89 +27,6 @@ TO_WIN = 3
 
 _GRID = Grid(4, 4)
 _INDEX = {square: number for number, square in enumerate(_GRID.squares)}
-_PLACEMENT_OVER = "The placement stage is over."
-
-
-@dataclass(frozen=True)
-class Put(Action):
-    size: Size
-    square: str
-
-    def apply(self, state: "Intersect") -> "Intersect":
-        piece, column = piece_of(self.seat, self.size), state.column_due(self.seat)
-        require(state.placing, _PLACEMENT_OVER)
-        require(piece in state.stash(self.seat), f"You have no {self.size.name.title()} left to place.")
-        require(self.square in state.column(self.seat, column), f"This turn you must play in your column {column}.")
-        pile = state.at(self.square)
-        require(not pile or pile[-1].size >= self.size, "A piece cannot go on top of a smaller one.")
-        return state.with_pile(self.square, (*pile, piece)).next_turn()
-
-    def sentence(self, state: "Intersect") -> str:
-        return f"{state.name(self.seat)} puts a {self.size.name.title()} on {self.square}."
-
-
-@dataclass(frozen=True)
-class Pass(Action):
-    discarding: Size
-
-    source = Source.PHONE
-
-    def apply(self, state: "Intersect") -> "Intersect":
-        piece = piece_of(self.seat, self.discarding)
-        require(state.placing, _PLACEMENT_OVER)
-        require(not any(map(state.allows, state.puts(self.seat))), "You may pass only if no piece of yours fits.")
-        require(piece in state.stash(self.seat), "Discard a piece that you have not placed.")
-        return state.but(lost=heap((*state.lost, piece))).next_turn()
-
-    def sentence(self, state: "Intersect") -> str:
-        return f"{state.name(self.seat)} cannot place, and loses a {self.discarding.name.title()}."
-
-
-@dataclass(frozen=True)
-class Choose(Action):
-    card: int
-
-    source = Source.PHONE
-    secret = True
-
-    def apply(self, state: "Intersect") -> "Intersect":
-        require(not state.placing, "Cards are played only when every piece has been placed.")
-        require(not state.prize and not state.discarding, "First take the piece that was won, and discard a card.")
-        state.check_holds(self.seat, self.card)
-        after = state.but(chosen=state.chosen.choose(self.seat, str(self.card)))
-        return after if after.chosen.awaited(state.setup.seats) else after.revealed()
-
-    def sentence(self, state: "Intersect") -> str:
-        return f"{state.name(self.seat)} chooses a card."
-
-
-@dataclass(frozen=True)
-class Take(Action):
-    square: str
-
-    def apply(self, state: "Intersect") -> "Intersect":
-        require(self.square == state.prize, "A piece leaves the grid only where the two chosen columns cross.")
-        *rest, piece = state.at(self.square)
-        require(seat_of(piece) == self.seat, "The top piece goes to its owner.")
-        return state.with_pile(self.square, tuple(rest)).but(won=heap((*state.won, piece)), prize=None)
-
-    def sentence(self, state: "Intersect") -> str:
-        return f"{state.name(self.seat)} takes the top piece from {self.square}."
-
-
-@dataclass(frozen=True)
-class Discard(Action):
-    card: int
-
-    source = Source.PHONE
-
-    def apply(self, state: "Intersect") -> "Intersect":
-        require(state.discarding == self.seat, "You discard a card only when you win a piece.")
-        state.check_holds(self.seat, self.card)
-        return state.spent(self.seat, self.card).but(discarding=0)
-
-    def sentence(self, state: "Intersect") -> str:
-        return f"{state.name(self.seat)} discards the {self.card}."
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -249,7 +166,7 @@ class Intersect(ColouredSeats):
         for number in CARDS:
             x, y = grid.centre(self.column(seat, number)[0])
             card = laid(str(number), heading=heading)
-            yield Place(f"card-{seat}-{number}", (x + dx * reach, y + dy * reach), site=Site.ASIDE, cards=(card,))
+            yield Place(f"card-{seat}-{number}", (x + dx * reach, y + dy * reach), cards=(card,))
         far = 2 * grid.pitch + 75
         trees = tuple(upright(*stack) for stack in as_trees(self.stash(seat)))
         yield supply_place(seat, (), (-dx * far + dy * 70, -dy * far + dx * 70)).holding(trees)
@@ -295,42 +212,3 @@ class Intersect(ColouredSeats):
         if shift.start:
             return Take(seat, shift.start)
         return Put(seat, shift.piece.size, shift.end) if shift.end else None
-
-
-GAME = Game(
-    id="intersect",
-    name="Intersect",
-    designer="Doug Orleans",
-    players=(2, 2),
-    state=Intersect,
-    minutes=20,
-    summary="Stack a grid, then win your pieces back by outguessing your opponent.",
-    equipment="Five Trios for each player, and four sets of cards numbered 1 to 4. One box has three Trios of a "
-    "colour, so let two colours stand in for each side, such as red and orange against blue and cyan.",
-    how_to_play="""Sit at right angles. Each lays out cards 1 to 4 from their own left, and those name their columns \
-of an unmarked 4 by 4 grid.
-
-Take turns placing a piece in your column 1, then 2, 3, 4 and round again. It goes on an empty square, or on any piece \
-that is no smaller. If nothing of yours fits, throw one of your pieces out of the game instead.
-
-When all are down, each takes a hand of cards 1 to 4. Choose one in secret and show them together. Whoever owns the \
-top piece where the two columns cross takes it, and discards one more card. Used cards stay out until your hand is \
-empty; then all four come back at once.
-
-The first to take three Smalls, three Mediums and three Larges wins.""",
-    taps="Each card chosen or discarded, and the piece lost in a pass.",
-    options=(
-        Option(
-            "second-seat",
-            "Side of seat 1 on which seat 2 sits",
-            "right",
-            Basis.HOUSE_RULING,
-            choices=("right", "left"),
-        ),
-        card_width(63),
-    ),
-    rulings=(
-        "A pass uses up that turn's column, and you choose which piece to lose.",
-        "A player who has discarded three pieces of one size cannot win. If neither can, the game is drawn.",
-    ),
-)
