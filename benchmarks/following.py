@@ -25,7 +25,7 @@ class Tally:
 def follow(game: Game, scenes: Sequence[Scene], read: Callable[[Table, Tracker], Table], tally: Tally) -> None:
     """Questions are answered truthfully and mistakes corrected, as players would, so that each counts once."""
     tracker = Tracker(game, scenes[0].state.setup)
-    counts = tally.counts
+    counts, last_verdict = tally.counts, ""
     for number, scene in enumerate(scenes):
         table = read(scene.table, tracker)
         began = time.process_time()
@@ -33,7 +33,8 @@ def follow(game: Game, scenes: Sequence[Scene], read: Callable[[Table, Tracker],
         tally.seconds.append(time.process_time() - began)
         verdict = _judge(scene, scenes[number - 1], tracker)
         counts["fouls" if scene.foul else "stills"] += 1
-        counts[verdict] += 1
+        verdict = "wrong" if verdict == "behind" == last_verdict else verdict
+        counts[last_verdict := verdict] += 1
         if verdict not in ("followed", "behind", "right rule"):
             said = " | ".join(f"{e.kind}: {e.text} {e.advice} {[c.text for c in e.choices]}" for e in events)
             tally.troubles.append(f"still {number}: {verdict}: {said} [{scene.foul or scene.state.position()}]")

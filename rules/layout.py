@@ -116,6 +116,8 @@ class Place:
     label: str = ""
     """What players call it, if not its name: "Player 1's captures"."""
     owner: int | None = None
+    stays: bool = False
+    """Of a loose place: it keeps to one part of the table, even when empty, as a player's own area does."""
 
     def __str__(self) -> str:
         return self.label or self.name

@@ -28,8 +28,12 @@ class Ledger:
 
     def retreats(self) -> list[Line]:
         """Where the players would be if they put pieces back."""
-        undone = [Line(state, cost=w.TAKE_BACK, origin=Origin.TAKEN_BACK) for state in self._past]
-        return [*undone, Line(self.agreed.root, cost=w.STEP + w.MARGIN)] if self.agreed.steps else undone
+        # What was told to a phone is not taken back by moving pieces.
+        steps = self.agreed.steps
+        told = max((count for count, step in enumerate(steps, start=1) if step.told), default=0)
+        again = [Line(self.agreed.root, steps[:told], w.STEP + w.MARGIN)] if told < len(steps) else []
+        cost = w.TAKE_BACK + w.MISSED_TURN * bool(told)
+        return [*(Line(state, cost=cost, origin=Origin.TAKEN_BACK) for state in self._past), *again]
 
     def agree(self, lines: Sequence[Line], unchecked: bool = False) -> list[Event]:
         """Agree on the first line, and keep the others."""

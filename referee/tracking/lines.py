@@ -27,6 +27,7 @@ class Step(NamedTuple):
     closes: bool
     assumed: bool
     """Neither seen nor told."""
+    told: bool = False
 
 
 @dataclass(frozen=True)
@@ -40,7 +41,7 @@ class Line:
     turn_passed: bool = False
     """Whether a turn has closed since the last of those."""
     silent: bool = False
-    """Whether it takes a player to have passed when they could have played."""
+    """Whether it takes a player to have passed when they could have played, or a roll to have gone unreported."""
 
     @property
     def state(self) -> State:
@@ -56,19 +57,24 @@ class Line:
         return sum(step.closes for step in self.steps)
 
     def told(self, action: Action) -> "Line":
-        return replace(self, steps=(*self.steps, self._step(action, assumed=False)))
+        return replace(self, steps=(*self.steps, self._step(action, assumed=False)._replace(told=True)))
 
     def seen(self, action: Action) -> "Line":
         step = self._step(action, assumed=False)
-        cost = w.FURTHER_STEP if self.fresh else w.STEP
+        announced = self.steps and self.steps[-1].told and not self.steps[-1].closes
+        cost = w.FURTHER_STEP if self.fresh else w.EXPECTED_STEP if announced else w.STEP
         if self.turn_passed:
             cost = w.STEP + w.MISSED_TURN * bool(self.root.turn)
+        if self.origin is Origin.TAKEN_BACK and not self.fresh and self.cost >= w.TAKE_BACK:
+            cost += w.MISSED_TURN  # The taking back was itself not seen.
         steps, fresh = (*self.steps, step), (*self.fresh, action)
         return replace(self, steps=steps, cost=self.cost + cost, fresh=fresh, turn_passed=step.closes)
 
     def assumed(self, action: Action, forced: bool = False) -> "Line":
         step = self._step(action, assumed=True)
         silent = step.closes and not forced and all(earlier.assumed for earlier in self.steps[self.closed :])
+        # Players who report one roll will report the next.
+        silent = silent or (action.seat == CHANCE and any(s.told and s.action.seat == CHANCE for s in self.steps))
         return replace(
             self,
             steps=(*self.steps, step),

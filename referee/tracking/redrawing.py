@@ -9,7 +9,9 @@ import numpy as np
 
 from referee.tracking import weights as w
 from referee.tracking.alignment import distances, points
-from referee.tracking.look import NEIGHBOURS_MM, Fit, Look, Pairing
+from referee.tracking.fit import Fit, Pairing
+from referee.tracking.look import Look
+from referee.tracking.whereabouts import NEIGHBOURS_MM
 from rules.appearance import IN_PLAY, Item, describe
 from rules.layout import USUAL, Layout, Matters, Place, Site, upright
 from rules.state import State
@@ -110,15 +112,15 @@ class Redrawing:
     ) -> Place | None:
         """Where a stack stands, or None if it has been set aside."""
         look = self.look
-        if space := look.space_under(index):
+        if space := look.where.space_under(index):
             return places.get(space.name)
-        if not look.in_play(index):
+        if not look.where.in_play(index):
             return None
         group = self._groups.get(index) if self._groups else None
         if group and group.site is not Site.LOOSE:
             group = None
         company = [
-            (abs(look.middles[index] - look.middles[other]), name)
+            (abs(look.where.middles[index] - look.where.middles[other]), name)
             for name, held in contents.items()
             for _, other in held
             if other is not None and places[name].site is Site.LOOSE
@@ -127,7 +129,7 @@ class Redrawing:
         gap, name = min(company, default=(np.inf, ""))
         if name and (group or gap < NEIGHBOURS_MM):
             return places[name]
-        spot = look.on_board[index]
+        spot = look.where.on_board[index]
         empty = [place for name, place in places.items() if place.site is Site.LOOSE and not place.stacks]
         if empty and not group:
             homes = np.array([look.memory.homes.get(place.name, complex(*place.centre)) for place in empty])
@@ -147,7 +149,7 @@ class Redrawing:
         return Stack(pieces, (0.0, 0.0), seen.flat, heading if seen.flat else 0.0)
 
     def _redrawn(self, place: Place, held: list[tuple[Stack, int | None]], changed: bool) -> Place:
-        spots = [self.look.on_board[index] for _, index in held if index is not None]
+        spots = [self.look.where.on_board[index] for _, index in held if index is not None]
         if place.site is Site.LOOSE and spots:
             middle = place.frame.from_table((float(np.mean(spots).real), float(np.mean(spots).imag)))
             place = replace(place, at=middle)

@@ -8,8 +8,9 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from referee.tracking import weights as w
+from referee.tracking.fit import Fit, Pairing
 from referee.tracking.lines import Line, Origin, with_unseen_steps
-from referee.tracking.look import Fit, Look, Pairing
+from referee.tracking.look import Look
 from referee.tracking.redrawing import Redrawing, balanced
 from rules.actions import Action, IllegalAction, Source
 from rules.layout import Layout

@@ -10,8 +10,9 @@ from scipy.optimize import linear_sum_assignment
 
 from referee.tracking import weights as w
 from referee.tracking.alignment import Transform, lattice_fits, points, register
+from referee.tracking.fit import Fit
 from referee.tracking.lines import Line
-from referee.tracking.look import Fit, Look, layer_surprise
+from referee.tracking.look import Look, layer_surprise
 from referee.tracking.memory import Memory, Recall, Sighting
 from referee.tracking.redrawing import Redrawing, groups
 from referee.tracking.search import Search
@@ -98,7 +99,8 @@ def survey(state: State, table: Table, board: Transform | None = None) -> Look:
     )
     # With no loose places remembered, each is free to be found wherever its pieces are.
     anywhere = replace(
-        layout, places=tuple(replace(p, name=f"?{p.name}") if p.site is Site.LOOSE else p for p in layout)
+        layout,
+        places=tuple(replace(p, name=f"?{p.name}") if p.site is Site.LOOSE and not p.stays else p for p in layout),
     )
     memory = Memory(anywhere, board, sightings, points(stack.at for stack in table.stacks))
     return Look(table, Recall(memory, dict(enumerate(sightings))))

@@ -6,6 +6,7 @@ so that one misread, missed or imagined piece is never a foul.
 
 # What players do.
 STEP = 2.5
+EXPECTED_STEP = 1.7
 FURTHER_STEP = 2.0
 UNSEEN_STEP = 0.3
 MISSED_TURN = 3.5
@@ -20,7 +21,7 @@ REVISION = 2.0
 MISSED = 4.5
 MISSED_BEHIND = 2.5
 IMAGINED = 7.2
-IMAGINED_LAYER = 1.8
+IMAGINED_LAYER = 4.2
 MISCOUNTED = 3.6
 MISREAD = 5.0
 MISPLACED = 9.0

@@ -40,7 +40,7 @@ def area(
 ) -> Place:
     """An unmarked part of the table. Its outline is for phones only."""
     outline = rectangle(at, extent[0] + 12, extent[1] + 12)
-    return Place(name, at, tuple(stacks), Site.LOOSE, matters, extent[0], outline, label=label, owner=owner)
+    return Place(name, at, tuple(stacks), Site.LOOSE, matters, extent[0], outline, label=label, owner=owner, stays=True)
 
 
 def credited(state: State, seats: Iterable[int]) -> tuple[int, ...]:
