@@ -1,10 +1,9 @@
 """Pharaoh, by Andrew Looney: king of the hill, with movement points."""
 
 import itertools
-import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from random import Random
 from typing import Self
 
@@ -87,6 +86,7 @@ class Pharaoh(MovingByPoints):
     standing: frozenset[tuple[str, Piece]] = frozenset()
 
     ACTIONS = (Roll, RollAgain, Enter, Move, EndTurn)
+    INTERPRETS_FULLY = True
 
     @classmethod
     def start(cls, setup: Setup, rng: Random) -> Self:
@@ -131,7 +131,7 @@ class Pharaoh(MovingByPoints):
                 return Outcome((seat,), f"{self.name(seat)} holds the goal line from {line[0]} to {line[-1]}.")
         return None
 
-    def _cost(self, piece: Piece, end: str) -> int:
+    def cost(self, piece: Piece, end: str) -> int:
         """The points that it takes to get there, if nothing is in the way."""
         start = next((at for at, other in self.standing if other == piece), None)
         if start:
@@ -144,7 +144,7 @@ class Pharaoh(MovingByPoints):
             there = self.board.get(end)
             for size in Size:
                 held = there and seat_of(there) != seat and there.size > size
-                costs[size, end] = self._cost(piece_of(seat, size), end) + (6 if held else 0)
+                costs[size, end] = self.cost(piece_of(seat, size), end) + (6 if held else 0)
         orders = (order for line in self.goal_lines for order in itertools.permutations(line))
         return min(sum(map(costs.__getitem__, zip(Size, order, strict=True))) for order in orders)
 
@@ -173,16 +173,8 @@ class Pharaoh(MovingByPoints):
         movers = {seat_of(shift.piece) for shift in shifts(before, after) if shift.end} or {self.turn}
         if len(movers) > 1 or not movers <= set(self.setup.seats):
             return []
-        seat = movers.pop()
         seen = frozenset((square, piece) for square in GRID.squares for piece in after[square].pieces)
-
-        def shortfall(state: Pharaoh) -> float:
-            missing = seen - state.standing
-            if any(seat_of(piece) != seat for _, piece in missing):
-                return math.inf
-            return sum(state._cost(piece, end) for end, piece in missing) or float(state.standing != seen)
-
-        return self.trace(lambda state: state.steps(seat), shortfall) or super().interpret(before, after)
+        return _route(self.unrolled(), movers.pop(), seen) or super().interpret(before, after)
 
     def attempted(self, shift: Shift) -> Action | None:
         seat = seat_of(shift.piece)
@@ -194,6 +186,18 @@ class Pharaoh(MovingByPoints):
         if action.seat == self.turn or not isinstance(action, Move | Enter):
             return super().out_of_turn(action)
         return f"It is {self.name(self.turn)}'s turn, and they may move only their own pieces."
+
+
+@lru_cache(maxsize=32)
+def _route(start: Pharaoh, seat: int, seen: frozenset[tuple[str, Piece]]) -> Sequence[Action]:
+    def shortfall(state: Pharaoh) -> float:
+        missing = seen - state.standing
+        return sum(state.cost(piece, end) for end, piece in missing) or float(state.standing != seen)
+
+    # A piece never leaves the board by its owner's move, so there is no way to look for.
+    if any(seat_of(piece) == seat and piece not in dict(seen).values() for piece in start.board.values()):
+        return ()
+    return start.trace(lambda state: state.steps(seat), shortfall)
 
 
 GAME = Game(

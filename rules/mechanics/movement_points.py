@@ -69,6 +69,10 @@ class MovingByPoints(Rolling, ColouredSeats):
         again = " Doubles: you may roll again." if self.allows(RollAgain(self.turn)) else ""
         return f"{self.name(self.turn)} has {count_points(self.points)} left.{again}"
 
+    def unrolled(self) -> Self:
+        """The same position before any roll, so that one trace serves every roll that the camera must consider."""
+        return self.next_turn().but(turn=1)
+
     def trace(self, steps: Callable[[Self], Iterable[Action]], shortfall: Callable[[Self], float]) -> list[Action]:
         """The cheapest of these steps that bring `shortfall` to 0, whatever was rolled. Empty if there are none."""
 
@@ -76,4 +80,4 @@ class MovingByPoints(Rolling, ColouredSeats):
             for action, after in carried_out(state, steps(state)):
                 yield action, after.but(spent=0), after.spent
 
-        return cheapest_route(self.but(dice=("6", "6"), spent=0), priced, shortfall, _LONGEST_TRACED) or []
+        return cheapest_route(self.but(dice=("6", "6"), spent=0), priced, shortfall, _LONGEST_TRACED, effort=150) or []

@@ -47,6 +47,7 @@ class Launchpad(Rolling):
     launched: int = 0
 
     ACTIONS = (Choose, Roll, RollAgain, Add, Steal, StealInPlace, Move, TotalSystemFailure, EndTurn, Launch)
+    INTERPRETS_FULLY = True
 
     @classmethod
     def start(cls, setup: Setup, rng: Random) -> Self:

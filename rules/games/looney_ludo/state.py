@@ -4,7 +4,7 @@ import itertools
 import math
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 from random import Random
 from typing import Self
 
@@ -59,6 +59,7 @@ class Ludo(MovingByPoints):
     """The boards turned in an Aim that is still going on."""
 
     ACTIONS = (Roll, RollAgain, Move, Climb, Swap, Hop, Aim, EndTurn)
+    INTERPRETS_FULLY = True
 
     @classmethod
     def start(cls, setup: Setup, rng: Random) -> Self:
@@ -131,7 +132,7 @@ class Ludo(MovingByPoints):
 
     # What may be done.
 
-    def _steps_of(self, seat: int, pieces: Iterable[Piece]) -> Iterator[Action]:
+    def steps_of(self, seat: int, pieces: Iterable[Piece]) -> Iterator[Action]:
         for piece in pieces:
             square = self.squares[piece]
             if self.stacks[square][-1] == piece:
@@ -141,20 +142,18 @@ class Ludo(MovingByPoints):
 
     def steps(self, seat: int) -> Iterable[Action]:
         digging = self.used == "dig" or self.may_use("dig")
-        return self._steps_of(seat, self.squares if digging else nest(colour_of(seat)))
+        return self.steps_of(seat, self.squares if digging else nest(colour_of(seat)))
 
-    def attempts(self, seat: int) -> Iterator[Action]:
-        yield from super().attempts(seat)
+    def legal(self, seat: int) -> Iterator[Action]:
+        """The boards' actions are listed without being tried, as there can be hundreds."""
+        yield from super().legal(seat)
         letters = LETTERS[: len(self.tiles)]
         if self.may_use("swap"):
             yield from (Swap(seat, frozenset(pair)) for pair in itertools.combinations(letters, 2))
         if self.may_use("aim") or self.aimed:
-            yield from (Aim(seat, board, turns) for board in letters for turns in (1, 2, 3))
+            yield from (Aim(seat, board, turns) for board in letters if board not in self.aimed for turns in (1, 2, 3))
         if self.may_use("hop"):
-            for board, tile in zip(letters, self.tiles, strict=True):
-                others = {other.spot for other in self.tiles} - {tile.spot}
-                for x, y in sorted({spot for other in others for spot in boards.beside(other)} - others):
-                    yield from (Hop(seat, board, x - tile.x, y - tile.y, turns) for turns in range(4))
+            yield from _hops(seat, self.tiles)
 
     def _nested(self, seat: int) -> int:
         """How many of a seat's pieces are in place, on top of its centre square."""
@@ -212,28 +211,18 @@ class Ludo(MovingByPoints):
         ends = {piece: square for square, stack in seen.items() for piece in stack}
         if not ends.keys() <= self.squares.keys():
             return []
-        changed = [square for square, stack in self.stacks.items() if showing(stack) != seen.get(square)]
-        suspects = [piece for square in changed for piece in self.stacks[square]]
-
-        def shortfall(state: Ludo) -> float:
-            steps = {
-                piece: self.course.steps_to(end).get(state.squares[piece], math.inf) for piece, end in ends.items()
-            }
-            to_pay = sum(piece.size * count for piece, count in steps.items())
-            return to_pay or float({square: showing(stack) for square, stack in state.stacks.items()} != seen)
-
-        def route(seat: int, pieces: Sequence[Piece]) -> list[Action]:
-            return self.but(used="dig").trace(lambda state: state._steps_of(seat, pieces), shortfall)
-
+        position, look = self.unrolled(), frozenset(seen.items())
         strays = {seat_of(piece) for piece, end in ends.items() if end != self.squares[piece]}
         for seat in (self.turn, self.seat_after(self.turn)):
-            own = strays <= {seat} and route(seat, nest(colour_of(seat)))
+            own = strays <= {seat} and _route(position, look, seat, nest(colour_of(seat)))
             if own and (seat == self.turn or not self._could_dig(own)):
                 return own
         moves = [
             Move(self.turn, shift.piece, shift.end) for shift in shifts(before, after) if shift.start and shift.end
         ]
-        return route(self.turn, suspects) or moves
+        changed = [square for square, stack in self.stacks.items() if showing(stack) != seen.get(square)]
+        suspects = tuple(piece for square in changed for piece in self.stacks[square])
+        return _route(position, look, self.turn, suspects) or moves
 
     def _could_dig(self, route: Sequence[Action]) -> bool:
         """Whether the player whose turn it is could be the one who took these steps with another's pieces."""
@@ -244,3 +233,29 @@ class Ludo(MovingByPoints):
         except IllegalAction:
             return False
         return True
+
+
+@lru_cache(maxsize=32)
+def _hops(seat: int, tiles: Tiles) -> list[Hop]:
+    hops = []
+    for board, tile in zip(LETTERS, tiles, strict=False):
+        others = tuple(other for other in tiles if other != tile)
+        taken = {other.spot for other in others}
+        for x, y in sorted({spot for other in taken for spot in boards.beside(other)} - taken):
+            if boards.joined((*others, Tile(x, y, 0))):
+                hops += [Hop(seat, board, x - tile.x, y - tile.y, n) for n in range(4) if n or (x, y) != tile.spot]
+    return hops
+
+
+@lru_cache(maxsize=32)
+def _route(
+    start: Ludo, look: frozenset[tuple[str, tuple[Piece, ...]]], seat: int, pieces: tuple[Piece, ...]
+) -> Sequence[Action]:
+    """How a seat could make the table show `look` by moving only these pieces."""
+    ways = {piece: start.course.steps_to(square) for square, stack in look for piece in stack}
+
+    def shortfall(state: Ludo) -> float:
+        to_pay = sum(piece.size * steps.get(state.squares[piece], math.inf) for piece, steps in ways.items())
+        return to_pay or float({(square, showing(stack)) for square, stack in state.standing} != look)
+
+    return start.but(used="dig").trace(lambda state: state.steps_of(seat, pieces), shortfall)

@@ -35,6 +35,7 @@ You win when a piece of yours is teleported home from the enemy's moon. You lose
         "An action may be answered once. A cancelled action uses up the turn, and spent tokens leave the game.",
         "You may make change at any point of your turn before you announce its action.",
         "You have too little left when you have under two pips on each moon. If both players do, it is a draw.",
+        "An enemy on a pad that you control may be teleported to any space that your own unit could.",
         "A player who can do nothing passes.",
     ),
 )

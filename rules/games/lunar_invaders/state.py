@@ -60,6 +60,7 @@ class LunarInvaders(ColouredSeats):
         *(Move, Divide, Transfer, Build, Teleport, Oblivion, MakeChange, Pass),
         *(Allow, Retreat, Cancel, TargetingError),
     )
+    INTERPRETS_FULLY = True
 
     @classmethod
     def start(cls, setup: Setup, rng: Random) -> Self:

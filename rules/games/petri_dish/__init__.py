@@ -34,7 +34,7 @@ The Atom is Wild, and so is any die that repeats another. A die whose action can
 that lasts. Three of a kind earns an extra Wild action, and so does knocking a player out.
 
 You win when yours is the only colour left, or when all nine of your pieces are in the dish.""",
-    taps="The roll, if you want it checked.",
+    taps="The roll, if you want it checked. An action that is undone before the camera has seen it.",
     options=(
         faces_option("divide", "grow", "infect", "move", "zap"),
         seating_option(

@@ -4,7 +4,7 @@ import math
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from random import Random
 from typing import Self
 
@@ -43,6 +43,7 @@ class PetriDish(Rolling, ColouredSeats):
     left: Unspent = frozenset()
 
     ACTIONS = (Roll, Divide, Grow, Spawn, Infect, Move, Zap)
+    INTERPRETS_FULLY = True
 
     @classmethod
     def start(cls, setup: Setup, rng: Random) -> Self:
@@ -104,9 +105,9 @@ class PetriDish(Rolling, ColouredSeats):
         for space in self.dish:
             yield from (Infect(seat, space), Zap(seat, space))
 
-    def _doable(self, seat: int) -> Iterator[tuple[GermAction, Changes]]:
+    def doable(self) -> Iterator[tuple[GermAction, Changes]]:
         """What the dish and the supplies allow, whatever the dice say."""
-        for action in self._attempts(seat):
+        for action in self._attempts(self.turn):
             try:
                 yield action, action.changes(self)
             except IllegalAction:
@@ -114,30 +115,30 @@ class PetriDish(Rolling, ColouredSeats):
 
     @cached_property
     def _options(self) -> list[GermAction]:
-        return [action for action, _ in self._doable(self.turn)]
+        return [action for action, _ in self.doable()]
 
     @cached_property
     def _live_faces(self) -> set[str]:
         """Zap is always among them, and never meaningless: any rival's smallest piece can be zapped."""
         return {action.face for action in self._options}
 
-    def _after_paying(self, face: str) -> Unspent:
+    def after_paying(self, face: str) -> Unspent:
         return spend(self.left, face, lambda other: other not in self._live_faces)
 
     def legal(self, seat: int) -> Iterable[Action]:
         if seat == CHANCE:
             return super().legal(seat)
-        faces = {face for face in self._live_faces if self._after_paying(face)}
+        faces = {face for face in self._live_faces if self.after_paying(face)}
         return [action for action in self._options if action.face in faces]
 
-    def _changed(self, changes: Changes) -> Self:
+    def changed(self, changes: Changes) -> Self:
         return self.but(germs=frozenset((at, piece) for at, piece in (self.dish | changes).items() if piece))
 
     def acting(self, face: str, changes: Changes) -> Self:
-        left = self._after_paying(face)
+        left = self.after_paying(face)
         if not left:
             raise IllegalAction(f"You have no die for a {face.title()}. You have {describe(self.left)} left.")
-        after = self._changed(changes)
+        after = self.changed(changes)
         left = gain_wilds(left, len(self.playing()) - len(after.playing()))
         return after.but(left=left) if any(left) and after.colony(self.turn) else after.next_turn()
 
@@ -185,29 +186,12 @@ class PetriDish(Rolling, ColouredSeats):
         return after if after.colony(self.turn) else after.next_turn()
 
     def interpret(self, before: Layout, after: Layout) -> Sequence[Action]:
-        """The fewest actions that the dice allow; failing that, the fewest; failing that, what it looks like."""
+        """The fewest actions that do it, in a way that the dice allow if there is one."""
         seen = frozenset((space, piece) for space in DISH.spaces for piece in after[space].pieces)
-
-        def differing(state: PetriDish) -> set[str]:
-            return {space for space, _ in state.germs ^ seen}
-
-        def shortfall(state: PetriDish) -> int:
-            return math.ceil(len(differing(state)) / 2)
-
-        def steps(state: PetriDish) -> Iterator[tuple[Action, PetriDish, int]]:
-            wanted = differing(state)
-            for action, changes in state._doable(self.turn) if state.turn == self.turn else ():
-                if wanted.isdisjoint(changes):
-                    continue
-                if not state.dice:
-                    yield action, state._changed(changes), 1
-                elif state._after_paying(action.face):
-                    yield action, state.acting(action.face, changes), 1
-
-        for start in dict.fromkeys((self, self.but(dice=(), left=frozenset()))):
-            if route := cheapest_route(start, steps, shortfall, _LONGEST_TRACED, effort=150):
-                return route
-        return self._lookalike(before, after)
+        route = _route(self.but(dice=(), left=frozenset()), seen)
+        if len(route) > 1 and self.dice:
+            return _route(self, seen) or route
+        return route or self._lookalike(before, after)
 
     def _lookalike(self, before: Layout, after: Layout) -> list[Action]:
         """The one action, legal or not, that changes the dish in this sort of way."""
@@ -225,3 +209,26 @@ class PetriDish(Rolling, ColouredSeats):
         if came[0].piece.colour != old.colour:
             return [Infect(self.turn, space)]
         return [Grow(self.turn, space) if came[0].piece.size > old.size else Zap(self.turn, space)]
+
+
+@lru_cache(maxsize=32)
+def _route(start: PetriDish, seen: frozenset[tuple[str, Piece]]) -> Sequence[Action]:
+    """The fewest actions of one turn that leave the dish like this. Before the roll, any action is allowed."""
+
+    def differing(state: PetriDish) -> set[str]:
+        return {space for space, _ in state.germs ^ seen}
+
+    def steps(state: PetriDish) -> Iterator[tuple[Action, PetriDish, int]]:
+        wanted = differing(state)
+        for action, changes in state.doable() if state.turn == start.turn else ():
+            if wanted.isdisjoint(changes):
+                continue
+            if not state.dice:
+                yield action, state.changed(changes), 1
+            elif state.after_paying(action.face):
+                yield action, state.acting(action.face, changes), 1
+
+    def shortfall(state: PetriDish) -> int:
+        return math.ceil(len(differing(state)) / 2)
+
+    return cheapest_route(start, steps, shortfall, _LONGEST_TRACED, effort=40 if start.dice else 100) or ()

@@ -1,7 +1,10 @@
+import itertools
+
 import pytest
 
 from rules.actions import CHANCE, DoubtfulAction, IllegalAction
 from rules.games.looney_ludo import GAME
+from rules.games.looney_ludo.actions import Hop
 from rules.games.looney_ludo.boards import Tile, home
 from rules.mechanics.supplies import seat_of
 from rules.options import BadSetup
@@ -115,6 +118,12 @@ def test_a_hop_must_leave_the_boards_joined():
     refused(chain, "1 hop A 4 1 0", "joined")
     refused(chain, "1 hop A 1 0 0", "Another board")
     assert play(chain, "1 hop B 0 0 1").tile("B") == Tile(1, 0, 1)
+
+
+def test_the_hops_listed_are_exactly_those_allowed():
+    state = position("1,2,hop", {}, CHAIN)
+    tried = {Hop(1, *hop) for hop in itertools.product("ABCD", range(-5, 6), range(-2, 3), range(4))}
+    assert {action for action in state.actions() if isinstance(action, Hop)} == set(filter(state.allows, tried))
 
 
 def test_aiming_is_done_all_at_once_at_any_point_of_the_turn():
