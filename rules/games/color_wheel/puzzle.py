@@ -81,17 +81,17 @@ def swaps_between(wheel: Wheel, goal: Wheel, most: int) -> Iterator[list[Pair]]:
 
 def next_swap(wheel: Wheel, rainbow: bool, rng: Random) -> Pair:
     """A swap toward the nearest of some ready-made solutions. It gets there, though not always within par."""
-    plan = _plan([piece.colour for piece in wheel], rainbow)
+    wanted = plan([piece.colour for piece in wheel], rainbow)
     legal = swaps(wheel)
 
     def gain(pieces: Wheel, pair: Pair) -> int:
-        return sum((pieces[b].colour == plan[a]) - (pieces[a].colour == plan[a]) for a, b in (pair, pair[::-1]))
+        return sum((pieces[b].colour == wanted[a]) - (pieces[a].colour == wanted[a]) for a, b in (pair, pair[::-1]))
 
     best = max(legal, key=lambda pair: gain(wheel, pair))
     if gain(wheel, best) > 0:
         return best
     # The sizes are in the way, so first make a swap that costs nothing and opens one that gains.
-    astray = [at for at, piece in enumerate(wheel) if piece.colour != plan[at]]
+    astray = [at for at, piece in enumerate(wheel) if piece.colour != wanted[at]]
     harmless = [pair for pair in legal if gain(wheel, pair) == 0 and (pair[0] in astray or pair[1] in astray)]
     for pair in harmless:
         after = swapped(wheel, *pair)
@@ -112,7 +112,8 @@ def _tours() -> Iterator[list[int]]:
 _TOURS = list(_tours())
 
 
-def _plan(colours: Sequence[Colour], rainbow: bool) -> dict[int, Colour]:
+def plan(colours: Sequence[Colour], rainbow: bool) -> dict[int, Colour]:
+    """The colour of each space, in the ready-made solution that leaves the most pieces where they are."""
     counts = Counter(colours)
     fits = [(*_best_order([colours[at] for at in tour], rainbow), tour) for tour in _TOURS]
     _, order, tour = max(fits, key=lambda fit: fit[0])
@@ -131,3 +132,6 @@ def _best_order(row: Sequence[Colour], rainbow: bool) -> tuple[int, tuple[Colour
                 longer = (kept + tallies[colour][end] - tallies[colour][start], (*order, colour), end)
                 best[used | {colour}] = max(best.get(used | {colour}, longer), longer)
     return best[frozenset(tallies)][:2]
+
+
+_plan = plan

@@ -14,12 +14,6 @@ if TYPE_CHECKING:
 _ONE_EACH = "A territory holds only one piece."
 
 
-class Question(DoubtfulAction):
-    def __init__(self, text: str, *premises: Action) -> None:
-        super().__init__(text)
-        self.premises = premises
-
-
 class Battle(NamedTuple):
     start: str
     end: str
@@ -133,7 +127,7 @@ class Shrink(Action):
     def apply(self, state: "WorldWar5") -> "WorldWar5":
         start, end = state.lost_battle()
         if ways := state.ways_out(end):
-            raise Question(
+            raise DoubtfulAction(
                 f"A beaten piece must retreat if it can. Is {label(end)} cut off from "
                 f"{' and '.join(map(label, ways))} on your board?",
                 *(Unlink(self.seat, *link(end, way)) for way in ways),
@@ -205,4 +199,4 @@ def _ask_about(state: "WorldWar5", seat: int, start: str, end: str) -> None:
     if not state.battle and not state.leaving and state.garrison(seat) == [start] and not state.at_home(seat, end):
         doubts[LeaveHome(seat)] = "That is your last piece at home, and you are out if it leaves. Do you mean it?"
     if doubts:
-        raise Question(" ".join(doubts.values()), *doubts)
+        raise DoubtfulAction(" ".join(doubts.values()), *doubts)
