@@ -15,7 +15,7 @@ from referee.store import Entry, Event, Seat, Store
 from referee.tracking import Event as Verdict
 from referee.tracking import Tracker
 from rules import registry
-from rules.actions import CHANCE, Action, IllegalAction
+from rules.actions import CHANCE, Action, IllegalAction, Source
 from rules.pieces import Piece
 from rules.stand_ins import undressed
 from rules.state import State
@@ -238,11 +238,19 @@ class Match:
             self._play(guest, SystemRandom().choices(outcomes, list(map(now.state.weight, outcomes)))[0])
 
     def _play(self, guest: str, action: Action) -> None:
-        before = self.now.state
         if self.now.paused:
             raise Refused("The game is paused.")
         if not self.now.may_act(guest, action.seat):
             raise Forbidden("This phone does not play that seat.")
+        self._take(action)
+
+    def time_up(self) -> None:
+        with self.lock:
+            if action := next((action for action in self.now.state.actions() if action.source is Source.CLOCK), None):
+                self._take(action)
+
+    def _take(self, action: Action) -> None:
+        before = self.now.state
         after = before.play(action)
         kind = Kind.TURN if before.closes_turn(action, after) else Kind.STEP
         self.record(kind, action.sentence(before), after, by=action.seat, actions=[str(action)])
@@ -251,7 +259,7 @@ class Match:
     def _only_others_acted(self, seat: int, revision: int) -> bool:
         """Seats that act at once must not turn each other's taps away."""
         behind = self.now.event.revision - revision
-        if not 0 < behind <= min(revision, len(self.now.seats)):
+        if revision < 0 or not 0 < behind <= len(self.now.seats):
             return False
         seen, *since = self._store.events(self.id, behind + 1)
         by_others = all(event.detail.get("by", seat) not in (seat, CHANCE) for event in since)

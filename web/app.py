@@ -1,5 +1,6 @@
 """The Flask app: who gets in, what every answer carries, and how a refusal is worded."""
 
+import gzip
 import mimetypes
 import secrets
 from typing import Any
@@ -20,6 +21,7 @@ MOST_UPLOAD_BYTES = 101_000_000
 """The largest photo that can be decoded, and its wrapping."""
 MOST_JSON_BYTES = 200_000
 
+_WORTH_COMPRESSING = 2000
 _COOKIE = "icewatch"
 _OPEN_TO_ALL = ("static", "page", "openapi.spec", "table.join")
 _STATUSES = {Forbidden: 403, NotFound: 404, OutOfDate: 409, IllegalAction: 422, TooManyGuesses: 429, Busy: 503}
@@ -75,6 +77,10 @@ def _admit() -> None:
 def _seal(response: Response) -> Response:
     response.headers.update(_HEADERS)
     response.headers.setdefault("Cache-Control", "no-store")
+    large = response.is_json and (response.content_length or 0) > _WORTH_COMPRESSING
+    if large and "gzip" in request.accept_encodings:
+        response.set_data(gzip.compress(response.get_data(), compresslevel=3))
+        response.headers["Content-Encoding"] = "gzip"
     if g.get("token") and g.token != request.cookies.get(_COOKIE):
         # Lax, since a link from a QR code arrives from outside, and must not cost a phone its seats.
         response.set_cookie(_COOKIE, g.token, max_age=365 * 24 * 3600, httponly=True, samesite="Lax")

@@ -37,6 +37,10 @@ class Viewer(Schema):
     seat = _number(metadata={"description": "Which of your seats to look from, if you hold several."})
 
 
+class Listing(Viewer):
+    corrections = fields.Boolean(load_default=False, metadata={"description": "List corrections to the board instead."})
+
+
 class Following(Viewer):
     after = fields.String(metadata={"description": "The `tag` last seen. The answer waits until it changes."})
 

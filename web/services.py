@@ -14,6 +14,7 @@ from referee.hints import Hinter
 from referee.lookout import Lookout
 from referee.scorecards import Scorecards
 from referee.throwdown import Organiser
+from referee.timers import Timers
 from vision.photos import Picture, load_photo
 from web.door import Door, Guest
 
@@ -39,6 +40,7 @@ class Services:
     address: str = ""
     """Where a phone finds it."""
     hinter: Hinter = field(default_factory=Hinter)
+    timers: Timers = field(default_factory=Timers)
     scorecards: Scorecards = field(default_factory=Scorecards)
     waiting: threading.Semaphore = field(default_factory=lambda: threading.Semaphore(MOST_WAITING))
     uploads: threading.Semaphore = field(default_factory=lambda: threading.Semaphore(MOST_UPLOADS))
@@ -48,6 +50,7 @@ class Services:
 
     def __post_init__(self) -> None:
         self.organiser = Organiser(self.club)
+        self.club.listeners.append(self.timers.notice)
 
 
 def services() -> Services:

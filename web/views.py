@@ -5,10 +5,12 @@ import re
 from collections.abc import Callable, Sequence
 
 from referee.errors import Forbidden
+from referee.hints import why_no_hints
 from referee.lookout import Sight
 from referee.match import COMPUTER, Kind, Match, Moment, unpack
 from referee.store import Event, Seat
-from rules.actions import CHANCE
+from referee.timers import minutes_of
+from rules.actions import CHANCE, Action
 from rules.stand_ins import reworded
 from rules.state import State
 from web.drawing import Json, changed_places, drawn, piece_json, tappable
@@ -57,7 +59,10 @@ def match_view(match: Match, guest: str, asked: int | None = None) -> Json:
         "over": outcome is not None,
         "paused": now.paused,
         "may_act": bool(acting_seats(now, guest, viewer)),
+        "has_hints": not why_no_hints(match.game.id),
         "may_hint": any(acting_seats(now, guest, viewer)),
+        "may_correct_board": bool(_board_corrections(now, guest)),
+        "timer": None if outcome or not minutes_of(state) else {"seconds_left": services().timers.seconds_left(match)},
         "may_undo": before is not None and bool(now.playable_by(guest)),
         "table": table_view(now, state, viewer),
         "changed": _changed(before.state, state, viewer) if before else [],
@@ -171,12 +176,18 @@ def acting_seats(now: Moment, guest: str, viewer: int | None) -> tuple[int, ...]
     return tuple(seat for seat in seats if not now.has_secrets or seat in (viewer, CHANCE))
 
 
-def actions_view(now: Moment, guest: str, asked: int | None) -> Json:
+def _board_corrections(now: Moment, guest: str) -> list[Action]:
+    seats = [] if now.paused or now.state.outcome() else now.playable_by(guest)
+    return [action for seat in seats[:1] for action in now.state.corrections(seat)]
+
+
+def actions_view(now: Moment, guest: str, asked: int | None, corrections: bool = False) -> Json:
     viewer, say = viewer_of(now, guest, asked), voice(now)
-    seats = acting_seats(now, guest, viewer)
+    seats = () if corrections else acting_seats(now, guest, viewer)
+    listed = tappable(now.state, viewer, _board_corrections(now, guest)) if corrections else []
     actions = [
         action | {"says": say(action["says"]), "steps": [[name, say(words)] for name, words in action["steps"]]}
-        for action in _tappable(now.state, viewer, seats)
+        for action in listed or _tappable(now.state, viewer, seats)
     ]
     return {"revision": now.event.revision, "may_roll": CHANCE in seats, "actions": actions}
 

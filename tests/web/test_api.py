@@ -5,6 +5,7 @@ from random import Random
 import pytest
 from PIL import Image
 
+from referee.timers import Timers
 from rules import registry
 
 
@@ -60,12 +61,12 @@ def test_another_phone_cannot_tell_what_was_chosen_in_secret(join, services):
         assert registry.find("pyramid-sham-bo").start().parse_action(action).secret
         owner.post(f"{path}/actions", json={"revision": 0, "action": action})
         pages = ["", "?seat=1", "/actions", "/actions?seat=1", "/events", "/events/1", "/export", "/photo"]
-        answers = [phone.get(path + page).json for phone in (owner, rival, host) for page in pages]
+        answers = [phone.get(path + page).json for phone in (rival, host) for page in pages]
         return [{key: value for key, value in answer.items() if key not in ("id", "tag")} for answer in answers]
 
     one, other = overheard(0), overheard(1)
-    assert one[0] != other[0]
-    assert one[8:] == other[8:]
+    assert services.club.match(1).now.state != services.club.match(2).now.state
+    assert one == other
 
 
 def test_nothing_is_open_to_a_stranger_but_the_door(app):
@@ -177,3 +178,24 @@ def test_a_damaged_saved_game_is_refused_by_its_cause_and_leaves_nothing(join, d
     damage(file)
     assert cause in upload(phone, "/api/imports", json.dumps(file).encode(), "file").json["message"]
     assert len(phone.get("/api/matches").json["matches"]) == 1
+
+
+def test_a_map_is_corrected_by_two_taps(join):
+    phone = join()
+    path = start(phone, "world-war-5")
+    link = next(a for a in phone.get(f"{path}/actions?corrections=true").json["actions"] if " link " in a["text"])
+    assert phone.post(f"{path}/actions", json={"revision": 0, "action": link["text"]}).status_code == 200
+    offered = phone.get(f"{path}/actions?corrections=true").json["actions"]
+    assert [a["text"] for a in offered if a["places"] == link["places"]] == [link["text"].replace("link", "unlink")]
+
+
+def test_the_timer_ends_the_game(join, services):
+    services.timers = Timers(seconds_in_a_minute=0.01)
+    phone = join()
+    assert phone.post(f"{start(phone, 'ice-towers')}/timer", json={"revision": 0}).status_code == 400
+    path = start(phone, "ice-towers", options={"minutes": 2})
+    view = phone.post(f"{path}/timer", json={"revision": 0}).json
+    if not view["over"]:
+        view = phone.get(f"{path}?after={view['tag']}").json
+    assert view["over"]
+    assert "Time is up" in view["notes"][0]

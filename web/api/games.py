@@ -4,6 +4,7 @@ from collections import Counter
 
 from apiflask import APIBlueprint
 
+from referee.hints import why_no_hints
 from rules import registry
 from rules.game import Game
 from rules.options import Option
@@ -27,6 +28,7 @@ def game(name: str) -> Json:
         "designer": found.designer,
         "equipment": found.equipment,
         "how_to_play": found.how_to_play.split("\n\n"),
+        "icewatch_plays": not why_no_hints(found.id),
         "taps": found.taps,
         "rulings": found.rulings,
         "options": list(map(_option, found.options)),

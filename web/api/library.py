@@ -7,6 +7,7 @@ from flask import Response
 
 from referee.archive import export_match, import_match
 from referee.errors import Forbidden, NotFound, Refused
+from referee.hints import why_no_hints
 from referee.match import COMPUTER, Kind, unpack
 from referee.store import Entry, Seat
 from rules import registry
@@ -30,6 +31,10 @@ def start(json_data: Json) -> tuple[Json, int]:
     names, computers = dict(enumerate(json_data["names"], 1)), set(json_data["computers"])
     if not computers < set(setup.seats):
         raise Refused("Icewatch can play only seats of this game, and not all of them.")
+    if computers and (why_not := why_no_hints(game.id)):
+        raise Refused(why_not)
+    if computers:
+        services().hinter.warm(game.id)
     seats = [Seat("Icewatch", COMPUTER) if n in computers else Seat(names.get(n, "").strip()) for n in setup.seats]
     opening = game.start(setup, secrets.randbits(32))
     match = services().club.start(opening, seats, json_data["date"], strength=json_data["strength"])

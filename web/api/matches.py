@@ -34,10 +34,10 @@ def follow(number: int, query_data: Json) -> Json:
 
 
 @routes.get(f"{MATCH}/actions")
-@routes.input(inputs.Viewer, location="query")
+@routes.input(inputs.Listing, location="query")
 def actions(number: int, query_data: Json) -> Json:
     """The legal actions that are yours to take."""
-    return actions_view(_match(number).now, guest().id, query_data.get("seat"))
+    return actions_view(_match(number).now, guest().id, query_data.get("seat"), query_data["corrections"])
 
 
 @routes.post(f"{MATCH}/actions")
@@ -53,6 +53,14 @@ def play(number: int, json_data: Json) -> Json:
 def roll(number: int, json_data: Json) -> Json:
     """Have the server roll the dice, or draw from the bag or deck."""
     _match(number).roll(guest().id, json_data["revision"])
+    return _view(number)
+
+
+@routes.post(f"{MATCH}/timer")
+@routes.input(inputs.Revision)
+def start_timer(number: int, json_data: Json) -> Json:
+    """Start the timer of a game that has one. When it runs out, the game is told."""
+    services().timers.start(_match(number), guest().id, json_data["revision"])
     return _view(number)
 
 

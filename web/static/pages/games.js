@@ -92,7 +92,7 @@ export async function newMatch(page, leaving, id) {
       const oninput = (event) => (match.names[index] = event.target.value);
       return h("div.line", {},
         h("input.grow", { "aria-label": `${role}'s name`, placeholder: role, maxlength: 40, value: computer ? "Icewatch" : match.names[index], disabled: computer, oninput }),
-        index > 0 && button("Icewatch", toggle, "chip", { "aria-pressed": computer, "aria-label": `Icewatch plays ${role}` }),
+        game.icewatch_plays && index > 0 && button("Icewatch", toggle, "chip", { "aria-pressed": computer, "aria-label": `Icewatch plays ${role}` }),
       );
     };
     const firsts = [...opening.roles.map((role, index) => [index + 1, role]), [0, "Draw lots"]];

@@ -15,15 +15,18 @@ const ALERTS = { foul: "Foul", question: "A question", waiting: "Set the table" 
 export async function match(page, leaving, id) {
   let view = await api("GET", `/matches/${id}`);
   let seat = null; // Whose secrets to show, on a phone that holds several seats.
+  let heardAt = Date.now();
   let legal = null;
   let entry = new Entry();
   let byHand = false;
   let actor = null;
   let edits = {};
   let hint = null;
+  let mending = false; // Whether taps correct the board itself, such as the links on a map.
   const speech = speaker();
   const [seats, status, alert, board, trays, photo, panel, footer] = ["div.seats", "div", "div.column", "div.felt", "div.trays", "div", "div.column", "footer"].map((part) => h(part));
   const stage = h("div.stage", {}, board, photo);
+  const clock = h("b.points", { role: "timer" });
   const offline = h("p.offline", { role: "status" });
   status.role = "status";
   alert.role = "alert";
@@ -49,7 +52,8 @@ export async function match(page, leaving, id) {
     const stale = moved || !legal || JSON.stringify([next.viewer, next.seats]) !== JSON.stringify([view.viewer, view.seats]);
     speech.announce(next.recent.filter((event) => event.revision > view.revision), next, view);
     view = next;
-    if (moved) [edits, hint, byHand] = [{}, null, byHand && view.recent.at(-1).kind === "step"];
+    heardAt = Date.now();
+    if (moved) [edits, hint, mending, byHand] = [{}, null, false, byHand && view.recent.at(-1).kind === "step"];
     if (moved && seat && !view.seats[seat - 1].to_act) return lookFrom(null);
     if (stale) fetchActions();
     draw();
@@ -57,9 +61,9 @@ export async function match(page, leaving, id) {
 
   async function fetchActions() {
     [legal, entry] = [null, new Entry()];
-    if (!view.may_act) return;
+    if (!view.may_act && !mending) return;
     const asked = view;
-    const answer = await api("GET", `/matches/${id}/actions?${query()}`).catch((error) => toast(error.message));
+    const answer = await api("GET", `/matches/${id}/actions?corrections=${mending}&${query()}`).catch((error) => toast(error.message));
     if (answer?.revision !== view.revision || asked.viewer !== view.viewer) return;
     legal = answer;
     chooseActor(actor);
@@ -130,6 +134,7 @@ export async function match(page, leaving, id) {
     const enterByHand = () => chooseActor(actor, (byHand = true));
     const offered = entry.draw(play, drawPlay);
     return [
+      view.timer?.seconds_left === null && player && !view.paused && button("Start the timer", () => send("timer"), "primary"),
       hint && h("section.alert.waiting", { role: "status" },
         h("p", {}, hint.steps[hint.step]),
         hint.step < hint.steps.length - 1 ? button("Tell me more", () => drawPlay(hint.step++), "chip") : h("small", {}, hint.why)),
@@ -146,6 +151,7 @@ export async function match(page, leaving, id) {
       h("div.chips", {},
         (place || entry.narrowed) && button("Cancel", () => drawPlay(entry.clear()), "chip"),
         place && player && place.site !== "away" && button(`Correct ${place.label}`, () => correct(place), "chip"),
+        view.may_correct_board && !place && button(mending ? "Back to the game" : "Correct the board", () => fetchActions((mending = !mending)).then(drawPlay), "chip"),
         hidden && button("Enter a move by hand", enterByHand, "chip"),
       ),
       Object.keys(edits).length > 0 && h("p.quiet", {}, "Your correction is not saved yet. Tap the next place to correct."),
@@ -189,7 +195,7 @@ export async function match(page, leaving, id) {
         ? h("span.grow.centred.quiet", {}, "Watching")
         : fileButton([icon("camera"), "Photo"], CAMERA, sendPhoto, "primary.grow")),
       view.over && h("a.button.primary.grow", { href: `#/games/${view.game.id}` }, "Play again"),
-      !view.over && !view.paused && button([icon("hint"), "Hint"], askHint, "tab", { disabled: !view.may_hint }),
+      view.has_hints && !view.over && !view.paused && button([icon("hint"), "Hint"], askHint, "tab", { disabled: !view.may_hint }),
       button([icon("more"), "More"], () => menu(view, send), "tab"),
     ]);
     drawPlay();
@@ -209,11 +215,17 @@ export async function match(page, leaving, id) {
     if (after.revision === before) toast("The photo shows nothing new.");
   }
 
+  const ticking = setInterval(() => {
+    const left = Math.ceil((view.timer?.seconds_left ?? -1) - (Date.now() - heardAt) / 1000);
+    clock.textContent = left < 0 ? "" : `${Math.floor(left / 60)}:${`${left % 60}`.padStart(2, "0")}`;
+  }, 500);
+  leaving.addEventListener("abort", () => clearInterval(ticking));
+
   const trouble = (error) => {
     if (error?.status === 404 || error?.status === 401) location.replace("#/");
     offline.textContent = error ? "Reconnecting…" : "";
   };
-  put(page, header(view.game.name, "#/", speech.toggle), offline,
+  put(page, header(view.game.name, "#/", clock, speech.toggle), offline,
     h("main.match", {}, h("div.column.heading", {}, seats, status, alert), stage, h("div.column.controls", {}, panel, trays)), footer);
   draw();
   const afresh = follow(() => `/matches/${id}?${query()}`, show, trouble, leaving);
