@@ -99,6 +99,9 @@ def _sighting(glimpse: Glimpse, odds: StackOdds) -> Sighting:
     foot, tip = glimpse.axis.foot, glimpse.axis.tip
     per_mm = (tip - foot) / (heights[-1] + pieces[-1].size.height_mm)
     sure = odds.real * max(odds.flat, 1 - odds.flat)
+    # The more of its length an axis shows, the more its base is seen edge-on.
+    along = per_mm * pieces[0].size.base_mm / glimpse.widths[0]
+    rim = 0.7 * (_RING - np.outer(_RING @ along, along) / (1 + math.sqrt(max(1 - along @ along, 0))))
     seen, outline = [], [tip + _RING * glimpse.axis.width * 0.08]
     for level, (piece, layer, height, width) in enumerate(
         zip(pieces, odds.layers, heights, glimpse.widths, strict=True)
@@ -107,7 +110,7 @@ def _sighting(glimpse: Glimpse, odds: StackOdds) -> Sighting:
         counted = odds.heights[len(pieces)] if level < len(pieces) - 1 else 1.0
         confidence = sure * counted * layer.colours[piece.colour] * layer.sizes[piece.size]
         seen.append(SeenPiece(piece, _point(base + axis / 4), _point(base + axis), float(width), confidence))
-        outline.append(base + _RING * width * 0.7)
+        outline.append(base + rim * width)
     hull = cv2.convexHull(np.concatenate(outline).astype(np.float32))[:, 0]
     return Sighting(tuple(map(_point, hull)), tuple(seen))
 
