@@ -92,6 +92,10 @@ class Vault(Action):
 
 @dataclass(frozen=True)
 class BustOut(Action):
+    """The roll leaves no choice, so the next roll shows that it was done even if the camera did not."""
+
+    implied = True
+
     def apply(self, state: "IceDice") -> "IceDice":
         require(not state.setup["keep-going"], "Nobody Busts Out in Keep-Going: the Counter goes to your Vault.")
         require(state.busted, "Pieces go back to the Bank only when you roll a colour that is on the Counter.")

@@ -29,7 +29,7 @@ A cube is a Meltdown, and ends your turn. Everyone Dumps one piece for the first
 for the third, and then the cubes go back in the bag.
 
 For the camera, keep your Grid close together in a row for each size, with nothing stacked.""",
-    taps="Drawing a cube.",
+    taps="Drawing a cube, and each Dump.",
     options=(
         Option(
             "meltdowns",

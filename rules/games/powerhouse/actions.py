@@ -69,7 +69,11 @@ class DrawCube(Action):
 
 @dataclass(frozen=True)
 class Dump(Action):
+    """A camera cannot be sure whether a piece went into the bag or is merely hidden, so a phone says."""
+
     piece: Piece
+
+    source = Source.PHONE
 
     def apply(self, state: "Powerhouse") -> "Powerhouse":
         grid = state.grid(self.seat)

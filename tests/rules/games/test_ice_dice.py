@@ -1,5 +1,6 @@
 import pytest
 
+from referee.tracking import Tracker
 from rules.actions import IllegalAction
 from rules.games.ice_dice import GAME, Take
 from rules.mechanics.banks import heap
@@ -136,3 +137,11 @@ def test_keep_going_has_no_rainbow_and_an_atom_with_no_colour_left_ends_the_turn
 def test_the_table_shows_what_was_done(roll, text):
     state = play(table("", "g2 g2", counter="r1"), f"0 roll {roll}")
     assert state.interpret(state.layout(), play(state, text).layout()) == state.read_turn(text)
+
+
+def test_the_next_roll_is_accepted_when_the_camera_missed_a_bust():
+    state = table("", "", counter="r1")
+    tracker = Tracker(GAME, state.setup, state)
+    for action in state.read_turn("0 roll S,red; 0 roll M,green"):
+        tracker.tell(action)
+    assert (tracker.state.turn, tracker.state.counter, tracker.state.dice) == (2, (), ("M", "green"))
