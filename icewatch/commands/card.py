@@ -35,7 +35,7 @@ def command(
     codes = {
         "wifi": wifi and make_wifi_data(wifi, wifi_password, "WPA" if wifi_password else None),
         "join": door.invitation(address),
-        "host": door.invitation(address).replace(f"={door.code}", f"={door.host_code}"),
+        "host": door.invitation(address, host=True),
     }
     if as_json:
         emit(codes)
