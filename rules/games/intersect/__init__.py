@@ -1,26 +1,9 @@
 """Intersect, by Doug Orleans: fill a grid in turns, then empty it by choosing columns at the same time."""
 
-from collections import Counter
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
-from itertools import pairwise
-from random import Random
-from typing import Self
-
-from rules.actions import Action, Source, require
 from rules.game import Game
 from rules.games.intersect.state import Intersect
-from rules.grid import Grid
-from rules.layout import Layout, Matters, Place, Site, upright
-from rules.mechanics.banks import Heap, heap, with_seat
-from rules.mechanics.cards import card_width, laid
-from rules.mechanics.secrets import NO_SECRETS, Secrets
-from rules.mechanics.supplies import ColouredSeats, check_supplies, piece_of, seat_of, supply, supply_place
-from rules.mechanics.trios import as_trees, count_trios
-from rules.options import Basis, Option, Setup
-from rules.pieces import Piece, Size
-from rules.shifts import Shift
-from rules.state import ImpossibleLayout, Outcome
+from rules.mechanics.cards import card_width
+from rules.options import Basis, Option
 
 GAME = Game(
     id="intersect",

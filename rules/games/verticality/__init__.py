@@ -1,24 +1,8 @@
 """Verticality, by Andrew Looney: everyone builds a tower of pyramids and cards, step by step, until it falls."""
 
-from collections import Counter
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
-from random import Random
-from typing import Self
-
-from rules.actions import CHANCE, Action, Source, require
 from rules.game import Game
 from rules.games.verticality.state import Verticality
-from rules.layout import Layout, Matters, Place, Site, before_seat, upright
-from rules.mechanics.areas import area
-from rules.mechanics.banks import with_seat
-from rules.mechanics.cards import laid
-from rules.mechanics.dice import PYRAMID_DIE, DieKind, Faces, Roll, Rolling, listed, sizes_on
-from rules.mechanics.shapes import polar
-from rules.options import Basis, Option, Setup
-from rules.pieces import Colour, Piece, Size
-from rules.shifts import Shift
-from rules.state import ImpossibleLayout, Outcome
+from rules.options import Basis, Option
 
 
 def _check_stock(count: int) -> None:

@@ -14,8 +14,6 @@ WALLS = 3
 STEPS = WALLS + 1
 """To a level: its pyramids, then its card."""
 
-_WAIT = "Wait until everyone has finished this step."
-
 
 def size_rolled(face: str) -> Size:
     """A face with two sizes means the third."""

@@ -84,7 +84,7 @@ class Verticality(Rolling):
         tower = self.check_standing(seat)
         require(not self.to_roll(), "Roll the Pyramid die first.")
         require(not self.between_levels, "The pyramids have run out. Play waits until a tower falls.")
-        require(tower.height == self.step, _WAIT)
+        require(tower.height == self.step, "Wait until everyone has finished this step.")
         require(not tower.gap, "Each piece must touch another on its level. Close the gap first.")
 
     def with_tower(self, seat: int, tower: Tower) -> Self:
