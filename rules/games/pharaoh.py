@@ -33,7 +33,7 @@ GOAL_LINES = (("b3", "c3", "d3"), ("c2", "c3", "c4"), ("b2", "c3", "d4"), ("b4",
 _CORNERS = ("a1", "e1", "a5", "e5")
 _USUAL_EDGES = {2: ("near", "far"), 3: ("near", "left", "far"), 4: tuple(EDGES)}
 _BESIDE = {"near": (0, -125), "left": (-125, 0), "far": (0, 125), "right": (125, 0)}
-_GOAL, _SUMMIT, _BLOCKED = "#dcc27a", "#c9a648", "#6b655c"
+_GOAL_SHADES, _BLOCKED = ("#c9a648", "#e3cb85"), "#6b655c"
 
 
 def _distance(start: str, end: str) -> int:
@@ -153,7 +153,7 @@ class Pharaoh(MovingByPoints):
         return 0.3 * rival - self._points_to_go(seat)
 
     def lay_out(self) -> Layout:
-        fills = {square: _GOAL for line in self.goal_lines for square in line} | {"c3": _SUMMIT}
+        fills = {square: _GOAL_SHADES[sum(GRID.squares[square]) % 2] for line in self.goal_lines for square in line}
         if self.setup["blocked-corners"]:
             fills |= dict.fromkeys(_CORNERS, _BLOCKED)
         squares = GRID.places({square: [upright(piece)] for square, piece in self.standing}, fills=fills)
@@ -220,7 +220,7 @@ must start again. Larger enemies and your own pieces block you.
 
 You win with your three pieces on a goal line: the centre and the squares on each side of it. Two players have only \
 the line that runs between them. Three may use the line that crosses it too, and four the diagonals as well.""",
-    taps="The roll, if you want it checked.",
+    taps="The roll, if you want it checked. Which square was meant, until the pieces show where the board lies.",
     options=(
         Option("blocked-corners", "Blocked corners", False, help="The older game kept pieces off the four corners."),
         DOUBLES,
