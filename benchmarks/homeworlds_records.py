@@ -6,6 +6,8 @@ import json
 import re
 import time
 from collections.abc import Callable, Sequence
+from contextlib import suppress
+from itertools import pairwise
 from pathlib import Path
 from typing import Any, cast
 
@@ -79,6 +81,21 @@ def successor_fault(entry: Entry) -> str | None:
     return None
 
 
+def unfollowed(entry: Entry) -> tuple[int, int]:
+    """How many turns of a game are not recovered from the table after them, grouped afresh, and of how many."""
+    states, missed = cast(list[Homeworlds], replay(GAME, entry["text"]).states), 0
+    for state, goal in pairwise(states):
+        with suppress(IllegalAction):
+            for action in state.interpret(state.layout(), state.gather(state.setup, goal.layout().tidy())):
+                state = state.play(action)
+        missed += occupied(state) != occupied(goal)
+    return missed, len(states) - 1
+
+
+def occupied(state: Homeworlds) -> str:
+    return canonical_text(system for system in state.systems if any(system.fleets))
+
+
 def verdict(state: Homeworlds, turn: Sequence[str]) -> str:
     """`wins`, `legal`, `suicide` or `refused`."""
     seat = state.turn
@@ -101,8 +118,12 @@ def _sweep(title: str, entries: Sequence[Entry], fault: Callable[[Entry], str | 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--every", type=int, default=1, help="take only every Nth entry")
-    parser.add_argument("--only", choices=("games", "positions", "edge-cases"))
+    parser.add_argument("--only", choices=("games", "positions", "edge-cases", "tables"))
     arguments = parser.parse_args()
+    if arguments.only == "tables":
+        missed, turns = map(sum, zip(*map(unfollowed, load("games")[:: arguments.every]), strict=True))
+        print(f"tables: {turns - missed} of {turns} turns recovered")
+        return 0
     sweeps = {"games": game_fault, "positions": successor_fault, "edge-cases": successor_fault}
     chosen = [name for name in sweeps if arguments.only in (None, name)]
     return int(sum(_sweep(name, load(name)[:: arguments.every], sweeps[name]) for name in chosen) > 0)

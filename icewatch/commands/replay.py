@@ -10,12 +10,14 @@ if TYPE_CHECKING:
     from rules.records import Replay
 
 _BROKEN_RULE, _BAD_INPUT = 1, 2
+_REVIEW_SECONDS_A_TURN = 0.2
 _MOST_BYTES = 10_000_000
 
 
 def command(
     game: GameId,
     records: Annotated[list[Path], typer.Argument(metavar="RECORD...", help="Text files, one game in each.")],
+    review: Annotated[bool, typer.Option("--review", help="Find the turns where each was won and lost.")] = False,
     as_json: AsJson = False,
 ) -> None:
     """Check written games against the rules."""
@@ -32,10 +34,11 @@ def command(
             continue
         if played.breach:
             status = max(status, _BROKEN_RULE)
+        turnings = _review(played) if review else []
         if as_json:
-            emit({"record": str(path), **_as_json(played)})
+            emit({"record": str(path), **_as_json(played), **({"review": turnings} if review else {})})
         else:
-            say(f"{path}: {_verdict(played)}\n  {played.state.position()}")
+            say("\n  ".join([f"{path}: {_verdict(played)}", played.state.position(), *turnings]))
     raise typer.Exit(status)
 
 
@@ -45,6 +48,12 @@ def _contents(path: Path) -> bytes:
     if len(data) > _MOST_BYTES:
         raise ValueError("This file is far too large to be the record of one game.")
     return data
+
+
+def _review(played: "Replay") -> list[str]:
+    from referee.hints import review
+
+    return [turning.text for turning in review(played.states, _REVIEW_SECONDS_A_TURN * len(played.states))]
 
 
 def _as_json(played: "Replay") -> dict[str, object]:

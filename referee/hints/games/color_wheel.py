@@ -35,7 +35,7 @@ def solve(wheel: Wheel, rainbow: bool, budget: Budget, rng: Random) -> list[Pair
     """The shortest solution found in the time, which need not be the shortest there is."""
     best = _remembered.get((wheel, rainbow), [])
     colours = [piece.colour for piece in wheel]
-    pattern = [colour for _, colour in sorted(puzzle._plan(colours, rainbow).items())]
+    pattern = [colour for _, colour in sorted(puzzle.plan(colours, rainbow).items())]
     while len(best) != 1:
         _anneal(pattern, colours, rainbow, rng)
         swaps = _route(wheel, pattern, rng)

@@ -132,6 +132,3 @@ def _best_order(row: Sequence[Colour], rainbow: bool) -> tuple[int, tuple[Colour
                 longer = (kept + tallies[colour][end] - tallies[colour][start], (*order, colour), end)
                 best[used | {colour}] = max(best.get(used | {colour}, longer), longer)
     return best[frozenset(tallies)][:2]
-
-
-_plan = plan

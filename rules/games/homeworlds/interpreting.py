@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from rules.actions import Action, EndTurn, IllegalAction
 from rules.games.homeworlds.actions import Attack, Build, Catastrophe, Discover, Homeworld, Move, Sacrifice, Trade
-from rules.games.homeworlds.galaxy import COLOURS, OVERPOPULATION, System, free_name, home_name, other
+from rules.games.homeworlds.galaxy import COLOURS, COPIES, OVERPOPULATION, System, free_name, home_name, other
 from rules.pieces import Colour, Piece
 
 if TYPE_CHECKING:
@@ -16,7 +16,8 @@ if TYPE_CHECKING:
 
 _MOST_TURNS = 3
 """Two that the camera missed, and the one under way."""
-_MOST_EXPANSIONS = 250
+_EXPANSIONS_A_PIECE, _MOST_EXPANSIONS = 12, 160
+"""About twice what real turns need. A misread table has no legal way, and must not be searched for long."""
 _STAR = 0
 
 
@@ -67,10 +68,12 @@ def _legal_way(start: "Homeworlds", goal: dict[str, System]) -> list[Action] | N
     """Best-first search, led by how many ships are still out of place."""
     wanted = _holdings(list(goal.values()))
     contents = sorted(system.contents[1:] for system in goal.values())
-    order, tried = itertools.count(1), set()
+    order, tried, held = itertools.count(1), set(), _holdings(start.systems)
+    if any(count > COPIES for count in Counter(holding.piece for holding in wanted.elements()).values()):
+        return None
     frontier: list[tuple[float, int, Homeworlds, list[Action], tuple[Counter[Holding], ...]]]
-    frontier = [(0, 0, start, [], (_holdings(start.systems),))]
-    for _ in range(_MOST_EXPANSIONS):
+    frontier = [(0, 0, start, [], (held,))]
+    for _ in range(min(_MOST_EXPANSIONS, 1 + _EXPANSIONS_A_PIECE * ((held - wanted) + (wanted - held)).total())):
         if not frontier:
             break
         *_, state, path, turn_starts = heapq.heappop(frontier)

@@ -37,9 +37,9 @@ def advise(view: Homeworlds, seat: int, budget: Budget, rng: Random) -> Advice |
         return Advice((rng.choice(strategy.sound_homeworlds(view)),), why, duel(seat, 0.5))
     if view.homeless:
         return None
-    # The plain rules find a win at once, with no engine to load.
-    if win := threats.winning_turn(view):
-        return Advice(tuple(win), f"It wins: {_how_it_wins(_played(view, win), seat)}.", duel(seat, 1.0))
+    # Until the engine is loaded, the plain rules find a win sooner.
+    if not warm.cache_info().currsize and (win := threats.winning_turn(view)):
+        return _winning(view, tuple(win), seat)
     with budget.paused():
         lookahead = warm()
     from referee.hints.games.homeworlds.lookahead import FORCED
@@ -50,13 +50,21 @@ def advise(view: Homeworlds, seat: int, budget: Budget, rng: Random) -> Advice |
     line = lookahead.best(pack(view), seat - 1, budget, deepest, rng, whim)
     actions = unpack_turn(view, line.steps)
     after = _played(view, actions)
+    if (outcome := after.outcome()) and seat in outcome.winners:
+        return _winning(view, actions, seat)
     if line.score > FORCED:
         return Advice(actions, "It leads to a win against every defence that was tried.", duel(seat, 1.0), warnings)
     if line.score < -FORCED:
         why = "No turn was found that saves your homeworld, so this one makes the most of what is left."
         return Advice(actions, why, duel(seat, 0.0), warnings)
     prospects = duel(seat, 0.02 + 0.96 * squash(line.score / _CLEAR_LEAD))
-    return Advice(actions, _why(view, after, seat, warnings, line.depth), prospects, warnings)
+    if lookahead.can_win(pack(view.but(power=None, left=1)), 2 - seat):
+        why = "It answers the Red Alert: after it the enemy cannot win next turn."
+    elif lookahead.can_win(pack(after), seat - 1):
+        why = "It threatens to win next turn, and leaves the enemy no win of their own."
+    else:
+        why = _why(view, after, seat, line.depth)
+    return Advice(actions, why, prospects, warnings)
 
 
 def _played(state: Homeworlds, actions: Sequence[Action]) -> Homeworlds:
@@ -67,17 +75,14 @@ def _fleet(state: Homeworlds, seat: int) -> Counter[Piece]:
     return Counter(ship for system in state.systems for ship in system.ships(seat))
 
 
-def _how_it_wins(after: Homeworlds, seat: int) -> str:
-    home = after.home(other(seat))
-    return "the enemy has no ship left at home" if home else "nothing is left of the enemy's homeworld"
+def _winning(state: Homeworlds, actions: tuple[Action, ...], seat: int) -> Advice:
+    stands = _played(state, actions).home(other(seat))
+    how = "the enemy has no ship left at home" if stands else "nothing is left of the enemy's homeworld"
+    return Advice(actions, f"It wins: {how}.", duel(seat, 1.0))
 
 
-def _why(before: Homeworlds, after: Homeworlds, seat: int, warnings: Sequence[str], depth: int) -> str:
-    """The most telling thing that the turn does."""
-    if any(warning.startswith("Red Alert") for warning in warnings):
-        return "It answers the Red Alert: after it the enemy cannot win next turn."
-    if threats.winning_turn(after.but(turn=seat)):
-        return "It threatens to win next turn, and leaves the enemy no win of their own."
+def _why(before: Homeworlds, after: Homeworlds, seat: int, depth: int) -> str:
+    """The most telling thing that the turn does to the fleets."""
     mine, gained = _fleet(before, seat), _fleet(after, seat)
     old_home, new_home = before.home(other(seat)), after.home(other(seat))
     if old_home and new_home and len(new_home.stars) < len(old_home.stars):

@@ -35,11 +35,14 @@ class Lookahead:
 
     def best(self, row: Array, side: int, budget: Budget, deepest: int, rng: Random, whim: int = 1) -> Line:
         """The best turn found in the time. `whim` is how far chance may move a turn's first score."""
+        if self.can_win(row, side):
+            return Line(WIN, self._steps(0), 1)
+        began = budget.left()
         scores = self._judged(row, side)
         if not len(scores):
             return Line(-WIN, [], 1)
-        if scores.max() == WIN:
-            return Line(WIN, self._steps(int(scores.argmax())), 1)
+        # A listing cannot be interrupted, so keep back the time for one that is larger than this.
+        budget = Budget(3 * budget.left() - 2 * began, budget.strength, budget.clock)
         scores += np.random.default_rng(rng.getrandbits(32)).integers(0, whim + 1, len(scores))
         # Among equals, doing something beats standing still.
         scores[0] -= 2
@@ -54,6 +57,9 @@ class Lookahead:
                 self._deepen(lines, side, depth, budget)
         # If time ran out just after the favourite was refuted, take the first that has not been.
         return next((line for line, _ in lines if line.score >= -FORCED), lines[0][0])
+
+    def can_win(self, row: Array, side: int) -> bool:
+        return bool(engine.list_turns(self.space, row, side, True) == 1)
 
     def _deepen(self, lines: list[tuple[Line, Array]], side: int, depth: int, budget: Budget) -> None:
         """Search each line one turn deeper. The best so far stays in front, so stopping at any point is safe."""

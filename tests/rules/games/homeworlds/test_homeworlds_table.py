@@ -4,18 +4,16 @@ import json
 import math
 import statistics
 from dataclasses import replace
-from itertools import pairwise
 from random import Random
 
 import pytest
 
-from benchmarks.homeworlds_records import load
+from benchmarks.homeworlds_records import load, occupied, unfollowed
 from rules.actions import IllegalAction
 from rules.games.homeworlds import GAME
 from rules.games.homeworlds.galaxy import canonical_text, parse_position
 from rules.layout import Frame, Site, lying, upright
 from rules.pieces import Colour, Piece, Size
-from rules.records import replay
 from rules.state import ImpossibleLayout
 from rules.table import Stack, Table
 
@@ -29,10 +27,6 @@ def gathered(table):
 
 def read(table):
     return canonical_text(GAME.from_layout(gathered(table), GAME.setup()).states["Player 1"].systems)
-
-
-def occupied(state):
-    return canonical_text(system for system in state.systems if any(system.fleets))
 
 
 @pytest.mark.parametrize("turn", [0, 35, -60])
@@ -153,9 +147,5 @@ def test_setting_up_is_followed(at):
 
 
 def test_every_turn_of_real_games_is_recovered(shared):
-    for entry in [game for game in load("games", shared / "records") if not game["nonstandard_setup"]][::330]:
-        states = replay(GAME, entry["text"]).states
-        for state, goal in pairwise(states):
-            for action in state.interpret(state.layout(), goal.layout()):
-                state = state.play(action)
-            assert occupied(state) == occupied(goal), entry["id"]
+    missed, turns = zip(*map(unfollowed, load("games", shared / "records")[::330]), strict=True)
+    assert sum(turns) > 200 and not any(missed)

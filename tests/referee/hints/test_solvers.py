@@ -1,0 +1,74 @@
+from fractions import Fraction
+from random import Random
+
+import pytest
+
+from referee.hints import Strength
+from referee.hints.games import color_wheel, ice_dice, world_war_5
+from rules import registry
+from rules.games.color_wheel import puzzle
+from rules.games.color_wheel.state import PAR
+from rules.games.ice_dice import Vault
+from rules.mechanics.banks import heap
+from rules.mechanics.dice import RollAgain
+from rules.pieces import Piece
+
+
+def pieces(codes):
+    return heap(map(Piece.parse, codes.split()))
+
+
+@pytest.mark.parametrize(("counter", "odds"), [("", 0), ("r1 g2", Fraction(1, 3)), ("r1 g2 y1 c3 p1", 1)])
+def test_ice_dice_odds_of_busting(counter, odds):
+    assert ice_dice.bust_odds(pieces(counter)) == odds
+
+
+@pytest.mark.parametrize(
+    ("vault", "counter", "choice"),
+    [("", "r1", RollAgain), ("", "r1 g2 y1 c3", Vault), ("r1 r2 r3 g1 g2 g3 y1 y2", "y3", Vault)],
+)
+def test_ice_dice_rolls_on_only_while_it_pays(hint, vault, counter, choice):
+    start = registry.find("ice-dice").start()
+    state = start.but(vaults=(pieces(vault), ()), counter=pieces(counter), dice=("S", "red"), taken=True)
+    found = hint(state)
+    assert found.actions == (choice(1),) and found.wins == bool(vault)
+
+
+def test_world_war_5_combat_odds():
+    assert world_war_5.combat_odds(1, 1) == Fraction(15, 36)
+    assert world_war_5.combat_odds(1, 2) == Fraction(20, 216)
+    assert world_war_5.combat_odds(2, 2) == Fraction(1296 - 146, 2 * 1296)
+
+
+@pytest.mark.parametrize("rainbow", [False, True])
+@pytest.mark.parametrize("seed", range(3))
+def test_color_wheel_is_solved_by_legal_swaps(effort, seed, rainbow):
+    wheel = puzzle.deal(Random(seed))
+    swaps = color_wheel.solve(wheel, rainbow, effort(12), Random(0))
+    for one, other in swaps:
+        assert puzzle.may_swap(wheel[one], wheel[other])
+        wheel = puzzle.swapped(wheel, one, other)
+    assert not puzzle.flaws(wheel, rainbow) and (rainbow or len(swaps) <= PAR)
+
+
+def test_following_color_wheel_hints_wins(hint):
+    state = registry.find("color-wheel").start(seed=4)
+    while not state.outcome() and state.swaps <= PAR:
+        state = hint(state, 1, ticks=3).after
+    assert state.outcome().winners == (1,)
+
+
+def test_volcano_captures_at_least_as_well_as_any_single_step(hint):
+    state = registry.find("volcano").start(seed=2)
+    for _ in range(5):
+        seat = state.turn
+        near = max(after.evaluate(seat) for after in map(state.play, state.actions()))
+        state = hint(state, ticks=1000, strength=Strength.MEDIUM).after
+        assert state.turn != seat and state.evaluate(seat) >= near
+    assert any(state.captures)
+
+
+def test_ice_towers_counts_the_open_plays(hint):
+    state = registry.find("ice-towers").start()
+    caps = sum(action.verb() == "cap" for action in state.actions(1))
+    assert hint(state, 1, ticks=5).warnings == (f"Open to you: {caps} caps, 0 mines, 0 splits.",)
