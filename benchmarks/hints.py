@@ -8,14 +8,17 @@ import math
 import time
 from collections.abc import Callable, Sequence
 from random import Random
+from typing import cast
 
-from benchmarks.homeworlds_records import load, state_of
+from benchmarks.homeworlds_records import Entry, load, state_of
 from referee.hints import Hint, NoHint, Strength
 from referee.hints.advice import Budget
-from referee.hints.hinting import hint_within
+from referee.hints.hinting import THINKING, hint_within
 from rules import registry
 from rules.actions import CHANCE, Action, Source
-from rules.games.homeworlds import threats
+from rules.games.homeworlds import GAME, threats
+from rules.games.homeworlds.state import Homeworlds
+from rules.records import replay
 from rules.state import State
 
 Player = Callable[[State, int, Random], Sequence[Action]]
@@ -26,7 +29,7 @@ _LONGEST_GAME = 600
 
 def timed_hint(state: State, seat: int, seconds: float, seed: int = 0) -> tuple[Hint, float]:
     began = time.process_time()
-    found = hint_within(state, seat, Budget(seconds, Strength.STRONG, time.process_time), seed)
+    found = hint_within(state, seat, Budget(seconds * THINKING, Strength.STRONG, time.process_time), seed)
     return found, time.process_time() - began
 
 
@@ -51,7 +54,6 @@ def one_turn_evaluator(state: State, seat: int, rng: Random) -> Sequence[Action]
     """Takes a win, avoids a loss in one, and otherwise picks by the very evaluation that the hints use."""
     from referee.hints.games.homeworlds import warm
     from referee.hints.games.homeworlds.packing import pack, unpack_turn
-    from rules.games.homeworlds.state import Homeworlds
     from rules.games.homeworlds.strategy import sound_homeworlds
 
     assert isinstance(state, Homeworlds)
@@ -100,6 +102,10 @@ def match(game_id: str, rival: str, games: int, seconds: float) -> str:
     )
 
 
+def _long(entry: Entry) -> bool:
+    return bool(entry["plies"] > 100 and entry["ending"] and not entry["nonstandard_setup"])
+
+
 def homeworlds(seconds: float) -> None:
     from referee.hints.games.homeworlds import engine, warm
     from referee.hints.games.homeworlds.packing import pack
@@ -122,9 +128,15 @@ def homeworlds(seconds: float) -> None:
     for entry, (row, side) in zip(positions, rows, strict=True):
         hint, took = timed_hint(state_of(entry), entry["to_move"], seconds)
         slowest = max(slowest, took)
-        if threats.winning_turn(hint.after):  # type: ignore[arg-type]
+        if threats.winning_turn(cast(Homeworlds, hint.after)):
             careless += lookahead.best(row, side, Budget(math.inf), 1, Random(0)).score > -engine.WIN + 1
     print(f"{careless} of {len(rows)} hints allow a win that could be avoided; slowest {slowest:.3f} s of {seconds} s")
+
+    late = [cast(Homeworlds, replay(GAME, entry["text"]).states[-3]) for entry in load("games") if _long(entry)]
+    sizes = {state: engine.list_turns(lookahead.space, pack(state), state.turn - 1, False) for state in late}
+    widest = sorted(sizes, key=sizes.__getitem__)[-8:]
+    slowest = max(timed_hint(state, state.turn, 2.0)[1] for state in widest)
+    print(f"Positions of {sizes[widest[0]]} to {sizes[widest[-1]]} turns: slowest of 8 hints {slowest:.2f} s of 2 s")
 
 
 def main() -> None:

@@ -14,7 +14,7 @@ from rules.layout import Place, Site
 from rules.pieces import Piece
 from rules.state import State
 
-_THINKING = 0.9
+THINKING = 0.9
 """The share of the time spent searching. The rest is for the last step of a search to end, and for the wording."""
 
 
@@ -36,7 +36,7 @@ class Hint:
 
 def hint(state: State, seat: int, seconds: float = 2.0, strength: Strength = Strength.STRONG, seed: int = 0) -> Hint:
     """A good turn for a seat, found from its own view alone, or NoHint."""
-    return hint_within(state, seat, Budget(seconds * _THINKING, strength), seed)
+    return hint_within(state, seat, Budget(seconds * THINKING, strength), seed)
 
 
 def hint_within(state: State, seat: int, budget: Budget, seed: int) -> Hint:
@@ -46,6 +46,9 @@ def hint_within(state: State, seat: int, budget: Budget, seed: int) -> Hint:
     after: State | None = view
     for action in advice.actions:
         sentences.append(action.sentence(after or view))
+        if action.secret:
+            # Its sentence is made for everyone's ears, and so leaves out the choice itself.
+            sentences.append(f"Yours: {str(action).partition(' ')[2]}.")
         after = after and search.foreseen(after, action, rng)
     wins = bool(after and (outcome := after.outcome()) and seat in outcome.winners)
     places = _places(view, seat, advice.actions)

@@ -47,7 +47,7 @@ def _assess(state: State, budget: Budget) -> tuple[Mapping[int, float], Advice |
         advice = advise(state, state.turn, budget, rng)
     if advice and advice.prospects:
         return advice.prospects, advice
-    return search.prospects(state, budget, rng), advice
+    return search.prospects(state, Budget(budget.seconds, clock=budget.clock), rng), advice
 
 
 def _was_played(state: State, advice: Advice, played: State) -> bool:
@@ -60,10 +60,10 @@ def _was_played(state: State, advice: Advice, played: State) -> bool:
 
 def _describe(state: State, before: float, after: float, advice: Advice | None) -> str:
     who = state.name(state.turn)
-    if before == 1:
+    if before == 1 and advice and advice.prospects:
         what = f"{who} had a win and let it go."
     elif after == 0:
-        what = f"after this, {who} could no longer save the game."
+        what = f"after this, Icewatch finds no way for {who} to save the game."
     else:
         what = f"the game swung against {who}."
     return f"{what} Icewatch would have played: {state.write_turn(advice.actions)}." if advice else what

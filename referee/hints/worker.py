@@ -7,6 +7,7 @@ import threading
 from collections.abc import Callable, Sequence
 from concurrent.futures import Future, ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
+from multiprocessing.connection import Connection, wait
 from typing import Any, TypeVar
 
 from referee.hints.advice import Strength
@@ -24,6 +25,7 @@ class Hinter:
 
     def __init__(self) -> None:
         self._pool: ProcessPoolExecutor | None = None
+        self._lifeline: tuple[Connection, ...] = ()
         self._lock = threading.Lock()
 
     def ask(
@@ -39,10 +41,13 @@ class Hinter:
         return self._submit(_warm, game_id)
 
     def close(self) -> None:
+        """Stop at once. Questions still unanswered fail."""
         with self._lock:
             pool, self._pool = self._pool, None
+            for end in self._lifeline:
+                end.close()
         if pool:
-            pool.shutdown(wait=False, cancel_futures=True)
+            pool.shutdown(wait=False)
 
     def _submit(self, work: Callable[..., Answer], *arguments: Any) -> Future[Answer]:
         with self._lock:
@@ -53,23 +58,26 @@ class Hinter:
                 return self._running().submit(work, *arguments)
 
     def _running(self) -> ProcessPoolExecutor:
-        # Spawned, because forking a server that has threads and an open camera is not safe.
-        self._pool = self._pool or ProcessPoolExecutor(1, multiprocessing.get_context("spawn"), _settle_in)
+        if not self._pool:
+            # Spawned, because forking a server that has threads and an open camera is not safe.
+            spawn = multiprocessing.get_context("spawn")
+            self._lifeline = spawn.Pipe(duplex=False)
+            self._pool = ProcessPoolExecutor(1, spawn, _settle_in, self._lifeline[:1])
         return self._pool
 
 
-def _settle_in() -> None:
+def _settle_in(lifeline: Connection) -> None:
     # Ctrl-C reaches this process too, but stopping is the server's business.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     if hasattr(os, "nice"):
         os.nice(_NICENESS)
-    threading.Thread(target=_leave_with_parent, daemon=True).start()
+    threading.Thread(target=_leave_when_cut, args=(lifeline,), daemon=True).start()
 
 
-def _leave_with_parent() -> None:
-    if parent := multiprocessing.parent_process():
-        parent.join()
-        os._exit(0)
+def _leave_when_cut(lifeline: Connection) -> None:
+    """Nothing is ever sent. The other end closes when the server stops or dies, even in the middle of a search."""
+    wait([lifeline])
+    os._exit(0)
 
 
 def _warm(game_id: str | None) -> int:

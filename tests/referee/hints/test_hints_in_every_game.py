@@ -45,7 +45,8 @@ def test_a_secret_never_changes_a_hint(game, hint):
     worlds = [state.play(secret) for secret in (secrets[0], secrets[-1])]
     assert worlds[0] != worlds[1]
     assert hint(worlds[0], 1) == hint(worlds[1], 1)
-    assert not hint(worlds[0], 1).wins
+    found = hint(worlds[0], 1)
+    assert not found.wins and found.turn.partition(" ")[2] in found.steps[-1]
 
 
 @pytest.mark.parametrize("game", _NO_HINTS)
@@ -113,5 +114,7 @@ def test_the_worker_answers_from_another_process_and_outlives_a_crash():
         with suppress(BrokenProcessPool):
             hinter.warm().result(120)
         assert hinter.ask(state, 1, seconds=0.05).result(120).wins
+        long_think = hinter.ask(registry.find("martian-chess").start(), 1, seconds=600)
     finally:
         hinter.close()
+    assert isinstance(long_think.exception(120), BrokenProcessPool)
