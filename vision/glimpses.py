@@ -14,7 +14,9 @@ from vision.network import chance, open_network, shares
 _BATCH = 16
 _HOPELESS = 0.04
 _VIEW_WEIGHTS = (0.5, 1.0, 1.0)
-"""The first view is cut where the finder pointed; the others, one mirrored, where the view before did."""
+"""The first view is cut where the finder pointed; the others, every second one mirrored, where the last did."""
+_MOST_VIEWS = 6
+_WELL_AIMED = 0.15
 
 
 @dataclass(frozen=True)
@@ -40,6 +42,8 @@ class _View:
     """One crop's answer. Layers run top first, and go on past the bottom of the stack."""
 
     axis: Axis
+    off_by: float
+    """How far the crop was from that axis, in base widths."""
     whole: Array
     layers: Array
     widths: Array
@@ -53,11 +57,12 @@ class StackReader:
     def read(self, picture: Array, finds: Sequence[Find]) -> list[Glimpse]:
         first = self._view(picture, [find.axis for find in finds], mirrored=False)
         kept = [(find, [view]) for find, view in zip(finds, first, strict=True) if _real(find, [view]) > _HOPELESS]
-        for mirrored in (True, False):
-            again = self._view(picture, [views[-1].axis for _, views in kept], mirrored)
-            for (_, views), view in zip(kept, again, strict=True):
+        for look in range(1, _MOST_VIEWS):
+            unsettled = [views for _, views in kept if look < len(_VIEW_WEIGHTS) or views[-2].off_by > _WELL_AIMED]
+            again = self._view(picture, [views[-1].axis for views in unsettled], mirrored=look % 2 == 1)
+            for views, view in zip(unsettled, again, strict=True):
                 views.append(view)
-        return [_combined(find, views) for find, views in kept]
+        return [_combined(find, views[-len(_VIEW_WEIGHTS) :]) for find, views in kept]
 
     def _view(self, picture: Array, axes: Sequence[Axis], mirrored: bool) -> list[_View]:
         views: list[_View] = []
@@ -77,13 +82,15 @@ def _decoded(axis: Axis, from_crop: Array, whole: Array, layers: Array) -> _View
     widths = axis.width * np.exp(layers[:, Stacks.WIDTH])
     foot, tip = (from_crop[:, :2] @ whole[end] * Stacks.POSITION_UNIT for end in (Stacks.FOOT, Stacks.TIP))
     better = Axis(axis.foot + foot, axis.tip + tip, float(widths[: heights.argmax() + 1].max()))
-    return _View(better, whole, layers, widths, heights)
+    off_by = max(np.hypot(*foot), np.hypot(*tip), abs(better.width - axis.width)) / axis.width
+    return _View(better, off_by, whole, layers, widths, heights)
 
 
-def _real(find: Find, views: Sequence[_View]) -> float:
-    read = np.clip(np.mean([view.whole[Stacks.REAL] for view in views]), -7, 7)
+def _real(find: Find, views: Sequence[_View], sureness: float = 1.0) -> float:
+    """The weights here and for `flat` are logistic fits on simulated tables that neither network trained on."""
+    read = np.clip(np.mean([view.whole[Stacks.REAL] for view in views]), -9, 9)
     peak = min(find.peak, 0.95)
-    return float(chance(2.2 * np.log(peak / (1 - peak)) + 0.6 * read - 2.6))
+    return float(chance(2.7 * np.log(peak / (1 - peak)) + 0.65 * read + 1.4 * np.log(sureness) - 2.1))
 
 
 def _combined(find: Find, views: Sequence[_View]) -> Glimpse:
@@ -98,8 +105,8 @@ def _combined(find: Find, views: Sequence[_View]) -> Glimpse:
 
     widths = np.average([view.widths[:count][::-1] for view in views], 0, weights)
     foot, tip = np.average([(view.axis.foot, view.axis.tip) for view in views], 0, weights)
-    flat = 0.6 * np.mean([view.whole[Stacks.FLAT] for view in views]) + 0.6 * find.flat
-    return Glimpse(
-        Axis(foot, tip, float(widths.max())), _real(find, views), float(flat), heights,
-        widths, agreed(Stacks.COLOUR), agreed(Stacks.SIZE), agreed(Stacks.STEP),
-    )  # fmt: skip
+    colours = agreed(Stacks.COLOUR)
+    real = _real(find, views, colours.max(1).mean() * heights.max())
+    flat = 0.9 * np.mean([view.whole[Stacks.FLAT] for view in views]) + 0.7 * find.flat
+    axis = Axis(foot, tip, float(widths.max()))
+    return Glimpse(axis, real, float(flat), heights, widths, colours, agreed(Stacks.SIZE), agreed(Stacks.STEP))

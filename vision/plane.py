@@ -24,7 +24,7 @@ FLAT_LIFT = 0.48
 _FLAT_REACH = 0.96
 
 # Errors to expect: of a log width, and of a tip in base widths.
-_WIDTH_ERROR, _TIP_ERROR = 0.045, 0.11
+_WIDTH_ERROR, _TIP_ERROR = 0.04, 0.11
 # The settings are log focal length over the picture's diagonal, log millimetres a pixel, and the lean.
 _USUAL = np.array([-0.1, 0.0, 0.0, -0.65])
 _USUAL_SPREAD = np.array([0.4, np.inf, 0.25, 0.5])
@@ -39,8 +39,8 @@ class Plane:
     """For each stack, the chance that it lies flat."""
     sizes: list[Array]
     """For each stack, the chance of each size in each layer."""
-    misfits: Array
-    """For each stack, how far its log width is from any pyramid's."""
+    real: Array
+    """For each stack, the chance that it is one, now that its width and pose have been held against the plane."""
     scale_is_sure: bool
 
 
@@ -56,7 +56,7 @@ def fit_plane(
     weights = shares(np.array([fit.evidence for fit in rivals]))
     sizes = [np.average(each, 0, weights) for each in zip(*(fit.sizes for fit in rivals), strict=True)]
     best = rivals[0]
-    return Plane(_camera(size, best.settings), best.flat, sizes, best.misfits, bool(weights[0] > 0.9))
+    return Plane(_camera(size, best.settings), best.flat, sizes, best.real, bool(weights[0] > 0.9))
 
 
 def _camera(size: tuple[int, int], settings: Array) -> Camera:
@@ -83,7 +83,7 @@ class _Fit:
     evidence: float = 0.0
     scale: float = 0.0
     """The mean log width of the pieces in millimetres."""
-    misfits: Array = field(default_factory=lambda: np.zeros(0))
+    real: Array = field(default_factory=lambda: np.zeros(0))
 
 
 @dataclass(frozen=True)
@@ -194,19 +194,23 @@ class _Problem:
     def _weighed(self, fit: _Fit) -> _Fit:
         """Poses and sizes by this camera, and how well it all hangs together."""
         camera, shapes = _camera(self.size, fit.settings), self._shapes(fit)
-        standing, lying = (_unlikeliness(np.hypot(*errors.T)) for errors in self._tip_errors(camera, shapes))
+        standing, lying = (np.hypot(*errors.T) for errors in self._tip_errors(camera, shapes))
         # A flat tip may lie anywhere on a ring, so being on it says less than being on the one upright spot.
-        flat = chance(self.flat_odds + np.clip(standing - lying - 2.0, -5, 5))
+        flat = chance(self.flat_odds + 1.8 * np.log1p(2 * standing**2) - np.log1p(2 * lying**2) + 0.4)
+        tip_errors = np.where(flat > 0.5, lying, standing)
         misses = self._misses(camera, self._shapes(replace(fit, flat=flat)))
         support = np.exp(self.looks - _unlikeliness(misses / self.width_error[:, None]))
         sizes = [_through_stack(support[self.owner == i], g.steps) for i, g in enumerate(self.glimpses)]
-        evidence = np.log(support.sum(1)) @ self.votes - np.where(flat > 0.5, lying, standing) @ self.trust
+        evidence = np.log(support.sum(1)) @ self.votes - _unlikeliness(tip_errors) @ self.trust
         evidence -= sum(_unlikeliness(oddness).sum() for oddness in self._oddness(fit.settings))
         if self.most is not None:
             counted = np.concatenate(sizes).T @ self.trust[self.owner]
             evidence -= 1.5 * np.maximum(counted - self.most, 0).sum()
-        misfits = np.bincount(self.owner, np.abs(misses).min(1)) / np.bincount(self.owner)
-        return _Fit(fit.settings, flat, sizes, float(evidence), float(misses.mean()), misfits)
+        width_errors = np.bincount(self.owner, np.abs(misses).min(1)) / np.bincount(self.owner)
+        # Nine real stacks in ten come within these errors, and lose nothing.
+        misfits = np.maximum(tip_errors - 2, 0) + 15 * np.maximum(width_errors - 0.08, 0)
+        real = chance(np.log(self.trust / (1 - self.trust + 1e-9)) - misfits)
+        return _Fit(fit.settings, flat, sizes, float(evidence), float(misses.mean()), real)
 
 
 def _through_stack(support: Array, steps: Array) -> Array:

@@ -18,10 +18,8 @@ from vision.glimpses import Glimpse, StackReader
 from vision.plane import FLAT_LIFT, fit_plane
 from vision.reading import Reading, SeenPiece, Sighting
 
-_REAL = 0.5
+_REAL, _CLEARLY_REAL = 0.5, 0.9
 _NOT_IN_STOCK = 0.01
-_MISFIT = 0.35
-"""A find whose log width is this far from every size is no pyramid on this table."""
 _RING = np.array([(math.cos(angle), math.sin(angle)) for angle in np.arange(12) * math.pi / 6])
 
 
@@ -47,9 +45,9 @@ class Reader:
         plane = fit_plane(glimpses, size, stock, like.camera if like else None)
 
         stacks, sightings = [], []
-        for glimpse, flat, sizes, misfit in zip(glimpses, plane.flat, plane.sizes, plane.misfits, strict=True):
-            if misfit < _MISFIT:
-                odds = _odds(glimpse, float(flat), sizes, stock)
+        for glimpse, flat, sizes, real in zip(glimpses, plane.flat, plane.sizes, plane.real, strict=True):
+            if real > _REAL:
+                odds = _odds(glimpse, float(real), float(flat), sizes, stock)
                 stacks.append(_placed(glimpse.axis, odds, plane.camera))
                 sightings.append(_sighting(glimpse, odds))
         doubts = doubts_about(picture, stacks, sightings, plane)
@@ -57,10 +55,13 @@ class Reader:
 
 
 def _distinct(glimpses: Sequence[Glimpse]) -> list[Glimpse]:
-    """The real ones, less second finds of one stack. Two stacks cannot share a foot, nor hide each other's tip."""
+    """The real ones, less second finds of one stack."""
+    ranked = sorted(glimpses, key=lambda glimpse: -glimpse.real)
+    # Weak finds are believed only in the company of a clear one: any busy picture has a few.
+    least = _REAL if ranked and ranked[0].real > _CLEARLY_REAL else _CLEARLY_REAL
     kept: list[Glimpse] = []
-    for glimpse in sorted(glimpses, key=lambda glimpse: -glimpse.real):
-        if glimpse.real > _REAL and not any(_same(glimpse.axis, other.axis) for other in kept):
+    for glimpse in ranked:
+        if glimpse.real > least and not any(_same(glimpse.axis, other.axis) for other in kept):
             kept.append(glimpse)
     return kept
 
@@ -68,10 +69,17 @@ def _distinct(glimpses: Sequence[Glimpse]) -> list[Glimpse]:
 def _same(one: Axis, other: Axis) -> bool:
     width = (one.width + other.width) / 2
     feet, tips = math.dist(one.foot, other.foot) / width, math.dist(one.tip, other.tip) / width
-    return feet < 0.4 or (tips < 0.25 and feet < 1.2)
+    return feet < 0.4 or (tips < 0.25 and feet < 1.2) or _within(one, other) or _within(other, one)
 
 
-def _odds(glimpse: Glimpse, flat: float, sizes: Array, stock: Mapping[Piece, int] | None) -> StackOdds:
+def _within(part: Axis, whole: Axis) -> bool:
+    """Whether one axis is only a stretch of the other: some layers of a tower, taken for a stack of their own."""
+    along, ends = whole.tip - whole.foot, np.array([part.foot, part.tip]) - whole.foot
+    nearest = np.outer(np.clip(ends @ along / max(along @ along, 1e-6), 0, 1), along)
+    return bool(np.hypot(*(ends - nearest).T).max() < 0.22 * whole.width)
+
+
+def _odds(glimpse: Glimpse, real: float, flat: float, sizes: Array, stock: Mapping[Piece, int] | None) -> StackOdds:
     colours = glimpse.colours
     if stock:
         owned = {piece.colour for piece, count in stock.items() if count}
@@ -81,7 +89,7 @@ def _odds(glimpse: Glimpse, flat: float, sizes: Array, stock: Mapping[Piece, int
         PieceOdds(dict(zip(Colour, colour, strict=True)), dict(zip(Size, size, strict=True)))
         for colour, size in zip(colours.tolist(), sizes.tolist(), strict=True)
     )
-    return StackOdds(glimpse.real, flat, dict(enumerate(glimpse.heights.tolist(), 1)), layers)
+    return StackOdds(real, flat, dict(enumerate(glimpse.heights.tolist(), 1)), layers)
 
 
 def _placed(axis: Axis, odds: StackOdds, camera: Camera) -> Stack:

@@ -17,6 +17,7 @@ from simulator.film import Film
 from vision.crops import CROP_HEIGHT, CROP_WIDTH, MOST_LAYERS, Array, Axis, cut, mapped, surroundings
 
 _SLENDERNESS = Size.LARGE.height_mm / Size.LARGE.base_mm
+_BLOB_STEP = 4
 _COLOUR, _SIZE, _WIDTH, _RIM = range(4)
 
 
@@ -26,8 +27,7 @@ class StackLessons:
     def __init__(self, scenes: Sequence[Scene]) -> None:
         self.scenes = scenes
         readable = [(scene, stack) for scene in scenes for stack in scene.stacks if _readable(stack)]
-        # Towers have more to teach than lone pieces, so they come up more often.
-        self.stacks = [(scene, stack) for scene, stack in readable for _ in range(min(len(stack.layers), 3))]
+        self.stacks = [(scene, stack) for scene, stack in readable for _ in range(_worth(stack))]
 
     @staticmethod
     def network() -> StackNet:
@@ -41,7 +41,7 @@ class StackLessons:
 
     def example(self, rng: Generator) -> tuple[Array, ...]:
         whole, layers = np.zeros(Stacks.WHOLE_CHANNELS, np.float32), np.zeros((MOST_LAYERS, 4), np.float32)
-        if rng.random() < 0.08:
+        if rng.random() < 0.12:
             scene, axis = self._nothing(rng)
             return (
                 _photographed(rng, scene, axis.from_crop(), axis),
@@ -52,8 +52,10 @@ class StackLessons:
             )
 
         scene, stack = self.stacks[rng.integers(len(self.stacks))]
-        true = _axis(stack)
-        axis = _as_found(rng, true)
+        true = _axis(stack.layers)
+        # The finder sometimes takes the top of a tower for all of it.
+        found = stack.layers[: rng.integers(len(stack.layers)) + 1] if rng.random() < 0.15 else stack.layers
+        axis = _as_found(rng, _axis(found))
         from_crop = axis.from_crop(mirrored=rng.random() < 0.5)
         to_crop = cv2.invertAffineTransform(from_crop)
         whole[Stacks.REAL], whole[Stacks.FLAT] = 1, stack.flat
@@ -68,20 +70,23 @@ class StackLessons:
         return _photographed(rng, scene, from_crop, axis), np.float32(axis.stretch), whole, layers, np.int64(count)
 
     def _nothing(self, rng: Generator) -> tuple[Scene, Axis]:
-        """A place with no pyramid: the most striking of a few, since bare table teaches little."""
-        while True:
-            scene, width = self.scenes[rng.integers(len(self.scenes))], rng.uniform(14, 60)
-            spots = rng.integers(20, SIDE - 20, (8, 2))
-            for stack in scene.stacks:
-                for layer in stack.layers:
-                    spots = spots[
-                        np.hypot(*(spots - (layer["foot"] + layer["tip"]) / 2).T) > 0.8 * (width + layer["width"])
-                    ]
-            if len(spots):
-                usual = scene.picture[::32, ::32].mean((0, 1))
-                spot = spots[np.abs(scene.picture[spots[:, 1], spots[:, 0]] - usual).sum(1).argmax()]
-                half = rng.normal((0, 0.4), 0.35) * width
-                return scene, Axis(spot + half, spot - half, width)
+        """A blob that is no pyramid, since bare table teaches little."""
+        scene, width = self.scenes[rng.integers(len(self.scenes))], np.exp(rng.uniform(np.log(10), np.log(55)))
+        per_width = width / _BLOB_STEP
+        small = cv2.resize(scene.picture, None, fx=1 / _BLOB_STEP, fy=1 / _BLOB_STEP, interpolation=cv2.INTER_AREA)
+        inner, outer = (cv2.blur(small, (1 + 2 * int(per_width * reach),) * 2) for reach in (0.35, 1))
+        contrast = cv2.transform(cv2.absdiff(inner, outer), np.ones((1, 3))) * rng.uniform(0.6, 1, small.shape[:2]) + 1
+        # Clear of the border, or the grey beyond it would come to mean "no pyramid".
+        cv2.rectangle(contrast, (0, 0), contrast.shape, 0, int(2 * per_width))
+        for stack in scene.stacks:
+            axis = _axis(stack.layers)
+            ends = (np.array([axis.foot, axis.tip]) / _BLOB_STEP).astype(int).tolist()
+            cv2.line(contrast, *ends, 0, int(1.3 * (axis.width + width) / _BLOB_STEP) + 1)
+        if not contrast.any():
+            return self._nothing(rng)
+        spot = (np.array(np.unravel_index(contrast.argmax(), contrast.shape)[::-1]) + 0.5) * _BLOB_STEP
+        half = rng.normal((0, 0.3), 0.3) * width * rng.uniform(0.2, 1.5)
+        return scene, Axis(spot + half, spot - half, width)
 
     @staticmethod
     def losses(
@@ -93,13 +98,15 @@ class StackLessons:
         below_top = there[:, 1:]
         steps = (layers[:, 1:, _SIZE] - layers[:, :-1, _SIZE] + 2)[below_top].long()
         step = functional.cross_entropy(given[:, 1:, Stacks.STEP][below_top], steps, reduction="sum") / there.sum()
+        # A layer that the crop cut off can only be guessed at.
+        there = there & (layers[..., _RIM] < ROWS + 1)
         given, layers, last = given[there], layers[there], (depth == counts[:, None] - 1)[there].float()
         rim = (-((torch.arange(ROWS) + 0.5 - layers[:, _RIM, None].clamp(0, ROWS)) ** 2) / 1.3).softmax(1)
         misplaced = (given_whole - whole)[real].abs()
         either = functional.binary_cross_entropy_with_logits
         return {
-            "real": either(given_whole[:, Stacks.REAL], whole[:, Stacks.REAL]),
-            "flat": 0.5 * either(given_whole[real, Stacks.FLAT], whole[real, Stacks.FLAT]),
+            "real": 1.5 * either(given_whole[:, Stacks.REAL], whole[:, Stacks.REAL]),
+            "flat": either(given_whole[real, Stacks.FLAT], whole[real, Stacks.FLAT]),
             "ends": 1.5 * (misplaced[:, Stacks.TIP].mean() + misplaced[:, Stacks.FOOT].mean()),
             "rim": 0.4 * functional.kl_div(rims[there], rim, reduction="batchmean"),
             "last": 2 * either(given[:, Stacks.LAST], last),
@@ -112,8 +119,14 @@ class StackLessons:
         }
 
 
-def _axis(stack: Truth) -> Axis:
-    return Axis(stack.layers[-1]["foot"], stack.layers[0]["tip"], float(stack.layers["width"].max()))
+def _axis(layers: Array) -> Axis:
+    return Axis(layers[-1]["foot"], layers[0]["tip"], float(layers["width"].max()))
+
+
+def _worth(stack: Truth) -> int:
+    """How often it comes up. Towers have the most to teach, then flat pieces that point up the picture as if upright."""
+    x, y = stack.layers[0]["tip"] - stack.layers[0]["foot"]
+    return 4 if stack.flat and -y > 1.5 * abs(x) else min(len(stack.layers), 4)
 
 
 def _readable(stack: Truth) -> bool:
