@@ -75,6 +75,21 @@ class Fit:
         return sorted(filter(self._notable, self.pairings), key=lambda pairing: -pairing.cost)
 
     @cached_property
+    def overlooked(self) -> list[Pairing]:
+        """What is not as the layout has it, but was put down to the camera: it may have been a move after all."""
+        look, found = self._look, []
+        for pairing in self.pairings:
+            item, layer = pairing.item, pairing.layer
+            if pairing.cost >= w.NOTABLE:
+                continue
+            if item and item.place.site in IN_PLAY:
+                if layer is None or look.surprise(item)[layer] > w.NOTABLE:
+                    found.append(pairing)
+            elif not item and layer is not None and look.where.in_play(look.layers[layer][0]):
+                found.append(pairing)
+        return sorted(found, key=lambda pairing: -pairing.cost)
+
+    @cached_property
     def signature(self) -> Hashable:
         return signature(self.layout)
 

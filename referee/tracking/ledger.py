@@ -31,7 +31,10 @@ class Ledger:
         # What was told to a phone is not taken back by moving pieces.
         steps = self.agreed.steps
         told = max((count for count, step in enumerate(steps, start=1) if step.told), default=0)
-        again = [Line(self.agreed.root, steps[:told], w.STEP + w.MARGIN)] if told < len(steps) else []
+        awaits_roll = CHANCE in self.agreed.state.actors()
+        again = (
+            [Line(self.agreed.root, steps[:told], w.STEP + w.MARGIN)] if told < len(steps) and not awaits_roll else []
+        )
         cost = w.TAKE_BACK + w.MISSED_TURN * bool(told)
         return [*(Line(state, cost=cost, origin=Origin.TAKEN_BACK) for state in self._past), *again]
 

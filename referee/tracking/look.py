@@ -4,6 +4,7 @@ import math
 from collections import Counter
 from collections.abc import Hashable, Iterable
 from functools import cached_property
+from typing import cast
 
 import numpy as np
 
@@ -38,10 +39,13 @@ class Look:
         whole = np.bincount(self._stack_of, self.spare, len(self.stacks))[self._stack_of]
         self._spare_stack = np.where(self._tops, whole, -math.inf)
         self.in_play_before = count_in_play(self.memory.layout)
-        self._believed: dict[Hashable, list[int]] = {}
-        for index, sighting in self.unmoved.items():
-            for key in sighting.misreadings:
-                self._believed.setdefault(key, []).append(index)
+        self._believed: dict[Hashable, list[tuple[int, Sighting]]] = {}
+        in_space = {sighting.place: sighting for sighting in self.memory.sightings if sighting.site is Site.FIXED}
+        for index in range(len(self.stacks)):
+            space = self.where.space_under(index)
+            was = self.unmoved.get(index) or (in_space.get(space.name) if space and len(space.stacks) == 1 else None)
+            for key in was.misreadings if was else ():
+                self._believed.setdefault(key, []).append((index, cast(Sighting, was)))
         self._by_place: dict[Hashable, list[Row]] = {}
         self._by_item: dict[Hashable, Row] = {}
         self._costs_in: dict[Hashable, Array] = {}
@@ -171,17 +175,35 @@ class Look:
         return (w.MISPOINTED * ((off - 30) / 60).clip(0, 1))[self._stack_of]
 
     def _cost_misread(self, item: Item) -> Array:
-        """A stack that nobody has touched is probably what it was, above all if it was misread then too."""
+        """A stack is probably what stood there before, above all if it was misread then too."""
         costs = self.surprise(item).copy()
-        for index in self._believed.get(item.key, ()):
-            stack, was, mine = self.stacks[index], self.unmoved[index], self._stack_of == index
-            fresh = np.maximum(0, costs[mine] - was.misreadings[item.key])
-            limit = w.MISREAD if len(stack.pieces) == len(was.stack.pieces) else math.inf
-            limit = w.MISCOUNTED if (stack.pieces[-1], stack.flat) == (was.stack.pieces[-1], was.stack.flat) else limit
-            # A piece can be turned round on the spot, so standing still excuses no change of heading.
-            turned = stack.flat and was.stack.flat and _angle(stack.heading, was.stack.heading) > 70
-            costs[mine] = fresh if turned else np.minimum(0.75 * fresh, limit)
+        for index, was in self._believed.get(item.key, ()):
+            mine = self._stack_of == index
+            recurs = self.stacks[index].pieces == was.stack.pieces
+            fresh = np.maximum(0, costs[mine] - was.misreadings[item.key] * (1 if recurs else 0.5))
+            costs[mine] = np.minimum(
+                0.75 * fresh if index in self.unmoved else fresh, self._most_misread(index, was.stack)
+            )
+            if (
+                self.stacks[index].flat
+                and was.stack.flat
+                and _angle(self.stacks[index].heading, was.stack.heading) > 70
+            ):
+                costs[mine] = fresh  # A piece can be turned round on the spot, so standing still is no excuse.
         return costs
+
+    def _most_misread(self, index: int, was: Stack) -> float:
+        """The most that it can cost to take a stack for the one that stood there: one error is only one error."""
+        stack = self.stacks[index]
+        limit = math.inf
+        if index in self.unmoved and (stack.pieces[-1], stack.flat) == (was.pieces[-1], was.flat):
+            limit = w.MISCOUNTED
+        elif index in self.unmoved and len(stack.pieces) == len(was.pieces):
+            limit = w.MISREAD
+        if self.where.overlaps(index):
+            sureness = (stack.odds.real if stack.odds else 1.0) * math.exp(-stack.surprise(stack.pieces))
+            limit = min(limit, w.NOTABLE + w.IMAGINED * sureness**2)
+        return limit
 
     def _cost_missed(self, item: Item, crowded: bool) -> float:
         place = item.place
@@ -194,7 +216,7 @@ class Look:
         else:
             key, sightings = item.key, zip(self.memory.sightings, self.memory.spots, strict=True)
             spots = [spot for sighting, spot in sightings if key in sighting.misreadings]
-        return w.MISSED_BEHIND if any(self.where.hidden(spot, item.shown) for spot in spots) else w.MISSED
+        return w.MISSED_BEHIND if any(self.where.hidden(spot) for spot in spots) else w.MISSED
 
     def _cost_spare(self, index: int, level: int) -> float:
         """Of a piece that was seen and is in no layout."""

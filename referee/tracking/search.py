@@ -18,7 +18,8 @@ from rules.shifts import shifts
 from rules.state import State
 
 _LOG = logging.getLogger(__name__)
-_MOST_FITS = 1200
+_MOST_FITS = 900
+_MOST_EXPANDED = 200
 _MOST_STEPS = 8
 _MOST_CHANGES_IN_A_FOUL = 3
 _BEAM = 3
@@ -60,6 +61,7 @@ class Search:
         self._stories: dict[tuple[State, Origin], Story] = {}
         self._fouls: list[Foul] = []
         self._interpreted: set[Hashable] = set()
+        self._expanded = 0
         self._standing = [self._judge(line) for line in lines]
         starts = self._unseen_from(self._standing)
         agreed = self._standing[0]
@@ -130,8 +132,9 @@ class Search:
             lines = [line for line in lines if line is base.line or line.origin is Origin.OTHER_SEAT] or lines[:1]
         redrawing = Redrawing(self.look, base.fit, base.line.state)
         differences = [*base.fit.differences, *self._recoloured(base.fit)]
-        for chosen in itertools.islice(_subsets(len(differences)), most):
-            believed = [differences[number] for number in chosen]
+        overlooked = [pairing for pairing in base.fit.overlooked if pairing not in differences][:3]
+        for chosen in _subsets(len(differences), len(overlooked))[:most]:
+            believed = [[*differences, *overlooked][number] for number in chosen]
             least = min(found.cost for found in (*self._stories.values(), *self._fouls))
             hope = sum(max(difference.cost, w.NOTABLE) + w.SPARE_ASIDE for difference in believed)
             if (base.fit.signature, chosen) in self._interpreted or base.cost - hope + w.STEP > least + w.MARGIN:
@@ -188,12 +191,17 @@ class Search:
 
     # Trying everything.
 
+    @property
+    def _spent(self) -> bool:
+        """The search is bounded by work and not by the clock, so that a slow machine gives the same verdicts."""
+        return len(self._fits) > _MOST_FITS or self._expanded > _MOST_EXPANDED
+
     def _spread(self, starts: list[Story]) -> None:
         """A beam search, one visible step at a time, for as long as that gets closer."""
         level, closest, patience = starts, min(story.misfit for story in starts), 1
-        for _ in range(1 if starts[0].line.root.INTERPRETS_FULLY else _MOST_STEPS):
+        for _ in range(_MOST_STEPS):
             found = self._one_step_from(level)
-            if not found or not self._puzzled() or len(self._fits) > _MOST_FITS:
+            if not found or not self._puzzled() or self._spent:
                 return
             nearest = min(found, key=lambda story: story.misfit)
             moving = any(difference.misplaced for difference in nearest.fit.differences)
@@ -203,6 +211,11 @@ class Search:
                 patience -= 1
             else:
                 return
+            if nearest.line.root.INTERPRETS_FULLY:
+                # The game has looked further ahead, so what it missed is only a turn with a misreading in it.
+                found = [story for story in found if not story.line.turn_passed and len(story.line.fresh) < 3]
+                if self.stories[0].fit.unexplained < w.FOUL or any(foul.misfit < closest for foul in self._fouls):
+                    return
             level = self._unseen_from(_beam(found))
 
     def _one_step_from(self, level: list[Story]) -> list[Story]:
@@ -211,11 +224,12 @@ class Search:
         tried: dict[tuple[Hashable, Action], float] = {}
         least = float("inf")
         for story in _beam(level):
+            self._expanded += 1
             for action in story.line.state.actions():
                 key = (story.fit.signature, action)
                 if action.source is not Source.CAMERA or tried.get(key, least) > least + w.FOUL:
                     continue
-                if len(self._fits) > _MOST_FITS:
+                if self._spent:
                     return found
                 found.append(self._judge(story.line.seen(action)))
                 tried[key] = found[-1].misfit
@@ -232,11 +246,12 @@ def _beam(stories: list[Story]) -> list[Story]:
     return [story for alike in looks.values() for story in alike[: 2 * _MOST_ALIKE]]
 
 
-def _subsets(count: int) -> list[tuple[int, ...]]:
-    """All of them, then all but one, then pairs and single ones: any may be a misreading."""
+def _subsets(count: int, overlooked: int) -> list[tuple[int, ...]]:
+    """All the differences, then with one that was overlooked, then all but one, pairs and single ones."""
     worst = range(min(count, 4))
     choices = [
         tuple(range(count)),
+        *((*range(count), count + extra) for extra in range(overlooked if count else 0)),
         *(tuple(n for n in range(count) if n != left) for left in reversed(range(count)[-3:])),
         *itertools.combinations(worst, 2),
         *itertools.combinations(worst, 1),

@@ -46,6 +46,7 @@ class Recognition(NamedTuple):
 
 def recognise(game: Game, setup: Setup, table: Table, board: Transform | None = None) -> Recognition:
     """Which position a table shows: the opening if it can be, or else whatever is there. Raises NotReady."""
+    table = unstacked(table, game.state)
     opening = _in_the_players_colours(game.start(setup), table)
     look = survey(opening, table, board)
     fit = look.fit(opening.layout())
@@ -71,6 +72,18 @@ def recognise(game: Game, setup: Setup, table: Table, board: Transform | None = 
     (states, board), *others = playable
     rivals = [other[0] for other, _ in others if signature(other[0].layout()) != signature(states[0].layout())]
     return _recognition(states, survey(states[0], table, board), opening=False)._replace(rivals=rivals)
+
+
+def unstacked(table: Table, rules: type[State]) -> Table:
+    """In a game where nothing is ever stacked, a stack is a piece with another showing from behind it."""
+
+    def front(stack: Stack) -> Stack:
+        if len(stack.pieces) == 1 or rules.may_stand(stack.pieces[:1] * 2) or not stack.odds:
+            return stack
+        odds = replace(stack.odds, real=0.7 * stack.odds.real, heights={1: 1.0}, layers=stack.odds.layers[:1])
+        return replace(stack, pieces=stack.pieces[:1], odds=odds)
+
+    return replace(table, stacks=tuple(map(front, table.stacks)))
 
 
 def likeliest_setup(game: Game, table: Table) -> Setup:

@@ -11,7 +11,7 @@ from referee.tracking.lines import Line, Origin, with_unseen_steps
 from referee.tracking.look import Look
 from referee.tracking.memory import Memory, recall
 from referee.tracking.search import Search
-from referee.tracking.survey import NotReady, Recognition, recognise, survey
+from referee.tracking.survey import NotReady, Recognition, recognise, survey, unstacked
 from referee.tracking.verdicts import Accept, Call, Judge, Set, Verdict
 from rules import stand_ins
 from rules.actions import Action, IllegalAction
@@ -65,7 +65,7 @@ class Tracker:
 
     def see(self, table: Table) -> list[Event]:
         """Take in a settled table."""
-        self._table = stand_ins.undressed(table, self.setup)
+        self._table = unstacked(stand_ins.undressed(table, self.setup), self.game.state)
         if not self._ledger:
             try:
                 return self._start(recognise(self.game, self.setup, self._table, self._pinned), Kind.START)

@@ -92,8 +92,11 @@ class Judge:
     def _rivals(self) -> list[Story]:
         """The likeliest story for each look of the table and each score, among those too close to call."""
         found: dict[object, Story] = {}
+        best = self.best.line
         for story in self.stories:
-            if story.cost < self.best.cost + w.MARGIN and story.line.origin not in _RETREATS:
+            # One that only goes further than the best need not be asked about: the next look will show.
+            further = story is not self.best and best.fresh == story.line.fresh[: len(best.fresh)] and best.fresh
+            if story.cost < self.best.cost + w.MARGIN and story.line.origin not in _RETREATS and not further:
                 found.setdefault((story.fit.signature, str(story.line.state.scores())), story)
         return list(found.values())[:_MOST_CHOICES]
 

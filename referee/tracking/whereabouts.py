@@ -16,6 +16,7 @@ from rules.table import Stack
 
 NEIGHBOURS_MM = 65.0
 """Stacks this close are taken to be together."""
+_IN_LINE_MM = 16.0
 
 
 class Whereabouts:
@@ -59,12 +60,16 @@ class Whereabouts:
             index not in self.unmoved or len(self.stacks[index].pieces) > 1 for index in np.flatnonzero(near).tolist()
         )
 
-    def hidden(self, spot: complex, pieces: Sequence[Piece]) -> bool:
-        """Whether something tall enough stands between a spot and the camera."""
+    def hidden(self, spot: complex) -> bool:
+        """Whether something stands between a spot and the camera, tall enough to cover part of what is there."""
         behind = spot - self.middles
-        return bool(
-            ((abs(behind.real) < 13) & (behind.imag > 12) & (behind.imag < self._heights - _height(pieces) / 2)).any()
-        )
+        return bool(((abs(behind.real) < _IN_LINE_MM) & (behind.imag > 12) & (behind.imag < self._heights)).any())
+
+    def overlaps(self, index: int) -> bool:
+        """Whether a stack is in line with another, so that the camera may have run the two together."""
+        behind = self.memory.spots - self.middles[index]
+        covers = (abs(behind.real) < _IN_LINE_MM) & (behind.imag > 12) & (behind.imag < self._heights[index])
+        return bool(covers.any()) or self.hidden(self.middles[index])
 
     def _to(self, site: Site | None = None, place: str | None = None) -> Array:
         """How far each stack is from the nearest that was remembered in a place, or in a kind of place."""
@@ -100,13 +105,13 @@ class Whereabouts:
         return np.maximum(costs, self._trespass(place)) if place.stays else costs
 
     def _trespass(self, area: Place) -> Array:
-        """An area that stays put cannot have been towed to where another is."""
+        """An area that stays put cannot have been towed to where another is, or the bank."""
 
         def gaps(place: Place) -> Array:
             home = self.memory.homes.get(place.name, complex(*place.centre))
             return np.minimum(self._to(place=place.name), np.abs(self.on_board - home))
 
-        nearest = np.min([gaps(place) for place in (area, *self.memory.layout) if place.stays], axis=0)
+        nearest = np.min([self._to_aside, *(gaps(p) for p in (area, *self.memory.layout) if p.stays)], axis=0)
         return w.MISPLACED * ((gaps(area) - nearest - 10) / 50).clip(0, 1)
 
     def _cost_aside(self, index: int) -> float:
@@ -135,7 +140,7 @@ class Whereabouts:
         loose = {index for item, index in pairs if item.place.site is Site.LOOSE}
         for name, numbers in groups.items():
             place, indexes = pairs[numbers[0]][0].place, [pairs[number][1] for number in numbers]
-            if len(numbers) > 1 and place.site is Site.LOOSE:
+            if len(numbers) > 1 and place.site is Site.LOOSE and not place.stays:
                 scattered = self._scattered(name, set(indexes), loose)
                 for number, index in zip(numbers, indexes, strict=True):
                     costs[number] = scattered.pop(index, 0.0)

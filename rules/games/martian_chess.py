@@ -262,6 +262,10 @@ class MartianChess(State):
             owner=seat,
         )
 
+    @classmethod
+    def may_stand(cls, pieces: Sequence[Piece]) -> bool:
+        return len(pieces) == 1
+
     def rearranged(self, layout: Layout) -> Self:
         places = [layout[square] for square in self.board.index]
         for place in places:
