@@ -4,7 +4,7 @@ from random import Random
 import pytest
 
 from referee.hints import Strength
-from referee.hints.games import color_wheel, ice_dice, world_war_5
+from referee.hints.games import color_wheel, ice_dice, runs_and_wild_suits, world_war_5
 from rules import registry
 from rules.games.color_wheel import puzzle
 from rules.games.color_wheel.state import PAR
@@ -72,3 +72,10 @@ def test_ice_towers_counts_the_open_plays(hint):
     state = registry.find("ice-towers").start()
     caps = sum(action.verb() == "cap" for action in state.actions(1))
     assert hint(state, 1, ticks=5).warnings == (f"Open to you: {caps} caps, 0 mines, 0 splits.",)
+
+
+def test_runs_and_wild_suits_names_the_cards_that_complete_a_hand():
+    hand = ("3-hearts", "4-hearts", "5-hearts", "6-hearts", "9-clubs")
+    board = ("2-hearts", "7-spades", "7-clubs", "8-hearts", "K-hearts")
+    assert runs_and_wild_suits.completing(hand, "spades", board) == ["2-hearts", "7-spades"]
+    assert runs_and_wild_suits.completing(hand[:3], "spades", board) == []
