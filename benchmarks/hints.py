@@ -1,4 +1,4 @@
-"""How good the hints are: python -m benchmarks.hints {homeworlds,match GAME...} [--games N] [--seconds S].
+"""How good the hints are: python -m benchmarks.hints {homeworlds,wheel,match GAME...} [--games N] [--seconds S].
 
 Budgets and timings are CPU seconds, so that a busy machine does not change the result.
 """
@@ -13,9 +13,12 @@ from typing import cast
 from benchmarks.homeworlds_records import Entry, load, state_of
 from referee.hints import Hint, NoHint, Strength
 from referee.hints.advice import Budget
+from referee.hints.games import color_wheel
 from referee.hints.hinting import THINKING, hint_within
 from rules import registry
 from rules.actions import CHANCE, Action, Source
+from rules.games.color_wheel.puzzle import deal
+from rules.games.color_wheel.state import PAR
 from rules.games.homeworlds import GAME, threats
 from rules.games.homeworlds.state import Homeworlds
 from rules.records import replay
@@ -139,9 +142,18 @@ def homeworlds(seconds: float) -> None:
     print(f"Positions of {sizes[widest[0]]} to {sizes[widest[-1]]} turns: slowest of 8 hints {slowest:.2f} s of 2 s")
 
 
+def wheel(deals: int, seconds: float) -> None:
+    lengths = []
+    for seed in range(deals):
+        budget = Budget(seconds, clock=time.process_time)
+        lengths.append(len(color_wheel.solve(deal(Random(seed)), False, budget, Random(seed))))
+    solved = [length for length in lengths if 0 < length <= PAR]
+    print(f"{len(solved)} of {deals} within {PAR} swaps: mean {sum(solved) / len(solved):.1f}, most {max(solved)}")
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("what", choices=("homeworlds", "match"))
+    parser.add_argument("what", choices=("homeworlds", "wheel", "match"))
     parser.add_argument("ids", nargs="*", metavar="GAME")
     parser.add_argument("--against", choices=list(RIVALS), default="random")
     parser.add_argument("--games", type=int, default=100)
@@ -149,6 +161,8 @@ def main() -> None:
     arguments = parser.parse_args()
     if arguments.what == "homeworlds":
         homeworlds(arguments.seconds)
+    elif arguments.what == "wheel":
+        wheel(arguments.games, arguments.seconds)
     else:
         for game_id in arguments.ids or registry.games():
             began = time.process_time()
