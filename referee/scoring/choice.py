@@ -32,7 +32,7 @@ class Chooser:
         whole: bool,
     ) -> None:
         """`fixed` are the players' corrections. If `whole`, all of the stock is expected to be in view."""
-        self._spots, self._fixed, self._may_stand, self._stock, self._whole = spots, fixed, may_stand, stock, whole
+        self._spots, self._fixed, self._may_stand, self._stock, self.whole = spots, fixed, may_stand, stock, whole
         self._photos = len({photo for spot in spots for photo in spot.views})
         self._kinds = list(stock or PIECES)
         self._costs = [
@@ -118,4 +118,4 @@ class Chooser:
                 yield (*below, piece, *pieces[level:])
 
     def _programme(self) -> Programme:
-        return Programme.of(self._costs, self._stock or Counter(), _MISSING * self._whole, _SPARE * bool(self._stock))
+        return Programme.of(self._costs, self._stock or Counter(), _MISSING * self.whole, _SPARE * bool(self._stock))

@@ -28,7 +28,8 @@ class Equipment:
     """None where any colours will do, so that there is nothing to count against."""
     all_shown: bool
     """Whether the game keeps every piece in play, with no bank, bag or box to account for the rest."""
-    pose_matters: bool
+    countable: bool
+    """Whether every piece may be on the table, as with a bank, and none is kept in a bag or a box."""
 
 
 def likeliest_equipment(game: Game, stacks: Sequence[Stack], corrected: Sequence[Piece] = ()) -> Equipment:
@@ -66,9 +67,9 @@ def _declared(game: Game) -> list[tuple[Equipment, float]]:
                 setup = game.setup(players, options)
                 layout = game.start(setup).layout()
                 coloured = all(Matters.COLOUR in place.matters for place in layout if place.site is not Site.AWAY)
-                spare = any(place.site is Site.ASIDE or (place.site is Site.AWAY and place.stacks) for place in layout)
-                posed = any(Matters.POSE in place.matters for place in layout if place.site is not Site.AWAY)
-                equipment = Equipment(setup, layout.pieces() if coloured else None, not spare, posed)
+                countable = not any(place.site is Site.AWAY and place.stacks for place in layout)
+                all_shown = countable and not any(place.site is Site.ASIDE for place in layout)
+                equipment = Equipment(setup, layout.pieces() if coloured else None, all_shown, countable)
                 found.setdefault(frozenset(layout.pieces().items()), (equipment, _VARIANT * len(options)))
     return list(found.values())
 

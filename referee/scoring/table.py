@@ -13,6 +13,7 @@ from referee.scoring.programme import Choice, Pieces
 from referee.scoring.views import Spot, merge
 from referee.tracking import recognise
 from rules.game import Game
+from rules.layout import Matters, Site
 from rules.pieces import Colour, Piece
 from rules.state import ImpossibleLayout, State
 from rules.table import Stack, Table
@@ -74,10 +75,10 @@ class _Scorer:
         self.game, self.spots, self.fixed = game, spots, fixed
         seen = [spot.stack for index, spot in enumerate(spots) if index not in fixed]
         self.equipment = likeliest_equipment(game, seen, [piece for pieces in fixed.values() for piece in pieces])
+        self.chooser, self.likeliest = self._choose()
 
     def scoring(self) -> Scoring:
-        chooser, likeliest = self._choose()
-        best = self._lawful(chooser, likeliest)
+        best = self._lawful()
         stacks = tuple(
             ScoredStack(index, pieces, *(self.game.state.worth(pieces) or ()))
             for index, pieces in enumerate(best.stacks)
@@ -85,7 +86,7 @@ class _Scorer:
         )
         state, remarks = self._position(best)
         doubts = [*map(Doubt, [miscount] if (miscount := self._miscount(best)) else remarks)]
-        doubts += [*self._mistaken_colours(best), *self._rivals(chooser, best), *self._poses(best)]
+        doubts += [*self._mistaken_colours(best), *self._rivals(best), *self._poses(best, state)]
         totals = self._totals(best)
         if totals:
             winners = [name for name, points in totals.items() if points == max(totals.values())]
@@ -98,7 +99,7 @@ class _Scorer:
         """Either the whole set is in view, or so much is not that its absence says nothing about what is."""
         stock, may_stand = self.equipment.stock, self.game.state.may_stand
         options = []
-        if stock:
+        if stock and self.equipment.countable:
             chooser = Chooser(self.spots, self.fixed, may_stand, stock, whole=True)
             options.append((chooser, chooser.best(), 0.0))
             if not stock - _count(options[0][1]):
@@ -110,17 +111,17 @@ class _Scorer:
         options.append((chooser, chooser.best(), 6 + stock.total() / 2 if stock else 0))
         return min(options, key=lambda option: option[1].cost + option[2])[:2]
 
-    def _lawful(self, chooser: Chooser, likeliest: Choice) -> Choice:
+    def _lawful(self) -> Choice:
         """The likeliest table that can be a state of the game, or failing that the likeliest."""
         refused: list[Choice] = []
-        choice: Choice | None = likeliest
+        choice: Choice | None = self.likeliest
         while choice and len(refused) < _MOST_RIVALS and not self._miscount(choice):
             with contextlib.suppress(ImpossibleLayout):
                 self._gathered(choice)
                 return choice
             refused.append(choice)
-            choice = chooser.rival(refused, likeliest.cost + _RULES_BROKEN, self._meaning)
-        return likeliest
+            choice = self.chooser.rival(refused, self.likeliest.cost + _RULES_BROKEN, self._meaning)
+        return self.likeliest
 
     def _table(self, choice: Choice) -> Table:
         stacks = (
@@ -184,18 +185,19 @@ class _Scorer:
     def _miscount(self, choice: Choice) -> str:
         if not (stock := self.equipment.stock):
             return ""
-        missing = stock - _count(choice) if self.equipment.all_shown else Counter()
+        # With most of a bank in view, a piece that is nowhere may as well be an unseen one in play.
+        missing = stock - _count(choice) if self.equipment.all_shown or self.chooser.whole else Counter()
         spare = _count(choice) - stock
         return wording.miscount(missing, spare) if missing or spare else ""
 
-    def _rivals(self, chooser: Chooser, best: Choice) -> list[Doubt]:
+    def _rivals(self, best: Choice) -> list[Doubt]:
         """A doubt for each stack that differs in a nearly as likely table with another result."""
         doubts: dict[int, Doubt] = {}
         result, seen = self._result(best), [best]
         for _ in range(_MOST_RIVALS):
-            if not (rival := chooser.rival(seen, best.cost + MARGIN, self._meaning, but_for=doubts)):
+            if not (rival := self.chooser.rival(seen, best.cost + MARGIN, self._meaning, but_for=doubts)):
                 break
-            if (other := self._result(rival)) is None or other == result:
+            if (other := self._result(rival)) is None or (other == result and not self._loses_a_piece(rival, best)):
                 seen.append(rival)
                 continue
             for index, (chosen, pieces) in enumerate(zip(best.stacks, rival.stacks, strict=True)):
@@ -203,6 +205,10 @@ class _Scorer:
                     text = wording.might_be(self.spots, index, chosen, pieces)
                     doubts.setdefault(index, Doubt(text, index, (chosen, pieces)))
         return list(doubts.values())
+
+    def _loses_a_piece(self, rival: Choice, best: Choice) -> bool:
+        """If so, the piece may really be somewhere that no photo shows, and the result could be anything."""
+        return bool(self._miscount(rival)) and _count(rival).total() < _count(best).total()
 
     def _mistaken_colours(self, best: Choice) -> Iterator[Doubt]:
         """Light that fools the camera about one piece fools it about all of that colour, and the count still fits."""
@@ -224,8 +230,8 @@ class _Scorer:
             if rival and votes[rival] > votes[colour] / 2:
                 yield Doubt(f"The pieces taken for {colour} may be {rival}.")
 
-    def _poses(self, best: Choice) -> Iterator[Doubt]:
-        if self.equipment.pose_matters:
+    def _poses(self, best: Choice, state: State | None) -> Iterator[Doubt]:
+        if state and any(Matters.POSE in place.matters for place in state.layout() if place.site is not Site.AWAY):
             for index, (spot, pieces) in enumerate(zip(self.spots, best.stacks, strict=True)):
                 if pieces and index not in self.fixed and 0.1 < spot.stack.chances.flat < 0.9:
                     yield Doubt(

@@ -212,6 +212,15 @@ def test_without_the_bank_the_ship_stays_in_doubt(galaxy):
     assert [doubt.alternatives for doubt in scoring.doubts] == [(pieces("g2"), pieces("g1"))]
 
 
+@pytest.mark.parametrize(("flat", "doubt"), [(0.6, "may be upright or flat"), (None, "a green Medium is not in view")])
+def test_a_ship_that_is_hard_to_see_is_a_doubt(galaxy, flat, doubt):
+    state = HOMEWORLDS.state.from_position(galaxy[0].setup, galaxy[0].position().replace("g1", "g2"), 1)
+    stacks = list(state.layout().tidy().stacks)
+    stacks.remove(ship := next(stack for stack in stacks if stack.flat and stack.pieces == pieces("g2")))
+    stacks += [replace(ship, odds=replace(ship.chances, flat=flat))] if flat else []
+    assert doubt in texts(score(HOMEWORLDS, [Table(tuple(stacks))]))[0]
+
+
 def test_a_board_is_found_from_its_pieces_and_a_score_that_needs_history_is_doubted():
     game = registry.find("martian-chess")
     state = game.start()
