@@ -154,6 +154,8 @@ class _Scorer:
                 problems.append(str(problem))
                 continue
             remarks = ["The pieces fit the board in more than one way."] if found.rivals else []
+            if found.opening and found.misfit > MARGIN:
+                remarks.append("This was taken for the opening position, although a few pieces differ from it.")
             if found.states[0].scores() and not found.opening:
                 remarks.append(f"The score of {self.game.name} may depend on captures or play that no photo shows.")
             return found.states[0], remarks

@@ -225,7 +225,9 @@ def test_a_board_is_found_from_its_pieces_and_a_score_that_needs_history_is_doub
     game = registry.find("martian-chess")
     state = game.start()
     assert score(game, [state.layout().tidy()]).doubts == ()
-    state = game.state.from_position(state.setup, "33../321./211./.3../..../.112/.12./.233", 1)
+    early = game.state.from_position(state.setup, "33../321./211./.3../..../.112/.12./.233", 1)
+    assert score(game, [early.layout().tidy()]).doubts
+    state = game.state.from_position(state.setup, "3..1/.2../1.3./.3../..2./1..2/.12./3..3", 1)
     scoring = score(game, [state.layout().tidy()])
     assert scoring.state.position() == state.position()
     assert "no photo shows" in texts(scoring)[-1]
