@@ -14,7 +14,8 @@ ORTHOGONAL: tuple[Step, ...] = ((0, 1), (1, 0), (0, -1), (-1, 0))
 DIAGONAL: tuple[Step, ...] = ((1, 1), (1, -1), (-1, -1), (-1, 1))
 EVERY_WAY = ORTHOGONAL + DIAGONAL
 
-_SHADES = ("#b9a888", "#e6dcc6")
+_SHADES = ("#97876a", "#bfb091")
+"""Middle tones, so that white, clear and black pieces all stand out."""
 
 
 @dataclass(frozen=True)

@@ -3,7 +3,8 @@
 import cmath
 import itertools
 import math
-from collections.abc import Hashable, Iterable
+from collections import Counter
+from collections.abc import Hashable, Iterable, Iterator
 from dataclasses import replace
 from random import Random
 
@@ -28,11 +29,7 @@ class Arranger:
         places = [place for place in layout if place.site is not Site.AWAY]
         if any(p.site is Site.FIXED for p in places) and not any(Matters.COLOUR in p.matters for p in places):
             places = self._in_any_colours(places, {word for action in actions for word in str(action).split()})
-        wanted = {
-            (place.name, round(stack.at[0]), round(stack.at[1]), stack.pieces[0], stack.flat, stack.heading): stack
-            for place in places
-            for stack in place.tidy().stacks
-        }
+        wanted = {key: stack for place in places for key, stack in _identified(place)}
         standing = {key: replace(s, pieces=wanted[key].pieces) for key, s in self._standing.items() if key in wanted}
         for key, stack in wanted.items():
             if key not in standing:
@@ -81,6 +78,15 @@ class Arranger:
                 lifted.remove(entry)
                 return entry[1]
         return _take(self._box, size) or Piece(PIECES[0].colour, size)
+
+
+def _identified(place: Place) -> Iterator[tuple[Hashable, Stack]]:
+    """Each stack under a key that lasts until it has to be lifted. Nobody closes the gaps in a bank."""
+    met: Counter[Piece] = Counter()
+    for stack in place.tidy().stacks:
+        met[bottom := stack.pieces[0]] += 1
+        spot = met[bottom] if place.site is Site.ASIDE else (round(stack.at[0]), round(stack.at[1]))
+        yield (place.name, spot, bottom, stack.flat, stack.heading), stack
 
 
 def _take(pieces: list[Piece], size: Size) -> Piece | None:

@@ -44,7 +44,7 @@ def misread(table: Table, rng: Random, flaws: Flaws = USUAL) -> Table:
     if stacks and rng.random() < flaws.imagined:
         x, y = rng.choice(stacks).at
         ghost = Stack((rng.choice(PIECES),), (x + rng.choice((-32, 32)), y + rng.uniform(-30, 30)))
-        stacks.append(_read(ghost, rng, flaws, real=rng.uniform(0.3, 0.7)))
+        stacks.append(_read(ghost, rng, flaws, real=rng.uniform(0.3, 0.6)))
     moved = []
     for stack in stacks:
         at = spin * complex(*stack.at) + shift + complex(rng.gauss(0, flaws.jitter_mm), rng.gauss(0, flaws.jitter_mm))

@@ -7,6 +7,8 @@ from icewatch.options import AsJson, GameId
 from icewatch.output import emit, progress, say
 from icewatch.positions import Players
 
+_ELEVATIONS = (55, 60)
+"""In degrees: the steep end of the recommended mount, where pieces on a crowded board hide each other least."""
 _STILLS = "[0-9][0-9][0-9][0-9].jpg"
 
 
@@ -45,7 +47,7 @@ def command(
         path.unlink()
     taps.write_taps(out / taps.FILE_NAME, taps.Taps(setup, dict(enumerate(scene.taps for scene in scenes))))
     (out / "record.txt").write_text(write_record(game, setup, seed, actions), encoding="utf-8")
-    stage = Stage.around((scene.table for scene in scenes), seed)
+    stage = Stage.around((scene.table for scene in scenes), seed, elevation=rng.uniform(*_ELEVATIONS))
     for number, scene in progress(enumerate(scenes), "Rendering", len(scenes)):
         (out / f"{number:04}.jpg").write_bytes(to_jpeg(stage.photograph(scene.table).picture, quality=92))
 

@@ -40,6 +40,8 @@ class Line:
     """The actions that the present reading is to show."""
     turn_passed: bool = False
     """Whether a turn has closed since the last of those."""
+    caught_up: bool = False
+    """Whether they belong to more than one turn."""
     silent: bool = False
     """Whether it takes a player to have passed when they could have played, or a roll to have gone unreported."""
 
@@ -68,7 +70,14 @@ class Line:
         if self.origin is Origin.TAKEN_BACK and not self.fresh and self.cost >= w.TAKE_BACK:
             cost += w.MISSED_TURN  # The taking back was itself not seen.
         steps, fresh = (*self.steps, step), (*self.fresh, action)
-        return replace(self, steps=steps, cost=self.cost + cost, fresh=fresh, turn_passed=step.closes)
+        return replace(
+            self,
+            steps=steps,
+            cost=self.cost + cost,
+            fresh=fresh,
+            turn_passed=step.closes,
+            caught_up=self.caught_up or self.turn_passed,
+        )
 
     def assumed(self, action: Action, forced: bool = False) -> "Line":
         step = self._step(action, assumed=True)

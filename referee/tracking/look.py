@@ -60,11 +60,15 @@ class Look:
             if index not in self.unmoved and self.where.in_play(index)
         )
 
-    @property
-    def has_lost_sight(self) -> bool:
-        """Whether a piece in play was missing from the last table that was agreed."""
+    @cached_property
+    def out_of_sight(self) -> set[str]:
+        """The places in play where a piece was missing from the last table that was agreed."""
         playing = (place for place in self.memory.layout if place.site in IN_PLAY)
-        return any(self.memory.unseen[item.key] for place in playing for item in items(place))
+        return {place.name for place in playing for item in items(place) if self.memory.unseen[item.key]}
+
+    def accounts_for_missing(self, layout: Layout) -> bool:
+        """Whether a layout has moved something that had gone missing, which suggests a move that was not seen."""
+        return any(not _same_in(layout, self.memory.layout, name) for name in self.out_of_sight)
 
     def fit(self, layout: Layout) -> Fit:
         return Fit(self, layout)
@@ -164,7 +168,7 @@ class Look:
                 if flat is not None:
                     limit = 1.0 if item.place.site is Site.ASIDE else math.inf
                     costs += np.array([min(limit, _pose_surprise(s, flat)) for s in self.stacks])[self._stack_of]
-            self._surprises[key] = costs
+            self._surprises[key] = w.CREDENCE * costs
         return self._surprises[key] + self._mispointed(item)
 
     def _mispointed(self, item: Item) -> Array | float:
@@ -228,7 +232,7 @@ class Look:
             fewer = stack.odds.heights.get(len(stack.pieces) - 1, 0.0) if stack.odds else 0.0
             cost = min(w.IMAGINED_LAYER, 1 - math.log(max(fewer, 1e-9)))
         else:
-            cost = 1 + (w.IMAGINED - 1) * real**2
+            cost = w.NOTABLE + (w.IMAGINED - w.NOTABLE) * real * math.exp(-stack.surprise(stack.pieces) / 2)
         return cost * (
             1 - w.PARDON if was and (was.place is None or (_SPARE, stack.pieces[level]) in was.misreadings) else 1
         )

@@ -21,7 +21,8 @@ _LOG = logging.getLogger(__name__)
 _MOST_FITS = 900
 _MOST_EXPANDED = 200
 _MOST_STEPS = 8
-_MOST_CHANGES_IN_A_FOUL = 3
+_MOST_FURTHER_PLACES = 3
+"""How many places a foul may touch besides the two of a plain move."""
 _BEAM = 3
 _MOST_ALIKE = 40
 """How many lines that look the same are followed: they differ in what was not seen, such as a roll."""
@@ -50,6 +51,8 @@ class Foul(NamedTuple):
     cost: float = 0.0
     simple: bool = True
     """Whether it is all that happened, and one change."""
+    blind: bool = False
+    """Whether it involves a piece that was out of sight, and so may not have been where it was thought to be."""
 
 
 class Search:
@@ -107,7 +110,10 @@ class Search:
 
     def _judge(self, line: Line, fit: Fit | None = None) -> Story:
         fit = fit or self.fit(line.state)
-        story = Story(line, fit, fit.cost + self.look.disturbance(fit.layout, line.fresh))
+        misfit = fit.cost + self.look.disturbance(fit.layout, line.fresh)
+        if line.steps and line.origin is Origin.AGREED and self.look.accounts_for_missing(fit.layout):
+            misfit -= w.MISSED_TURN if line.caught_up else w.NOTABLE
+        story = Story(line, fit, misfit)
         known = self._stories.get((line.state, line.origin))
         if not known or story.cost < known.cost:
             self._stories[line.state, line.origin] = story
@@ -179,15 +185,21 @@ class Search:
         """None for a tangle, where naming one rule would mislead."""
         line, before = foul.line, self.fit(foul.state).layout
         fit = self.look.fit(balanced(foul.layout, before))
-        ends = {shift.end for shift in shifts(before, foul.layout)}
-        changes = len(ends - {None})
-        if changes > _MOST_CHANGES_IN_A_FOUL or fit.baffling:
+        moves = shifts(before, foul.layout)
+        touched = {name for shift in moves for name in (shift.start, shift.end) if name}
+        further = max(0, len(touched) - 2)
+        if further > _MOST_FURTHER_PLACES or fit.baffling:
             return None
         misfit = fit.cost + self.look.disturbance(foul.layout, (*line.fresh, foul.action))
-        price = w.FOUL + w.FURTHER_FOUL * max(0, changes - 1) + w.MARGIN * line.turn_passed
+        price = w.FOUL + w.FURTHER_FOUL * further + w.MARGIN * line.turn_passed
         # Pieces that have merely vanished are more likely hidden than stolen.
-        price += w.FURTHER_FOUL * (ends == {None} and not self.look.disturbance(foul.layout, ()))
-        return foul._replace(misfit=misfit, cost=line.cost + price + misfit, simple=changes <= 1 and not line.fresh)
+        price += w.FURTHER_FOUL * (not any(shift.end for shift in moves) and not self.look.disturbance(foul.layout, ()))
+        return foul._replace(
+            misfit=misfit,
+            cost=line.cost + price + misfit,
+            simple=not further and not line.fresh,
+            blind=bool(touched & self.look.out_of_sight),
+        )
 
     # Trying everything.
 

@@ -181,8 +181,8 @@ class Tracker:
             assert self._ledger
             return [*map(self._worded, (Event(Kind.SET, "The position is set.", self.state), *self._ledger.ending()))]
         if isinstance(verdict, Accept):
-            look = verdict.look
-            self._memory = look.remember(look.fit(verdict.lines[0].state.layout()), verdict.corrected)
+            if look := verdict.look:
+                self._memory = look.remember(look.fit(verdict.lines[0].state.layout()), verdict.corrected)
             self._stale = self._call = None
             cleared = [Event(Kind.CLEARED, "Play on.", self.state)] if standing else []
             return cleared + self._agree(list(verdict.lines), verdict.unchecked)

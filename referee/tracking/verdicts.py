@@ -24,7 +24,8 @@ _RETREATS = (Origin.STALE, Origin.TAKEN_BACK)
 class Accept:
     """Agree on the first line, and that the table shows it."""
 
-    look: Look
+    look: Look | None
+    """None leaves the memory of the table as it was."""
     lines: Sequence[Line]
     unchecked: bool = False
     corrected: bool = False
@@ -70,14 +71,16 @@ class Judge:
             return Call(Kind.WAITING, "Waiting for the table to match the game.", advice=self._advice())
         if best.line.origin is Origin.TAKEN_BACK and not (foul and foul.cost + w.MARGIN <= best.cost):
             return self._taken_back()
-        moved = best.fit.signature != self.search.fit(self.agreed.state).signature
-        if foul and foul.cost < best.cost + w.MARGIN * moved and not self._went_on():
-            # If a piece has gone missing, it may have been a move that we did not see.
-            margin = w.MARGIN + w.MISSED_TURN * (best.line.turns > 1 and self.search.look.has_lost_sight)
-            sure = foul.cost + margin <= best.cost and not isinstance(foul.refusal, DoubtfulAction)
-            return self._foul(foul) if sure else self._possible_foul(foul)
+        # A move that is legal only if somebody passed is worth a question even when it is a little likelier.
+        if foul and foul.cost < best.cost + w.MARGIN * best.line.silent and not self._went_on():
+            doubtful = isinstance(foul.refusal, DoubtfulAction)
+            if foul.cost + w.MARGIN <= best.cost and not doubtful and not foul.blind:
+                return self._foul(foul)
+            if doubtful or not best.line.fresh or foul.line.fresh != best.line.fresh:
+                return self._possible_foul(foul)
         if best.fit.baffling:
             return self._lost()
+        moved = best.fit.signature != self.search.fit(self.agreed.state).signature
         rivals = self._rivals() if moved else []
         if len(rivals) > 1 and not self._went_on():
             maybe = [story.line for story in rivals if story.line.fresh]
@@ -110,15 +113,28 @@ class Judge:
         ]
         # Where the roll was not seen, the turn is over only if it is over whatever was rolled.
         first = min(alike, key=lambda line: (not line.state.outcome(), line.turns))
+        # If nothing seems to have happened but something nearly as well might have, overlook nothing yet.
+        undecided = (
+            self.settled
+            and not best.line.fresh
+            and best.line.origin is Origin.AGREED
+            and any(story.line.fresh and story.cost < best.cost + w.MARGIN for story in self.stories)
+        )
+
+        def handicap(story: Story) -> float:
+            if undecided:
+                return story.line.cost - best.line.cost
+            return story.cost - best.cost + (story.fit.signature != best.fit.signature)
+
         others = [
-            replace(story.line, cost=max(0.1, story.cost - best.cost + (story.fit.signature != best.fit.signature)))
+            replace(story.line, cost=max(0.1, handicap(story)))
             for story in self.stories
             if story.cost < best.cost + w.FOUL and story.line.origin not in _RETREATS
             if not story.line.steps
             or not story.line.steps[-1].assumed
             or story.line.steps[-1].action in story.line.fresh
         ]
-        return Accept(self.search.look, [replace(first, cost=0.0), *others], unchecked)
+        return Accept(None if undecided else self.search.look, [replace(first, cost=0.0), *others], unchecked)
 
     def _answer(self, story: Story) -> tuple[str, Verdict]:
         line = story.line

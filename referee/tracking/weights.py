@@ -18,6 +18,8 @@ FOUL_STANDS = 3.0
 REVISION = 2.0
 
 # What cameras do.
+CREDENCE = 0.88
+"""The networks are surer than they should be."""
 MISSED = 4.5
 MISSED_BEHIND = 2.2
 IMAGINED = 7.2
