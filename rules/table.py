@@ -55,7 +55,7 @@ class Stack:
     at: Point
     flat: bool = False
     heading: float = 0.0
-    """Where a flat piece points. For an upright one, how its base is turned, which no game reads."""
+    """Where a flat piece points. No game reads that of an upright one."""
     odds: StackOdds | None = field(default=None, compare=False, repr=False)
     """Set on what a camera saw. Without it the stack is known for certain."""
 

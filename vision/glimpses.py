@@ -12,7 +12,7 @@ from vision.finder import Find
 from vision.network import chance, open_network, shares
 
 _BATCH = 16
-_HOPELESS = 0.04
+_HOPELESS = 0.01
 _VIEW_WEIGHTS = (0.5, 1.0, 1.0)
 """The first view is cut where the finder pointed; the others, every second one mirrored, where the last did."""
 _MOST_VIEWS = 6
@@ -90,7 +90,7 @@ def _real(find: Find, views: Sequence[_View], sureness: float = 1.0) -> float:
     """The weights here and for `flat` are logistic fits on simulated tables that neither network trained on."""
     read = np.clip(np.mean([view.whole[Stacks.REAL] for view in views]), -9, 9)
     peak = min(find.peak, 0.95)
-    return float(chance(2.7 * np.log(peak / (1 - peak)) + 0.65 * read + 1.4 * np.log(sureness) - 2.1))
+    return float(chance(2.0 * np.log(peak / (1 - peak)) + 0.72 * read + 2.0 * np.log(sureness) - 3.2))
 
 
 def _combined(find: Find, views: Sequence[_View]) -> Glimpse:
@@ -106,7 +106,7 @@ def _combined(find: Find, views: Sequence[_View]) -> Glimpse:
     widths = np.average([view.widths[:count][::-1] for view in views], 0, weights)
     foot, tip = np.average([(view.axis.foot, view.axis.tip) for view in views], 0, weights)
     colours = agreed(Stacks.COLOUR)
-    real = _real(find, views, colours.max(1).mean() * heights.max())
+    real = _real(find, views, colours[-1].max())
     flat = 0.9 * np.mean([view.whole[Stacks.FLAT] for view in views]) + 0.7 * find.flat
     axis = Axis(foot, tip, float(widths.max()))
     return Glimpse(axis, real, float(flat), heights, widths, colours, agreed(Stacks.SIZE), agreed(Stacks.STEP))

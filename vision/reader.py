@@ -94,11 +94,12 @@ def _odds(glimpse: Glimpse, real: float, flat: float, sizes: Array, stock: Mappi
 
 def _placed(axis: Axis, odds: StackOdds, camera: Camera) -> Stack:
     pieces = tuple(layer.likeliest for layer in odds.layers)
-    if odds.flat < 0.5:
-        return Stack(pieces, _point(camera.to_table(axis.foot)), odds=odds)
     base = camera.to_table(axis.foot, pieces[0].size.base_mm * FLAT_LIFT)
     x, y = pointing = camera.to_table(axis.tip) - base
-    return Stack(pieces, _point(base + pointing / 4), True, math.degrees(math.atan2(y, x)) % 360, odds)
+    flat = odds.flat > 0.5
+    at = base + pointing / 4 if flat else camera.to_table(axis.foot)
+    # An upright stack gets the heading that it would have if it were flat, since the rules may know better.
+    return Stack(pieces, _point(at), flat, math.degrees(math.atan2(y, x)) % 360, odds)
 
 
 def _sighting(glimpse: Glimpse, odds: StackOdds) -> Sighting:

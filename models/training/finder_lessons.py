@@ -26,7 +26,7 @@ class FinderLessons:
     batch = 8
 
     def __init__(self, scenes: Sequence[Scene]) -> None:
-        self.scenes = scenes
+        self.scenes = [scene for scene in scenes for _ in range(_worth(scene))]
 
     @staticmethod
     def network() -> FinderNet:
@@ -104,3 +104,10 @@ class FinderLessons:
             "width": 2.5 * errors[:, Finder.WIDTH].sum(),
             "flat": 0.5 * (flat * weights).sum(),
         }
+
+
+def _worth(scene: Scene) -> int:
+    """How often it comes up. Pieces seen along their axis are the hardest to find, above all flat ones."""
+    tops = [(stack.layers[0], stack.flat) for stack in scene.stacks]
+    end_on = sum(1 + 2 * flat for top, flat in tops if np.hypot(*(top["tip"] - top["foot"])) < top["width"])
+    return min(2 + len(tops) // 8 + end_on // 3, 8) if tops else 3
