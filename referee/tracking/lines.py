@@ -5,7 +5,7 @@ from enum import Enum
 from typing import NamedTuple
 
 from referee.tracking import weights as w
-from rules.actions import CHANCE, Action
+from rules.actions import CHANCE, Action, IllegalAction
 from rules.state import State
 
 
@@ -130,6 +130,19 @@ def with_unseen_steps(lines: list[Line], most: int = 160) -> list[Line]:
         waiting += [more for more in longer if not (more.turns > line.turns and line.silent)]
         waiting.sort(key=lambda line: line.cost)
     return list(found.values())
+
+
+def after_telling(lines: list[Line], action: Action) -> list[Line]:
+    """The lines on which a reported action is legal, with it played. Raises the most telling refusal if none."""
+    found, refusals = [], []
+    for line in with_unseen_steps(lines):
+        try:
+            found.append(line.told(action).concluded())
+        except IllegalAction as refusal:
+            refusals.append((action.seat not in line.state.actors() or line.silent, len(refusals), refusal))
+    if not found:
+        raise min(refusals)[2] if refusals else IllegalAction("That cannot be done now.")
+    return found
 
 
 def _can_assume(state: State) -> bool:

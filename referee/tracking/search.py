@@ -102,6 +102,12 @@ class Search:
             self._fits[state] = self.look.fit(state.layout())
         return self._fits[state]
 
+    def faint_steps(self) -> list[Line]:
+        """The steps that fit the table better than standing still does, however slightly. Likeliest first."""
+        agreed = self._standing[0]
+        found = sorted(self._one_step_from([agreed]), key=lambda story: story.misfit)
+        return [story.line.concluded() for story in found if story.misfit < agreed.misfit - w.UNSEEN_STEP]
+
     def _puzzled(self, keen: bool = False) -> bool:
         """Whether enough is unexplained to be another step, or if not `keen`, to be more than one misreading."""
         best = self.stories[0]
@@ -193,7 +199,9 @@ class Search:
         misfit = fit.cost + self.look.disturbance(foul.layout, (*line.fresh, foul.action))
         price = w.FOUL + w.FURTHER_FOUL * further + w.MARGIN * line.turn_passed
         # Pieces that have merely vanished are more likely hidden than stolen.
-        price += w.FURTHER_FOUL * (not any(shift.end for shift in moves) and not self.look.disturbance(foul.layout, ()))
+        price += w.FURTHER_FOUL * (
+            {shift.end for shift in moves} == {None} and not self.look.disturbance(foul.layout, ())
+        )
         return foul._replace(
             misfit=misfit,
             cost=line.cost + price + misfit,

@@ -7,14 +7,14 @@ from dataclasses import replace
 from referee.tracking.alignment import Transform, points
 from referee.tracking.events import Choice, Event, Kind
 from referee.tracking.ledger import Ledger
-from referee.tracking.lines import Line, Origin, with_unseen_steps
+from referee.tracking.lines import Line, Origin, after_telling
 from referee.tracking.look import Look
 from referee.tracking.memory import Memory, recall
 from referee.tracking.search import Search
 from referee.tracking.survey import NotReady, Recognition, recognise, survey, unstacked
 from referee.tracking.verdicts import Accept, Call, Judge, Set, Verdict
 from rules import stand_ins
-from rules.actions import Action, IllegalAction
+from rules.actions import Action, IllegalAction, Source
 from rules.appearance import look_alike
 from rules.game import Game
 from rules.layout import Matters, Site
@@ -84,14 +84,17 @@ class Tracker:
 
     def tell(self, action: Action) -> list[Event]:
         """Take in an action that a phone or the clock reports. Raises IllegalAction."""
-        shown, lines, refusals = self._state_or_opening, [], []
-        for line in with_unseen_steps(self._lines or [Line(shown)]):
+        shown = self._state_or_opening
+        try:
+            lines = after_telling(self._lines or [Line(shown)], action)
+        except IllegalAction as refusal:
+            # The tap may itself be the sign that a move, too faint to believe until now, was made.
+            trusted = self._memory and not self._call and not self._stale and action.source is not Source.CAMERA
+            faint = Search(self._look(shown), self._lines).faint_steps() if trusted else []
             try:
-                lines.append(line.told(action).concluded())
-            except IllegalAction as refusal:
-                refusals.append((action.seat not in line.state.actors() or line.silent, len(refusals), refusal))
-        if not lines:
-            raise min(refusals)[2]
+                lines = after_telling(faint[:1], action)
+            except IllegalAction:
+                raise refusal from None
         self._ledger = self._ledger or Ledger(shown)
         if not look_alike(lines[0].state, shown) and not lines[0].fresh:
             self._stale = self._stale or shown

@@ -165,7 +165,7 @@ class Judge:
 
     def _possible_foul(self, foul: Foul) -> Call:
         stand = _left_standing(foul.state, foul.layout, foul.action.seat)
-        maybe = [self.best.line] if self.best.line.fresh else []
+        maybe = [story.line for story in self._rivals() if story.line.fresh]
         if allowed := _on_its_premises(foul):
             answers: list[tuple[str, Verdict]] = [
                 ("Yes", Accept(self.search.look, [allowed], corrected=True)),
@@ -175,7 +175,9 @@ class Judge:
         answers = [("Yes, that is a foul", self._foul(foul)), *(("Yes, and it stands", Set(s)) for s in stand)]
         answers.append(self._answer(self.best))
         text = f"Did this happen? {_attempt(foul)}"
-        return Call(Kind.QUESTION, text, answers, [*maybe, *_if_play_goes_on(stand)], foul=foul)
+        # If nobody answers and play goes on, a legal reading is preferred.
+        cost = max([w.FOUL_STANDS, *(line.cost for line in maybe)])
+        return Call(Kind.QUESTION, text, answers, [*maybe, *_if_play_goes_on(stand, cost)], foul=foul)
 
     def _taken_back(self) -> Verdict:
         if self.best.line.fresh and any(line.origin is Origin.TAKEN_BACK for line in self.maybe):
@@ -217,8 +219,8 @@ def _left_standing(state: State, layout: Layout, mover: int | None) -> list[Stat
     return [stand.but(turn=mover).next_turn() if mover and stand.turn else stand]
 
 
-def _if_play_goes_on(states: list[State]) -> list[Line]:
-    return [Line(state, cost=w.FOUL_STANDS, origin=Origin.FOUL_STANDS) for state in states]
+def _if_play_goes_on(states: list[State], cost: float = w.FOUL_STANDS) -> list[Line]:
+    return [Line(state, cost=cost, origin=Origin.FOUL_STANDS) for state in states]
 
 
 def _on_its_premises(foul: Foul) -> Line | None:
