@@ -80,9 +80,10 @@ def _wrongly_captured(stack: Stack) -> Stack:
 
 class DemoCamera:
     name = "a simulated camera"
-    live = True
+    live = False
+    """Like a video it keeps its own time, or on a slow machine a passing hand would seem to have come to rest."""
     stills = False
-    fps: float | None = None
+    fps: float | None = 10
 
     def __init__(self, begin: Callable[[], None]) -> None:
         """It plays the game over and over, and calls `begin` before each time."""
