@@ -72,7 +72,8 @@ class Fit:
     @cached_property
     def differences(self) -> list[Pairing]:
         """Where the pieces in play are not as the layout has them, worst first."""
-        return sorted(filter(self._notable, self.pairings), key=lambda pairing: -pairing.cost)
+        notable = (pairing for pairing in self.pairings if pairing.cost >= w.NOTABLE and self._in_play(pairing))
+        return sorted(notable, key=lambda pairing: -pairing.cost)
 
     @cached_property
     def overlooked(self) -> list[Pairing]:
@@ -98,14 +99,18 @@ class Fit:
         return sum(difference.cost for difference in self.differences)
 
     @property
+    def suspicious(self) -> bool:
+        """Whether small signs add up to a step: a doubtful piece in play, say, and a change in the bank."""
+        signs = [pairing for pairing in self.pairings if pairing.cost > w.TOWED]
+        return any(map(self._in_play, signs)) and sum(sign.cost for sign in signs) > w.STEP
+
+    @property
     def baffling(self) -> bool:
         """Whether more is left unexplained than misreadings would account for."""
         misplaced = any(each.misplaced and each.cost > w.FOUL + w.MARGIN for each in self.differences)
         return misplaced or self.unexplained > 2 * w.MISREAD + 0.3 * len(self._look.stacks)
 
-    def _notable(self, pairing: Pairing) -> bool:
-        if pairing.cost < w.NOTABLE:
-            return False
+    def _in_play(self, pairing: Pairing) -> bool:
         if pairing.item and pairing.item.place.site in IN_PLAY:
             return True
         return pairing.layer is not None and self._look.where.in_play(self._look.layers[pairing.layer][0])

@@ -66,10 +66,17 @@ class Search:
         self._interpreted: set[Hashable] = set()
         self._expanded = 0
         self._standing = [self._judge(line) for line in lines]
-        starts = self._unseen_from(self._standing)
         agreed = self._standing[0]
-        # Cheapest first: take the reading at its word, then try every action, then doubt parts of the reading.
-        if self._puzzled(keen=True) or self.stories[0].line.origin is not Origin.AGREED:
+        # Cheapest first: take the reading at its word, then suppose unseen steps, then try every action,
+        # and last doubt parts of the reading.
+        if self._curious():
+            self._interpret(agreed, self._standing, most=1)
+        if not self._curious() and not (self.stories[0].line.fresh and look.unclear):
+            return
+        starts = self._unseen_from(self._standing)
+        if self._curious() and len(starts) > len(self._standing) and not agreed.line.root.INTERPRETS_FULLY:
+            self._fouls.clear()
+            self._interpreted.clear()
             self._interpret(agreed, starts, most=1)
         if self._puzzled(keen=not self.stories[0].line.fresh) or (self.stories[0].line.fresh and look.unclear):
             self._spread(starts)
@@ -108,11 +115,14 @@ class Search:
         found = sorted(self._one_step_from([agreed]), key=lambda story: story.misfit)
         return [story.line.concluded() for story in found if story.misfit < agreed.misfit - w.UNSEEN_STEP]
 
+    def _curious(self) -> bool:
+        return self._puzzled(keen=True) or self.stories[0].line.origin not in (Origin.AGREED, Origin.OTHER_SEAT)
+
     def _puzzled(self, keen: bool = False) -> bool:
         """Whether enough is unexplained to be another step, or if not `keen`, to be more than one misreading."""
         best = self.stories[0]
         left = best.fit.unexplained + self.look.disturbance(best.fit.layout, best.line.fresh)
-        return left > (w.STEP if keen else w.MISCOUNTED)
+        return left > (w.STEP if keen else w.MISCOUNTED) or (keen and not best.line.fresh and best.fit.suspicious)
 
     def _judge(self, line: Line, fit: Fit | None = None) -> Story:
         fit = fit or self.fit(line.state)

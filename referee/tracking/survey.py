@@ -138,7 +138,9 @@ def only_misread(fit: Fit) -> bool:
     """Whether the table is the layout, but for as many misreadings as one must expect."""
     expected = sum(1 for pairing in fit.pairings if pairing.item and pairing.item.place.site in IN_PLAY)
     sure = [difference for difference in fit.differences if difference.cost > w.MISCOUNTED]
-    return len(sure) <= expected / 6 and not any(difference.misplaced for difference in sure)
+    return 0.6 * len(fit.differences) + 0.4 * len(sure) <= expected / 6 and not any(
+        difference.misplaced for difference in sure
+    )
 
 
 def _half_set_up(fit: Fit) -> bool:

@@ -34,8 +34,10 @@ class Whereabouts:
         self._spaces = [place for place in self.memory.layout if place.site is Site.FIXED]
         self._to_spaces = distances(self.on_board, points(place.centre for place in self._spaces))
         self._to_nearest_space = self._to_spaces.min(1, initial=math.inf)
+        self._nearest_space = self.on_board.copy()
         self._under: list[Place | None] = [None] * len(self.stacks)
         for index, nearest in enumerate(self._to_spaces.argmin(1) if self._spaces else ()):
+            self._nearest_space[index] = complex(*self._spaces[nearest].centre)
             if self._to_nearest_space[index] < 0.75 * span(self._spaces[nearest]):
                 self._under[index] = self._spaces[nearest]
         self._to_remembered = distances(points(stack.at for stack in self.stacks), self.memory.spots)
@@ -82,7 +84,8 @@ class Whereabouts:
         gaps = np.abs(self.on_board - complex(*place.centre))
         if place.site is Site.FIXED:
             width = span(place)
-            excess = np.maximum(gaps - self._to_nearest_space, 2 * (gaps - 0.62 * width)).clip(0) / width
+            spacing = np.abs(self._nearest_space - complex(*place.centre)).clip(width / 2, width)
+            excess = np.maximum((gaps - self._to_nearest_space) / spacing, 2 * (gaps / width - 0.62)).clip(0)
             # The slope lets a search follow a piece that went several steps.
             return np.minimum(13 * excess**1.5, w.MISPLACED + gaps / 250)
         to_own = self._to(place=place.name)
