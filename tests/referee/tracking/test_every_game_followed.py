@@ -1,0 +1,43 @@
+"""Every game is followed on true tables with no code of its own here. Pick one with `-k GAME-ID`."""
+
+from random import Random
+
+import pytest
+
+from benchmarks.following import Tally, follow
+from rules import registry
+from simulator import misreading
+from simulator.players import choose, play_out
+from simulator.scenes import act_out
+
+
+def followed(game, scenes, rng, flaws):
+    tally = Tally()
+    follow(game, scenes, lambda table, _: misreading.misread(table, rng, flaws), tally)
+    return tally
+
+
+@pytest.mark.parametrize("game", registry.games().values(), ids=list(registry.games()))
+def test_the_first_turns_are_followed(game):
+    rng = Random(1)
+    state = opening = game.start(seed=1)
+    actions = []
+    while len(actions) < 14 and not state.outcome():
+        actions.append(choose(state, rng))
+        state = state.play(actions[-1])
+    assert followed(game, act_out(opening, actions, rng), rng, misreading.NONE).troubles == []
+
+
+def test_a_move_is_accepted_unchecked_when_nobody_reports_the_roll():
+    game, rng = registry.find("pharaoh"), Random(2)
+    scenes = act_out(game.start(), play_out(game.start(), rng)[:16], rng, rolls=False)
+    assert followed(game, scenes, rng, misreading.NONE).troubles == []
+
+
+def test_photos_taken_by_hand_after_each_turn_are_enough():
+    game, rng = registry.find("martian-chess"), Random(3)
+    scenes = act_out(game.start(), play_out(game.start(), rng), rng, fouls=0.1, pauses=False)
+    counts = followed(game, scenes, rng, misreading.HANDHELD).counts
+    assert counts["ended"] == 1
+    assert counts["wrong"] == counts["false foul"] == 0
+    assert counts["right rule"] == counts["fouls"] > 0
