@@ -74,7 +74,7 @@ class Judge:
         # A move that is legal only if somebody passed is worth a question even when it is a little likelier.
         if foul and foul.cost < best.cost + w.MARGIN * best.line.silent and not self._went_on():
             doubtful = isinstance(foul.refusal, DoubtfulAction)
-            if foul.cost + w.MARGIN <= best.cost and not doubtful and not foul.blind:
+            if foul.cost + w.MARGIN <= best.cost and not (doubtful or foul.blind or foul.line.caught_up):
                 return self._foul(foul)
             if doubtful or not best.line.fresh or foul.line.fresh != best.line.fresh:
                 return self._possible_foul(foul)
