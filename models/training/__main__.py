@@ -24,8 +24,8 @@ class Network(StrEnum):
 
 SHARDS = 70
 _COURSES: dict[Network, tuple[type[Lessons], int]] = {
-    Network.FINDER: (FinderLessons, 12_000),
-    Network.STACKS: (StackLessons, 15_000),
+    Network.FINDER: (FinderLessons, 8_000),
+    Network.STACKS: (StackLessons, 11_000),
 }
 
 
