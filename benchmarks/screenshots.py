@@ -91,11 +91,11 @@ def finished_towers() -> tuple[State, bytes]:
 
 def _mid_play(phone: Page, server: Server, game: Game) -> Image.Image:
     rng, states = Random(2), [game.start(game.setup(2 if 2 in game.counts else None))]
-    while len(states) < 80 and not states[-1].outcome():
+    while sum(all(state.actors()) for state in states) < 50 and not states[-1].outcome():
         action = choose(states[-1], rng)
         states.append(states[-1].play(action))
-    early = states[: max(2, len(states) * 3 // 5)]
-    state = next(state for state in reversed(early) if state is states[0] or all(state.actors()))
+    choosing = [state for state in states if state.actors() and all(state.actors())]
+    state = choosing[len(choosing) * 3 // 5]
     match = server.club.start(state)
     phone.goto(f"{server.address}/#/matches/{match.id}")
     phone.get_by_role("heading", name=game.name).wait_for()

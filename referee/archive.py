@@ -118,7 +118,7 @@ def _parsed(data: bytes) -> dict[str, Any]:
         raise Refused("This is not a game saved by Icewatch.")
     if file.get("version") != VERSION:
         raise Refused(
-            f"This game is saved in version {file.get('version')} of the format. Upgrade Icewatch to open it."
+            f"This game is saved in version {file.get('version')!r} of the format. Upgrade Icewatch to open it."
         )
     try:
         return _File().load(file)

@@ -10,7 +10,7 @@ from models import Finder
 from vision.crops import Array, Axis
 from vision.network import chance, open_network
 
-_FAINTEST = 0.17
+_FAINTEST = 0.15
 """Weak peaks are kept, because the stack reader has the last word."""
 _CLEAR = 0.4
 _MOST_FINDS = 150

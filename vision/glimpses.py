@@ -90,7 +90,7 @@ def _real(find: Find, views: Sequence[_View], sureness: float = 1.0) -> float:
     """The weights here and for `flat` are logistic fits on simulated tables that neither network trained on."""
     read = np.clip(np.mean([view.whole[Stacks.REAL] for view in views]), -9, 9)
     peak = min(find.peak, 0.95)
-    return float(chance(2.0 * np.log(peak / (1 - peak)) + 0.72 * read + 2.0 * np.log(sureness) - 3.2))
+    return float(chance(2.0 * np.log(peak / (1 - peak)) + 0.64 * read + 2.6 * np.log(sureness) - 3.1))
 
 
 def _combined(find: Find, views: Sequence[_View]) -> Glimpse:
@@ -107,6 +107,6 @@ def _combined(find: Find, views: Sequence[_View]) -> Glimpse:
     foot, tip = np.average([(view.axis.foot, view.axis.tip) for view in views], 0, weights)
     colours = agreed(Stacks.COLOUR)
     real = _real(find, views, colours[-1].max())
-    flat = 0.9 * np.mean([view.whole[Stacks.FLAT] for view in views]) + 0.7 * find.flat
+    flat = np.mean([view.whole[Stacks.FLAT] for view in views]) + find.flat
     axis = Axis(foot, tip, float(widths.max()))
     return Glimpse(axis, real, float(flat), heights, widths, colours, agreed(Stacks.SIZE), agreed(Stacks.STEP))

@@ -196,7 +196,7 @@ class _Problem:
         camera, shapes = _camera(self.size, fit.settings), self._shapes(fit)
         standing, lying = (np.hypot(*errors.T) for errors in self._tip_errors(camera, shapes))
         # A flat tip may lie anywhere on a ring, so being on it says less than being on the one upright spot.
-        flat = chance(self.flat_odds + 1.8 * np.log1p(2 * standing**2) - np.log1p(2 * lying**2) + 0.4)
+        flat = chance(self.flat_odds + 1.8 * np.log1p(2 * standing**2) - np.log1p(2 * lying**2) - 0.3)
         tip_errors = np.where(flat > 0.5, lying, standing)
         misses = self._misses(camera, self._shapes(replace(fit, flat=flat)))
         support = np.exp(self.looks - _unlikeliness(misses / self.width_error[:, None]))

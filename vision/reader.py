@@ -1,7 +1,7 @@
 """A picture in, a Reading out: find the stacks, read each, fit the plane, and say what is in doubt."""
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from pathlib import Path
 
 import cv2
@@ -17,8 +17,8 @@ from vision.finder import StackFinder
 from vision.glimpses import Glimpse, StackReader
 from vision.plane import FLAT_LIFT, fit_plane
 from vision.reading import Reading, SeenPiece, Sighting
+from vision.weeding import believable, distinct
 
-_REAL, _CLEARLY_REAL = 0.5, 0.9
 _NOT_IN_STOCK = 0.01
 _RING = np.array([(math.cos(angle), math.sin(angle)) for angle in np.arange(12) * math.pi / 6])
 
@@ -40,43 +40,19 @@ class Reader:
         if like and (like.camera.size != size or not like.sightings):
             like = None
         width = float(np.median([max(p.base_px for p in s.pieces) for s in like.sightings])) if like else None
-        glimpses = _distinct(self._stacks.read(picture, self._finder.find(picture, width)))
+        glimpses = distinct(self._stacks.read(picture, self._finder.find(picture, width)))
         glimpses.sort(key=lambda glimpse: glimpse.axis.foot[0])
         plane = fit_plane(glimpses, size, stock, like.camera if like else None)
 
-        stacks, sightings = [], []
-        for glimpse, flat, sizes, real in zip(glimpses, plane.flat, plane.sizes, plane.real, strict=True):
-            if real > _REAL:
-                odds = _odds(glimpse, float(real), float(flat), sizes, stock)
-                stacks.append(_placed(glimpse.axis, odds, plane.camera))
-                sightings.append(_sighting(glimpse, odds))
+        each = zip(glimpses, plane.real.tolist(), plane.flat.tolist(), plane.sizes, strict=True)
+        placed = [
+            _placed(seen.axis, _odds(seen, real, flat, sizes, stock), plane.camera) for seen, real, flat, sizes in each
+        ]
+        kept = believable(placed)
+        stacks = [placed[index] for index in kept]
+        sightings = [_sighting(glimpses[index], placed[index].chances) for index in kept]
         doubts = doubts_about(picture, stacks, sightings, plane)
         return Reading(Table(tuple(stacks)), tuple(sightings), doubts, plane.camera)
-
-
-def _distinct(glimpses: Sequence[Glimpse]) -> list[Glimpse]:
-    """The real ones, less second finds of one stack."""
-    ranked = sorted(glimpses, key=lambda glimpse: -glimpse.real)
-    # Weak finds are believed only in the company of a clear one: any busy picture has a few.
-    least = _REAL if ranked and ranked[0].real > _CLEARLY_REAL else _CLEARLY_REAL
-    kept: list[Glimpse] = []
-    for glimpse in ranked:
-        if glimpse.real > least and not any(_same(glimpse.axis, other.axis) for other in kept):
-            kept.append(glimpse)
-    return kept
-
-
-def _same(one: Axis, other: Axis) -> bool:
-    width = (one.width + other.width) / 2
-    feet, tips = math.dist(one.foot, other.foot) / width, math.dist(one.tip, other.tip) / width
-    return feet < 0.4 or (tips < 0.25 and feet < 1.2) or _within(one, other) or _within(other, one)
-
-
-def _within(part: Axis, whole: Axis) -> bool:
-    """Whether one axis is only a stretch of the other: some layers of a tower, taken for a stack of their own."""
-    along, ends = whole.tip - whole.foot, np.array([part.foot, part.tip]) - whole.foot
-    nearest = np.outer(np.clip(ends @ along / max(along @ along, 1e-6), 0, 1), along)
-    return bool(np.hypot(*(ends - nearest).T).max() < 0.22 * whole.width)
 
 
 def _odds(glimpse: Glimpse, real: float, flat: float, sizes: Array, stock: Mapping[Piece, int] | None) -> StackOdds:

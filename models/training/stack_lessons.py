@@ -124,7 +124,7 @@ def _axis(layers: Array) -> Axis:
 
 
 def _worth(stack: Truth) -> int:
-    """How often it comes up. Towers have the most to teach, then flat pieces that point up the picture as if upright."""
+    """How often it comes up. Towers teach most, then flat pieces that point up the picture as if upright."""
     x, y = stack.layers[0]["tip"] - stack.layers[0]["foot"]
     return 4 if stack.flat and -y > 1.5 * abs(x) else min(len(stack.layers), 4)
 

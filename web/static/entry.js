@@ -40,7 +40,7 @@ export class Entry {
     const whole = (action) => button(action.says, () => play(action), "action", { "data-action": action.text });
     const depth = this.left[0]?.steps.findIndex(([, word], at) => this.left.some((action) => action.steps[at]?.[1] !== word));
     const distinct = new Set(this.left.map((action) => action.says)).size === this.left.length;
-    if (!(depth >= 0) || (this.left.length <= FEW && distinct)) return this.left.map(whole);
+    if (!(depth >= 0) || (this.left.length <= FEW && distinct)) return this.left.length ? [h("small", {}, "Tap to play:"), this.left.map(whole)] : [];
     const groups = new Map();
     for (const action of this.left) {
       const word = action.steps[depth][1];

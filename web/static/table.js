@@ -110,7 +110,7 @@ const shortSide = ({ outline, box }) => (outline.length === 4 ? Math.min(box[2] 
 const cards = (place) => place.cards.map((card) => moved(card.at, drawCard(card, place.cards.length === 1 && shortSide(place) ? grown(place.box, -1.5) : null)));
 
 /** True size would leave pieces as specks on a board of large spaces, so there they are drawn larger. */
-function pieces(place) {
+function pieces(place, boardWidth) {
   const draw = (stack, at, scale) => moved(at, svg("g", { transform: `scale(${scale})` }, drawStack(stack, !place.colour_matters)));
   const [left, , right, bottom] = place.box;
   const dice = place.dice.map((die) => moved(die.at, drawDie(die)));
@@ -121,7 +121,14 @@ function pieces(place) {
     let x = right - 2 - total * scale;
     return [place.stacks.map((stack, index) => draw(stack, [(x += widths[index] * scale) - (widths[index] * scale) / 2, bottom - 3 - stackBox(stack)[3] * scale], scale)), dice];
   }
-  const scale = place.stacks.length === 1 && place.stacks[0].pieces.length < 5 ? Math.min(1.5, Math.max(1, shortSide(place) / 46)) : 1;
+  const lone = place.stacks.length === 1 && place.site === "fixed" && place.stacks[0];
+  if (lone && !lone.flat && lone.pieces.length > 1 && shortSide(place)) {
+    // A tall stack keeps to its square, or it would hide the one behind.
+    const [, top, , foot] = stackBox(lone);
+    const scale = Math.min(1.5, (1.1 * shortSide(place)) / (foot - top), Math.max(1, shortSide(place) / 46));
+    return [draw(lone, [lone.at[0], Math.min(bottom, lone.at[1] + ((foot - top) * scale) / 2) - foot * scale], scale), dice];
+  }
+  const scale = lone ? Math.min(1.5, Math.max(1, shortSide(place) / 46, shortSide(place) ? 1 : boardWidth / 360)) : 1;
   return [[...place.stacks].sort((a, b) => a.at[1] - b.at[1]).map((stack) => draw(stack, stack.at, scale)), dice];
 }
 
@@ -155,7 +162,7 @@ export function drawBoard(table, { turn = 0, marks = {}, tap } = {}) {
       overlays.map((marking) => polygon(marking)),
       layer(cards),
       layer((place) => marks[place.name] && region(place, `mark ${marks[place.name]}`)),
-      layer(pieces),
+      layer((place) => pieces(place, box[2] - box[0])),
     ),
     tap && layer(tappable),
   );
@@ -180,7 +187,7 @@ export function drawTrays(table, { marks = {}, tap } = {}) {
       const alike = place.sequence_matters ? counted.size : key;
       counted.set(alike, { draw, count: (counted.get(alike)?.count ?? 0) + 1 });
     }
-    return h("div.tray", { class: `${marks[place.name] ?? ""} ${place.dice.length ? "dice" : ""}`, ...(tap ? pressable(describe(place), () => tap(place)) : {}) },
+    return h("div.tray", { class: `${marks[place.name] ?? ""} ${place.dice.length ? "dice" : ""}`, ...(tap ? pressable(null, () => tap(place)) : {}) },
       h("small", {}, capital(place.label)),
       h("div.things", {}, [...counted.values()].map(({ draw, count }) => h("span", {}, draw(), count > 1 && h("small", {}, `×${count}`)))),
     );

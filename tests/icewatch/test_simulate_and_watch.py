@@ -1,0 +1,102 @@
+"""Whole games through the real renderer and the real networks."""
+
+import json
+import shutil
+
+import cv2
+import pytest
+
+from icewatch.cli import main
+
+
+def turns_in(icewatch, game, folder):
+    (replayed,) = icewatch("replay", game, folder / "record.txt", "--json").lines
+    assert replayed["legal"] and replayed["over"]
+    return replayed
+
+
+@pytest.fixture(scope="module")
+def towers(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("towers")
+    assert main(["simulate", "ice-towers", "--out", str(folder), "--seed", "4"]) == 0
+    return folder
+
+
+def check_followed(icewatch, game, folder):
+    replayed = turns_in(icewatch, game, folder)
+    ran = icewatch("watch", game, folder, "--json")
+    events = [line["event"] for line in ran.lines]
+    assert (ran.status, events[0], ran.lines[0]["frame"], events[-1]) == (0, "start", 0, "end")
+    assert "foul" not in events
+    assert events.count("turn") == replayed["turns"]
+    assert ran.lines[-1]["winners"] == replayed["winners"]
+    return ran.lines[-1]["position"], replayed["position"]
+
+
+def test_ice_towers_is_followed_to_its_end(icewatch, towers):
+    watched, played = check_followed(icewatch, "ice-towers", towers)
+    assert watched == played
+
+
+# These seeds give short games, which keeps the test quick.
+@pytest.mark.parametrize(("game", "seed"), [("homeworlds", 4), ("martian-chess", 5)])
+def test_a_game_of_turns_is_followed_to_its_end(icewatch, tmp_path, game, seed):
+    assert icewatch("simulate", game, "--out", tmp_path / "game", "--seed", seed).status == 0
+    watched, played = check_followed(icewatch, game, tmp_path / "game")
+    assert watched == played
+
+
+def test_stills_from_another_renderer_are_followed_and_the_last_is_a_foul(icewatch, shared):
+    lines = icewatch("watch", "martian-chess", shared / "renders/series-martian-chess", "--json").lines
+    assert [line["event"] for line in lines] == ["start", *["turn"] * 6, "foul"]
+    assert [line["frame"] for line in lines] == list(range(8))
+    assert lines[-1]["rule"].startswith("A Drone moves")
+    assert lines[-1]["position"] == "332./.21./.1../...2/3..3/.11./.12./.233"
+
+
+def test_a_video_is_read_only_when_the_table_has_settled(icewatch, towers, tmp_path):
+    stills = [cv2.imread(str(towers / f"000{number}.jpg")) for number in range(2)]
+    video = cv2.VideoWriter(str(tmp_path / "game.avi"), cv2.VideoWriter.fourcc(*"MJPG"), 4, stills[0].shape[1::-1])
+    for still in stills:
+        for _ in range(6):
+            video.write(still)
+    video.release()
+    lines = icewatch("watch", "ice-towers", tmp_path / "game.avi", "--json").lines
+    assert [(line["event"], line["frame"]) for line in lines] == [("start", 3), ("turn", 9)]
+
+
+def test_a_damaged_still_is_reported_and_caught_up_on(icewatch, towers, tmp_path):
+    for name in ("0000.jpg", "0002.jpg"):
+        shutil.copy(towers / name, tmp_path)
+    (tmp_path / "0001.jpg").write_text("not a picture")
+    ran = icewatch("watch", "ice-towers", tmp_path)
+    assert ran.status == 2
+    assert len(ran.complaints) == 1 and "0001.jpg" in ran.complaints[0]
+    assert ran.out.count(" caps ") == 2
+
+
+@pytest.mark.parametrize(
+    ("taps", "complaint"),
+    [
+        ("[", "not a file of taps"),
+        (json.dumps({"format": 2}), "format 2"),
+        (json.dumps({"format": 1, "game": "pharaoh"}), "a game of pharaoh"),
+        (json.dumps({"format": 1, "game": "ice-towers", "taps": [{"after": 0, "action": "1 fly"}]}), "not an action"),
+    ],
+)
+def test_bad_taps_get_one_line(icewatch, towers, tmp_path, taps, complaint):
+    (tmp_path / "taps.json").write_text(taps)
+    ran = icewatch("watch", "ice-towers", towers, "--taps", tmp_path / "taps.json")
+    assert (ran.status, ran.out, len(ran.complaints)) == (2, "", 1)
+    assert complaint in ran.complaints[0]
+
+
+def test_a_missing_source_gets_one_line(icewatch, tmp_path):
+    ran = icewatch("watch", "ice-towers", tmp_path / "nothing")
+    assert (ran.status, len(ran.complaints)) == (2, 1)
+
+
+def test_simulate_leaves_other_peoples_photos_alone(icewatch, tmp_path):
+    (tmp_path / "0000.jpg").write_text("mine")
+    assert icewatch("simulate", "ice-towers", "--out", tmp_path).status == 2
+    assert (tmp_path / "0000.jpg").read_text() == "mine"

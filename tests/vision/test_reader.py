@@ -1,0 +1,129 @@
+"""Through the shipped networks, on pictures from the simulator and on the real photos."""
+
+import json
+import math
+import runpy
+from collections import Counter
+
+import cv2
+import numpy as np
+import pytest
+
+from rules.pieces import Colour, Piece, Size
+from rules.table import Stack, Table
+from simulator.stage import Stage
+from vision.annotate import annotate
+from vision.network import ModelError
+from vision.photos import load_photo
+from vision.reader import Reader
+
+
+def stack(codes, at, heading=None):
+    return Stack(tuple(map(Piece.parse, codes.split())), at, heading is not None, heading or 0.0)
+
+
+TABLE = Table(
+    (
+        stack("r3 g2 b1", (-120, 50)),
+        stack("y2 y2", (-70, -50)),
+        stack("k3", (-20, 60)),
+        stack("b3", (20, -50), heading=0),
+        stack("g2", (80, 50), heading=135),
+        stack("r1", (130, -40)),
+    )
+)
+
+
+@pytest.fixture(scope="module")
+def reader():
+    return Reader()
+
+
+@pytest.fixture(scope="module")
+def picture():
+    return photograph(TABLE)
+
+
+def photograph(table, seed=1):
+    return Stage.around([table], seed, (960, 720)).photograph(table).picture
+
+
+def left_to_right(reading):
+    return sorted(reading.table.stacks, key=lambda seen: seen.at[0])
+
+
+def contents(stacks):
+    return [(seen.pieces, seen.flat) for seen in stacks]
+
+
+def test_a_table_comes_back_in_millimetres(reader, picture):
+    reading = reader.read(picture)
+    seen = left_to_right(reading)
+    assert contents(seen) == contents(TABLE.stacks)
+    for true, read in zip(TABLE.stacks[1:], seen[1:], strict=True):
+        assert math.dist(read.at, seen[0].at) == pytest.approx(math.dist(true.at, TABLE.stacks[0].at), rel=0.1)
+        assert not true.flat or abs((read.heading - true.heading + 180) % 360 - 180) < 20
+    assert 40 < reading.camera.elevation < 65
+
+
+def test_all_ten_colours_are_told_apart(reader):
+    pieces = [Piece(colour, Size(1 + index % 3)) for index, colour in enumerate(Colour)]
+    table = Table(tuple(Stack((piece,), (index * 30, index % 2 * 90)) for index, piece in enumerate(pieces)))
+    assert contents(left_to_right(reader.read(photograph(table)))) == contents(table.stacks)
+
+
+@pytest.mark.parametrize("zoom", [0.5, 4])
+def test_the_size_of_the_picture_does_not_matter(reader, picture, zoom):
+    resized = cv2.resize(picture, None, fx=zoom, fy=zoom, interpolation=cv2.INTER_AREA if zoom < 1 else cv2.INTER_CUBIC)
+    assert contents(left_to_right(reader.read(resized))) == contents(TABLE.stacks)
+
+
+@pytest.mark.parametrize("size", Size)
+def test_pieces_all_of_one_size_take_it_from_the_stock(reader, size):
+    piece = Piece(Colour.RED, size)
+    table = Table(tuple(Stack((piece,), (index * 45, index % 2 * 70)) for index in range(5)))
+    assert contents(reader.read(photograph(table), stock={piece: 5}).table.stacks) == contents(table.stacks)
+
+
+def test_a_mounted_camera_keeps_its_scale_when_one_piece_is_left(reader):
+    stage, last = Stage.around([TABLE], 1, (960, 720)), Table(TABLE.stacks[-1:])
+    before = reader.read(stage.photograph(TABLE).picture)
+    after = reader.read(stage.photograph(last).picture, like=before)
+    assert contents(after.table.stacks) == contents(last.stacks)
+    assert math.dist(after.table.stacks[0].at, left_to_right(before)[-1].at) < 8
+
+
+@pytest.mark.parametrize("shape", [(1, 1), (3, 5000), (480, 640)])
+def test_a_black_picture_of_any_shape_is_too_dark(reader, shape):
+    reading = reader.read(np.zeros((*shape, 3), np.uint8))
+    assert reading.table.stacks == ()
+    assert "too dark" in reading.doubts[0].text
+
+
+def test_a_bare_table_holds_nothing(reader):
+    assert reader.read(photograph(Table())).table.stacks == ()
+
+
+def test_annotating_marks_a_copy(reader, picture):
+    before = picture.copy()
+    marked = annotate(picture, reader.read(picture))
+    assert np.array_equal(picture, before)
+    assert not np.array_equal(marked, annotate(picture, reader.read(np.zeros_like(picture))))
+
+
+def test_a_damaged_model_is_named(tmp_path):
+    (tmp_path / "finder.onnx").write_bytes(b"not a network")
+    with pytest.raises(ModelError, match=r"finder\.onnx is missing or damaged"):
+        Reader(tmp_path)
+
+
+def test_real_photos_are_read_well_enough(reader, shared):
+    score = runpy.run_path(str(shared / "tools/score_readings.py"))["score_pieces"]
+    total = Counter()
+    for path in (shared / "photos/pyramids").glob("*.??g"):
+        truth = json.loads(path.with_suffix(".json").read_text())
+        total.update(score(truth, reader.read(load_photo(path)).as_json()["pieces"]))
+    assert total["pieces"] > 100
+    assert total["found"] >= 0.85 * total["pieces"]
+    assert total["right"] >= 0.65 * total["pieces"]
+    assert total["phantoms"] < 0.1 * total["pieces"]

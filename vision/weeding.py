@@ -1,0 +1,65 @@
+"""Dropping finds that cannot be pyramids: too faint, found twice, or where another already stands."""
+
+import math
+from collections.abc import Sequence
+
+import numpy as np
+
+from rules.table import Stack
+from vision.crops import Array, Axis
+from vision.glimpses import Glimpse
+
+_REAL = 0.6
+_CLEARLY_REAL = 0.97
+
+
+def distinct(glimpses: Sequence[Glimpse]) -> list[Glimpse]:
+    """By the picture alone: the likely ones, less second finds of one stack."""
+    # Weak finds are believed only in the company of a clear one, since any busy picture has a few.
+    if not any(glimpse.real > _CLEARLY_REAL for glimpse in glimpses):
+        return []
+    likely = [glimpse for glimpse in glimpses if glimpse.real > _REAL]
+    kept: list[Glimpse] = []
+    # Of two finds that are both sure, the longer has the whole tower.
+    for glimpse in sorted(likely, key=lambda g: -g.real * (g.axis.length + g.axis.width) ** 0.5):
+        if not any(_same(glimpse.axis, other.axis) for other in kept):
+            kept.append(glimpse)
+    return kept
+
+
+def believable(stacks: Sequence[Stack]) -> list[int]:
+    """By the table: the indexes, in order, of the likely ones that do not stand inside a likelier one."""
+    kept: list[int] = []
+    for index in sorted(range(len(stacks)), key=lambda index: -stacks[index].chances.real):
+        real = stacks[index].chances.real
+        if real > _CLEARLY_REAL or (real > _REAL and not any(_collide(stacks[index], stacks[k]) for k in kept)):
+            kept.append(index)
+    return sorted(kept)
+
+
+def _same(one: Axis, other: Axis) -> bool:
+    width = (one.width + other.width) / 2
+    feet, tips = math.dist(one.foot, other.foot) / width, math.dist(one.tip, other.tip) / width
+    return feet < 0.4 or (tips < 0.25 and feet < 1.2) or _within(one, other) or _within(other, one)
+
+
+def _within(part: Axis, whole: Axis) -> bool:
+    """Whether one axis is only a stretch of the other: some layers of a tower, taken for a stack of their own."""
+    along, ends = whole.tip - whole.foot, np.array([part.foot, part.tip]) - whole.foot
+    nearest = np.outer(np.clip(ends @ along / max(along @ along, 1e-6), 0, 1), along)
+    return bool(np.hypot(*(ends - nearest).T).max() < 0.22 * whole.width)
+
+
+def _collide(one: Stack, other: Stack) -> bool:
+    return any(math.dist(a, b) < reach + span for a, reach in _footprint(one) for b, span in _footprint(other))
+
+
+def _footprint(stack: Stack) -> list[tuple[Array, float]]:
+    """Discs that lie well inside what a stack covers of the table."""
+    size, at = stack.pieces[0].size, np.array(stack.at)
+    if not stack.flat:
+        return [(at, 0.42 * size.base_mm)]
+    pointing = np.array([math.cos(math.radians(stack.heading)), math.sin(math.radians(stack.heading))])
+    return [
+        (at + pointing * (share - 0.25) * size.height_mm, 0.36 * (1 - share) * size.base_mm) for share in (0.2, 0.6)
+    ]
