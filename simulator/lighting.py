@@ -39,7 +39,20 @@ class Lighting:
         look["edges"], look["pips"] = between(0.04, 0.9), between(0.03, 0.7)
         look["glare"] = between(0.003, 0.035) if rng.random() < 0.35 else 0
         shadows = tuple((rng.uniform(0.05, 0.6), between(0.6, 10)) for _ in range(rng.integers(1, 3)))
-        return Lighting(lamps, look, shadows, rng.uniform(0.05, 0.3) if rng.random() < 0.25 else 0.0)
+        polish = rng.uniform(0.05, 0.3) if rng.random() < 0.25 else 0.0
+        look["rims"] = between(0.05, 0.8) if rng.random() < 0.35 else 0
+        look["ripple"] = between(0.03, 0.25) if rng.random() < 0.5 else 0
+        look["relief"] = rng.uniform(0.5, 1.5)
+        return Lighting(lamps, look, shadows, polish)
+
+    def with_flash(self, rng: Generator, eye: Array) -> "Lighting":
+        """A hard light from beside the lens, which glints white in the plastic."""
+        lamps, look = self.lamps.copy(), self.look.copy()
+        towards = eye / np.linalg.norm(eye) + rng.normal(0, 0.08, 3)
+        lamps[0] = towards / np.linalg.norm(towards), rng.uniform(10, 45), rng.uniform(4, 30)
+        look["gloss"], look["ripple"] = rng.uniform(0.5, 1.2), rng.uniform(0.1, 0.45)
+        look["glare"] *= 0.2
+        return Lighting(lamps, look, ((rng.uniform(0.4, 0.85), 0.6),), self.polish)
 
     def shade(self, surface: Surface, bodies: Array, eye: Array) -> Array:
         """How much of each colour of light reaches each texel, out of 255."""

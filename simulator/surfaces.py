@@ -36,6 +36,19 @@ class Surface:
         texels = cv2.merge([cv2.convertScaleAbs(texture ** (1 + 0.25 * i), alpha=255 * t) for i, t in enumerate(tone)])
         return Surface(texels, span)
 
+    def chequered(self, rng: Generator) -> "Surface":
+        """Covered by a board, so that every piece has lines and two colours behind it."""
+        side = len(self.texels)
+        step = rng.uniform(28, 48) * side / self.span
+        along, across = np.divmod(np.arange(side) + rng.uniform(0, step), step)
+        light, dark = (any_colour(rng) * 0.35 + 0.62, any_colour(rng, rng.random() < 0.4) * rng.uniform(0.3, 1))
+        inks = np.array([light, dark if rng.random() < 0.65 else light, any_colour(rng) * 0.6])
+        which = np.add.outer(along, along).astype(np.uint8) % 2
+        line = across < rng.uniform(0, 1.6) * side / self.span
+        which[line], which[:, line] = 2, 2
+        board = (255 * inks).astype(np.uint8)[which]
+        return Surface(cv2.addWeighted(board, 0.9, self.texels, 0.1, 0), self.span)
+
     def fixed_point(self, points: ArrayLike) -> Array:
         """Places on the table in the form that OpenCV draws with."""
         texels = (np.asarray(points)[..., :2] * (1, -1) / self.span + 0.5) * len(self.texels) - 0.5
@@ -112,7 +125,7 @@ def _print_something(rng: Generator, texels: Array, per_mm: float, photos: Seque
     def letters(count: int) -> str:
         return "".join(map(chr, rng.integers(48, 123, count)))
 
-    match rng.integers(9):
+    match rng.integers(13):
         case 0:
             step, cells, inks, line = mm(28, 50), int(rng.integers(2, 9)), (ink(), ink()), mm(0.3, 1.5)
             chequered, lines = rng.random() < 0.7, ink()
@@ -140,6 +153,23 @@ def _print_something(rng: Generator, texels: Array, per_mm: float, photos: Seque
         case 6 | 7:
             shape = [rng.normal((x, y), mm(6, 25), (rng.integers(3, 6), 2)).astype(np.int32)]
             cv2.fillPoly(texels, shape, ink(), cv2.LINE_AA)
+        case 8 | 9:
+            # Rule cards and boards picture pyramids as plain triangles.
+            half, turn, colour = mm(2, 14), rng.uniform(0, 2 * np.pi), ink()
+            axes = np.array([(np.cos(turn), np.sin(turn)), (-np.sin(turn), np.cos(turn))])
+            shape = [((x, y) + half * np.array([(-1, 0), (1, 0), (0, rng.uniform(1.5, 3.6))]) @ axes).astype(np.int32)]
+            if rng.random() < 0.6:
+                cv2.fillPoly(texels, shape, colour, cv2.LINE_AA)
+            if rng.random() < 0.6:
+                cv2.polylines(texels, shape, True, ink(), mm(0.3, 1.5), cv2.LINE_AA)
+        case 10:
+            # A fan of cards, whose corners overlap in wedges.
+            size, turn, paper = (mm(50, 65), mm(80, 100)), rng.uniform(0, 180), ink()
+            for _ in range(rng.integers(2, 6)):
+                x, y, turn = x + mm(4, 22), y + mm(0, 8), turn + rng.uniform(3, 25)
+                card = [cv2.boxPoints(((x, y), size, turn)).astype(np.int32)]
+                cv2.fillPoly(texels, card, paper, cv2.LINE_AA)
+                cv2.polylines(texels, card, True, [part * 0.65 for part in paper], 1, cv2.LINE_AA)
         case _ if photos:
             width = min(mm(30, 120) + 2, side - max(x, y))
             texels[y : y + width, x : x + width] = _cutting(rng, photos, width)

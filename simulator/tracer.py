@@ -27,9 +27,8 @@ BODY = np.dtype(
     ],
     align=True,
 )
-LOOK = np.dtype(
-    [(name, "f8") for name in ("ambient", "bright", "glow", "haze", "edges", "pips", "gloss", "glare", "span")]
-)
+_LOOKS = ("ambient", "bright", "glow", "haze", "edges", "rims", "pips", "gloss", "ripple", "relief", "glare", "span")
+LOOK = np.dtype([(name, "f8") for name in _LOOKS])
 LAMP = np.dtype([("towards", "f8", 3), ("power", "f8"), ("tightness", "f8")])
 TILE = 8
 """Rays from one tile of the picture meet only the bodies drawn near it, which is what makes this fast."""
@@ -177,6 +176,14 @@ def _marks(body: Any, at: Vector) -> tuple[float, float]:
 
 
 @_inlined
+def _rippled(ray: Vector, at: Vector, ripple: float) -> Vector:
+    """A moulded face is not quite flat, so a lamp shows on it in patches."""
+    x, y, z = at
+    waves = (math.sin(0.31 * y + 0.23 * z), math.sin(0.37 * z - 0.19 * x), math.sin(0.29 * x + 0.41 * y))
+    return _unit(_along(ray, waves, ripple))
+
+
+@_inlined
 def _room_light(lamps: Array, ambient: float, ray: Vector) -> float:
     light = ambient * (0.6 + 0.4 * ray[2])
     for index in range(len(lamps)):
@@ -248,15 +255,18 @@ def _follow(
         if facing < 0:
             normal, facing = _along(black, normal, -1.0), -facing
         mirrored = _along(ray, normal, 2 * facing)
-        lit = 0.42 + 0.18 * normal[2] + 0.6 * max(0.0, _dot(normal, lamps[0].towards))
+        lit = 0.7 + look.relief * (0.18 * normal[2] + 0.6 * max(0.0, _dot(normal, lamps[0].towards)) - 0.28)
         if face >= _INNER:
             lit *= 0.35 if body.opaque else 0.8
         tinted = _along(black, _times(gain, body.colour), 1.0 if body.opaque else look.bright)
         if enters:
             fresnel = 0.046 + 0.954 * (1 - facing) ** 5
-            room = _room_light(lamps, look.ambient, mirrored) if mirrored[2] > 0 else 0.3
+            glance = _rippled(mirrored, start, look.ripple) if look.ripple > 0 and bounce < 3 else mirrored
+            room = _room_light(lamps, look.ambient, glance) if glance[2] > 0 else 0.3
             edge, pip = _marks(body, at) if face < _INNER else (0.0, 0.0)
-            glint = (edge * look.edges + pip * look.pips) * lit
+            # Light that is caught inside a wall comes out along the open base.
+            rim = look.rims if body.shape == PYRAMID and not body.opaque and at[2] < 1.2 else 0.0
+            glint = (edge * look.edges + pip * look.pips + rim) * lit
             light = _along(light, gain, fresnel * room * look.gloss + 0.15 * look.gloss * glint)
             if body.opaque:
                 if pip > 0 and body.shape != PYRAMID:

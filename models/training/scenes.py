@@ -52,7 +52,7 @@ class Scene:
 def render_shard(folder: Path, number: int) -> None:
     path = folder / f"{number:04}.shard"
     if not path.exists():
-        rng = np.random.default_rng([1, number])
+        rng = np.random.default_rng([3, number])
         scenes = [random_scene(rng) for _ in range(SHARD_SCENES)]
         draft = path.with_suffix(".draft")
         draft.write_bytes(pickle.dumps(scenes))
@@ -67,13 +67,15 @@ def random_scene(rng: Generator) -> Scene:
     empty = rng.random() < 0.1
     least, most = (15, 150) if empty else _LARGE_PX
     per_mm = np.exp(rng.uniform(np.log(least), np.log(most))) / Size.LARGE.base_mm
-    elevation = min(89.9, rng.uniform(22, 96) if rng.random() < 0.5 else rng.uniform(33, 68))
-    distance = rng.uniform(260, 900)
-    roll = rng.normal(0, 9) if elevation < 66 and rng.random() < 0.95 else rng.normal(0, 50)
+    elevation = min(89.9, rng.uniform(18, 96) if rng.random() < 0.5 else rng.uniform(33, 68))
+    distance = rng.uniform(220, 900)
+    # Towards the edges of a close picture from above, upright pieces point every way.
+    roll = rng.normal(0, 10) if elevation < 60 and rng.random() < 0.95 else rng.normal(0, 20 + 3 * abs(elevation - 60))
     view = Viewpoint((SIDE, SIDE), per_mm * distance, distance, elevation, rng.uniform(0, 360), roll)
     span = SIDE / per_mm * min(2.4, 1.35 / np.sin(np.radians(elevation)))
     litter = rng.integers(0, 22) if rng.random() < 0.55 else 0
-    surface = Surface.random(rng, span, 640, _photos()).littered(rng, litter, _photos())
+    surface = Surface.random(rng, span, 640, _photos())
+    surface = (surface.chequered(rng) if rng.random() < 0.14 else surface).littered(rng, litter, _photos())
 
     taken: list[tuple[Point, float]] = []
     oddments = [np.zeros(0, BODY)]
@@ -84,7 +86,9 @@ def random_scene(rng: Generator) -> Scene:
         taken.append((at, thing["reach"][:, :2].max() * 1.1))
     stacks = () if empty else tuple(_scatter(rng, view, taken))
     hands = [_anywhere(rng, view)] if rng.random() < (0.3 if empty else 0.03) else []
-    stage = Stage(view, surface, Lighting.random(rng), PyramidSet.random(rng), None, np.concatenate(oddments))
+    lighting = Lighting.random(rng)
+    lighting = lighting.with_flash(rng, view.eye) if rng.random() < 0.12 else lighting
+    stage = Stage(view, surface, lighting, PyramidSet.random(rng), None, np.concatenate(oddments))
     shot = stage.photograph(Table(stacks), hands)
     truths = (_truth(stack, [p for p in shot.pieces if p.stack == number]) for number, stack in enumerate(stacks))
     return Scene(_unevenly_lit(rng, shot.picture), tuple(truths))
@@ -116,12 +120,17 @@ def _spots(rng: Generator, view: Viewpoint) -> Iterator[Point]:
 
 def _scatter(rng: Generator, view: Viewpoint, taken: list[tuple[Point, float]]) -> Iterator[Stack]:
     towers, flats = rng.choice([0.1, 0.45, 0.85], p=[0.2, 0.4, 0.4]), rng.choice([0.02, 0.2, 0.55])
-    room = rng.choice([0.9, 1.2, 1.7])
+    room = rng.choice([0.85, 1.15, 1.6], p=[0.35, 0.4, 0.25])
+    # A bank or a fleet is all of one or two colours, so that only edges part its pieces.
+    bank = [_any_colour(rng) for _ in range(rng.integers(1, 3))] if rng.random() < 0.12 else []
     squared_up = view.bearing if rng.random() < 0.4 else None
     for at in _spots(rng, view):
         flat = rng.random() < flats
         pieces = _tower(rng) if rng.random() < (0.03 if flat else towers) else (_any_piece(rng),)
         pieces = pieces[:2] if flat else pieces
+        if bank:
+            colour = bank[rng.integers(len(bank))]
+            pieces = tuple(Piece(colour, piece.size) for piece in pieces[:3])
         widest = max(piece.size for piece in pieces)
         radius = (widest.height_mm * 0.42 if flat else widest.base_mm * 0.66) * room
         if np.hypot(*at) > 900 or any(np.hypot(at[0] - x, at[1] - y) < radius + r for (x, y), r in taken):
