@@ -32,6 +32,14 @@ class Axis:
         return float(np.hypot(*(self.foot - self.tip)))
 
     @property
+    def middle(self) -> Array:
+        return self.foot + 0.4 * (self.tip - self.foot)
+
+    def distance_to(self, point: Array) -> float:
+        along, away = self.tip - self.foot, point - self.foot
+        return float(np.hypot(*(away - along * np.clip(away @ along / max(along @ along, 1e-6), 0, 1))))
+
+    @property
     def _above(self) -> float:
         # Seen from above, the base reaches further than the tip.
         return max(0.35 * self.width, 0.9 * self.width - 0.8 * self.length)

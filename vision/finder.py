@@ -45,7 +45,7 @@ class StackFinder:
 
         def look(scale: float) -> tuple[float, list[Find]]:
             scale = min(scale, _LARGEST_LOOK / side)
-            return scale, self._look(small, np.array(picture.shape[1::-1]), scale)
+            return scale, self.look(small, scale, picture.shape[1::-1])
 
         scale, finds = look(_BEST_WIDTH / width) if width else (0.0, [])
         if not _middling_width(finds):
@@ -59,7 +59,9 @@ class StackFinder:
             scale, finds = look(_BEST_WIDTH / width)
         return finds
 
-    def _look(self, picture: Array, full_size: Array, scale: float) -> list[Find]:
+    def look(self, picture: Array, scale: float, stands_for: tuple[int, ...] | None = None) -> list[Find]:
+        """One pass of the network. `stands_for` is the size of the original, if the picture has been shrunk."""
+        full_size = np.array(stands_for or picture.shape[1::-1])
         size = np.maximum(np.round(full_size * scale), 1).astype(int)
         shrinking = size[0] < picture.shape[1]
         scaled = cv2.resize(picture, size.tolist(), interpolation=cv2.INTER_AREA if shrinking else cv2.INTER_CUBIC)

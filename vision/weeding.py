@@ -45,9 +45,7 @@ def _same(one: Axis, other: Axis) -> bool:
 
 def _within(part: Axis, whole: Axis) -> bool:
     """Whether one axis is only a stretch of the other: some layers of a tower, taken for a stack of their own."""
-    along, ends = whole.tip - whole.foot, np.array([part.foot, part.tip]) - whole.foot
-    nearest = np.outer(np.clip(ends @ along / max(along @ along, 1e-6), 0, 1), along)
-    return bool(np.hypot(*(ends - nearest).T).max() < 0.22 * whole.width)
+    return max(whole.distance_to(part.foot), whole.distance_to(part.tip)) < 0.22 * whole.width
 
 
 def _collide(one: Stack, other: Stack) -> bool:

@@ -13,7 +13,8 @@ from rich.progress import track
 
 from models.training.finder_lessons import FinderLessons
 from models.training.loop import Lessons, export, train
-from models.training.scenes import load_scenes, render_shard
+from models.training.lures import find_lures
+from models.training.scenes import render_shard
 from models.training.stack_lessons import StackLessons
 
 
@@ -22,7 +23,7 @@ class Network(StrEnum):
     STACKS = "stacks"
 
 
-SHARDS = 70
+SHARDS = 64
 _COURSES: dict[Network, tuple[type[Lessons], int]] = {
     Network.FINDER: (FinderLessons, 8_000),
     Network.STACKS: (StackLessons, 11_000),
@@ -36,12 +37,13 @@ def main(
     only: Annotated[Network | None, typer.Option(help="Train just this network.")] = None,
     shards: Annotated[int, typer.Option(min=1, help="Hundreds of scenes to render.")] = SHARDS,
     steps: Annotated[int | None, typer.Option(min=1, help="In place of each network's usual number.")] = None,
+    start: Annotated[Path | None, typer.Option(help="Carry on from the ONNX files in this folder.")] = None,
 ) -> None:
     (folder / "scenes").mkdir(parents=True, exist_ok=True)
     # A process for each network is quicker than threads on networks this small.
     with ProcessPoolExecutor(initializer=_one_thread) as pool:
-        list(track(pool.map(partial(render_shard, folder / "scenes"), range(shards)), "Rendering", shards))
-        for written in pool.map(partial(_teach, folder, steps), [only] if only else list(Network)):
+        list(track(pool.map(partial(_prepare, folder / "scenes"), range(shards)), "Rendering", shards))
+        for written in pool.map(partial(_teach, folder, steps, start), [only] if only else list(Network)):
             print(f"Wrote {written}. Copy it into models/ if benchmarks.reading shows that it is better.")
 
 
@@ -51,10 +53,14 @@ def _one_thread() -> None:
     torch.set_flush_denormal(True)
 
 
-def _teach(folder: Path, steps: int | None, network: Network) -> Path:
+def _prepare(folder: Path, number: int) -> None:
+    find_lures(render_shard(folder, number))
+
+
+def _teach(folder: Path, steps: int | None, start: Path | None, network: Network) -> Path:
     lessons, usual_steps = _COURSES[network]
     checkpoint, target = folder / f"{network}.pt", folder / f"{network}.onnx"
-    train(lessons(load_scenes(folder / "scenes")), steps or usual_steps, checkpoint)
+    train(lessons(folder / "scenes"), steps or usual_steps, checkpoint, start and start / target.name)
     export(lessons, checkpoint, target)
     return target
 

@@ -1,6 +1,6 @@
 """What the finder is shown, and how its answers are marked."""
 
-from collections.abc import Sequence
+from pathlib import Path
 
 import cv2
 import numpy as np
@@ -11,7 +11,7 @@ from torch.nn import functional
 
 from models import Finder
 from models.training.networks import FinderNet
-from models.training.scenes import SIDE, Scene
+from models.training.scenes import SIDE, Scene, load_scenes
 from simulator.film import Film
 from vision.crops import Array
 
@@ -25,8 +25,8 @@ _PLAIN_TO_SEE = 0.3
 class FinderLessons:
     batch = 8
 
-    def __init__(self, scenes: Sequence[Scene]) -> None:
-        self.scenes = [scene for scene in scenes for _ in range(_worth(scene))]
+    def __init__(self, folder: Path) -> None:
+        self.scenes = [scene for scene in load_scenes(folder) for _ in range(_worth(scene))]
 
     @staticmethod
     def network() -> FinderNet:

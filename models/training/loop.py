@@ -11,24 +11,30 @@ import torch
 from torch import nn
 
 from models.training.finder_lessons import FinderLessons
+from models.training.inherit import inherit
 from models.training.muon import Muon
 from models.training.stack_lessons import StackLessons
 
 Lessons = FinderLessons | StackLessons
 
 _WARM_UP = 60
-_COOLING = 0.6
+_COOLING = 0.8
 """The share of the steps over which the learning rate falls to nothing."""
+_CARRYING_ON = 0.55
+"""The share of the learning rate that a trained network gets."""
 _SAVE_EVERY = 250
 _AVERAGING = 0.01
 
 
-def train(lessons: Lessons, steps: int, checkpoint: Path) -> None:
+def train(lessons: Lessons, steps: int, checkpoint: Path, forebear: Path | None = None) -> None:
+    """`forebear` is an ONNX file to start from, in place of noise."""
     torch.manual_seed(0)
     network = lessons.network().to(memory_format=torch.channels_last)
+    if forebear:
+        inherit(network, forebear, _batch(lessons, 0, 8 * lessons.batch)[: len(lessons.signature()[0])])
     average = copy.deepcopy(network)
     optimisers = _optimisers(network)
-    rates = [optimiser.defaults["lr"] for optimiser in optimisers]
+    rates = [optimiser.defaults["lr"] * (_CARRYING_ON if forebear else 1) for optimiser in optimisers]
     parts = {"network": network, "average": average, "muon": optimisers[0], "adam": optimisers[1]}
     done = 0
     if checkpoint.exists():
@@ -40,9 +46,7 @@ def train(lessons: Lessons, steps: int, checkpoint: Path) -> None:
     totals: Counter[str] = Counter()
     began = time.process_time()
     for step in range(done + 1, steps + 1):
-        rng = np.random.default_rng([2, step])
-        examples = [lessons.example(rng) for _ in range(lessons.batch)]
-        losses = lessons.losses(network, *(torch.from_numpy(np.stack(part)) for part in zip(*examples, strict=True)))
+        losses = lessons.losses(network, *_batch(lessons, step, lessons.batch))
         network.zero_grad()
         torch.stack(list(losses.values())).sum().backward()
         nn.utils.clip_grad_norm_(network.parameters(), 5)
@@ -75,6 +79,12 @@ def export(lessons: type[Lessons], checkpoint: Path, target: Path) -> None:
             network.eval(), tuple(inputs.values()), target, dynamo=False, opset_version=17, dynamic_axes=varying,
             input_names=list(inputs), output_names=[name for name in varying if name not in inputs],
         )  # fmt: skip
+
+
+def _batch(lessons: Lessons, step: int, size: int) -> list[torch.Tensor]:
+    rng = np.random.default_rng([2, step])
+    examples = [lessons.example(rng) for _ in range(size)]
+    return [torch.from_numpy(np.stack(part)) for part in zip(*examples, strict=True)]
 
 
 def _optimisers(network: nn.Module) -> list[torch.optim.Optimizer]:

@@ -19,7 +19,7 @@ from simulator.stage import Label, Stage
 from simulator.surfaces import Surface
 from simulator.tracer import BODY, Array
 from simulator.viewpoint import Viewpoint
-from vision.crops import MOST_LAYERS
+from vision.crops import MOST_LAYERS, Axis
 
 SIDE = 384
 SHARD_SCENES = 100
@@ -42,6 +42,10 @@ class Truth:
     """Top first, less the pieces that larger ones cover."""
     flat: bool
 
+    @property
+    def axis(self) -> Axis:
+        return Axis(self.layers[-1]["foot"], self.layers[0]["tip"], float(self.layers["width"].max()))
+
 
 @dataclass(frozen=True)
 class Scene:
@@ -49,7 +53,7 @@ class Scene:
     stacks: tuple[Truth, ...]
 
 
-def render_shard(folder: Path, number: int) -> None:
+def render_shard(folder: Path, number: int) -> Path:
     path = folder / f"{number:04}.shard"
     if not path.exists():
         rng = np.random.default_rng([3, number])
@@ -57,6 +61,7 @@ def render_shard(folder: Path, number: int) -> None:
         draft = path.with_suffix(".draft")
         draft.write_bytes(pickle.dumps(scenes))
         draft.replace(path)
+    return path
 
 
 def load_scenes(folder: Path) -> list[Scene]:

@@ -1,6 +1,6 @@
 """What the stack reader is shown, and how its answers are marked."""
 
-from collections.abc import Sequence
+from pathlib import Path
 
 import cv2
 import numpy as np
@@ -10,8 +10,9 @@ from torch import Tensor
 from torch.nn import functional
 
 from models import Stacks
+from models.training.lures import load_lures
 from models.training.networks import ROWS, StackNet
-from models.training.scenes import SIDE, Scene, Truth
+from models.training.scenes import SIDE, Scene, Truth, load_scenes
 from rules.pieces import Size
 from simulator.film import Film
 from vision.crops import CROP_HEIGHT, CROP_WIDTH, MOST_LAYERS, Array, Axis, cut, mapped, surroundings
@@ -24,8 +25,9 @@ _COLOUR, _SIZE, _WIDTH, _RIM = range(4)
 class StackLessons:
     batch = 32
 
-    def __init__(self, scenes: Sequence[Scene]) -> None:
-        self.scenes = scenes
+    def __init__(self, folder: Path) -> None:
+        self.scenes = scenes = load_scenes(folder)
+        self.lures = [(scene, axis) for scene, axes in zip(scenes, load_lures(folder), strict=True) for axis in axes]
         readable = [(scene, stack) for scene in scenes for stack in scene.stacks if _readable(stack)]
         self.stacks = [(scene, stack) for scene, stack in readable for _ in range(_worth(stack))]
 
@@ -41,21 +43,17 @@ class StackLessons:
 
     def example(self, rng: Generator) -> tuple[Array, ...]:
         whole, layers = np.zeros(Stacks.WHOLE_CHANNELS, np.float32), np.zeros((MOST_LAYERS, 4), np.float32)
-        if rng.random() < 0.12:
-            scene, axis = self._nothing(rng)
-            return (
-                _photographed(rng, scene, axis.from_crop(), axis),
-                np.float32(axis.stretch),
-                whole,
-                layers,
-                np.int64(0),
-            )
+        if rng.random() < 0.14:
+            scene, axis = self.lures[rng.integers(len(self.lures))] if rng.random() < 0.75 else self._blob(rng)
+            axis = _as_found(rng, axis)
+            crop = _photographed(rng, scene, axis.from_crop(mirrored=rng.random() < 0.5), axis)
+            return crop, np.float32(axis.stretch), whole, layers, np.int64(0)
 
         scene, stack = self.stacks[rng.integers(len(self.stacks))]
-        true = _axis(stack.layers)
+        true = stack.axis
         # The finder sometimes takes the top of a tower for all of it.
         found = stack.layers[: rng.integers(len(stack.layers)) + 1] if rng.random() < 0.15 else stack.layers
-        axis = _as_found(rng, _axis(found))
+        axis = _as_found(rng, Truth(found, stack.flat).axis)
         from_crop = axis.from_crop(mirrored=rng.random() < 0.5)
         to_crop = cv2.invertAffineTransform(from_crop)
         whole[Stacks.REAL], whole[Stacks.FLAT] = 1, stack.flat
@@ -69,7 +67,7 @@ class StackLessons:
         layers[:count] = np.c_[each["colour"], each["size"], np.log(each["width"] / axis.width), rims]
         return _photographed(rng, scene, from_crop, axis), np.float32(axis.stretch), whole, layers, np.int64(count)
 
-    def _nothing(self, rng: Generator) -> tuple[Scene, Axis]:
+    def _blob(self, rng: Generator) -> tuple[Scene, Axis]:
         """A blob that is no pyramid, since bare table teaches little."""
         scene, width = self.scenes[rng.integers(len(self.scenes))], np.exp(rng.uniform(np.log(10), np.log(55)))
         per_width = width / _BLOB_STEP
@@ -79,11 +77,11 @@ class StackLessons:
         # Clear of the border, or the grey beyond it would come to mean "no pyramid".
         cv2.rectangle(contrast, (0, 0), contrast.shape, 0, int(2 * per_width))
         for stack in scene.stacks:
-            axis = _axis(stack.layers)
+            axis = stack.axis
             ends = (np.array([axis.foot, axis.tip]) / _BLOB_STEP).astype(int).tolist()
             cv2.line(contrast, *ends, 0, int(1.3 * (axis.width + width) / _BLOB_STEP) + 1)
         if not contrast.any():
-            return self._nothing(rng)
+            return self._blob(rng)
         spot = (np.array(np.unravel_index(contrast.argmax(), contrast.shape)[::-1]) + 0.5) * _BLOB_STEP
         half = rng.normal((0, 0.3), 0.3) * width * rng.uniform(0.2, 1.5)
         return scene, Axis(spot + half, spot - half, width)
@@ -117,10 +115,6 @@ class StackLessons:
             "size": 0.3 * functional.cross_entropy(given[:, Stacks.SIZE], layers[:, _SIZE].long()),
             "step": 0.7 * step,
         }
-
-
-def _axis(layers: Array) -> Axis:
-    return Axis(layers[-1]["foot"], layers[0]["tip"], float(layers["width"].max()))
 
 
 def _worth(stack: Truth) -> int:
