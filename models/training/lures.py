@@ -1,4 +1,4 @@
-"""The places in the scenes where the shipped finder sees a stack and none is. The stack reader learns to refuse them."""
+"""Where the shipped finder sees a stack in the scenes and none is. The stack reader learns to refuse these."""
 
 import pickle
 from pathlib import Path
