@@ -24,6 +24,11 @@ class _Residual(nn.Module):
         return x + self.unit(x)
 
 
+def halved(network: nn.Module) -> torch.autocast:
+    """Half precision for a trunk in training. It nearly doubles the pace on processors that have it built in."""
+    return torch.autocast("cpu", torch.bfloat16, enabled=network.training and torch.cpu._is_avx512_bf16_supported())
+
+
 def _centred(pictures: Tensor) -> Tensor:
     """From the bytes that OpenCV holds, so that callers have nothing to prepare."""
     return (pictures.permute(0, 3, 1, 2).float() - 115) / 60
@@ -43,10 +48,12 @@ class FinderNet(nn.Module):
         self.head[-1].bias.data[Finder.PEAK] = -4
 
     def forward(self, pictures: Tensor) -> Tensor:
-        fine = self.fine(_centred(pictures))
-        middle = self.middle(fine)
-        merged = self.merged(middle + functional.interpolate(self.coarse(middle), scale_factor=2.0))
-        return self.head(fine + functional.interpolate(merged, scale_factor=2.0))
+        with halved(self):
+            fine = self.fine(_centred(pictures))
+            middle = self.middle(fine)
+            merged = self.merged(middle + functional.interpolate(self.coarse(middle), scale_factor=2.0))
+            features = self.head[0](fine + functional.interpolate(merged, scale_factor=2.0))
+        return self.head[1](features.float())
 
 
 class StackNet(nn.Module):
@@ -70,7 +77,9 @@ class StackNet(nn.Module):
 
     def read(self, crops: Tensor, stretch: Tensor) -> tuple[Tensor, Tensor, Tensor]:
         """The whole stack, its layers, and the log chance of each row being each layer's rim."""
-        rows = self.to_rows(self.trunk(_centred(crops)).permute(0, 2, 3, 1).flatten(2)).reshape(-1, ROWS, 96)
+        with halved(self):
+            features = self.trunk(_centred(crops))
+        rows = self.to_rows(features.float().permute(0, 2, 3, 1).flatten(2)).reshape(-1, ROWS, 96)
         rows = functional.relu(self.norm(rows + self.position + self.stretched(stretch[:, None, None])))
         rows = torch.cat([rows, self.along(rows)[0]], 2)
         rims = self.rims(rows).transpose(1, 2).log_softmax(2)
