@@ -123,7 +123,8 @@ class AgreeDraw(Concession):
 
 
 def parse_action(text: str, kinds: Iterable[type[Action]]) -> Action:
-    by_verb: dict[str, Any] = {kind.verb(): kind for kind in (*kinds, Resign, AgreeDraw)}
+    every: list[type[Action]] = [*kinds, Resign, AgreeDraw]
+    by_verb: dict[str, Any] = {kind.verb(): kind for kind in every}
     words = text.split()
     if len(words) < 2 or words[1].lower() not in by_verb:
         raise Unreadable(f"{text!r} is not an action: write a seat's number, then one of {', '.join(by_verb)}.")

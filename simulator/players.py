@@ -33,7 +33,8 @@ def choose(state: State, rng: Random, seat: int | None = None) -> Action:
 def play_out(opening: State, rng: Random, most: int = 250) -> list[Action]:
     """The actions of a whole game. If game after game drags on past `most`, the players who are behind resign."""
     for _ in range(_ATTEMPTS):
-        state, actions, seat = opening, [], None
+        state, seat = opening, None
+        actions: list[Action] = []
         while not state.outcome() and len(actions) < most:
             action = choose(state, rng, seat)
             before, state = state, state.play(action)

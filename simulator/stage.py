@@ -9,7 +9,7 @@ import numpy as np
 from numpy.random import Generator
 
 from rules.pieces import Piece
-from rules.table import Point, Table
+from rules.table import Marking, Point, Stack, Table
 from simulator import clutter
 from simulator.bodies import PyramidSet, corners
 from simulator.film import Film
@@ -132,7 +132,8 @@ class Stage:
 
 def _extent(tables: Iterable[Table], pyramids: PyramidSet) -> Array:
     """Points that the camera must see."""
-    stacks, markings = set(), set()
+    stacks: set[Stack] = set()
+    markings: set[Marking] = set()
     for table in tables:
         stacks.update(table.stacks)
         markings.update(table.markings)

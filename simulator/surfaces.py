@@ -102,10 +102,10 @@ def _cloth(rng: Generator, side: int) -> tuple[Array, Array]:
 
 
 def _cutting(rng: Generator, photos: Sequence[Array], side: int) -> Array:
-    photo = photos[rng.integers(len(photos))]
+    photo = photos[int(rng.integers(len(photos)))]
     width = int(min(photo.shape[:2]) * rng.uniform(0.3, 1))
     y, x = (rng.integers(length - width + 1) for length in photo.shape[:2])
-    cutting = np.rot90(cv2.resize(photo[y : y + width, x : x + width], (side, side)), rng.integers(4))
+    cutting = np.rot90(cv2.resize(photo[y : y + width, x : x + width], (side, side)), int(rng.integers(4)))
     if cutting.ndim == 2:
         return (cutting[..., None] * (0.3 + 0.7 * any_colour(rng))).astype(np.uint8)
     return np.ascontiguousarray(cutting[..., rng.permutation(3)])
@@ -146,7 +146,7 @@ def _print_something(rng: Generator, texels: Array, per_mm: float, photos: Seque
         case 4:
             font = int(rng.integers(8))
             cv2.putText(
-                texels, letters(rng.integers(1, 10)), (x, y), font, mm(4, 25) / 22, ink(), mm(0.4, 3), cv2.LINE_AA
+                texels, letters(int(rng.integers(1, 10))), (x, y), font, mm(4, 25) / 22, ink(), mm(0.4, 3), cv2.LINE_AA
             )
         case 5:
             cv2.line(texels, (x, y), rng.integers(0, side, 2).tolist(), ink(), mm(0.5, 6), cv2.LINE_AA)

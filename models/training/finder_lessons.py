@@ -17,7 +17,7 @@ from vision.crops import Array
 
 _SIDE = 192
 _CELLS = _SIDE // Finder.STRIDE
-_GRID = np.stack(np.mgrid[:_CELLS, :_CELLS][::-1], -1).astype(np.float32) + 0.5
+_GRID = np.dstack(np.meshgrid(range(_CELLS), range(_CELLS))).astype(np.float32) + 0.5
 _PLAIN_TO_SEE = 0.3
 """A top piece that shows less than this share of itself counts neither for nor against."""
 

@@ -78,7 +78,7 @@ def random_scene(rng: Generator) -> Scene:
     roll = rng.normal(0, 10) if elevation < 60 and rng.random() < 0.95 else rng.normal(0, 20 + 3 * abs(elevation - 60))
     view = Viewpoint((SIDE, SIDE), per_mm * distance, distance, elevation, rng.uniform(0, 360), roll)
     span = SIDE / per_mm * min(2.4, 1.35 / np.sin(np.radians(elevation)))
-    litter = rng.integers(0, 22) if rng.random() < 0.55 else 0
+    litter = int(rng.integers(0, 22)) if rng.random() < 0.55 else 0
     surface = Surface.random(rng, span, 640, _photos())
     surface = (surface.chequered(rng) if rng.random() < 0.14 else surface).littered(rng, litter, _photos())
 

@@ -41,7 +41,7 @@ class StackLessons:
         inputs = {"crops": torch.zeros(1, CROP_HEIGHT, CROP_WIDTH, 3, dtype=torch.uint8), "stretch": torch.zeros(1)}
         return inputs, {name: {0: "stacks"} for name in (*inputs, "whole", "layers")}
 
-    def example(self, rng: Generator) -> tuple[Array, ...]:
+    def example(self, rng: Generator) -> tuple[Array | np.number, ...]:
         whole, layers = np.zeros(Stacks.WHOLE_CHANNELS, np.float32), np.zeros((MOST_LAYERS, 4), np.float32)
         if rng.random() < 0.14:
             scene, axis = self.lures[rng.integers(len(self.lures))] if rng.random() < 0.75 else self._blob(rng)

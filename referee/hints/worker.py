@@ -81,7 +81,6 @@ def _leave_when_cut(lifeline: Connection) -> None:
 
 
 def _warm(game_id: str | None) -> int:
-    adviser = game_id and adviser_for(game_id)
-    if hasattr(adviser, "warm"):
-        adviser.warm()
+    if game_id and (warm := getattr(adviser_for(game_id), "warm", None)):
+        warm()
     return os.getpid()

@@ -134,7 +134,8 @@ def with_unseen_steps(lines: list[Line], most: int = 160) -> list[Line]:
 
 def after_telling(lines: list[Line], action: Action) -> list[Line]:
     """The lines on which a reported action is legal, with it played. Raises the most telling refusal if none."""
-    found, refusals = [], []
+    found: list[Line] = []
+    refusals: list[tuple[bool, int, IllegalAction]] = []
     plainly = lines and action.seat in lines[0].state.actors() and lines[0].state.allows(action)
     for line in lines if plainly else with_unseen_steps(lines):
         try:

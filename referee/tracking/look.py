@@ -122,7 +122,8 @@ class Look:
         for index, level in (self.layers[p.layer] for p in fit.pairings if not p.item and p.layer is not None):
             excuses = {**sightings[index].misreadings, (_SPARE, self.stacks[index].pieces[level]): 0.0}
             sightings[index] = sightings[index]._replace(misreadings=excuses)
-        board = self.memory.board.refined(*np.array(anchors, complex).reshape(-1, 2).T, firmness=6)
+        drawn, seen = np.array(anchors, complex).reshape(-1, 2).T
+        board = self.memory.board.refined(drawn, seen, firmness=6)
         trust = max(0.0, 2 * float(np.mean(aside)) - 1)
         spots = points(stack.at for stack in self.stacks)
         return Memory(fit.layout, board, tuple(sightings), spots, unseen, homes, trust)

@@ -157,7 +157,7 @@ class Search:
         overlooked = [pairing for pairing in base.fit.overlooked if pairing not in differences][:3]
         for chosen in _subsets(len(differences), len(overlooked))[:most]:
             believed = [[*differences, *overlooked][number] for number in chosen]
-            least = min(found.cost for found in (*self._stories.values(), *self._fouls))
+            least = min([story.cost for story in self._stories.values()] + [foul.cost for foul in self._fouls])
             hope = sum(max(difference.cost, w.NOTABLE) + w.SPARE_ASIDE for difference in believed)
             if (base.fit.signature, chosen) in self._interpreted or base.cost - hope + w.STEP > least + w.MARGIN:
                 continue
@@ -249,7 +249,7 @@ class Search:
             level = self._unseen_from(_beam(found))
 
     def _one_step_from(self, level: list[Story]) -> list[Story]:
-        found = []
+        found: list[Story] = []
         # Lines that look alike mostly still do after the same action, so a hopeless one is tried only once.
         tried: dict[tuple[Hashable, Action], float] = {}
         least = float("inf")

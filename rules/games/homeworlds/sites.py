@@ -42,7 +42,8 @@ def _super_duper_games(lines: list[str]) -> list[str]:
     seats: list[str] = []
     turns: list[list[str]] = []
     # Until the first turn we are in the header, which like chat runs on until a turn starts.
-    chatting, skipped = True, set()
+    chatting = True
+    skipped: set[int] = set()
     for line in lines:
         numbered = _NUMBERED.match(line)
         if numbered and (not players or numbered[2].casefold() in players):

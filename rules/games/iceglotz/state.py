@@ -7,7 +7,7 @@ from functools import cached_property
 from random import Random
 from typing import Self
 
-from rules.actions import Action, Source, require
+from rules.actions import Action, IllegalAction, Source, require
 from rules.games.iceglotz import board
 from rules.games.iceglotz.board import BARRED, BOARD, SOUTH_NORTH, WEST_EAST, Axis, Direction, Pointer
 from rules.layout import Layout, Matters, lying
@@ -21,7 +21,12 @@ from rules.state import ImpossibleLayout, Outcome
 _REPEATS_TO_DRAW = 3
 _LOOKED_AT = 80
 """How many of its thousand or so actions a simulated player weighs."""
-_MUST_LIE = "Pieces lie on their sides, pointing along a rank or a file."
+
+
+def _lying(piece: Piece, direction: Direction | None) -> Pointer:
+    if direction is None:
+        raise IllegalAction("Pieces lie on their sides, pointing along a rank or a file.")
+    return Pointer(piece, direction)
 
 
 @dataclass(frozen=True)
@@ -35,8 +40,7 @@ class Put(Action):
         piece = piece_of(state.side(self.seat), self.size)
         require(piece in state.stash(state.side(self.seat)), f"You have no {self.size.name.title()} left.")
         state.check_free(self.square, piece)
-        require(self.direction, _MUST_LIE)
-        return state.ending_turn({self.square: self.direction and Pointer(piece, self.direction)})
+        return state.ending_turn({self.square: _lying(piece, self.direction)})
 
     def sentence(self, state: "IceGlotz") -> str:
         pose = f"pointing {self.direction}" if self.direction else "upright"
@@ -50,9 +54,9 @@ class Rotate(Action):
 
     def apply(self, state: "IceGlotz") -> "IceGlotz":
         piece, was = state.handled(self.seat, self.square)
-        require(self.direction, _MUST_LIE)
+        pointer = _lying(piece, self.direction)
         require(self.direction != was, "A rotation must change the way the piece points.")
-        return state.ending_turn({self.square: self.direction and Pointer(piece, self.direction)})
+        return state.ending_turn({self.square: pointer})
 
     def sentence(self, state: "IceGlotz") -> str:
         return f"{state.name(self.seat)} turns the piece on {self.square} {self.direction or 'upright'}."

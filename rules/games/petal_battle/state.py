@@ -75,8 +75,10 @@ class PetalBattle(Occupation):
             for end in reach(start):
                 if not self.at(end):
                     yield Move(seat, start, end)
+                elif room := self.room(end):
+                    yield from (Bump(seat, start, end, aside) for aside in room)
                 else:
-                    yield from [Bump(seat, start, end, aside) for aside in self.room(end)] or [Squish(seat, start, end)]
+                    yield Squish(seat, start, end)
 
     def legal(self, seat: int) -> list[Action]:
         if not self.turn:

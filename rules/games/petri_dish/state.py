@@ -205,7 +205,8 @@ class PetriDish(Rolling, ColouredSeats):
             return []
         old, space = gone[0].piece, str(gone[0].start)
         if len(came) > 1:
-            return [Divide(self.turn, space, str(shift.end)) for shift in came if shift.end != space][:1]
+            ends = [str(shift.end) for shift in came if shift.end != space]
+            return [Divide(self.turn, space, end) for end in ends[:1]]
         if came[0].piece.colour != old.colour:
             return [Infect(self.turn, space)]
         return [Grow(self.turn, space) if came[0].piece.size > old.size else Zap(self.turn, space)]

@@ -212,7 +212,7 @@ class PyramidShamBo(ColouredSeats):
 
     def interpret(self, before: Layout, after: Layout) -> Sequence[Action]:
         """What passed between each debtor and the winner."""
-        seats = {colour_of(seat).value: seat for seat in self.setup.seats}
+        seats: dict[str | None, int] = {colour_of(seat).value: seat for seat in self.setup.seats}
         moved = [(s.piece, seats[s.start], seats[s.end]) for s in shifts(before, after) if {s.start, s.end} <= {*seats}]
         if moved and not self.winner:
             piece, giver, _ = moved[0]

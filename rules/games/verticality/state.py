@@ -143,7 +143,7 @@ class Verticality(Rolling):
     def lay_out(self) -> Layout:
         colours = list(Colour)
         spare = {size: [Piece(colours[n % 10], size) for n in range(self.setup["each-size"])] for size in Size}
-        places = []
+        places: list[Place] = []
         for seat in self.setup.seats:
             places += self._tower_places(seat, [spare[size].pop() for size in self.sizes_in(seat)])
         stacks = [upright(*pieces[n : n + 6]) for pieces in spare.values() for n in range(0, len(pieces), 6)]

@@ -143,7 +143,8 @@ class WorldWar5(Occupation, Rolling):
     def attempts(self, seat: int) -> Iterator[Action]:
         mine = self.held(seat)
         if self.battle:
-            yield from [Retreat(seat, way) for way in self.ways_out(self.battle.end)] or [Shrink(seat)]
+            retreats: list[Action] = [Retreat(seat, way) for way in self.ways_out(self.battle.end)]
+            yield from retreats or [Shrink(seat)]
         elif self.deploying:
             yield from (Deploy(seat, size, at) for size in Size if size == len(mine) + 1 for at in CONTINENT_OF)
         else:
