@@ -3,14 +3,14 @@
 from pathlib import Path
 
 FOLDER = Path(__file__).parent
+MULTIPLE = 16
+"""The sides of a whole picture must be multiples of this."""
 
 
 class Finder:
     """finder.onnx takes a picture and gives these channels for each cell. Its peaks are the top pieces of stacks."""
 
     STRIDE = 4
-    MULTIPLE = 16
-    """A picture's sides must be multiples of this."""
     TYPICAL_WIDTH = 24.0
     ANCHOR = 0.4
     """How far from the top piece's base to its tip the peak lies."""
@@ -40,3 +40,29 @@ class Stacks:
     SIZE = slice(12, 15)
     STEP = slice(15, 20)  # its size less that of the layer above, from -2 to 2
     LAYER_CHANNELS = 20
+
+
+class Spotter:
+    """spotter.onnx takes a picture and gives these channels for each cell. Its peaks are the middles of prints."""
+
+    STRIDE = 8
+    TYPICAL_HALF = 12.0
+
+    PEAKS = slice(0, 4)  # a corner index, a card, the top of a die, the turn token
+    OFFSET = slice(4, 6)  # in cells
+    HALF = 6  # the log of a half side over TYPICAL_HALF
+    SIDES = slice(7, 11)  # the half sides rightwards and downwards, in units of that length
+    CARD = slice(11, 13)  # from an index to the middle of its card, in units of CARD_UNIT half sides
+    CHANNELS = 13
+    CARD_UNIT = 5.0
+
+
+class Prints:
+    """prints.onnx takes a crop of one print, set square, and says what it is."""
+
+    KIND = slice(0, 6)  # as the spotter's, then the back of a card, then nothing
+    RANK = slice(6, 19)
+    SUIT = slice(19, 24)
+    FACE = slice(24, 54)  # those of each kind of die in turn
+    FRAME = slice(54, 60)  # how its middle and sides differ from the crop's, in half sides
+    CHANNELS = 60

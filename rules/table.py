@@ -12,6 +12,17 @@ from rules.pieces import Colour, Piece, Size
 
 Point = tuple[float, float]
 
+RANKS = ("A", *map(str, range(2, 11)), "J", "Q", "K")
+SUITS = ("hearts", "diamonds", "clubs", "spades", "stars")
+DIE_FACES = {
+    "standard": tuple("123456"),
+    "pyramid": ("S", "M", "L", "SM", "SL", "ML"),
+    "colour": ("red", "yellow", "green", "cyan", "purple", "wild"),
+    "treehouse": ("tip", "aim", "hop", "dig", "swap", "wild"),
+    "lightning": ("split", "pyramids", "recycle", "arrow", "bolt", "wild"),
+}
+"""What is printed on each kind of die. `wild` is the Atom, or the word."""
+
 _FLOOR = 0.002
 """The least chance granted to any alternative, because a network can be sure and wrong."""
 _GAP = 1.5
@@ -83,11 +94,20 @@ class Stack:
 
 @dataclass(frozen=True)
 class Card:
+    """`heading` is where its top points. One that is face down, or could not be read, has no rank or suit."""
+
     rank: str
     suit: str
     at: Point
     heading: float = 90.0
     face_up: bool = True
+    size: Point = (63.0, 88.0)
+    confidence: float = field(default=1.0, compare=False)
+
+    def __str__(self) -> str:
+        if not self.rank:
+            return "a card" if self.face_up else "a card, face down"
+        return f"{self.rank} of {self.suit}" if self.suit else self.rank
 
 
 @dataclass(frozen=True)
@@ -95,6 +115,10 @@ class Die:
     kind: str
     face: str
     at: Point
+    confidence: float = field(default=1.0, compare=False)
+
+    def __str__(self) -> str:
+        return f"{self.kind} die: {self.face}"
 
 
 @dataclass(frozen=True)
@@ -111,6 +135,8 @@ class Table:
     cards: tuple[Card, ...] = ()
     dice: tuple[Die, ...] = ()
     markings: tuple[Marking, ...] = ()
+    token: Point | None = None
+    """Where the turn token lies."""
 
 
 def _surprise(chance: float) -> float:

@@ -15,9 +15,10 @@ Part = tuple[int, tuple[float, float, float], tuple[float, float, float]]
 """A shape, its centre and its reach."""
 
 
-def oddment(rng: Generator, at: Point) -> Array:
-    """A die, coin, stone, pawn, mug, pen or heap of bricks."""
-    makers: list[Callable[[Generator], list[Part]]] = [_die, _die, _coin, _stone, _stone, _pawn, _mug, _pen, _bricks]
+def oddment(rng: Generator, at: Point, dice: bool = False) -> Array:
+    """A coin, stone, pawn, mug, pen or heap of bricks, or if `dice` perhaps a die with no proper faces."""
+    makers: list[Callable[[Generator], list[Part]]] = [_coin, _stone, _stone, _pawn, _mug, _pen, _bricks]
+    makers = [_die, _die] * dice + makers
     maker = makers[rng.integers(len(makers))]
     colour = any_colour(rng, vivid=True) if rng.random() < 0.6 else np.full(3, rng.choice([0.08, 0.6, 0.92]))
     glassy = maker in (_die, _stone) and rng.random() < 0.3

@@ -1,17 +1,20 @@
 """A table top, a light, a box of pyramids and a camera: all that a picture needs besides the game."""
 
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
 import cv2
 import numpy as np
 from numpy.random import Generator
 
+from rules.layout import rectangle
 from rules.pieces import Piece
-from rules.table import Marking, Point, Stack, Table
+from rules.table import Card, Die, Point, Stack, Table
 from simulator import clutter
-from simulator.bodies import PyramidSet, corners
+from simulator.bodies import PyramidSet, corners, turned
+from simulator.decks import DeckStyle
+from simulator.dice import TOKEN, DiceSet, faces_of
 from simulator.film import Film
 from simulator.lighting import Lighting
 from simulator.surfaces import Surface
@@ -20,6 +23,7 @@ from simulator.viewpoint import Viewpoint
 
 _EMPTY_TABLE = np.array([(-100.0, -100.0, 0.0), (100.0, 100.0, 0.0)])
 _MARGIN = 0.9
+_SAMPLES = np.mgrid[-0.8:0.8:5j, -0.8:0.8:5j].reshape(2, -1).T
 _TO_SRGB = (np.linspace(0, 1, 4096) ** (1 / 2.2) * 255 + 0.5).astype(np.uint8)
 
 
@@ -41,9 +45,22 @@ class Label:
 
 
 @dataclass(frozen=True)
+class Print:
+    """The truth about a card, one of its corner indices, the top of a die, or the token."""
+
+    thing: Card | Die
+    frame: Array
+    """In pixels: its middle, and its half sides rightwards and downwards."""
+    shown: float
+    card_px: Array | None = None
+    """Of an index, the middle of its card."""
+
+
+@dataclass(frozen=True)
 class Shot:
     picture: Array
     pieces: tuple[Label, ...]
+    prints: tuple[Print, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -54,6 +71,8 @@ class Stage:
     pyramids: PyramidSet
     film: Film | None = None
     clutter: Array = field(default_factory=lambda: np.zeros(0, BODY))
+    deck: DeckStyle = field(default_factory=lambda: DeckStyle.random(np.random.default_rng(0)))
+    dice: DiceSet = field(default_factory=lambda: DiceSet.random(np.random.default_rng(0)))
 
     @staticmethod
     def around(
@@ -78,7 +97,8 @@ class Stage:
         span = 2.6 * max(np.abs(extent[:, :2]).max(), 150)
         surface = Surface.random(rng, span, int(1.1 * max(size)))
         film = Film.random(rng, harshness=0.4)
-        return Stage(viewpoint, surface, Lighting.random(rng), pyramids, film, _oddments(rng, extent))
+        lighting, oddments = Lighting.random(rng), _oddments(rng, extent)
+        return Stage(viewpoint, surface, lighting, pyramids, film, oddments, DeckStyle.random(rng), DiceSet.random(rng))
 
     def bumped(self, seed: int) -> "Stage":
         rng, view = np.random.default_rng(seed), self.viewpoint
@@ -98,10 +118,12 @@ class Stage:
         reaching = [
             clutter.hand(rng, at, math.copysign(90, view.target[1] - at[1]) + rng.normal(0, 20)) for at in hands
         ]
-        bodies = np.concatenate([*map(self.pyramids.mould, table.stacks), self.clutter, *reaching]).astype(BODY)
+        dice = [*table.dice, *([Die(TOKEN, rng.choice(["heads", "tails"]), table.token)] if table.token else [])]
+        moulded = [*map(self.pyramids.mould, table.stacks), self.clutter, *reaching, *map(self.dice.mould, dice)]
+        bodies = np.concatenate(moulded).astype(BODY)
         outlines = view.to_pixels(corners(bodies))
         boxes = np.c_[outlines.min(1) - 1, outlines.max(1) + 1]
-        surface = self.surface.marked(table.markings) if table.markings else self.surface
+        surface = self._laid(table)
         look = self.lighting.look.copy()
         look["span"] = surface.span
         shade = self.lighting.shade(surface, bodies, view.eye)
@@ -110,9 +132,46 @@ class Stage:
             surface.texels, shade, self.lighting.lamps, look,
         )  # fmt: skip
         picture = _TO_SRGB[(np.clip(linear, 0, 1) * (len(_TO_SRGB) - 1)).astype(np.int16)]
+        prints = list(self._card_prints(table.cards, seen))
+        for index, die in enumerate(dice, len(bodies) - len(dice)):
+            self.dice.ink(picture, seen == index, die, bodies[index], view)
+            top = next(faces_of(bodies[index]))
+            prints.append(Print(die, self._in_pixels(top), float((self._over(seen, top) == index).mean())))
         if self.film:
             picture = self.film.develop(picture, rng)
-        return Shot(picture, self._labels(table, bodies, outlines, seen))
+        return Shot(picture, self._labels(table, bodies, outlines, seen), tuple(prints))
+
+    def _laid(self, table: Table) -> Surface:
+        if not (table.markings or table.cards):
+            return self.surface
+        per_mm = 1.2 * self.viewpoint.focal / self.viewpoint.distance if table.cards else 0
+        surface = self.surface.finer(per_mm).marked(table.markings)
+        for card in table.cards:
+            surface.lay(self.deck.picture(card), _on_table(card, _whole(card)))
+        return surface
+
+    def _card_prints(self, cards: Sequence[Card], seen: Array) -> Iterator[Print]:
+        for number, card in enumerate(cards):
+            middle = self.viewpoint.to_pixels((*card.at, 0))
+            for part, card_px in ((_whole(card), None), *((index, middle) for index in self.deck.indices(card))):
+                frame = _on_table(card, part)
+                # An index is only half as wide as its frame.
+                inked = frame if card_px is None else frame * [[1], [0.45], [1]]
+                clear = self._over(seen, inked) == -1
+                for above in cards[number + 1 :]:
+                    outer = _on_table(above, _whole(above))[:, :2]
+                    clear &= np.abs((_spread(inked)[:, :2] - outer[0]) @ np.linalg.inv(outer[1:])).max(1) > 1
+                yield Print(card, self._in_pixels(frame), float(clear.mean()), card_px)
+
+    def _in_pixels(self, frame: Array) -> Array:
+        ahead, behind = (self.viewpoint.to_pixels(frame[0] + way * frame[1:]) for way in (1, -1))
+        return np.r_[[self.viewpoint.to_pixels(frame[0])], (ahead - behind) / 2]
+
+    def _over(self, seen: Array, frame: Array) -> Array:
+        """The body that shows at each of some points of a frame: -1 for none, and -2 beyond the picture."""
+        x, y = self.viewpoint.to_pixels(_spread(frame)).astype(int).T
+        inside = (x >= 0) & (y >= 0) & (x < seen.shape[1]) & (y < seen.shape[0])
+        return np.where(inside, seen[y * inside, x * inside], -2)
 
     def _labels(self, table: Table, bodies: Array, outlines: Array, seen: Array) -> tuple[Label, ...]:
         showing = np.bincount(seen[seen >= 0], minlength=len(bodies))
@@ -130,15 +189,31 @@ class Stage:
         return tuple(labels)
 
 
+def _whole(card: Card) -> Array:
+    return np.r_[[(0, 0)], np.diag(card.size) / 2]
+
+
+def _on_table(card: Card, frame: Array) -> Array:
+    """From a card's own millimetres, with y downwards."""
+    right, up, _ = turned(card.heading - 90)
+    return frame @ np.array([right, -up]) + [(*card.at, 0), (0, 0, 0), (0, 0, 0)]
+
+
+def _spread(frame: Array) -> Array:
+    return frame[0] + _SAMPLES @ frame[1:]
+
+
 def _extent(tables: Iterable[Table], pyramids: PyramidSet) -> Array:
     """Points that the camera must see."""
     stacks: set[Stack] = set()
-    markings: set[Marking] = set()
+    flat: set[Point] = set()
     for table in tables:
         stacks.update(table.stacks)
-        markings.update(table.markings)
+        flat.update(point for marking in table.markings for point in marking.outline)
+        flat.update(point for card in table.cards for point in rectangle(card.at, *[max(card.size)] * 2))
+        flat.update(point for die in table.dice for point in rectangle(die.at, 40, 40))
     points = [corners(pyramids.mould(stack)).reshape(-1, 3) for stack in stacks]
-    points += [np.array([(x, y, 0.0) for x, y in marking.outline]) for marking in markings]
+    points += [np.array([(x, y, 0.0)]) for x, y in flat]
     return np.concatenate(points) if points else _EMPTY_TABLE
 
 

@@ -13,6 +13,7 @@ from rules.table import Marking
 from simulator.tracer import Array
 
 SUBPIXEL_BITS = 4
+_FINEST = 4096
 
 
 def any_colour(rng: Generator, vivid: bool = False) -> Array:
@@ -62,11 +63,35 @@ class Surface:
             cv2.polylines(texels, outline, True, [part * 0.6 for part in ink], 1, cv2.LINE_AA, SUBPIXEL_BITS)
         return Surface(texels, self.span)
 
-    def littered(self, rng: Generator, count: int, photos: Sequence[Array] = ()) -> "Surface":
-        """With printed things of every kind, triangles included, scattered over it."""
+    def finer(self, per_mm: float) -> "Surface":
+        """With at least that many texels to a millimetre, for small print."""
+        side = min(_FINEST, 2 * round(per_mm * self.span / 2))
+        return Surface(cv2.resize(self.texels, (side, side)), self.span) if side > len(self.texels) else self
+
+    def lay(self, picture: Array, frame: Array) -> None:
+        """Put an RGBA picture on it, in place. `frame` is its middle and its half sides rightwards and downwards."""
+        middle, across, down = frame[:, :2]
+        corners = self.fixed_point(middle + np.array([-across - down, across - down, down - across, across + down]))
+        corners = corners.astype(np.float32) / 2**SUBPIXEL_BITS
+        left, top, wide, high = cv2.boundingRect(np.maximum(corners, 0))
+        part = self.texels[top : top + high, left : left + wide]
+        if not part.size:
+            return
+        shrink = min(1.0, 1.3 * float(np.hypot(*(corners[1] - corners[0]))) / picture.shape[1])
+        picture = cv2.resize(picture, None, fx=shrink, fy=shrink, interpolation=cv2.INTER_AREA)
+        rows, columns = picture.shape[:2]
+        own = np.array([(0, 0), (columns, 0), (0, rows)], np.float32) - 0.5
+        warp = cv2.getAffineTransform(own, corners[:3] - np.array((left, top), np.float32))
+        laid = cv2.warpAffine(picture, warp, part.shape[1::-1])
+        cover = laid[..., 3].astype(np.float32) / 255
+        part[:] = cv2.blendLinear(np.ascontiguousarray(laid[..., :3]), np.ascontiguousarray(part), cover, 1 - cover)
+
+    def littered(self, rng: Generator, count: int, photos: Sequence[Array] = (), cards: bool = True) -> "Surface":
+        """With printed things of every kind scattered over it: triangles too, and if `cards`, shapes like cards."""
         texels, per_mm = self.texels.copy(), len(self.texels) / self.span
         for _ in range(count):
-            _print_something(rng, texels, per_mm, photos)
+            kinds = [kind for kind in range(13) if cards or kind not in (1, 2, 10)]
+            _print_something(rng, rng.choice(kinds), texels, per_mm, photos)
         return Surface(texels, self.span)
 
 
@@ -111,7 +136,7 @@ def _cutting(rng: Generator, photos: Sequence[Array], side: int) -> Array:
     return np.ascontiguousarray(cutting[..., rng.permutation(3)])
 
 
-def _print_something(rng: Generator, texels: Array, per_mm: float, photos: Sequence[Array]) -> None:
+def _print_something(rng: Generator, kind: int, texels: Array, per_mm: float, photos: Sequence[Array]) -> None:
     side = len(texels)
     x, y = rng.integers(side // 10, side - side // 10, 2).tolist()
 
@@ -125,7 +150,7 @@ def _print_something(rng: Generator, texels: Array, per_mm: float, photos: Seque
     def letters(count: int) -> str:
         return "".join(map(chr, rng.integers(48, 123, count)))
 
-    match rng.integers(13):
+    match kind:
         case 0:
             step, cells, inks, line = mm(28, 50), int(rng.integers(2, 9)), (ink(), ink()), mm(0.3, 1.5)
             chequered, lines = rng.random() < 0.7, ink()

@@ -19,7 +19,7 @@ BODY = np.dtype(
         ("axes", "f8", (3, 3)),
         ("reach", "f8", 3),  # half the width on each axis; for a pyramid, the last is its whole height
         ("wall", "f8"),
-        ("blunt", "f8"),  # how much of the tip is missing
+        ("blunt", "f8"),  # how much of a pyramid's tip is missing; the ball that a box's corners are rounded to
         ("pips", "i8"),
         ("opaque", "?"),
         ("colour", "f8", 3),
@@ -39,7 +39,7 @@ Crossing = tuple[float, float, int, int]
 
 _REFRACTION = 1.55
 _NEAR, _FAR = 1e-3, 1e8
-_BASE_FACE, _TIP_FACE, _INNER = 4, 5, 6
+_ROUNDED, _BASE_FACE, _TIP_FACE, _INNER = -2, 4, 5, 6
 _LINEAR = (np.arange(256) / 255) ** 2.2
 _compiled = njit(cache=True, fastmath=True, nogil=True, error_model="numpy")
 _inlined = njit(cache=True, fastmath=True, error_model="numpy", forceinline=True)
@@ -104,6 +104,13 @@ def _through_solid(body: Any, at: Vector, way: Vector) -> Crossing:
     if body.shape == BOX:
         crossing = _cut(_cut(crossing, reach[0] - at[0], way[0], 0), reach[0] + at[0], -way[0], 1)
         crossing = _cut(_cut(crossing, reach[1] - at[1], way[1], 2), reach[1] + at[1], -way[1], 3)
+        if body.blunt > 0:
+            middle = -_dot(at, way)
+            root = middle * middle - _dot(at, at) + body.blunt**2
+            if root <= 0:
+                return 1.0, 0.0, 0, 0
+            crossing = _cut(crossing, math.sqrt(root) - middle, -1.0, _ROUNDED)
+            crossing = _cut(crossing, math.sqrt(root) + middle, 1.0, _ROUNDED)
     else:
         squash = 1 / reach[2] if body.shape == BALL else 0.0
         start = (at[0] / reach[0], at[1] / reach[1], at[2] * squash)
@@ -151,6 +158,8 @@ def _nearest(bodies: Array, nearby: Array, count: int, start: Vector, ray: Vecto
 def _normal(body: Any, face: int, at: Vector) -> Vector:
     """In the body's own frame, and either way round."""
     reach = body.reach
+    if face == _ROUNDED:
+        return _unit(at)
     if face in (_BASE_FACE, _TIP_FACE) and body.shape != BALL:
         return 0.0, 0.0, 1.0
     if body.shape in (BALL, DRUM):
@@ -194,16 +203,24 @@ def _room_light(lamps: Array, ambient: float, ray: Vector) -> float:
 
 
 @_inlined
+def _folded(at: float, side: int) -> float:
+    """Beyond its edge the table repeats only its outer strip, so that no card or board shows twice."""
+    strip = side / 10
+    past = -at if at < 0 else at - side + 1.01
+    if past < 0:
+        return at
+    back = abs((past + strip) % (2 * strip) - strip)
+    return back if at < 0 else side - 1.01 - back
+
+
+@_inlined
 def _table_light(surface: Array, shade: Array, span: float, at: Vector) -> Vector:
-    """The table's top, mirrored beyond its edge, under the shadows."""
+    """The table's top, under the shadows."""
     side = len(surface)
     u, v = (at[0] / span + 0.5) * side - 0.5, (0.5 - at[1] / span) * side - 0.5
     inside = 0 <= u < side - 1 and 0 <= v < side - 1
     if not inside:
-        u, v = (
-            min(abs((u + side) % (2 * side) - side), side - 1.01),
-            min(abs((v + side) % (2 * side) - side), side - 1.01),
-        )
+        u, v = _folded(u, side), _folded(v, side)
     column, row = int(u), int(v)
     red = green = blue = 0.0
     for down in range(2):

@@ -17,6 +17,7 @@ from vision.finder import StackFinder
 from vision.glimpses import Glimpse, StackReader
 from vision.plane import FLAT_LIFT, fit_plane
 from vision.reading import Reading, SeenPiece, Sighting
+from vision.scaling import Scaler
 from vision.weeding import believable, distinct
 
 _NOT_IN_STOCK = 0.01
@@ -40,7 +41,7 @@ class Reader:
         if like and (like.camera.size != size or not like.sightings):
             like = None
         width = float(np.median([max(p.base_px for p in s.pieces) for s in like.sightings])) if like else None
-        glimpses = distinct(self._stacks.read(picture, self._finder.find(picture, width)))
+        glimpses = distinct(self._stacks.read(picture, self._finder.find(Scaler(picture), width)))
         glimpses.sort(key=lambda glimpse: glimpse.axis.foot[0])
         plane = fit_plane(glimpses, size, stock, like.camera if like else None)
 

@@ -1,4 +1,4 @@
-"""Render the scenes, train both networks and write their ONNX files. Stop it at any time; it resumes."""
+"""Render the scenes, train the networks and write their ONNX files. Stop it at any time; it resumes."""
 
 from concurrent.futures import ProcessPoolExecutor
 from enum import StrEnum
@@ -14,19 +14,27 @@ from rich.progress import track
 from models.training.finder_lessons import FinderLessons
 from models.training.loop import Lessons, export, train
 from models.training.lures import find_lures
-from models.training.scenes import render_shard
+from models.training.print_lessons import PrintLessons
+from models.training.print_scenes import random_print_scene
+from models.training.scenes import random_scene
+from models.training.shards import render_shard
+from models.training.spotter_lessons import SpotterLessons
 from models.training.stack_lessons import StackLessons
 
 
 class Network(StrEnum):
     FINDER = "finder"
     STACKS = "stacks"
+    SPOTTER = "spotter"
+    PRINTS = "prints"
 
 
-SHARDS = 64
+SHARDS = 100
 _COURSES: dict[Network, tuple[type[Lessons], int]] = {
-    Network.FINDER: (FinderLessons, 8_000),
-    Network.STACKS: (StackLessons, 11_000),
+    Network.FINDER: (FinderLessons, 22_000),
+    Network.STACKS: (StackLessons, 22_000),
+    Network.SPOTTER: (SpotterLessons, 20_000),
+    Network.PRINTS: (PrintLessons, 16_000),
 }
 
 
@@ -39,11 +47,11 @@ def main(
     steps: Annotated[int | None, typer.Option(min=1, help="In place of each network's usual number.")] = None,
     start: Annotated[Path | None, typer.Option(help="Carry on from the ONNX files in this folder.")] = None,
 ) -> None:
-    (folder / "scenes").mkdir(parents=True, exist_ok=True)
+    networks = [only] if only else list(Network)
     # A process for each network is quicker than threads on networks this small.
     with ProcessPoolExecutor(initializer=_one_thread) as pool:
-        list(track(pool.map(partial(_prepare, folder / "scenes"), range(shards)), "Rendering", shards))
-        for written in pool.map(partial(_teach, folder, steps, start), [only] if only else list(Network)):
+        list(track(pool.map(partial(_prepare, folder, networks), range(shards)), "Rendering", shards))
+        for written in pool.map(partial(_teach, folder, steps, start), networks):
             print(f"Wrote {written}. Copy it into models/ if benchmarks.reading shows that it is better.")
 
 
@@ -53,14 +61,17 @@ def _one_thread() -> None:
     torch.set_flush_denormal(True)
 
 
-def _prepare(folder: Path, number: int) -> None:
-    find_lures(render_shard(folder, number))
+def _prepare(folder: Path, networks: list[Network], number: int) -> None:
+    if {Network.FINDER, Network.STACKS} & {*networks}:
+        find_lures(render_shard(folder / "scenes", number, random_scene))
+    if {Network.SPOTTER, Network.PRINTS} & {*networks}:
+        render_shard(folder / "prints", number, random_print_scene)
 
 
 def _teach(folder: Path, steps: int | None, start: Path | None, network: Network) -> Path:
     lessons, usual_steps = _COURSES[network]
     checkpoint, target = folder / f"{network}.pt", folder / f"{network}.onnx"
-    train(lessons(folder / "scenes"), steps or usual_steps, checkpoint, start and start / target.name)
+    train(lessons(folder), steps or usual_steps, checkpoint, start and start / target.name)
     export(lessons, checkpoint, target)
     return target
 

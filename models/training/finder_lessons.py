@@ -11,7 +11,8 @@ from torch.nn import functional
 
 from models import Finder
 from models.training.networks import FinderNet
-from models.training.scenes import SIDE, Scene, load_scenes
+from models.training.scenes import SIDE, Scene
+from models.training.shards import load_shards
 from simulator.film import Film
 from vision.crops import Array
 
@@ -26,7 +27,7 @@ class FinderLessons:
     batch = 8
 
     def __init__(self, folder: Path) -> None:
-        self.scenes = [scene for scene in load_scenes(folder) for _ in range(_worth(scene))]
+        self.scenes = [scene for scene in load_shards(folder / "scenes") for _ in range(_worth(scene))]
 
     @staticmethod
     def network() -> FinderNet:

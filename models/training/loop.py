@@ -13,9 +13,11 @@ from torch import nn
 from models.training.finder_lessons import FinderLessons
 from models.training.inherit import inherit
 from models.training.muon import Muon
+from models.training.print_lessons import PrintLessons
+from models.training.spotter_lessons import SpotterLessons
 from models.training.stack_lessons import StackLessons
 
-Lessons = FinderLessons | StackLessons
+Lessons = FinderLessons | StackLessons | SpotterLessons | PrintLessons
 
 _WARM_UP = 60
 _COOLING = 0.8

@@ -10,6 +10,7 @@ from models.training.scenes import SIDE, Scene, Truth
 from simulator.film import Film
 from vision.crops import Axis
 from vision.finder import StackFinder
+from vision.scaling import Scaler
 
 _CLEAR_OF_STACKS = 0.55
 """In base widths."""
@@ -21,7 +22,7 @@ def find_lures(shard: Path) -> None:
         rng, finder = np.random.default_rng([4, int(shard.stem)]), StackFinder(models.FOLDER, threads=1)
         lures = []
         for scene in pickle.loads(shard.read_bytes()):
-            finds = finder.look(Film.random(rng).develop(scene.picture, rng), rng.uniform(0.5, 0.85))
+            finds = finder.look(Scaler(Film.random(rng).develop(scene.picture, rng)), rng.uniform(0.5, 0.85))
             lures.append([find.axis for find in finds if _is_lure(find.axis, scene)])
         draft = shard.with_suffix(".draft")
         draft.write_bytes(pickle.dumps(lures))

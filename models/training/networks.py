@@ -1,10 +1,10 @@
-"""The two networks. Both are plain 3 x 3 convolutions, which a CPU runs near its peak, and both start from noise."""
+"""The networks. All are plain 3 x 3 convolutions, which a CPU runs near its peak."""
 
 import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from models import Finder, Stacks
+from models import Finder, Prints, Spotter, Stacks
 from vision.crops import CROP_HEIGHT, CROP_WIDTH, MOST_LAYERS
 
 ROWS = CROP_HEIGHT // 2
@@ -90,3 +90,42 @@ class StackNet(nn.Module):
 
     def forward(self, crops: Tensor, stretch: Tensor) -> tuple[Tensor, Tensor]:
         return self.read(crops, stretch)[:2]
+
+
+class SpotterNet(nn.Module):
+    def __init__(self) -> None:
+        super().__init__()
+        self.fine = nn.Sequential(_unit(3, 16, 2, side=4), _unit(16, 32, 2), _unit(32, 48, 2), _Residual(48))
+        self.coarse = nn.Sequential(
+            _unit(48, 64, 2), _Residual(64), _Residual(64), _Residual(64), _Residual(64), _unit(64, 48, side=1)
+        )
+        self.head = nn.Sequential(_unit(48, 64), nn.Conv2d(64, Spotter.CHANNELS, 1))
+        self.head[-1].weight.data *= 0.1
+        self.head[-1].bias.data[Spotter.PEAKS] = -4
+
+    def forward(self, pictures: Tensor) -> Tensor:
+        with halved(self):
+            fine = self.fine(_centred(pictures))
+            features = self.head[0](fine + functional.interpolate(self.coarse(fine), scale_factor=2.0))
+        return self.head[1](features.float())
+
+
+class PrintNet(nn.Module):
+    def __init__(self) -> None:
+        super().__init__()
+        self.trunk = nn.Sequential(
+            _unit(3, 32, 2, side=4), _Residual(32),
+            _unit(32, 64, 2), _Residual(64),
+            _unit(64, 96, 2), _Residual(96),
+            _unit(96, 96, 2),
+        )  # fmt: skip
+        self.head = nn.Sequential(nn.Linear(96 * 9, 192), nn.ReLU(), nn.Linear(192, Prints.CHANNELS))
+
+    def forward(self, crops: Tensor) -> Tensor:
+        # Each crop is levelled, since print is read by its contrast with the paper.
+        pixels = crops.permute(0, 3, 1, 2).float()
+        levelled = pixels - pixels.mean((1, 2, 3), keepdim=True)
+        levelled = levelled / (levelled.abs().mean((1, 2, 3), keepdim=True) + 8)
+        with halved(self):
+            features = self.trunk(levelled + pixels / 128 - 1)
+        return self.head(features.float().flatten(1))

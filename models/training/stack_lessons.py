@@ -12,7 +12,8 @@ from torch.nn import functional
 from models import Stacks
 from models.training.lures import load_lures
 from models.training.networks import ROWS, StackNet
-from models.training.scenes import SIDE, Scene, Truth, load_scenes
+from models.training.scenes import SIDE, Scene, Truth
+from models.training.shards import load_shards
 from rules.pieces import Size
 from simulator.film import Film
 from vision.crops import CROP_HEIGHT, CROP_WIDTH, MOST_LAYERS, Array, Axis, cut, mapped, surroundings
@@ -26,8 +27,9 @@ class StackLessons:
     batch = 32
 
     def __init__(self, folder: Path) -> None:
-        self.scenes = scenes = load_scenes(folder)
-        self.lures = [(scene, axis) for scene, axes in zip(scenes, load_lures(folder), strict=True) for axis in axes]
+        self.scenes = scenes = load_shards(folder / "scenes")
+        lures = zip(scenes, load_lures(folder / "scenes"), strict=True)
+        self.lures = [(scene, axis) for scene, axes in lures for axis in axes]
         readable = [(scene, stack) for scene in scenes for stack in scene.stacks if _readable(stack)]
         self.stacks = [(scene, stack) for scene, stack in readable for _ in range(_worth(stack))]
 

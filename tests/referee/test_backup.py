@@ -31,7 +31,7 @@ def test_a_restore_brings_back_games_and_photos_and_can_itself_be_undone(data, t
     games, kept = restore(tmp_path / "backup", data)
     assert (games, players(data)) == (1, ["Zoë"])
     with closing(Store(data)) as store:
-        assert store.photo(1) == "Zoë".encode() * 5000
+        assert store.photo(1, 1) == "Zoë".encode() * 5000
     assert restore(kept, data) == (2, data / "before-restore-2.sqlite")
     assert players(data) == ["Second", "Zoë"]
 

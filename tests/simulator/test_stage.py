@@ -51,7 +51,8 @@ def test_a_covered_piece_does_not_show():
 def test_a_hand_hides_what_is_under_it():
     table = Table((stack("r2", (0, 0)),), markings=(WHITE_PAPER,))
     stage = Stage.around([table], 0, SIZE, elevation=89)
-    assert stage.photograph(table, hands=[(0, 45)]).pieces[0].shown < 0.5 < stage.photograph(table).pieces[0].shown
+    finger_over_it = stage.photograph(table, hands=[(10, 0)])
+    assert finger_over_it.pieces[0].shown < 0.5 < stage.photograph(table).pieces[0].shown
 
 
 def test_every_table_stays_in_view_even_after_a_bump():
