@@ -11,7 +11,7 @@ from typing import Annotated, NamedTuple
 import typer
 
 import models
-from benchmarks.reading import SHARED
+from benchmarks.pace import SHARED
 from referee.scoring import Scoring, advice, known_stock, score
 from rules import registry
 from rules.game import Game
@@ -48,7 +48,7 @@ def main(
     for name, cases in sets.items():
         tally, seconds = Counter[str](), 0.0
         for case in cases:
-            readings = [reader.read(picture, known_stock(case.game)) for picture in case.pictures]
+            readings = [reader.read(picture, known_stock(case.game), prints=False) for picture in case.pictures]
             began = time.process_time()
             scoring = score(case.game, [reading.table for reading in readings])
             seconds += time.process_time() - began

@@ -8,9 +8,10 @@ from random import Random
 from typing import TypeVar
 
 from rules.pieces import PIECES, Colour, Piece, Size, showing
-from rules.table import PieceOdds, Stack, StackOdds, Table
+from rules.table import Card, Die, PieceOdds, Stack, StackOdds, Table
 
 _Value = TypeVar("_Value")
+_Printed = TypeVar("_Printed", Card, Die)
 
 
 @dataclass(frozen=True)
@@ -50,7 +51,14 @@ def misread(table: Table, rng: Random, flaws: Flaws = USUAL) -> Table:
         at = spin * complex(*stack.at) + shift + complex(rng.gauss(0, flaws.jitter_mm), rng.gauss(0, flaws.jitter_mm))
         heading = stack.heading + math.degrees(cmath.phase(spin)) + rng.gauss(0, 5 * flaws.jitter_mm)
         moved.append(replace(stack, at=(at.real, at.imag), heading=heading % 360))
-    return Table(tuple(rng.sample(moved, len(moved))))
+
+    def drifted(thing: _Printed) -> _Printed:
+        at = spin * complex(*thing.at) + shift
+        return replace(thing, at=(at.real, at.imag))
+
+    return Table(
+        tuple(rng.sample(moved, len(moved))), tuple(map(drifted, table.cards)), tuple(map(drifted, table.dice))
+    )
 
 
 def _read(stack: Stack, luck: Random, flaws: Flaws, real: float = 0.97) -> Stack:

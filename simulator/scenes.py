@@ -1,16 +1,21 @@
 """A whole game as a run of settled tables, with what the players told their phones in between."""
 
+import itertools
+import math
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from random import Random
+from typing import Literal
 
 from rules.actions import CHANCE, Action, Source
 from rules.appearance import look_alike
 from rules.stand_ins import dressed
 from rules.state import State
-from rules.table import Table
+from rules.table import Die, Table
 from simulator.arranging import Arranger
 from simulator.fouls import commit_foul
+
+Rolls = Literal["told", "seen", "unseen"]
 
 
 @dataclass
@@ -30,19 +35,24 @@ def act_out(
     rng: Random,
     fouls: float = 0.0,
     pauses: bool = True,
-    rolls: bool = True,
+    rolls: Rolls = "told",
 ) -> list[Scene]:
     """`fouls` is the chance of one before each turn, once play is under way.
 
-    Without `pauses` the table settles only after a whole turn or before a tap. Without `rolls` nobody reports dice.
+    Without `pauses` the table settles only after a whole turn or before a tap.
+    Dice are `told` to a phone, or only `seen` where they fall, or rolled where nobody sees or reports them.
     """
     arranger = Arranger(rng)
     scenes: list[Scene] = []
     unshown: list[Action] = []
+    dice: tuple[Die, ...] = ()
+
+    def arranged(table: Table) -> Table:
+        return replace(table, dice=dice)
 
     def settle(state: State) -> None:
         if not scenes or not look_alike(state, scenes[-1].state):
-            scenes.append(Scene(arranger.arrange(dressed(state.layout(), state.setup), unshown), state))
+            scenes.append(Scene(arranged(arranger.arrange(dressed(state.layout(), state.setup), unshown)), state))
         else:  # Whatever was done left no trace, so somebody has to say.
             scenes[-1].taps += [action for action in unshown if action.source is Source.CAMERA]
         unshown.clear()
@@ -53,11 +63,17 @@ def act_out(
         if may_foul and action.source is Source.CAMERA:
             may_foul = False
             if rng.random() < fouls and (foul := commit_foul(state, rng)):
-                table = arranger.aside(dressed(foul.layout, state.setup), [foul.action])
+                table = arranged(arranger.aside(dressed(foul.layout, state.setup), [foul.action]))
                 scenes += [Scene(table, state, foul.rule), Scene(scenes[-1].table, state)]
         after = state.play(action)
         closes = state.closes_turn(action, after)
-        unspoken = action.implied and (not rolls if action.seat == CHANCE else turn_shows or not closes)
+        if (thrown := state.dice_of(action)) and rolls != "unseen":
+            settle(state)
+            dice = _thrown(thrown, replace(scenes[-1].table, dice=dice), after, rng)
+            # A roll that leaves no choice, as a bust does, is acted on before the table settles.
+            if rolls == "seen" and not all(a.implied and not look_alike(after, after.play(a)) for a in after.actions()):
+                scenes.append(Scene(arranged(scenes[-1].table), after if look_alike(state, after) else state))
+        unspoken = action.implied and (rolls != "told" if action.seat == CHANCE else turn_shows or not closes)
         if action.source is not Source.CAMERA and not unspoken:
             settle(state)
             scenes[-1].taps.append(action)
@@ -68,3 +84,16 @@ def act_out(
         state, may_foul = after, may_foul or closes
     settle(state)
     return scenes
+
+
+def _thrown(dice: Sequence[Die], table: Table, state: State, rng: Random) -> tuple[Die, ...]:
+    """Near where the game draws them, and clear of the pieces and of where they last lay."""
+    x, y = next((place.centre for place in state.layout() if place.name == "dice"), (0.0, 0.0))
+    taken = [(stack.at, 45) for stack in table.stacks] + [(die.at, 24) for die in table.dice]
+    fallen = []
+    for die in dice:
+        spots = ((rng.gauss(x, reach), rng.gauss(y, reach)) for reach in itertools.count(12, 0.5))
+        at = next(spot for spot in spots if all(math.dist(spot, other) > room for other, room in taken))
+        taken.append((at, 26))
+        fallen.append(replace(die, at=at))
+    return tuple(fallen)

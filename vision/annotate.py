@@ -15,7 +15,7 @@ _SMALLEST_SIDE = 1000
 
 
 def annotate(picture: Array, reading: Reading, captions: Sequence[str] | None = None) -> Array:
-    """A copy with each stack outlined and captioned, in amber where it is in doubt.
+    """A copy with each stack, card and die outlined and captioned, in amber where it is in doubt.
 
     A small picture is enlarged so that the captions can be read. Without captions, a stack's pieces are listed.
     """
@@ -35,6 +35,11 @@ def annotate(picture: Array, reading: Reading, captions: Sequence[str] | None = 
                 cv2.arrowedLine(drawn, *ends, ink, width, cv2.LINE_AA, tipLength=0.3)
         lines = [captions[index]] if captions else _listed(stack)
         labels.append((lines, (int(outline[:, 0].mean()), int(outline[:, 1].max())), colour))
+    for seen in () if captions else reading.prints:
+        outline, colour = (np.array(seen.outline_px) * zoom).astype(np.int32), _UNSURE if seen.doubtful else _SURE
+        for ink, width in ((_INK, 3 * thickness), (colour, thickness)):
+            cv2.polylines(drawn, [outline], True, ink, width, cv2.LINE_AA)
+        labels.append(([str(seen.thing)], (int(outline[:, 0].mean()), int(outline[:, 1].max())), colour))
     for lines, under, colour in labels:
         _write(drawn, lines, under, colour, (0.55 if captions else 0.38) * unit)
     return drawn

@@ -6,10 +6,10 @@ import cv2
 import numpy as np
 
 from rules.pieces import PIECES, Piece
-from rules.table import Stack, StackOdds
+from rules.table import Die, Point, Stack, StackOdds
 from vision.crops import Array
 from vision.plane import Plane
-from vision.reading import Doubt, Sighting
+from vision.reading import Doubt, SeenPrint, Sighting
 
 _SURE = 0.75
 _DARKEST = 60
@@ -19,7 +19,7 @@ _BLURRIEST = 0.3
 
 
 def doubts_about(
-    picture: Array, stacks: Sequence[Stack], sightings: Sequence[Sighting], plane: Plane
+    picture: Array, stacks: Sequence[Stack], sightings: Sequence[Sighting], prints: Sequence[SeenPrint], plane: Plane
 ) -> tuple[Doubt, ...]:
     doubts = []
     if not plane.scale_is_sure:
@@ -27,8 +27,13 @@ def doubts_about(
     for index, (stack, sighting) in enumerate(zip(stacks, sightings, strict=True)):
         if stack.odds and (query := _query(stack.pieces, stack.odds, plane.scale_is_sure)):
             kind = "piece" if len(stack.pieces) == 1 else "tower"
-            doubts.append(Doubt(f"The {kind} {_whereabouts(sighting, picture)} {query[0]}.", index, query[1]))
-    if doubts or not stacks:
+            doubts.append(
+                Doubt(f"The {kind} {_whereabouts(sighting.pieces[0].px, picture)} {query[0]}.", index, query[1])
+            )
+    for seen in (seen for seen in prints if seen.doubtful):
+        where = _whereabouts(seen.px, picture)
+        doubts.append(Doubt(f"The {'die' if isinstance(seen.thing, Die) else 'card'} {where} is hard to read."))
+    if doubts or not (stacks or prints):
         doubts += map(Doubt, _advice(picture, sightings, plane))
     return tuple(doubts)
 
@@ -58,8 +63,8 @@ def _a(piece: Piece) -> str:
     return f"{'an' if piece.colour[0] in 'aeiou' else 'a'} {piece}"
 
 
-def _whereabouts(sighting: Sighting, picture: Array) -> str:
-    column, row = np.clip(np.multiply(sighting.pieces[0].px, 3) / picture.shape[1::-1], 0, 2).astype(int)
+def _whereabouts(px: Point, picture: Array) -> str:
+    column, row = np.clip(np.multiply(px, 3) / picture.shape[1::-1], 0, 2).astype(int)
     return (
         ("at the far left", "at the far side", "at the far right"),
         ("on the left", "in the middle", "on the right"),

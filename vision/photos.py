@@ -17,6 +17,8 @@ MAX_BYTES = 100_000_000
 MAX_PIXELS = 110_000_000
 """Room for the 108 megapixels of some phones."""
 MIN_SIDE = 32
+PHOTO_SIDE = 1280
+"""Photos are kept at this size: enough for a phone's screen, at about 150 KB."""
 SUFFIXES = frozenset({".jpg", ".jpeg", ".png", ".webp", ".heic", ".heif", ".tif", ".tiff", ".bmp"})
 
 _FORMATS = ("JPEG", "PNG", "WEBP", "HEIF", "TIFF", "BMP")

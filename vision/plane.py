@@ -45,12 +45,17 @@ class Plane:
 
 
 def fit_plane(
-    glimpses: Sequence[Glimpse], size: tuple[int, int], stock: Mapping[Piece, int] | None, like: Camera | None
+    glimpses: Sequence[Glimpse],
+    size: tuple[int, int],
+    stock: Mapping[Piece, int] | None,
+    like: Camera | None,
+    held: bool = False,
 ) -> Plane:
+    """`like` is the camera of the last picture. If `held`, it is known not to have moved."""
     if not glimpses:
         return Plane(like or _camera(size, _USUAL), np.zeros(0), [], np.zeros(0), True)
     problem = _Problem(glimpses, size, stock, like)
-    fits = sorted(map(problem.refined, problem.starts()), key=lambda fit: -fit.evidence)
+    fits = [problem.as_before()] if held else sorted(map(problem.refined, problem.starts()), key=lambda f: -f.evidence)
     # Several starts may settle on one answer, which must not count twice.
     rivals = [fit for i, fit in enumerate(fits) if all(abs(fit.scale - other.scale) > 0.12 for other in fits[:i])]
     weights = shares(np.array([fit.evidence for fit in rivals]))
@@ -138,6 +143,10 @@ class _Problem:
         starts = [options[evidence[:, i].argmax()] + np.array([0, shifts[i], 0, 0]) for i in peaks[:3]
                   if self.most is not None or best[i] > best.max() - 2 * _RIVAL_MARGIN]  # fmt: skip
         return [replace(guess, settings=settings) for settings in (*starts, self.before) if settings is not None]
+
+    def as_before(self) -> _Fit:
+        assert self.before is not None
+        return self._weighed(self._weighed(_Fit(self.before, chance(self.flat_odds), [g.sizes for g in self.glimpses])))
 
     def refined(self, fit: _Fit) -> _Fit:
         for _ in range(2):

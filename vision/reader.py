@@ -1,7 +1,7 @@
 """A picture in, a Reading out: find the stacks, read each, fit the plane, and say what is in doubt."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 import cv2
@@ -9,64 +9,90 @@ import numpy as np
 
 import models
 from rules.pieces import Colour, Piece, Size, base_heights
-from rules.table import PieceOdds, Point, Stack, StackOdds, Table
+from rules.table import Card, Die, PieceOdds, Point, Stack, StackOdds, Table
+from vision.album import Album
 from vision.camera import Camera
 from vision.crops import Array, Axis
 from vision.doubts import doubts_about
-from vision.finder import StackFinder
-from vision.glimpses import Glimpse, StackReader
+from vision.glimpses import Glimpse
+from vision.looking import Looker
+from vision.naming import camera_over, named, token_among
+from vision.palette import Palette, in_company
 from vision.plane import FLAT_LIFT, fit_plane
 from vision.reading import Reading, SeenPiece, Sighting
-from vision.scaling import Scaler
-from vision.weeding import believable, distinct
+from vision.weeding import believable
 
+_REFIT_AT = 1.25
+"""A camera that has not moved is fitted again once there are this many times the stacks to fit it to."""
 _NOT_IN_STOCK = 0.01
 _RING = np.array([(math.cos(angle), math.sin(angle)) for angle in np.arange(12) * math.pi / 6])
 
 
 class Reader:
-    """Holds the two networks. One Reader may serve several threads."""
+    """Holds the networks, and what has been learnt of the players' own set. One may serve several threads."""
 
     def __init__(self, folder: Path = models.FOLDER, threads: int = 0) -> None:
-        self._finder = StackFinder(folder, threads)
-        self._stacks = StackReader(folder, threads)
+        self._looker = Looker(folder, threads)
+        self.palette = Palette()
+        self.album = Album()
 
-    def read(self, picture: Array, stock: Mapping[Piece, int] | None = None, like: Reading | None = None) -> Reading:
+    def read(
+        self, picture: Array, stock: Mapping[Piece, int] | None = None, like: Reading | None = None, prints: bool = True
+    ) -> Reading:
         """Read an RGB picture.
 
         `stock` is the most of each piece that can be on the table. `like` is the last reading from the same
         camera: it saves time, and keeps the scale when the pieces left are all of one size.
+        Without `prints`, cards and dice are not looked for.
         """
         size = picture.shape[1], picture.shape[0]
         if like and (like.camera.size != size or not like.sightings):
             like = None
-        width = float(np.median([max(p.base_px for p in s.pieces) for s in like.sightings])) if like else None
-        glimpses = distinct(self._stacks.read(picture, self._finder.find(Scaler(picture), width)))
-        glimpses.sort(key=lambda glimpse: glimpse.axis.foot[0])
-        plane = fit_plane(glimpses, size, stock, like.camera if like else None)
+        found = self._looker.look(picture, like.findings if like else None, prints)
+        glimpses = sorted(found.glimpses, key=lambda glimpse: glimpse.axis.foot[0])
+        held = like is not None and found.in_part and len(glimpses) < _REFIT_AT * like.fitted_on
+        plane = fit_plane(glimpses, size, stock, like.camera if like else None, held)
+        camera = plane.camera if glimpses or like else camera_over(found.prints, plane.camera)
 
-        each = zip(glimpses, plane.real.tolist(), plane.flat.tolist(), plane.sizes, strict=True)
+        each = zip(glimpses, self._colours(glimpses, stock), plane.real, plane.flat, plane.sizes, strict=True)
         placed = [
-            _placed(seen.axis, _odds(seen, real, flat, sizes, stock), plane.camera) for seen, real, flat, sizes in each
+            _placed(seen.axis, _odds(seen, colours, real, flat, sizes), camera)
+            for seen, colours, real, flat, sizes in each
         ]
         kept = believable(placed)
         stacks = [placed[index] for index in kept]
         sightings = [_sighting(glimpses[index], placed[index].chances) for index in kept]
-        doubts = doubts_about(picture, stacks, sightings, plane)
-        return Reading(Table(tuple(stacks)), tuple(sightings), doubts, plane.camera)
+        seen = tuple(named(picture, found.prints, camera, self.album))
+        table = Table(
+            tuple(stacks),
+            tuple(each.thing for each in seen if isinstance(each.thing, Card)),
+            tuple(each.thing for each in seen if isinstance(each.thing, Die)),
+            token=token_among(found.prints, camera),
+        )
+        doubts = doubts_about(picture, stacks, sightings, seen, plane)
+        fitted_on = like.fitted_on if like and held else len(glimpses) * plane.scale_is_sure
+        return Reading(table, tuple(sightings), doubts, camera, seen, found, fitted_on)
+
+    def _colours(self, glimpses: Sequence[Glimpse], stock: Mapping[Piece, int] | None) -> list[Array]:
+        """For each stack, the chance of each colour in each layer."""
+        if not glimpses:
+            return []
+        colours = self.palette.corrected(np.concatenate([glimpse.colours for glimpse in glimpses]))
+        if stock:
+            owned = {piece.colour for piece, count in stock.items() if count}
+            colours = colours * [1 if colour in owned else _NOT_IN_STOCK for colour in Colour]
+            colours /= colours.sum(1, keepdims=True)
+        else:
+            colours = in_company(colours)
+        return np.split(colours, np.cumsum([len(glimpse.colours) for glimpse in glimpses])[:-1])
 
 
-def _odds(glimpse: Glimpse, real: float, flat: float, sizes: Array, stock: Mapping[Piece, int] | None) -> StackOdds:
-    colours = glimpse.colours
-    if stock:
-        owned = {piece.colour for piece, count in stock.items() if count}
-        colours = colours * [1 if colour in owned else _NOT_IN_STOCK for colour in Colour]
-        colours /= colours.sum(1, keepdims=True)
+def _odds(glimpse: Glimpse, colours: Array, real: float, flat: float, sizes: Array) -> StackOdds:
     layers = tuple(
         PieceOdds(dict(zip(Colour, colour, strict=True)), dict(zip(Size, size, strict=True)))
         for colour, size in zip(colours.tolist(), sizes.tolist(), strict=True)
     )
-    return StackOdds(real, flat, dict(enumerate(glimpse.heights.tolist(), 1)), layers)
+    return StackOdds(float(real), float(flat), dict(enumerate(glimpse.heights.tolist(), 1)), layers)
 
 
 def _placed(axis: Axis, odds: StackOdds, camera: Camera) -> Stack:
@@ -95,7 +121,8 @@ def _sighting(glimpse: Glimpse, odds: StackOdds) -> Sighting:
         base, axis = foot + per_mm * height, per_mm * piece.size.height_mm
         counted = odds.heights[len(pieces)] if level < len(pieces) - 1 else 1.0
         confidence = sure * counted * layer.colours[piece.colour] * layer.sizes[piece.size]
-        seen.append(SeenPiece(piece, _point(base + axis / 4), _point(base + axis), float(width), confidence))
+        look = tuple(glimpse.colours[level].tolist())
+        seen.append(SeenPiece(piece, _point(base + axis / 4), _point(base + axis), float(width), confidence, look))
         outline.append(base + rim * width)
     hull = cv2.convexHull(np.concatenate(outline).astype(np.float32))[:, 0]
     return Sighting(tuple(map(_point, hull)), tuple(seen))

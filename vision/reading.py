@@ -1,11 +1,12 @@
 """What one picture showed: the one result type between the networks and everything else."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 from rules.pieces import Piece
-from rules.table import Point, Table
+from rules.table import Card, Die, Point, Table
 from vision.camera import Camera
+from vision.looking import Findings
 
 
 @dataclass(frozen=True)
@@ -16,6 +17,20 @@ class SeenPiece:
     tip_px: Point
     base_px: float
     confidence: float
+    look: tuple[float, ...] = ()
+    """The network's own chance for each colour, for a palette to learn from."""
+
+
+@dataclass(frozen=True)
+class SeenPrint:
+    """Where one of the table's cards or dice is in the picture."""
+
+    thing: Card | Die
+    px: Point
+    outline_px: tuple[Point, ...]
+    doubtful: bool
+    likeness: bytes = field(repr=False)
+    """A small square picture of it, for an album to keep."""
 
 
 @dataclass(frozen=True)
@@ -41,6 +56,11 @@ class Reading:
     sightings: tuple[Sighting, ...]
     doubts: tuple[Doubt, ...]
     camera: Camera
+    prints: tuple[SeenPrint, ...] = ()
+    findings: Findings | None = field(default=None, compare=False, repr=False)
+    """Kept so that the next picture from the same camera need be read only where it differs."""
+    fitted_on: int = 0
+    """How many stacks the camera was fitted to, or 0 if they left its scale in doubt."""
 
     def as_json(self) -> dict[str, Any]:
         pieces = [
@@ -59,8 +79,26 @@ class Reading:
             for number, (stack, sighting) in enumerate(zip(self.table.stacks, self.sightings, strict=True))
             for level, seen in enumerate(sighting.pieces)
         ]
-        # No network reads cards or dice yet.
-        return {"pieces": pieces, "cards": [], "dice": [], "doubts": [doubt.text for doubt in self.doubts]}
+        cards, dice, unnamed = [], [], []
+        for seen in self.prints:
+            thing = seen.thing
+            where = {"px": _rounded(seen.px), "confidence": round(thing.confidence, 3), "at_mm": _rounded(thing.at)}
+            if isinstance(thing, Die):
+                dice.append({"kind": thing.kind, "face": thing.face} | where)
+            elif thing.rank:
+                cards.append({"rank": thing.rank, "suit": thing.suit, "heading": round(thing.heading) % 360} | where)
+            else:
+                unnamed.append({"face_up": thing.face_up} | where)
+        token = self.table.token and {"px": _rounded(self.camera.to_pixels((*self.table.token, 0)).tolist())}
+        doubts = [doubt.text for doubt in self.doubts]
+        return {
+            "pieces": pieces,
+            "cards": cards,
+            "other_cards": unnamed,
+            "dice": dice,
+            "token": token,
+            "doubts": doubts,
+        }
 
 
 def _rounded(point: Point) -> list[float]:

@@ -22,7 +22,7 @@ def distinct(glimpses: Sequence[Glimpse]) -> list[Glimpse]:
     kept: list[Glimpse] = []
     # Of two finds that are both sure, the longer has the whole tower.
     for glimpse in sorted(likely, key=lambda g: -g.real * (g.axis.length + g.axis.width) ** 0.5):
-        if not any(_same(glimpse.axis, other.axis) for other in kept):
+        if not any(same_stack(glimpse.axis, other.axis) for other in kept):
             kept.append(glimpse)
     return kept
 
@@ -37,7 +37,7 @@ def believable(stacks: Sequence[Stack]) -> list[int]:
     return sorted(kept)
 
 
-def _same(one: Axis, other: Axis) -> bool:
+def same_stack(one: Axis, other: Axis) -> bool:
     width = (one.width + other.width) / 2
     feet, tips = math.dist(one.foot, other.foot) / width, math.dist(one.tip, other.tip) / width
     return feet < 0.4 or (tips < 0.25 and feet < 1.2) or _within(one, other) or _within(other, one)

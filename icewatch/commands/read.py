@@ -13,7 +13,7 @@ def command(
     annotate: Annotate = None,
     as_json: AsJson = False,
 ) -> None:
-    """Say which pyramids each photo shows."""
+    """Say which pyramids, cards and dice each photo shows."""
     from rules import registry
     from vision import annotate as drawing
     from vision.photos import PhotoError, load_photo
@@ -52,7 +52,11 @@ def command(
         )
         for stack in stacks:
             say(f"  {listed(stack.pieces)}{', lying flat' * stack.flat}")
-        for line in (*_extras(found), *(f"Unsure: {doubt.text}" for doubt in reading.doubts)):
+        for line in (
+            *(seen.thing for seen in reading.prints),
+            *_extras(found),
+            *(f"Unsure: {doubt.text}" for doubt in reading.doubts),
+        ):
             say(f"  {line}")
     if unreadable:
         raise typer.Exit(2)

@@ -1,0 +1,65 @@
+import json
+from dataclasses import replace
+
+import cv2
+import numpy as np
+import pytest
+
+from rules import registry
+from rules.pieces import Colour, Piece, Size
+from rules.table import Stack, Table
+from simulator.stage import Stage
+from vision.palette import Palette
+from vision.reader import Reader
+
+
+def row_of(colours, y=0):
+    pieces = [Piece(colour, size) for colour in colours for size in Size]
+    return Table(tuple(Stack((piece,), (n % 5 * 50, y + n // 5 * 70)) for n, piece in enumerate(pieces)))
+
+
+def colours_of(table):
+    return sorted(piece for stack in table.stacks for piece in stack.pieces)
+
+
+def test_a_set_whose_orange_is_nearly_red_is_learnt_from_one_known_table():
+    first, later = (
+        row_of([Colour.RED, Colour.ORANGE, Colour.BLUE]),
+        row_of([Colour.BLUE, Colour.ORANGE, Colour.RED], 20),
+    )
+    stage, reader = Stage.around([first, later], 3, elevation=55), Reader()
+    tints = dict(stage.pyramids.tints) | {Colour.RED: (0.5, 0.002, 0.012), Colour.ORANGE: (1, 0.035, 0.002)}
+    stage = replace(stage, pyramids=replace(stage.pyramids, tints={c: np.array(t) for c, t in tints.items()}))
+    assert colours_of(reader.read(stage.photograph(later).picture).table) != colours_of(later)
+
+    shot = stage.photograph(first)
+    seen = reader.read(shot.picture)
+    nearest = (
+        min(shot.pieces, key=lambda label: abs(complex(*label.px) - complex(*s.pieces[0].px))) for s in seen.sightings
+    )
+    palette = Palette().taught(seen, {index: [label.piece] for index, label in enumerate(nearest)})
+    reader.palette = Palette.restore(json.loads(json.dumps(palette.stored())))
+    assert colours_of(reader.read(stage.photograph(later).picture).table) == colours_of(later)
+    with pytest.raises(ValueError, match="format 2"):
+        Palette.restore({"version": 2})
+
+
+def test_only_what_changed_is_read_again_until_the_camera_moves():
+    opening = registry.find("martian-chess").start()
+    before, after = (state.layout().tidy() for state in (opening, opening.play(*opening.read_turn("c3-d4"))))
+    stage, reader = Stage.around([before], 3, elevation=60), Reader()
+    first = reader.read(stage.photograph(before).picture)
+    flickered = cv2.convertScaleAbs(stage.photograph(after).picture, alpha=0.95)
+    second = reader.read(flickered, like=first)
+    kept = {id(glimpse) for glimpse in first.findings.glimpses} & {id(glimpse) for glimpse in second.findings.glimpses}
+    assert 12 <= len(kept) < len(second.table.stacks) == len(first.table.stacks)
+    assert colours_of(second.table) == colours_of(reader.read(flickered).table)
+    assert not reader.read(stage.bumped(1).photograph(after).picture, like=second).findings.in_part
+
+
+@pytest.mark.parametrize("cast", [(1.15, 1, 0.7), (0.8, 1, 1.15), (0.5, 0.5, 0.5)], ids=["warm", "cold", "dim"])
+def test_red_stays_red_under_any_lamp(cast):
+    table = row_of([Colour.RED, Colour.BLUE, Colour.GREEN])
+    stage = Stage.around([table], 3, elevation=55)
+    lit = replace(stage, film=replace(stage.film, gains=stage.film.gains * cast))
+    assert colours_of(Reader().read(lit.photograph(table).picture).table) == colours_of(table)

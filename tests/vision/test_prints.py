@@ -1,0 +1,63 @@
+"""Cards, dice and the token, through the real models."""
+
+import json
+from collections import Counter
+from dataclasses import replace
+
+import pytest
+
+from rules.pieces import Piece
+from rules.table import DIE_FACES, Card, Die, Stack, Table
+from simulator.stage import Stage
+from vision.album import Album
+from vision.photos import load_photo
+from vision.reader import Reader
+
+FAN = tuple(Card(rank, "spades", (24 * n - 150, 0), 90 - 4 * n) for n, rank in enumerate(["6", "9", "10", "Q"]))
+LOOSE = (Card("K", "hearts", (30, 10), 200), Card("K", "hearts", (125, 0), 40), Card("", "", (20, 120), face_up=False))
+SQUARE = Card("7", "stars", (-110, 120), 300, size=(64, 64))
+
+
+@pytest.fixture(scope="module")
+def reader():
+    return Reader()
+
+
+def photographed(table, seed=2):
+    return Stage.around([table], seed, (1600, 1200), elevation=60).photograph(table).picture
+
+
+def test_each_card_counts_once_at_any_angle_overlapped_or_stood_on(reader):
+    table = Table((Stack((Piece.parse("b3"),), SQUARE.at),), (*FAN, *LOOSE, SQUARE))
+    seen = reader.read(photographed(table))
+    assert Counter(map(str, seen.table.cards)) == Counter(map(str, table.cards))
+    assert len(seen.as_json()["cards"]) == 7
+
+
+def test_every_face_of_every_die_and_the_token(reader):
+    faces = [(kind, face) for kind, faces in DIE_FACES.items() for face in faces]
+    dice = tuple(Die(kind, face, (n % 6 * 45.0, n // 6 * 50.0)) for n, (kind, face) in enumerate(faces))
+    seen = reader.read(photographed(Table(dice=dice, token=(300, 100)))).table
+    assert sorted(map(str, seen.dice)) == sorted(map(str, dice))
+    assert seen.token
+
+
+def test_a_taught_die_is_called_what_the_players_call_it_and_the_album_is_stored():
+    reader, table = Reader(), Table(dice=(Die("lightning", "bolt", (0, 0)), Die("lightning", "arrow", (60, 0))))
+    for seen, face in zip(
+        sorted(reader.read(photographed(table)).prints, key=lambda s: s.px), ("split", "recycle"), strict=True
+    ):
+        reader.album = reader.album.taught(("die", "lightning", face), seen.likeness)
+    reader.album = Album.restore(json.loads(json.dumps(reader.album.stored())))
+    thrown = replace(table, dice=(Die("lightning", "arrow", (7, 11)), Die("lightning", "bolt", (53, -9))))
+    assert [die.face for die in sorted(reader.read(photographed(thrown)).table.dice, key=lambda die: die.at)] == [
+        "recycle",
+        "split",
+    ]
+
+
+def test_real_cards_are_read(reader, shared):
+    for path in sorted((shared / "photos/cards").glob("poznan-*.jpg"))[::10]:
+        wanted = json.loads(path.with_suffix(".json").read_text())["cards"]
+        got = reader.read(load_photo(path)).as_json()["cards"]
+        assert Counter((c["rank"], c["suit"]) for c in got) == Counter((c["rank"], c["suit"]) for c in wanted)

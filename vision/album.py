@@ -1,0 +1,80 @@
+"""Cards and faces of dice that players have shown the camera and named, and knowing them again."""
+
+import base64
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import cv2
+import numpy as np
+
+from vision.crops import Array
+from vision.frames import SIDE, cut_square
+
+VERSION = 1
+MOST_PAGES = 400
+
+_REACH = 0.98
+_SHIFT = 2
+_INNER = SIDE - 4 * _SHIFT
+_ALIKE = 0.62
+_MARGIN = 0.06
+_KEPT_OF_EACH = 2
+
+Name = tuple[str, str, str]
+"""`card`, a rank and a suit; or `die`, a kind and a face."""
+
+
+@dataclass(frozen=True)
+class Album:
+    pages: tuple[tuple[Name, bytes], ...] = ()
+    """Oldest first. Each picture is SIDE pixels square, in RGB."""
+
+    def taught(self, name: Name, likeness: bytes) -> "Album":
+        older = [page for page in self.pages if page[0] == name][: 1 - _KEPT_OF_EACH]
+        return Album((*(page for page in self.pages if page not in older), (name, likeness))[-MOST_PAGES:])
+
+    def name(self, sort: str, likeness: bytes) -> tuple[Name, float] | None:
+        """Which card or die it is and how surely, if one stands out."""
+        wanted = [number for number, (name, _) in enumerate(self.pages) if name[0] == sort]
+        if not wanted:
+            return None
+        picture = _unpacked(likeness)
+        starts = range(0, 4 * _SHIFT + 1, _SHIFT)
+        tries = [np.rot90(picture, turn)[y:, x:] for turn in range(4) for y in starts for x in starts]
+        fits = (_levelled(tries) @ self._patterns[wanted].T).max(0)
+        name = self.pages[wanted[fits.argmax()]][0]
+        rival = max((fit for fit, n in zip(fits, wanted, strict=True) if self.pages[n][0] != name), default=0.0)
+        if fits.max() < _ALIKE or fits.max() - rival < _MARGIN:
+            return None
+        return name, float(min(0.99, 0.7 + 2 * (fits.max() - rival)))
+
+    def stored(self) -> dict[str, Any]:
+        return {"version": VERSION, "pages": [[*name, base64.b64encode(page).decode()] for name, page in self.pages]}
+
+    @staticmethod
+    def restore(stored: Mapping[str, Any]) -> "Album":
+        if (version := stored.get("version")) != VERSION:
+            raise ValueError(f"The taught cards are in format {version}, from a newer Icewatch. Upgrade to use them.")
+        return Album(tuple(((sort, one, other), base64.b64decode(page)) for sort, one, other, page in stored["pages"]))
+
+    @cached_property
+    def _patterns(self) -> Array:
+        return _levelled([_unpacked(page)[2 * _SHIFT :, 2 * _SHIFT :] for _, page in self.pages])
+
+
+def likeness_of(picture: Array, frame: Array) -> bytes:
+    return cut_square(picture, frame, _REACH).tobytes()
+
+
+def _unpacked(likeness: bytes) -> Array:
+    return cv2.GaussianBlur(np.frombuffer(likeness, np.uint8).reshape(SIDE, SIDE, 3), (0, 0), 0.9)
+
+
+def _levelled(pictures: list[Array]) -> Array:
+    """Rows whose product is the correlation, so that brightness and the colour of the light drop out."""
+    pixels = np.array([picture[:_INNER, :_INNER] for picture in pictures], np.float32)
+    pixels /= np.percentile(pixels, 90, (1, 2), keepdims=True).clip(40)
+    rows = (pixels - pixels.mean((1, 2, 3), keepdims=True)).reshape(len(pixels), -1)
+    return rows / (np.linalg.norm(rows, axis=1, keepdims=True) + 1e-6)

@@ -1,0 +1,101 @@
+"""Making whole cards of what was read: each has up to four corner indices and an outline, and counts once."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from vision.crops import Array
+from vision.frames import Kind, half_side, quarter_turns
+from vision.prints import Print
+
+_ALONE = 0.93
+"""How sure an index or an outline must be to count as a card with nothing else to vouch for it."""
+_FLOOR = 0.003
+_NEAR, _NEAR_IF_ALIKE = 0.3, 0.7
+"""How far apart two corners may put their card's middle, as a share of the way to it."""
+_USUAL_SIDES = np.array([[3.9], [5.5]])
+"""A card's half sides, in those of its index."""
+
+
+@dataclass
+class WholeCard:
+    indices: list[Print] = field(default_factory=list)
+    outline: Print | None = None
+
+    @property
+    def face_up(self) -> bool:
+        return bool(self.indices) or (self.outline is not None and self.outline.kind is Kind.CARD)
+
+    @property
+    def real(self) -> float:
+        return 1 - float(np.prod([1 - part.real for part in (*self.indices, self.outline) if part]))
+
+    @property
+    def ranks(self) -> Array:
+        return _agreed([index.ranks for index in self.indices])
+
+    @property
+    def suits(self) -> Array:
+        return _agreed([index.suits for index in self.indices])
+
+    @property
+    def frame(self) -> Array:
+        """The way up of its first index, or else with its long side running down."""
+        if not self.outline:
+            middle = np.mean([index.card_px for index in self.indices], 0)
+            return np.r_[[middle], self.indices[0].frame[1:] * _USUAL_SIDES]
+        turns = quarter_turns(self.outline.frame)
+        if self.indices:
+            return max(turns, key=lambda turn: _cosine(turn[2], self.indices[0].frame[2]))
+        return max(turns, key=lambda turn: np.hypot(*turn[2]) + turn[2, 1] / 1000)
+
+
+def whole_cards(prints: Sequence[Print]) -> list[WholeCard]:
+    cards: list[WholeCard] = []
+    indices = [found for found in prints if found.kind is Kind.INDEX]
+    for index in sorted(indices, key=lambda index: -index.real * index.ranks.max()):
+        card = min(cards, key=lambda card: _strain(card, index), default=None)
+        if card and _strain(card, index) < 1:
+            card.indices.append(index)
+        else:
+            cards.append(WholeCard([index]))
+    for outline in (found for found in prints if found.kind in (Kind.CARD, Kind.BACK)):
+        bare = [card for card in cards if not card.outline and outline.kind is Kind.CARD]
+        gaps = [np.hypot(*(card.frame[0] - outline.frame[0])) / half_side(outline.frame) for card in bare]
+        if gaps and min(gaps) < 0.6:
+            bare[int(np.argmin(gaps))].outline = outline
+        else:
+            cards.append(WholeCard([], outline))
+    return [card for card in cards if card.real > _ALONE and not any(_is_art(card, other) for other in cards)]
+
+
+def _strain(card: WholeCard, index: Print) -> float:
+    """Under 1 if the index can be another corner of the card."""
+    first = card.indices[0]
+    apart = min(np.hypot(*(other.frame[0] - index.frame[0])) for other in card.indices) / half_side(index.frame)
+    if len(card.indices) == 4 or apart < 2 or abs(_cosine(first.frame[2], index.frame[2])) < 0.8:
+        return np.inf
+    alike = (card.ranks @ index.ranks) * (card.suits @ index.suits) > 0.2
+    reach = np.mean([np.hypot(*(each.card_px - each.frame[0])) for each in (first, index)])
+    gap = np.hypot(*(np.mean([each.card_px for each in card.indices], 0) - index.card_px))
+    return float(gap / max(reach, 1.0) / (_NEAR_IF_ALIKE if alike else _NEAR))
+
+
+def _is_art(card: WholeCard, other: WholeCard) -> bool:
+    """Whether it is only the picture on another card, taken for an index or a card of its own."""
+    if other is card or len(other.indices) < 2 or not other.outline or (card.indices and card.outline):
+        return False
+    if len(card.indices) > 1 or (card.indices and card.real > 0.995):
+        return False
+    at = (card.indices[0] if card.indices else card).frame[0]
+    return bool(np.abs((at - other.frame[0]) @ np.linalg.pinv(other.frame[1:])).max() < (0.9 if card.indices else 0.4))
+
+
+def _agreed(chances: Sequence[Array]) -> Array:
+    together = np.prod([each + _FLOOR for each in chances], 0)
+    return together / together.sum()
+
+
+def _cosine(one: Array, other: Array) -> float:
+    return float(one @ other / max(np.hypot(*one) * np.hypot(*other), 1e-9))

@@ -1,0 +1,100 @@
+"""The players' own pyramids under their own light: a correction to the network's colours, learnt from examples.
+
+An example is how a layer looked to the network and what it really was. A kernel logistic regression carries each
+correction over to layers that look alike, and leaves the rest as the network has them.
+"""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from rules.pieces import Colour, Piece, showing
+from vision.crops import Array
+from vision.network import shares
+from vision.reading import Reading
+
+VERSION = 1
+
+_COLOURS = list(Colour)
+_KEPT_OF_EACH = 24
+"""The oldest examples go first, so the palette follows the light."""
+_FLOOR = 1e-3
+_REACH = 3.0
+_STRENGTH = 12.0
+_ROUNDS = 150
+_IMPOSSIBLE = 5e-4
+"""An example that looks this little like its colour is more likely a slip of the finger."""
+
+
+@dataclass(frozen=True)
+class Palette:
+    examples: tuple[tuple[Colour, tuple[float, ...]], ...] = ()
+    """Oldest of each colour first: the true colour, and the chance that the network gave to each."""
+
+    def taught(self, reading: Reading, truths: Mapping[int, Sequence[Piece]]) -> "Palette":
+        """`truths` gives what stacks of the reading really hold, bottom first. A miscounted stack teaches nothing."""
+        examples = list(self.examples)
+        for index, pieces in truths.items():
+            seen = reading.sightings[index].pieces if 0 <= index < len(reading.sightings) else ()
+            if len(shown := showing(pieces)) == len(seen):
+                pairs = zip(shown, seen, strict=True)
+                examples += [
+                    (piece.colour, layer.look) for piece, layer in pairs if _credible(piece.colour, layer.look)
+                ]
+        by_colour = ([example for example in examples if example[0] is colour] for colour in Colour)
+        return Palette(tuple(example for alike in by_colour for example in alike[-_KEPT_OF_EACH:]))
+
+    def corrected(self, looks: Array) -> Array:
+        """The chance of each colour for layers that look like this."""
+        if not self.examples:
+            return looks
+        return shares(np.log(looks + _FLOOR) + _likeness(looks, self._looks) @ self._weights)
+
+    def stored(self) -> dict[str, Any]:
+        return {"version": VERSION, "examples": [[colour.value, list(look)] for colour, look in self.examples]}
+
+    @staticmethod
+    def restore(stored: Mapping[str, Any]) -> "Palette":
+        if (version := stored.get("version")) != VERSION:
+            raise ValueError(f"The learnt colours are in format {version}, from a newer Icewatch. Upgrade to use them.")
+        try:
+            examples = tuple((Colour(colour), tuple(map(float, look))) for colour, look in stored["examples"])
+        except (KeyError, TypeError, ValueError) as error:
+            raise ValueError("The learnt colours are damaged.") from error
+        if not all(len(look) == len(Colour) and all(0 <= chance <= 1 for chance in look) for _, look in examples):
+            raise ValueError("The learnt colours are damaged.")
+        return Palette(examples)
+
+    @cached_property
+    def _looks(self) -> Array:
+        return np.array([look for _, look in self.examples])
+
+    @cached_property
+    def _weights(self) -> Array:
+        likeness, logits = _likeness(self._looks, self._looks), np.log(self._looks + _FLOOR)
+        wanted = np.eye(len(Colour))[[_COLOURS.index(colour) for colour, _ in self.examples]]
+        # The softmax curves by at most a half, so each of these steps is downhill.
+        step = np.linalg.inv(likeness / 2 + np.eye(len(likeness)) / _STRENGTH)
+        weights = np.zeros_like(wanted)
+        for _ in range(_ROUNDS):
+            weights += step @ (wanted - shares(logits + likeness @ weights) - weights / _STRENGTH)
+        return weights
+
+
+def in_company(colours: Array) -> Array:
+    """Every layer's colour, given the others': a table tends to hold several pieces of a colour or none."""
+    others = colours.sum(0) - colours
+    weighed = colours * np.minimum(others + 0.6, 3)
+    return weighed / weighed.sum(1, keepdims=True)
+
+
+def _credible(colour: Colour, look: tuple[float, ...]) -> bool:
+    return bool(look) and look[_COLOURS.index(colour)] > _IMPOSSIBLE
+
+
+def _likeness(these: Array, those: Array) -> Array:
+    gaps = np.log(these + _FLOOR)[:, None] - np.log(those + _FLOOR)
+    return np.exp(-(gaps**2).sum(2) / (2 * _REACH**2))
