@@ -11,6 +11,7 @@ from random import Random
 from typing import cast
 
 from benchmarks.homeworlds_records import Entry, load, state_of
+from benchmarks.secret_keepers import KEEPERS, Keeper
 from referee.hints import Hint, NoHint, Strength
 from referee.hints.advice import Budget
 from referee.hints.games import color_wheel
@@ -21,6 +22,7 @@ from rules.games.color_wheel.puzzle import deal
 from rules.games.color_wheel.state import PAR
 from rules.games.homeworlds import GAME, threats
 from rules.games.homeworlds.state import Homeworlds
+from rules.jottings import Known
 from rules.records import replay
 from rules.state import State
 
@@ -30,9 +32,11 @@ _LONGEST_GAME = 600
 """In actions. A game cut off there counts as not won."""
 
 
-def timed_hint(state: State, seat: int, seconds: float, seed: int = 0) -> tuple[Hint, float]:
+def timed_hint(
+    state: State, seat: int, seconds: float, seed: int = 0, known: Known | None = None
+) -> tuple[Hint, float]:
     began = time.process_time()
-    found = hint_within(state, seat, Budget(seconds * THINKING, Strength.STRONG, time.process_time), seed)
+    found = hint_within(state, seat, Budget(seconds * THINKING, Strength.STRONG, time.process_time), seed, known)
     return found, time.process_time() - began
 
 
@@ -73,14 +77,19 @@ def play(game_id: str, rival: Player, seconds: float, seed: int) -> tuple[bool, 
     game, rng = registry.find(game_id), Random(seed)
     state = game.start(seed=seed)
     ours, played = 1 + seed % state.setup.players, 0
-    while (actors := state.actors()) and played < _LONGEST_GAME:
-        seat = rng.choice(actors)
+    keeper = KEEPERS.get(game_id, Keeper)(rng)
+    keeper.follow(state, None)
+    while state.actors() and played < _LONGEST_GAME:
+        possible = [action for action in state.actions() if keeper.allows(state, action)]
+        seat = rng.choice(sorted({action.seat for action in possible}))
+        actions: Sequence[Action] = ()
         if seat == ours:
-            actions: Sequence[Action] = timed_hint(state, seat, seconds, rng.getrandbits(32))[0].actions
-        else:
+            actions = timed_hint(state, seat, seconds, rng.getrandbits(32), keeper.known(state, seat))[0].actions
+        while not (actions and keeper.allows(state, actions[0])):
             actions = (at_random if seat == CHANCE else rival)(state, seat, rng)
         for action in actions:
             state, played = state.play(action), played + 1
+            keeper.follow(state, action)
     outcome = state.outcome()
     return bool(outcome and outcome.winners == (ours,)), outcome is not None
 

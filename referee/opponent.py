@@ -10,7 +10,6 @@ from contextlib import suppress
 from referee.errors import OutOfDate
 from referee.hints import Hinter, NoHint, Strength
 from referee.match import COMPUTER, Match, Moment
-from referee.store import Store
 from rules.actions import CHANCE, Action, IllegalAction
 
 _THINKING_S = 1.5
@@ -21,8 +20,8 @@ _log = logging.getLogger(__name__)
 
 
 class Opponent:
-    def __init__(self, store: Store, hinter: Hinter, stop: threading.Event) -> None:
-        self._store, self._hinter, self._stop = store, hinter, stop
+    def __init__(self, hinter: Hinter, stop: threading.Event) -> None:
+        self._hinter, self._stop = hinter, stop
         self._due: queue.SimpleQueue[tuple[Match, Moment]] = queue.SimpleQueue()
 
     def notice(self, match: Match) -> None:
@@ -58,8 +57,7 @@ class Opponent:
                 return
 
     def _plan(self, match: Match, now: Moment, seat: int) -> tuple[Action, ...]:
-        start = self._store.event(match.id, 0)
-        strength = Strength(start.detail.get("strength", Strength.MEDIUM)) if start else Strength.MEDIUM
+        strength = Strength(match.terms.get("strength", Strength.MEDIUM))
         asked = self._hinter.ask(now.state, seat, _THINKING_S, strength, secrets.randbits(32))
         while not wait([asked], timeout=0.5).done:
             if self._stop.is_set():

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from random import Random
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from rules import stored
 from rules.actions import Unreadable
@@ -34,7 +34,10 @@ class Game:
     """A few paragraphs in our own words, with blank lines between them."""
     equipment: str
     minutes: int = 0
-    """How long a game usually takes, if that is known."""
+    """Roughly how long a game takes, if that is known."""
+    complexity: Literal["simple", "medium", "complex"] = "medium"
+    gear: tuple[str, ...] = ()
+    """The boards, special dice and decks that it needs, named as other games name them."""
     taps: str = ""
     """What no camera can know, and players tell a phone."""
     options: tuple[Option, ...] = ()
@@ -48,6 +51,16 @@ class Game:
     @property
     def counts(self) -> Sequence[int]:
         return self.player_counts or range(self.players[0], self.players[1] + 1)
+
+    @property
+    def reads_prints(self) -> bool:
+        """Whether it has cards or dice for a camera to read."""
+        return self.state.CARDS or self.state.has_dice()
+
+    @property
+    def has_jottings(self) -> bool:
+        """Whether it turns on secrets that only the players ever know."""
+        return self.state.jottings is not State.jottings
 
     @property
     def variants(self) -> tuple[Option, ...]:

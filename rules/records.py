@@ -3,7 +3,7 @@
 import codecs
 import re
 import textwrap
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from typing import NamedTuple
 from urllib.parse import quote, unquote
 
@@ -28,6 +28,8 @@ class Breach(NamedTuple):
 class Replay(NamedTuple):
     states: list[State]
     """The opening, and the state after each legal turn."""
+    played: list[list[Action]]
+    """The actions of each."""
     breach: Breach | None
     """The first turn that breaks a rule. Nothing after it is played."""
 
@@ -58,21 +60,34 @@ def replay(game: Game, text: str) -> Replay:
     """Play a record through, or raise Unreadable if it makes no sense."""
     state, turns = _read(game, re.sub(r"\r\n?", "\n", text.removeprefix("\ufeff")))
     states = [state]
+    played: list[list[Action]] = []
     for number, turn in enumerate(turns, 1):
         try:
-            for action in state.read_turn(turn):
+            for action in (actions := state.read_turn(turn)):
                 state = state.play(action)
         except IllegalAction as refusal:
             outcome = state.outcome()
-            return Replay(states, Breach(number, f"{refusal} {outcome.why}" if outcome else str(refusal)))
+            return Replay(states, played, Breach(number, f"{refusal} {outcome.why}" if outcome else str(refusal)))
         except Unreadable as problem:
             raise Unreadable(textwrap.shorten(f"Turn {number}: {problem}", _LONGEST_MESSAGE)) from None
         states.append(state)
-    return Replay(states, None)
+        played.append(actions)
+    return Replay(states, played, None)
 
 
-def write_record(game: Game, setup: Setup, seed: int, actions: Iterable[Action]) -> str:
-    """The record of these actions, played from `game.start(setup, seed)`."""
+def game_of(text: str, games: Collection[Game]) -> Game:
+    """The game that a record's header names, or whose site saved it."""
+    text = re.sub(r"\r\n?", "\n", text.removeprefix("\ufeff"))
+    header = re.search(r"^\s*game *: *(.*?)\s*$", text, re.IGNORECASE | re.MULTILINE)
+    named = header[1].lower() if header else ""
+    for game in games:
+        if named in (game.id, game.name.lower()) or game.state.split_record(text):
+            return game
+    raise Unreadable("This is not a saved game or a record. A record needs a first line such as `game: homeworlds`.")
+
+
+def write_record(game: Game, setup: Setup, seed: int, actions: Iterable[Action], names: Sequence[str] = ()) -> str:
+    """The record of these actions, played from `game.start(setup, seed)`. Given `names`, a site's form is preferred."""
     chosen = [option.id for option in game.options if setup[option.id] != option.default]
     lines = [f"record: {FORMAT}", f"game: {game.id}", f"players: {setup.players}", f"first: {setup.first}"]
     lines.append(f"seed: {seed}")
@@ -80,13 +95,16 @@ def write_record(game: Game, setup: Setup, seed: int, actions: Iterable[Action])
         lines.append("options: " + " ".join(f"{name}={quote(str(setup[name]))}" for name in chosen))
     opening = state = game.start(setup, seed)
     turn: list[Action] = []
+    turns = []
     for action in actions:
         turn.append(action)
         before, state = state, state.play(action)
         if before.closes_turn(action, state):
-            lines.append(opening.write_turn(turn))
+            turns.append(opening.write_turn(turn))
             opening, turn = state, []
-    return "\n".join([*lines, *([opening.write_turn(turn)] if turn else []), ""])
+    turns += [opening.write_turn(turn)] if turn else []
+    usual = names and setup == game.setup()
+    return (game.state.join_record(turns, names) if usual else None) or "\n".join([*lines, *turns, ""])
 
 
 def _read(game: Game, text: str) -> tuple[State, Sequence[str]]:

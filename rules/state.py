@@ -6,11 +6,12 @@ from random import Random
 from typing import Any, ClassVar, NamedTuple, Self, final
 
 from rules.actions import CHANCE, Action, Concession, IllegalAction, Unreadable, parse_action, require
+from rules.jottings import Jotting
 from rules.layout import Layout, Site
 from rules.options import Setup
 from rules.pieces import Colour, Piece
 from rules.shifts import Shift, shifts
-from rules.table import Table
+from rules.table import Die, Table
 
 
 class Outcome(NamedTuple):
@@ -35,6 +36,8 @@ class State:
     """Every kind of action in the game, so that their texts parse."""
     OWN_COLOURS: ClassVar[bool] = False
     """Each player brings the same pieces in a colour of their choice, which `rearranged` takes from the table."""
+    CARDS: ClassVar[bool] = False
+    """Cards lie face up in its layouts, for the camera to read."""
     INTERPRETS_FULLY: ClassVar[bool] = False
     """`interpret` finds any legal way from one layout to another, so the tracker need not search deeply itself."""
 
@@ -168,6 +171,10 @@ class State:
         """This state with whatever the seat, or an onlooker, may not know replaced by unknowns."""
         return self
 
+    def jottings(self, seat: int) -> Sequence[Jotting]:
+        """What a seat knows that no state holds, such as a hand of cards, to note on its own phone for hints."""
+        return ()
+
     def sample(self, rng: Random) -> Self:
         """This state with its unknowns filled in at random, in a way that fits all that is known."""
         return self
@@ -178,6 +185,18 @@ class State:
     def gather(cls, setup: Setup, table: Table) -> Layout | None:
         """For a game with no board: loose stacks grouped into places, each stack still at its spot on the table."""
         return None
+
+    @classmethod
+    def has_dice(cls) -> bool:
+        return cls.roll_shown is not State.roll_shown
+
+    def roll_shown(self, dice: Sequence[Die]) -> Action | None:
+        """The roll that these dice make, if the game is waiting for just those."""
+        return None
+
+    def dice_of(self, action: Action) -> Sequence[Die]:
+        """The reverse of `roll_shown`."""
+        return ()
 
     @classmethod
     def may_stand(cls, pieces: Sequence[Piece]) -> bool:
@@ -221,6 +240,11 @@ class State:
     @classmethod
     def split_record(cls, text: str) -> list[str] | None:
         """The turns of a record in some site's own format, each as `read_turn` takes it."""
+        return None
+
+    @classmethod
+    def join_record(cls, turns: Sequence[str], names: Sequence[str]) -> str | None:
+        """The reverse of `split_record`, for a game with the usual options."""
         return None
 
     # Hooks for hints and simulated players.

@@ -10,6 +10,7 @@ from referee.hints import search
 from referee.hints.advice import Advice, Budget, NoHint, Strength
 from referee.hints.games import why_no_hints
 from rules.actions import CHANCE, Action, EndTurn
+from rules.jottings import Known
 from rules.layout import Place, Site
 from rules.pieces import Piece
 from rules.state import State
@@ -34,13 +35,20 @@ class Hint:
     """The places of the layout that the turn involves."""
 
 
-def hint(state: State, seat: int, seconds: float = 2.0, strength: Strength = Strength.STRONG, seed: int = 0) -> Hint:
-    """A good turn for a seat, found from its own view alone, or NoHint."""
-    return hint_within(state, seat, Budget(seconds * THINKING, strength), seed)
+def hint(
+    state: State,
+    seat: int,
+    seconds: float = 2.0,
+    strength: Strength = Strength.STRONG,
+    seed: int = 0,
+    known: Known | None = None,
+) -> Hint:
+    """A good turn for a seat, found from its own view and what it has noted, or NoHint."""
+    return hint_within(state, seat, Budget(seconds * THINKING, strength), seed, known)
 
 
-def hint_within(state: State, seat: int, budget: Budget, seed: int) -> Hint:
-    advice = advise(state, seat, budget, Random(seed))
+def hint_within(state: State, seat: int, budget: Budget, seed: int, known: Known | None = None) -> Hint:
+    advice = advise(state, seat, budget, Random(seed), known)
     view, rng = state.view(seat), Random(seed)
     sentences = []
     after: State | None = view
@@ -64,7 +72,7 @@ def hint_within(state: State, seat: int, budget: Budget, seed: int) -> Hint:
     )
 
 
-def advise(state: State, seat: int, budget: Budget, rng: Random) -> Advice:
+def advise(state: State, seat: int, budget: Budget, rng: Random, known: Known | None = None) -> Advice:
     if reason := why_no_hints(state.setup.game):
         raise NoHint(reason)
     if state.outcome():
@@ -74,6 +82,8 @@ def advise(state: State, seat: int, budget: Budget, rng: Random) -> Advice:
     # Nothing past this line is given the state itself, so no secret can sway a hint.
     view = state.view(seat)
     adviser = adviser_for(state.setup.game)
+    if hasattr(adviser, "advise_knowing"):
+        return adviser.advise_knowing(view, seat, known or {}, rng)
     return (adviser and adviser.advise(view, seat, budget, rng)) or search.advise(view, seat, budget, rng)
 
 

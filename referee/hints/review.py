@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from referee.hints import search
 from referee.hints.advice import Advice, Budget, NoHint
-from referee.hints.games import why_no_hints
+from referee.hints.games import why_no_play
 from referee.hints.hinting import advise
 from rules.state import State
 
@@ -27,7 +27,7 @@ def review(
     states: Sequence[State], seconds: float = 10.0, clock: Callable[[], float] = time.monotonic
 ) -> list[Turning]:
     """The few turns that cost their player most, given the state at the start of each turn and at the end."""
-    if reason := why_no_hints(states[0].setup.game):
+    if reason := why_no_play(states[0].setup.game):
         raise NoHint(reason)
     assessed = [_assess(state, Budget(seconds / len(states), clock=clock)) for state in states]
     drops = []

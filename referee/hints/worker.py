@@ -13,6 +13,7 @@ from typing import Any, TypeVar
 from referee.hints.advice import Strength
 from referee.hints.hinting import Hint, adviser_for, hint
 from referee.hints.review import Turning, review
+from rules.jottings import Known
 from rules.state import State
 
 Answer = TypeVar("Answer")
@@ -29,9 +30,15 @@ class Hinter:
         self._lock = threading.Lock()
 
     def ask(
-        self, state: State, seat: int, seconds: float = 2.0, strength: Strength = Strength.STRONG, seed: int = 0
+        self,
+        state: State,
+        seat: int,
+        seconds: float = 2.0,
+        strength: Strength = Strength.STRONG,
+        seed: int = 0,
+        known: Known | None = None,
     ) -> Future[Hint]:
-        return self._submit(hint, state, seat, seconds, strength, seed)
+        return self._submit(hint, state, seat, seconds, strength, seed, known)
 
     def review(self, states: Sequence[State], seconds: float = 10.0) -> Future[list[Turning]]:
         return self._submit(review, list(states), seconds)

@@ -10,6 +10,7 @@ from typing import Self
 from rules.actions import Action, Source, require
 from rules.game import Game
 from rules.grid import Grid
+from rules.jottings import Jotting
 from rules.layout import Layout, rectangle, upright
 from rules.mechanics.dice import DIE_COLOURS as COLOURS
 from rules.mechanics.shapes import arrowhead, circle, polar
@@ -32,6 +33,10 @@ _GRID = Grid(3, 3, pitch=52)
 _ONE_WAY = tuple(zip(RING, (*RING[1:], RING[0]), strict=True))
 _TWO_WAY = tuple(link for side in RING[::2] for link in ((side, CENTRE), (CENTRE, side)))
 _SPACE, _BOARD, _ARROW = "#e6dcc6", "#b9a888", "#5b4a32"
+
+
+def goal_name(goal: tuple[Colour, str]) -> str:
+    return f"{goal[0]} {goal[1].title()}"
 
 
 @functools.cache
@@ -164,9 +169,9 @@ class TwinWin(State):
 
     def evaluate(self, seat: int) -> float:
         """Goals are never known, so this is how near any of them is to standing."""
-        return max(map(self._progress, GOALS.values()))
+        return max(map(self.progress, GOALS.values()))
 
-    def _progress(self, pattern: Pile) -> float:
+    def progress(self, pattern: Pile) -> float:
         """The pieces already in order, less the digging and walking that the next one needs."""
         spaces = self.board.spaces
         home = next(name for name in spaces if pattern[0] in self.at(name))
@@ -186,6 +191,9 @@ class TwinWin(State):
                 return route[1:]
             routes += [[*route, step] for step in self.board.neighbours(route[-1]) if step not in route]
         return []
+
+    def jottings(self, seat: int) -> Sequence[Jotting]:
+        return [Jotting("goals", "Your two goals", tuple(map(goal_name, GOALS)), 2)]
 
     def lay_out(self) -> Layout:
         board = self.board
@@ -248,6 +256,9 @@ GAME = Game(
     designer="Andrew Looney",
     players=(2, 3),
     state=TwinWin,
+    minutes=10,
+    complexity="simple",
+    gear=("Twin Win board", "Twin Win cards"),
     summary="Build one of your two secret goals from pieces that everyone moves.",
     equipment="One Trio in each of five colours, their ten Twin Win cards, and the board or any 3 by 3 grid.",
     how_to_play="""Stand five Trees, each of three different colours, on the four Corners and the centre. Shuffle the \
@@ -260,7 +271,8 @@ then put one of yours under the pile unseen.
 
 A goal is a Tree or a Nest of one colour. Other pieces may be above or below it, but not inside it. Whenever one of \
 yours stands, even on another player's turn, show the card and win.""",
-    taps="Changing a goal, showing a winning goal, and a move into the centre and straight back.",
+    taps="Changing a goal, showing a winning goal, and a move into the centre and straight back. "
+    "For hints, note your goals on your own phone.",
     options=(
         Option(
             "board",

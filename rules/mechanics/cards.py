@@ -47,11 +47,11 @@ def card_name(card: str) -> str:
     return f"{rank} of {suit_of(card)}" if suit_of(card) else rank
 
 
-def laid(card: str | None, at: Point = (0.0, 0.0), heading: float = 90.0) -> Card:
+def laid(card: str | None, at: Point = (0.0, 0.0), heading: float = 90.0, size: Point = Card.size) -> Card:
     """The card on the table, face down if it is not known."""
     if card is None:
-        return Card("", "", at, heading, face_up=False)
-    return Card(rank_of(card), suit_of(card), at, heading)
+        return Card("", "", at, heading, False, size)
+    return Card(rank_of(card), suit_of(card), at, heading, size=size)
 
 
 def card_width(default: int) -> Option:

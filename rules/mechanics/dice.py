@@ -24,6 +24,11 @@ class DieKind(NamedTuple):
     faces: Faces
     spoken: Faces
     """What to call each face aloud."""
+    printed: Faces = ()
+    """What each face shows, where a game calls it something else."""
+
+    def showing(self, face: str) -> Die:
+        return Die(self.name, (self.printed or self.faces)[self.faces.index(face)], (0, 0))
 
     def say(self, face: str) -> str:
         return self.spoken[self.faces.index(face)] if face in self.faces else face
@@ -128,6 +133,20 @@ class Rolling(State):
     def picked_up(self) -> Self:
         """The state after `RollAgain`, or IllegalAction."""
         raise IllegalAction("The roll stands: you may not roll again.")
+
+    def roll_shown(self, dice: Sequence[Die]) -> Action | None:
+        wanted = self.to_roll()
+        left = [die for die in dice if any(die.kind == kind.name for kind in wanted)]
+        if not wanted or Counter(die.kind for die in left) != Counter(kind.name for kind in wanted):
+            return None
+        faces = []
+        for kind in wanted:
+            left.remove(die := next(die for die in left if die.kind == kind.name))
+            faces += [face for face in kind.faces if kind.showing(face).face == die.face][:1]
+        return Roll(CHANCE, _in_order(wanted, faces)) if len(faces) == len(wanted) else None
+
+    def dice_of(self, action: Action) -> Sequence[Die]:
+        return list(map(DieKind.showing, self.to_roll(), action.faces)) if isinstance(action, Roll) else ()
 
     def roller(self) -> str:
         return self.name(self.turn) if self.turn else "The table"

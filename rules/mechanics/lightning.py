@@ -37,7 +37,8 @@ def lightning_dice(setup: Setup) -> tuple[DieKind, ...]:
 @functools.cache
 def _die(text: str) -> DieKind:
     symbols = dict(sorted(zip(_words(text), SYMBOLS, strict=True))) | {WILD: "Atom"}
-    return DieKind("lightning", tuple(symbols), tuple(f"{face.title()} ({sign})" for face, sign in symbols.items()))
+    spoken = tuple(f"{face.title()} ({sign})" for face, sign in symbols.items())
+    return DieKind("lightning", tuple(symbols), spoken, tuple((symbols | {WILD: WILD}).values()))
 
 
 def _words(text: str) -> list[str]:

@@ -11,6 +11,8 @@ GAME = Game(
     designer="Andrew Looney",
     players=(2, 2),
     state=BlackIce,
+    complexity="simple",
+    gear=("Lightning dice", "bag"),
     minutes=10,
     summary="Peek at the hidden code, set your Keys to match, and dare to open the Locks.",
     equipment="Three Trios of black and of four other colours, the three Lightning dice and the bag. "
@@ -28,7 +30,7 @@ for as long as that lasts.
 
 When you think that your caps match the Codes, say so at the end of your turn and lift the Locks. You win if you are \
 right, and lose if you are not.""",
-    taps="The rolls, each Peek, Reset and Swap of Locks, and the guess. Nobody tells Icewatch what they saw.",
+    taps="The rolls, each Peek, Reset and Swap of Locks, and the guess. For hints, note what you saw on your phone.",
     options=(
         Option("locks", "Locks", 3, choices=(3, 4, 5, 6), help="Expert Level is 6 Locks and 8 colours."),
         Option(

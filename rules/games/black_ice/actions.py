@@ -38,7 +38,10 @@ class Reset(Action):
     source = Source.PHONE
 
     def apply(self, state: "BlackIce") -> "BlackIce":
-        return state.paid("reset").with_lock(self.column, state.lock(self.column)._replace(seen_by=frozenset()))
+        serial = 1 + max(lock.serial for lock in state.locks)
+        return state.paid("reset").with_lock(
+            self.column, state.lock(self.column)._replace(seen_by=frozenset(), serial=serial)
+        )
 
     def sentence(self, state: "BlackIce") -> str:
         return f"{state.name(self.seat)} resets Lock {self.column}: show its Code, load a new one, then bag the old."

@@ -9,6 +9,7 @@ from typing import NamedTuple, Self
 
 from rules.actions import CHANCE, Action, EndTurn, IllegalAction, require
 from rules.games.black_ice.actions import Cap, Guess, Peek, Reset, Reveal, SwapKeys, SwapLocks
+from rules.jottings import Jotting
 from rules.layout import Layout, Matters, Place, Site, rectangle, upright
 from rules.mechanics import lightning
 from rules.mechanics.banks import bag_place, with_seat
@@ -31,6 +32,12 @@ class Lock(NamedTuple):
     """Who has peeked at the Code that is under it now."""
     code: Colour | None = None
     """Known only once it is lifted after a guess."""
+    serial: int = 0
+    """Tells its Code from every other of the game, wherever the Lock is moved."""
+
+    @property
+    def key(self) -> str:
+        return f"code-{self.serial}"
 
 
 class Key(NamedTuple):
@@ -51,7 +58,8 @@ class BlackIce(Rolling):
     @classmethod
     def start(cls, setup: Setup, rng: Random) -> Self:
         colours = ([Colour.BLACK] * EACH + [Colour.WHITE] * EACH)[: setup["locks"]]
-        return cls(setup=setup, turn=setup.first, locks=tuple(map(Lock, colours)), keys=(tuple(map(Key, colours)),) * 2)
+        locks = tuple(Lock(colour, serial=number) for number, colour in enumerate(colours))
+        return cls(setup=setup, turn=setup.first, locks=locks, keys=(tuple(map(Key, colours)),) * 2)
 
     @property
     def columns(self) -> range:
@@ -188,6 +196,10 @@ class BlackIce(Rolling):
             return Guess(seat)
         useful = [a for a in self.actions(seat) if isinstance(a, Peek | Cap) and self.play(a)._readiness(seat) > ready]
         return rng.choice(useful) if useful else EndTurn(seat)
+
+    def jottings(self, seat: int) -> Sequence[Jotting]:
+        seen = ((column, lock) for column, lock in enumerate(self.locks, 1) if seat in lock.seen_by)
+        return [Jotting(lock.key, f"Under Lock {column}", tuple(map(str, self.spectrum))) for column, lock in seen]
 
     def lay_out(self) -> Layout:
         places = []

@@ -10,6 +10,8 @@ GAME = Game(
     designer="John Cooper",
     players=(2, 2),
     state=Homeworlds,
+    minutes=60,
+    complexity="complex",
     summary="Grow a fleet from a shared bank, cross the galaxy and bring down the other player's home.",
     how_to_play="""\
 Upright pyramids are stars. Flat ones are ships, and point away from their owner. On your first turn, stack two \

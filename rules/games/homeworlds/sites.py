@@ -1,6 +1,7 @@
 """Records as SuperDuperGames and Board Game Arena save them, rewritten in the plain notation."""
 
 import re
+from collections.abc import Sequence
 
 from rules.actions import Unreadable
 from rules.games.homeworlds.notation import length_of, verb_of
@@ -31,6 +32,26 @@ def split_record(text: str) -> list[str] | None:
     if any(_FOUNDING.match(line) for line in lines):
         return _board_game_arena(lines)
     return None
+
+
+def join_record(turns: Sequence[str], names: Sequence[str]) -> str:
+    """As SuperDuperGames writes a game: numbered turns, each under its player's name, an action to a line."""
+    # There a home bears its player's name, which must therefore be no other word of the record.
+    homes = [turn.split(";")[0].split()[-1] for turn in turns[:2] if turn.startswith("homeworld")]
+    taken = {word.casefold() for turn in turns for word in re.split(r"[\s;]+", turn) if word not in homes}
+    players = []
+    for seat, name in enumerate(names, 1):
+        word = re.sub(r"\W+", "_", name).strip("_")
+        usable = word and word.casefold() not in taken and not verb_of(word)
+        players.append(word if usable else f"Player{seat}")
+        taken.add(players[-1].casefold())
+    renamed = dict(zip(homes, players, strict=False))
+    lines = ["Homeworlds", f"Participants: {players[0]} (S), {players[1]} (N)", ""]
+    for number, turn in enumerate(turns):
+        parts = (part.split()[:4] if part.startswith("homeworld") else part.split() for part in turn.split(";"))
+        actions = "\n".join(" ".join(renamed.get(word, word) for word in words) for words in parts)
+        lines += [f"{number + 1}) {players[number % 2]}: {actions}", ""]
+    return "\n".join(lines)
 
 
 def _one_word(name: str) -> str:

@@ -266,6 +266,10 @@ class Homeworlds(State):
     def split_record(cls, text: str) -> list[str] | None:
         return sites.split_record(text)
 
+    @classmethod
+    def join_record(cls, turns: Sequence[str], names: Sequence[str]) -> str | None:
+        return sites.join_record(turns, names)
+
     # Judgement.
 
     def evaluate(self, seat: int) -> float:

@@ -10,6 +10,7 @@ GAME = Game(
     designer="Andrew Looney",
     players=(2, 6),
     state=IceTowers,
+    complexity="medium",
     minutes=10,
     summary="No turns: race to put your colour on top of the richest towers.",
     equipment="Three Trios of one colour for each player, and any flat surface.",

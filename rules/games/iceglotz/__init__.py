@@ -10,6 +10,9 @@ GAME = Game(
     designer="Spencer Cappallo",
     players=(2, 2),
     state=IceGlotz,
+    minutes=30,
+    complexity="medium",
+    gear=("chessboard",),
     summary="Experimental: point pieces across a chessboard until their influence joins your two edges.",
     equipment="Five Trios for each player, and a chessboard with room for one more row on every side. With one box, "
     "let two colours stand in for each side, or play with three Trios.",

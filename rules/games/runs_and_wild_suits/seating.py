@@ -43,9 +43,10 @@ def home_row(seat: int, players: int) -> list[str]:
 
 def drawn(state: "RunsAndWildSuits") -> Layout:
     grid = replace(GRID, pitch=state.setup["card-width"] + 4)
+    size = (state.setup["card-width"],) * 2
     stacks = {square: [upright(piece)] for square, piece in state.pieces}
     squares = [
-        replace(place, cards=(laid(card),)) if (card := state.card(place.name)) else place
+        replace(place, cards=(laid(card, size=size),)) if (card := state.card(place.name)) else place
         for place in grid.places(stacks, fills=dict.fromkeys(grid.squares))
     ]
     sides = [place for seat in state.setup.seats for place in _side(state, seat, grid.pitch)]
@@ -54,7 +55,8 @@ def drawn(state: "RunsAndWildSuits") -> Layout:
 
 def _side(state: "RunsAndWildSuits", seat: int, pitch: float) -> Iterator[Place]:
     toward = Frame(turn=_heading(seat, state.setup.players))
-    cards = [laid(card, toward.to_table((0, (2 - n) * pitch))) for n, card in enumerate(state.hand(seat))]
+    size = (state.setup["card-width"],) * 2
+    cards = [laid(card, toward.to_table((0, (2 - n) * pitch)), size=size) for n, card in enumerate(state.hand(seat))]
     label = f"{state.name(seat)}'s five ({state.wild_suit(seat)} wild)"
     at = toward.to_table((-3.4 * pitch, 0))
     yield Place(f"hand-{seat}", at, site=Site.ASIDE, cards=tuple(cards), label=label, owner=seat)
@@ -66,6 +68,6 @@ def _side(state: "RunsAndWildSuits", seat: int, pitch: float) -> Iterator[Place]
 
 def _notes(state: "RunsAndWildSuits") -> Iterator[str]:
     if state.gap():
-        yield f"Deal a card face up to {state.gap()}, and tap which it is."
+        yield f"Deal a card face up to {state.gap()}. Tap which it is, unless the camera reads it."
     elif state.matched:
         yield _PROMPTS[state.power]

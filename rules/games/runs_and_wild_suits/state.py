@@ -40,6 +40,7 @@ class RunsAndWildSuits(State):
     matched: str = ""
     """Where this turn's move ended with a match."""
 
+    CARDS = True
     ACTIONS = (do.Deal, do.Enter, do.Move, do.Bump, do.Pass, do.Exchange, do.Steal, do.Fetch, do.Rotate, EndTurn)
 
     @classmethod

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
-from rules.actions import Action, Source, require
+from rules.actions import Action, DoubtfulAction, IllegalAction, Source, require
 from rules.mechanics.dice import sizes_on
 from rules.pieces import Size
 
@@ -38,7 +38,10 @@ class AddPiece(Action):
     def apply(self, state: "Verticality") -> "Verticality":
         state.check_may_build(self.seat)
         require(state.step % STEPS < WALLS, "A level has three pyramids. A card goes on next.")
-        require(self.size == state.levels[-1], f"This level is built of {state.levels[-1].name.title()}s.")
+        if self.size != state.levels[-1]:
+            # High on a tower a piece is nearer the camera than the table is, and may look a size larger.
+            refusal = DoubtfulAction if len(state.levels) > 1 and self.size == state.levels[-1] + 1 else IllegalAction
+            raise refusal(f"This level is built of {state.levels[-1].name.title()}s.")
         return state.raised(self.seat)
 
     def sentence(self, state: "Verticality") -> str:

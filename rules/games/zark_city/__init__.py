@@ -17,6 +17,9 @@ GAME = Game(
     designer="Andrew Looney",
     players=(2, 5),
     state=ZarkCity,
+    minutes=45,
+    complexity="medium",
+    gear=("Zark City cards",),
     summary="Build a city of cards, and be alone on three that make a set or a run.",
     equipment="Three Trios of one colour for each player, and the Zark City cards or a standard deck.",
     how_to_play="""Deal three cards each. While anyone can show a hand with no number, everyone draws another. All \
@@ -33,7 +36,8 @@ each point over. Or discard an Ace to Fly a card that you are on, with all its p
 long as the board stays joined at least by corners.
 
 You win when you alone are on three cards, in a line or an L, that have one number or make a run in one suit.""",
-    taps="Starter cards, and every turn that draws or plays cards: Draw, Build, Hatch, Demolish, Convert and Fly.",
+    taps="Starter cards, and every turn that draws or plays cards: Draw, Build, Hatch, Demolish, Convert and Fly. "
+    "For hints, note your hand on your own phone.",
     options=(
         Option("standard-deck", "Standard deck", False, help="Four suits and Jokers. Turn every other card sideways."),
         Option("jokers", "Jokers in a standard deck", 2, Basis.HOUSE_RULING, check=_check_jokers),

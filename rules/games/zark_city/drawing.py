@@ -25,10 +25,11 @@ def drawn(state: "ZarkCity") -> Layout:
     standard, width = state.setup["standard-deck"], state.setup["card-width"]
     # Oblong cards that alternate by a quarter turn weave into a square grid.
     pitch = (width * (1 + _STANDARD_LENGTH) / 2 if standard else width) + 2
+    size = (width, width * _STANDARD_LENGTH if standard else width)
 
     def place(name: str, spot: Step, lot: Lot | None = None) -> Place:
         at = (spot[0] * pitch, spot[1] * pitch)
-        cards = (laid(lot.card, heading=0 if standard and sum(spot) % 2 else 90),) if lot else ()
+        cards = (laid(lot.card, heading=0 if standard and sum(spot) % 2 else 90, size=size),) if lot else ()
         stacks = _stacks(lot, pitch / 4) if lot else ()
         outline = rectangle(at, pitch - 2, pitch - 2)
         return Place(name, at, stacks, matters=Matters.COLOUR, width=pitch, outline=outline, cards=cards)

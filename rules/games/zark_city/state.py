@@ -10,6 +10,7 @@ from rules.games.zark_city import actions as do
 from rules.games.zark_city.city import City, Lot
 from rules.games.zark_city.drawing import drawn
 from rules.games.zark_city.tactics import promise, sensible
+from rules.jottings import Jotting
 from rules.layout import Layout
 from rules.mechanics.areas import credited
 from rules.mechanics.banks import heap
@@ -37,6 +38,7 @@ class ZarkCity(ColouredSeats):
     over_limit: tuple[int, int] | None = None
     """Who had too many cards when the last turn ended, and by how many."""
 
+    CARDS = True
     ACTIONS = (
         *(do.NoNumbers, do.ChooseStarter, do.LayStarter),
         *(do.Draw, do.Grow, do.Spawn, do.Build, do.Move, do.Demolish, do.Convert, do.Fly, do.Hatch),
@@ -169,6 +171,11 @@ class ZarkCity(ColouredSeats):
 
     def sample(self, rng: Random) -> Self:
         return self.but(starters=self.starters.sample(rng, lambda seat: self.numbers_unseen()))
+
+    def jottings(self, seat: int) -> Sequence[Jotting]:
+        cards = sorted(set(self.deck.unseen), key=lambda card: (suit_of(card), number_of(card), card))
+        held = self.deck.held(seat)
+        return [Jotting("hand", f"The {held} cards in your hand", tuple(map(card_name, cards)), held)] if held else []
 
     def evaluate(self, seat: int) -> float:
         rivals = [promise(self.city, other) for other in self.playing() if other != seat]

@@ -6,14 +6,14 @@ from random import Random
 
 import pytest
 
-from referee.hints import Hinter, NoHint, Strength, review, why_no_hints
+from referee.hints import Hinter, NoHint, Strength, review, why_no_play
 from referee.hints.games import _NO_HINTS
 from referee.hints.games.martian_chess import Search
 from rules import registry
 from rules.actions import CHANCE
 from simulator.players import choose
 
-HINTED = [game for game in registry.games() if not why_no_hints(game)]
+HINTED = [game for game in registry.games() if not why_no_play(game)]
 
 
 def decision(game_id, steps, seed=1):
@@ -51,7 +51,7 @@ def test_a_secret_never_changes_a_hint(game, hint):
 
 @pytest.mark.parametrize("game", _NO_HINTS)
 def test_no_hint_is_invented(game, hint):
-    with pytest.raises(NoHint, match=r"no hint|never learns"):
+    with pytest.raises(NoHint, match="no hint"):
         hint(registry.find(game).start(), 1)
 
 
@@ -69,7 +69,7 @@ def treehouse(position, face):
 
 
 def test_the_general_search_takes_a_win(hint):
-    found = hint(treehouse("<L S M> / <L S M / [L M S]", "aim"), ticks=60)
+    found = hint(treehouse("<L S M> / <L S M / [L M S]", "aim"), ticks=60, strength=Strength.MEDIUM)
     assert found.wins and found.steps[0] == "You can win this turn." and found.after.outcome().winners == (1,)
 
 
