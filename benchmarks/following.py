@@ -19,6 +19,8 @@ class Tally:
     counts: Counter[str] = field(default_factory=Counter)
     seconds: list[float] = field(default_factory=list)
     """The tracker's own CPU time for each still."""
+    reading: list[float] = field(default_factory=list)
+    """That of the networks, if they ran."""
     troubles: list[str] = field(default_factory=list)
 
 

@@ -2,19 +2,22 @@
 
 Simulated games are set out, rendered by our own simulator and read by the real networks. `--camera flawed` puts
 made-up misreadings in place of those two slow steps, and `--camera perfect` gives the tracker the true tables.
+Homeworlds is played from real records, if they are in ../shared.
 """
 
 import argparse
+import itertools
 import json
 import time
-from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from random import Random
 
+import cv2
 import numpy as np
 
 from benchmarks.following import Tally, follow
+from benchmarks.pace import SHARED, cpu_seconds, prototype_pass
 from referee.tracking import Tracker
 from rules import registry
 from rules.actions import Action
@@ -24,33 +27,38 @@ from rules.table import Table
 from simulator import misreading
 from simulator.players import play_out
 from simulator.scenes import Scene, act_out
+from simulator.stage import Stage
+from vision.reader import Reader
+from vision.settle import Settler
 
 Read = Callable[[Table, Tracker], Table]
 
-_FLAWS = {"perfect": misreading.NONE, "flawed": misreading.USUAL, "handheld": misreading.HANDHELD}
+_FLAWS = {"perfect": misreading.NONE, "flawed": misreading.USUAL, "flawed-handheld": misreading.HANDHELD}
 _COLUMNS = (
-    *("games", "ended", "stills", "followed", "behind", "asked", "false foul", "wrong", "tap refused"),
+    *("games", "turns", "stills", "followed", "behind", "asked", "false foul", "wrong", "tap refused"),
     *("fouls", "right rule", "other rule", "foul queried", "foul missed"),
 )
+_RECORDS = SHARED / "records/homeworlds-games.jsonl"
 _BUMP_EVERY = 15
+_ELEVATIONS = (50, 60)
 
 
-def through_the_networks(scenes: Sequence[Scene], seed: int, seconds: list[float]) -> Read:
-    """Now and then the camera is bumped, and at other times the light changes."""
-    from simulator.stage import Stage
-    from vision.reader import Reader
-
-    reader, mounted = Reader(threads=1), Stage.around((scene.table for scene in scenes), seed)
+def through_the_networks(scenes: Sequence[Scene], seed: int, handheld: bool, seconds: list[float]) -> Read:
+    """Now and then a mounted camera is bumped, and at other times the light changes. A phone moves every time."""
+    elevation = Random(seed).uniform(*_ELEVATIONS)
+    reader, mounted = Reader(threads=1), Stage.around((scene.table for scene in scenes), seed, elevation=elevation)
     stage, reading, count = mounted, None, 0
 
     def read(table: Table, tracker: Tracker) -> Table:
         nonlocal stage, reading, count
         count += 1
-        if count % _BUMP_EVERY == 0:
+        if handheld:
+            stage, reading = mounted.bumped(seed + count), None
+        elif count % _BUMP_EVERY == 0:
             stage = mounted.bumped(seed + count) if count // _BUMP_EVERY % 2 else stage.relit(seed + count)
         picture = stage.photograph(table).picture
         began = time.process_time()
-        reading = reader.read(picture, tracker.stock, like=reading)
+        reading = reader.read(picture, tracker.stock, reading, tracker.reads_prints)
         seconds.append(time.process_time() - began)
         return reading.table
 
@@ -70,24 +78,47 @@ def recorded(game: Game, path: Path) -> Iterator[list[Action]]:
             yield actions
 
 
-def measure(game: Game, options: argparse.Namespace, reading: list[float]) -> Tally:
+def measure(game: Game, options: argparse.Namespace) -> Tally:
+    """Whole games, until they come to so many turns."""
     tally = Tally()
-    records = recorded(game, options.records) if options.records and game.id == "homeworlds" else None
-    for seed in range(options.seed, options.seed + options.games):
+    records = recorded(game, _RECORDS) if game.id == "homeworlds" and _RECORDS.exists() else None
+    for seed in itertools.count(options.seed):
         rng = Random(seed)
         opening = game.start(game.setup(), seed)
-        actions = next(records) if records else play_out(opening, rng)
-        scenes = act_out(opening, actions, rng, options.fouls, not options.whole_turns, not options.unseen_dice)
-        scenes = scenes[: options.stills]
-        if options.camera == "rendered":
-            read = through_the_networks(scenes, seed, reading)
-        else:
+        actions, turns = _first_turns(opening, next(records) if records else play_out(opening, rng), options.turns)
+        scenes = act_out(opening, actions, rng, options.fouls, not options.whole_turns, options.dice)
+        if options.camera in _FLAWS:
             read = _flawed(rng, _FLAWS[options.camera])
+        else:
+            read = through_the_networks(scenes, seed, options.camera == "handheld", tally.reading)
         known = len(tally.troubles)
         follow(game, scenes, read, tally)
+        tally.counts["turns"] += turns
         for trouble in tally.troubles[known:] if options.verbose else ():
             print(f"  seed {seed}, {trouble}")
+        if tally.counts["turns"] >= options.turns:
+            break
     return tally
+
+
+def _first_turns(state: State, actions: list[Action], most: int) -> tuple[list[Action], int]:
+    turns = 0
+    for count, action in enumerate(actions):
+        if turns == most:
+            return actions[:count], turns
+        before, state = state, state.play(action)
+        turns += before.closes_turn(action, state)
+    return actions, turns
+
+
+def _pace(total: Tally) -> str:
+    one, settler, frame = prototype_pass(), Settler(), np.full((960, 1280, 3), 120, np.uint8)
+    idle = cpu_seconds(lambda: [settler.offer(frame, second) for second in range(100)]) / 100
+    median, slow = np.percentile(np.add(total.reading, total.seconds), [50, 95]) / one
+    return (
+        f"In passes of the prototype ({one:.2f} CPU s): an unchanged frame {idle / one:.4f}; "
+        f"settled frame to verdict {median:.3f} at the median and {slow:.2f} at the 95th percentile."
+    )
 
 
 def _flawed(rng: Random, flaws: misreading.Flaws) -> Read:
@@ -102,26 +133,24 @@ def _row(name: str, tally: Tally) -> str:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("ids", nargs="*", metavar="GAME", default=list(registry.games()))
-    parser.add_argument("--camera", choices=["rendered", *_FLAWS], default="rendered")
-    parser.add_argument("--games", type=int, default=3, help="how many of each")
-    parser.add_argument("--seed", type=int, default=100, help="of the first")
-    parser.add_argument("--stills", type=int, help="stop each game after this many")
+    parser.add_argument("--camera", choices=["mounted", "handheld", *_FLAWS], default="mounted")
+    parser.add_argument("--turns", type=int, default=80, help="at least this many of each game")
+    parser.add_argument("--seed", type=int, default=100, help="of the first game")
     parser.add_argument("--fouls", type=float, default=0.1, help="the chance of one before each turn")
     parser.add_argument("--whole-turns", action="store_true", help="one still for a turn, not for each step")
-    parser.add_argument("--unseen-dice", action="store_true", help="nobody reports the rolls")
-    parser.add_argument("--records", type=Path, help="play Homeworlds from this file of real games")
+    parser.add_argument("--dice", choices=["told", "seen", "unseen"], default="seen")
     parser.add_argument("--verbose", action="store_true", help="list each still that was not followed")
     options = parser.parse_args()
+    cv2.setNumThreads(1)
     print("| " + " | ".join(["game", *_COLUMNS, "median ms", "95% ms"]) + " |")
-    counts, seconds, reading = Counter[str](), [], list[float]()
+    total = Tally()
     for game in map(registry.find, options.ids):
-        tally = measure(game, options, reading)
+        tally = measure(game, options)
         print(_row(game.id, tally), flush=True)
-        counts += tally.counts
-        seconds += tally.seconds
-    print(_row("all", Tally(counts, seconds)))
-    if reading:
-        print(f"Reading a still took a further {1000 * np.median(reading):.0f} ms of CPU at the median.")
+        total = Tally(total.counts + tally.counts, total.seconds + tally.seconds, total.reading + tally.reading)
+    print(_row("all", total))
+    if total.reading and SHARED.is_dir():
+        print(_pace(total))
 
 
 if __name__ == "__main__":

@@ -1,6 +1,7 @@
 """Games that have already been played: a video file, or a folder of stills."""
 
 import re
+from collections.abc import Iterable
 from pathlib import Path
 
 import cv2
@@ -65,3 +66,14 @@ def _is_photo(path: Path) -> bool:
 def _name_order(path: Path) -> tuple[list[str | int], str]:
     parts = re.split(r"(\d+)", path.stem.casefold())
     return [int(part) if index % 2 else part for index, part in enumerate(parts)], path.name
+
+
+def write_video(path: Path, pictures: Iterable[Picture], fps: float) -> None:
+    writer = None
+    for picture in pictures:
+        writer = writer or cv2.VideoWriter(str(path), cv2.VideoWriter.fourcc(*"mp4v"), fps, picture.shape[1::-1])
+        if not writer.isOpened():
+            raise CameraError(f"A video cannot be written to {path}.")
+        writer.write(cv2.cvtColor(picture, cv2.COLOR_RGB2BGR))
+    if writer:
+        writer.release()

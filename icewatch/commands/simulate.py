@@ -18,17 +18,20 @@ def command(
     seed: Annotated[int, typer.Option(min=0, help="The same seed gives the same game and pictures.")] = 0,
     players: Players = None,
     fouls: Annotated[float, typer.Option(min=0, max=1, help="The chance of a foul, put right, before a turn.")] = 0,
+    video: Annotated[bool, typer.Option(help="Write game.mp4, with hands and flicker, in place of stills.")] = False,
     as_json: AsJson = False,
 ) -> None:
     """Play a game and photograph it: a still for each change, the record, and what phones would have said."""
     from random import Random
 
+    from hardware.recordings import write_video
     from referee.tracking import taps
     from rules import registry
     from rules.records import write_record
     from simulator.players import play_out
     from simulator.scenes import act_out
     from simulator.stage import Stage
+    from simulator.video import FPS, FRAMES_A_SCENE, film
     from vision.photos import SUFFIXES, to_jpeg
 
     game = registry.find(game_id)
@@ -45,10 +48,15 @@ def command(
     scenes = act_out(opening, actions, rng, fouls)
     for path in earlier:
         path.unlink()
-    taps.write_taps(out / taps.FILE_NAME, taps.Taps(setup, dict(enumerate(scene.taps for scene in scenes))))
+    each = FRAMES_A_SCENE if video else 1
+    told = {(number + 1) * each - 1: scene.taps for number, scene in enumerate(scenes)}
+    taps.write_taps(out / taps.FILE_NAME, taps.Taps(setup, told))
     (out / "record.txt").write_text(write_record(game, setup, seed, actions), encoding="utf-8")
     stage = Stage.around((scene.table for scene in scenes), seed, elevation=rng.uniform(*_ELEVATIONS))
-    for number, scene in progress(enumerate(scenes), "Rendering", len(scenes)):
+    if video:
+        frames = film(stage, [scene.table for scene in scenes], rng)
+        write_video(out / "game.mp4", progress(frames, "Filming", each * len(scenes)), FPS)
+    for number, scene in () if video else progress(enumerate(scenes), "Rendering", len(scenes)):
         (out / f"{number:04}.jpg").write_bytes(to_jpeg(stage.photograph(scene.table).picture, quality=92))
 
     state = opening
@@ -60,4 +68,4 @@ def command(
         fouled = [{"frame": number, "rule": scene.foul} for number, scene in enumerate(scenes) if scene.foul]
         emit({"stills": len(scenes), "winners": outcome.winners, "position": state.position(), "fouls": fouled})
     else:
-        say(f"Wrote {len(scenes)} stills and record.txt to {out}. {outcome.why}")
+        say(f"Wrote {'game.mp4' if video else f'{len(scenes)} stills'} and record.txt to {out}. {outcome.why}")

@@ -20,7 +20,7 @@ def command(
     source: Annotated[Path, typer.Argument(metavar="SOURCE", help="A video, or a folder of stills in name order.")],
     players: Annotated[int | None, typer.Option(help="How many play. Without it, as many as the table shows.")] = None,
     taps_file: Annotated[
-        Path | None, typer.Option("--taps", metavar="FILE", help="What phones said. By default, the folder's own.")
+        Path | None, typer.Option("--taps", metavar="FILE", help="What phones said. By default, taps.json beside it.")
     ] = None,
     as_json: AsJson = False,
 ) -> None:
@@ -32,7 +32,7 @@ def command(
     from vision.reader import Reader
 
     game = registry.find(game_id)
-    taps_file = taps_file or next(source.glob(taps.FILE_NAME), None)
+    taps_file = taps_file or next((source if source.is_dir() else source.parent).glob(taps.FILE_NAME), None)
     told = taps.read_taps(taps_file, game) if taps_file else None
     setup = None if players is None else game.setup(players)
     if told and setup and told.setup.players != players:

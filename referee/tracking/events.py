@@ -48,3 +48,5 @@ class Event:
     """For `Tracker.answer`. A foul's only choice, if it has one, is to let it stand."""
     routine: bool = False
     """Of a position set outright: nothing went wrong, and only who moves first was learnt."""
+    opening: bool = False
+    """Of a start: the table shows the game's own set-up, and not a game under way."""

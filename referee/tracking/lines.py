@@ -81,7 +81,8 @@ class Line:
 
     def assumed(self, action: Action, forced: bool = False) -> "Line":
         step = self._step(action, assumed=True)
-        silent = step.closes and not forced and all(earlier.assumed for earlier in self.steps[self.closed :])
+        passes = step.closes and not forced and action.seat != CHANCE
+        silent = passes and all(earlier.assumed for earlier in self.steps[self.closed :])
         # Players who report one roll will report the next.
         silent = silent or (action.seat == CHANCE and any(s.told and s.action.seat == CHANCE for s in self.steps))
         return replace(
@@ -116,16 +117,16 @@ class Line:
         return Step(action, before, after, before.closes_turn(action, after), assumed)
 
 
-def with_unseen_steps(lines: list[Line], most: int = 160) -> list[Line]:
+def with_unseen_steps(lines: list[Line], most: int = 160, rolls: bool = True) -> list[Line]:
     """The lines, and where each leads by what nobody need report: rolls, ends of turns. Cheapest first."""
     found: dict[tuple[State, Origin], Line] = {}
     waiting = sorted(lines, key=lambda line: line.cost)
-    while waiting and len(found) < most:
+    while waiting and len(found) < len(lines) + most:
         line = waiting.pop(0)
         if found.setdefault((line.state, line.origin), line) is not line or not _can_assume(line.state):
             continue
         actions = line.state.actions()
-        unseen = [action for action in actions if action.implied]
+        unseen = [action for action in actions if action.implied and (rolls or action.seat != CHANCE)]
         longer = [line.assumed(action, forced=len(unseen) == len(actions)) for action in unseen]
         waiting += [more for more in longer if not (more.turns > line.turns and line.silent)]
         waiting.sort(key=lambda line: line.cost)

@@ -38,7 +38,7 @@ def follow(
 
     for frame, picture in frames:
         yield from told_before(frame)
-        reading = reader.read(picture, tracker.stock, like=reading)
+        reading = reader.read(picture, tracker.stock, reading, tracker.reads_prints)
         if not setup and not tracker.state and (likeliest := likeliest_setup(game, reading.table)) != tracker.setup:
             tracker = Tracker(game, likeliest)
         for event in tracker.see(reading.table):

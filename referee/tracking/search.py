@@ -61,6 +61,7 @@ class Search:
     def __init__(self, look: Look, lines: list[Line]) -> None:
         self.look = look
         self._fits: dict[State, Fit] = {}
+        self._fitted: dict[Hashable, Fit] = {}
         self._stories: dict[tuple[State, Origin], Story] = {}
         self._fouls: list[Foul] = []
         self._interpreted: set[Hashable] = set()
@@ -74,7 +75,7 @@ class Search:
         if not self._curious() and not (self.stories[0].line.fresh and look.unclear):
             return
         starts = self._unseen_from(self._standing)
-        if self._curious() and len(starts) > len(self._standing) and not agreed.line.root.INTERPRETS_FULLY:
+        if self._curious() and len(starts) > len(self._standing) and not _one_line_will_do(agreed.line):
             self._fouls.clear()
             self._interpreted.clear()
             self._interpret(agreed, starts, most=1)
@@ -106,7 +107,12 @@ class Search:
 
     def fit(self, state: State) -> Fit:
         if state not in self._fits:
-            self._fits[state] = self.look.fit(state.layout())
+            # Most states that are tried differ only in what no pyramid shows, such as the dice.
+            layout = state.layout()
+            key = tuple((place.name, place.at, place.frame, place.stacks) for place in layout if place.stacks)
+            if key not in self._fitted:
+                self._fitted[key] = self.look.fit(layout)
+            self._fits[state] = self._fitted[key]
         return self._fits[state]
 
     def faint_steps(self) -> list[Line]:
@@ -149,8 +155,8 @@ class Search:
 
     def _interpret(self, base: Story, starts: list[Story], most: int | None = None) -> None:
         """Redraw the layout with some of the differences believed, and ask the game what was tried."""
-        lines = [story.line for story in starts if story.fit.signature == base.fit.signature][:_MOST_ALIKE]
-        if base.line.root.INTERPRETS_FULLY:
+        lines = [story.line for story in starts if story.fit.signature == base.fit.signature]
+        if _one_line_will_do(base.line):
             lines = [line for line in lines if line is base.line or line.origin is Origin.OTHER_SEAT] or lines[:1]
         redrawing = Redrawing(self.look, base.fit, base.line.state)
         differences = [*base.fit.differences, *self._recoloured(base.fit)]
@@ -265,6 +271,11 @@ class Search:
                 tried[key] = found[-1].misfit
                 least = min(least, tried[key])
         return found
+
+
+def _one_line_will_do(line: Line) -> bool:
+    """Whether the game finds every way from here by itself. With dice it cannot, since each roll allows others."""
+    return line.root.INTERPRETS_FULLY and not line.root.has_dice()
 
 
 def _beam(stories: list[Story]) -> list[Story]:

@@ -10,6 +10,7 @@ from scipy.optimize import linear_sum_assignment
 
 from referee.tracking import weights as w
 from referee.tracking.alignment import Transform, lattice_fits, points, register
+from referee.tracking.dealing import board_by_cards
 from referee.tracking.fit import Fit
 from referee.tracking.lines import Line
 from referee.tracking.look import Look, layer_surprise
@@ -18,7 +19,7 @@ from referee.tracking.redrawing import Redrawing, groups
 from referee.tracking.search import Search
 from rules.appearance import IN_PLAY, signature, span
 from rules.game import Game
-from rules.layout import Layout, Matters, Place, Site
+from rules.layout import Layout, Matters, Place, Site, before_seat
 from rules.options import Setup
 from rules.pieces import Colour, Piece
 from rules.state import ImpossibleLayout, State
@@ -48,6 +49,7 @@ def recognise(game: Game, setup: Setup, table: Table, board: Transform | None = 
     """Which position a table shows: the opening if it can be, or else whatever is there. Raises NotReady."""
     table = unstacked(table, game.state)
     opening = _in_the_players_colours(game.start(setup), table)
+    board = board or board_by_cards(opening.layout(), table)
     look = survey(opening, table, board)
     fit = look.fit(opening.layout())
     if only_misread(fit):
@@ -71,6 +73,7 @@ def recognise(game: Game, setup: Setup, table: Table, board: Transform | None = 
         raise NotReady(text, Redrawing(look, fit, opening).advice())
     (states, board), *others = playable
     rivals = [other[0] for other, _ in others if signature(other[0].layout()) != signature(states[0].layout())]
+    states = _token_holder_first(states, table, board)
     return _recognition(states, survey(states[0], table, board), opening=False)._replace(rivals=rivals)
 
 
@@ -122,6 +125,14 @@ def survey(state: State, table: Table, board: Transform | None = None) -> Look:
 def _recognition(states: list[State], look: Look, opening: bool) -> Recognition:
     fit = look.fit(states[0].layout())
     return Recognition(states, look.remember(fit), fit.cost, opening, [])
+
+
+def _token_holder_first(states: list[State], table: Table, board: Transform) -> list[State]:
+    """The turn token lies before the player whose turn it is."""
+    if not table.token:
+        return states
+    token = board.back(complex(*table.token))
+    return sorted(states, key=lambda state: abs(token - complex(*before_seat(state.turn, state.setup.players, 300))))
 
 
 def _any_seat_first(game: Game, opening: State) -> list[State]:

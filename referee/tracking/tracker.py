@@ -1,27 +1,30 @@
 """Follows one game from readings of the table and word from the phones, and says what happened."""
 
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from itertools import pairwise
 
 from referee.tracking.alignment import Transform, points
+from referee.tracking.dealing import board_by_cards, card_played
 from referee.tracking.events import Choice, Event, Kind
 from referee.tracking.ledger import Ledger
 from referee.tracking.lines import Line, Origin, after_telling
 from referee.tracking.look import Look
 from referee.tracking.memory import Memory, recall
 from referee.tracking.search import Search
-from referee.tracking.survey import NotReady, Recognition, recognise, survey, unstacked
+from referee.tracking.survey import NotReady, Recognition, only_misread, recognise, survey, unstacked
+from referee.tracking.throws import Throws, after_throw
 from referee.tracking.verdicts import Accept, Call, Judge, Set, Verdict
 from rules import stand_ins
-from rules.actions import Action, IllegalAction, Source
+from rules.actions import CHANCE, Action, IllegalAction, Source
 from rules.appearance import look_alike
 from rules.game import Game
 from rules.layout import Matters, Site
 from rules.options import Setup
 from rules.pieces import Piece
 from rules.state import State
-from rules.table import Point, Table
+from rules.table import Die, Point, Table
 
 
 class Tracker:
@@ -36,6 +39,9 @@ class Tracker:
         self._pinned: Transform | None = None
         self._stale: State | None = None
         """What the table shows until the players make it match the game."""
+        self._throws = Throws()
+        self._unrolled: list[Line] = []
+        """While the open turn rests on dice that the camera read: the lines from before that roll."""
         self._setting_up = False
         """Whether what looked like a game under way may only have been a half-finished set-up."""
 
@@ -63,28 +69,99 @@ class Tracker:
             return None
         return stand_ins.dressed(layout, self.setup).pieces()
 
+    @property
+    def reads_prints(self) -> bool:
+        """Whether cards, dice or the token could tell it anything."""
+        return not self.state or self.game.reads_prints
+
     def see(self, table: Table) -> list[Event]:
         """Take in a settled table."""
         self._table = unstacked(stand_ins.undressed(table, self.setup), self.game.state)
         if not self._ledger:
             try:
-                return self._start(recognise(self.game, self.setup, self._table, self._pinned), Kind.START)
+                events = self._start(recognise(self.game, self.setup, self._table, self._pinned), Kind.START)
             except NotReady as problem:
                 return self._act(Call(Kind.WAITING, str(problem), advice=problem.advice))
-        agreed = self._ledger.agreed
-        if agreed.state.outcome():
+            self._thrown()  # Dice that lie there already are no roll.
+            return events + self._see_cards()
+        if self._ledger.agreed.state.outcome():
             return []
+        thrown, before = self._thrown(), self._ledger.agreed
+        # A roll that the game is waiting for came before whatever was moved. Any other came after.
+        events = self._see_cards() + (rolled := self._see_roll(thrown) if CHANCE in before.state.actors() else [])
+        standing = self.state
+        events += self._see_pieces()
+        moved = self.state != standing
+        if moved and not self._call and self._ledger.agreed.root != before.root:
+            self._unrolled = []
+        if not (rolled or self._call or any(event.unchecked for event in events)):
+            events += self._see_roll(thrown, again=not moved)
+        return events + (self._see_cards() if moved else [])
+
+    def truths(self) -> dict[int, tuple[Piece, ...]]:
+        """What stacks of the last table are agreed to be, by index, where the rules read their colours."""
+        if not self.state or self._stale or self.setup.stand_ins:
+            return {}
+        look = self._look(self.state)
+        fit = look.fit(self.state.layout())
+        return {
+            look.layers[layer][0]: item.shown
+            for item, layer, _, misplaced in (fit.pairings if only_misread(fit) else ())
+            if item and layer is not None and not misplaced and Matters.COLOUR in item.place.matters
+            if item.whole or len(look.stacks[look.layers[layer][0]].pieces) == 1
+        }
+
+    def _thrown(self) -> list[Die]:
+        if not (self._table.dice and self.state):
+            return []
+        return self._throws.thrown(self._table.dice, self._look(self.state).memory.board)
+
+    def _see_roll(self, thrown: Sequence[Die], again: bool = False) -> list[Event]:
+        """If nothing has been played on the last roll, the dice were only passed along, and may be thrown `again`."""
+        assert self._ledger
+        if not thrown or self._stale or self._ledger.agreed.state.outcome():
+            return []
+        before = self._lines
+        lines = after_throw(before, thrown, self._table.dice)
+        if not lines and again and self._unrolled and look_alike(self._unrolled[0].state, self._ledger.agreed.state):
+            lines = after_throw(before := self._unrolled, thrown, self._table.dice)
+        if not lines:
+            return []
+        self._unrolled, shown = before, self._ledger.agreed.state
+        self._stale = None if look_alike(lines[0].state, shown) else shown
+        return self._agree([replace(line, cost=line.cost - lines[0].cost) for line in lines])
+
+    def _see_cards(self) -> list[Event]:
+        events = []
+        while self._table.cards and self.state and not (self._call or self._stale):
+            if not (action := card_played(self.state, self._table, self._look(self.state).memory.board)):
+                break
+            events += self.tell(action)
+        # Each step tells the whole turn so far, so only the last need be told.
+        return [
+            event for event, after in pairwise([*events, None]) if event and not (after and event.kind is Kind.STEP)
+        ]
+
+    def _see_pieces(self) -> list[Event]:
+        assert self._ledger
+        agreed = self._ledger.agreed
         lines = [*self._lines, *self._ledger.retreats()]
         lines += [Line(self._stale, cost=1, origin=Origin.STALE)] if self._stale else []
         search = Search(self._look(agreed.state), lines)
         verdict = Judge(search, agreed, self._call, settled=self._memory is not None).verdict()
         if self._setting_up and isinstance(verdict, Call) and (opening := self._opening_on_the_table()):
             return self._start(opening, Kind.SET)
+        if isinstance(verdict, Call) and verdict.kind is Kind.FOUL and self._unrolled:
+            otherwise = Judge(Search(search.look, self._unrolled), self._unrolled[0], None, settled=True).verdict()
+            if isinstance(otherwise, Accept):
+                verdict = replace(verdict, answers=[*verdict.answers, ("The dice were misread", otherwise)])
         return self._act(verdict)
 
     def tell(self, action: Action) -> list[Event]:
         """Take in an action that a phone or the clock reports. Raises IllegalAction."""
         shown = self._state_or_opening
+        if action.seat == CHANCE:
+            self._throws.reported()
         try:
             lines = after_telling(self._lines or [Line(shown)], action)
         except IllegalAction as refusal:
@@ -120,6 +197,7 @@ class Tracker:
         """Go on from `state`, once the table matches it. If `corrected`, it does already and was misread."""
         shown = self._stale or self.state
         self._ledger, self._call, self._setting_up = Ledger(state), None, False
+        self._unrolled = []
         self._stale = shown if shown and not corrected and not look_alike(shown, state) else None
         if corrected and self._table.stacks:
             looks = (self._look(state), survey(state, self._table, self._pinned))
@@ -137,6 +215,8 @@ class Tracker:
 
     def spots(self) -> dict[str, Point]:
         """Where the board's spaces are thought to be, in the millimetres of the last reading."""
+        if not (self._spaces and self._table.stacks):
+            return {}
         board = self._look(self._state_or_opening).memory.board
         found = {name: board(complex(*centre)) for name, centre in self._spaces.items()}
         return {name: (spot.real, spot.imag) for name, spot in found.items()}
@@ -155,9 +235,11 @@ class Tracker:
 
     def _look(self, state: State) -> Look:
         recalled = recall(self._memory, self._table) if self._memory else None
+        board = board_by_cards(state.layout(), self._table) if self._table.cards else None
         if recalled:
-            return Look(self._table, recalled)
-        return survey(state, self._table, None if self._memory else self._pinned)
+            memory = replace(recalled.memory, board=board or recalled.memory.board)
+            return Look(self._table, recalled._replace(memory=memory))
+        return survey(state, self._table, board or (None if self._memory else self._pinned))
 
     def _opening_on_the_table(self) -> Recognition | None:
         try:
@@ -171,7 +253,9 @@ class Tracker:
         self._ledger, self._memory, self._call = Ledger(first, others), found.memory, None
         self._setting_up = not found.opening
         text = f"{self.game.name} {'is set up' if found.opening else 'starts from the position on the table'}."
-        events = [self._worded(event) for event in (Event(kind, text, first), *self._ledger.ending())]
+        events = [
+            self._worded(event) for event in (Event(kind, text, first, opening=found.opening), *self._ledger.ending())
+        ]
         if found.rivals:
             answers = [(state.position(), Set(state)) for state in (first, *found.rivals)]
             events += self._act(Call(Kind.QUESTION, "The board cannot be seen. Which position is this?", answers))

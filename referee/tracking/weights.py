@@ -37,6 +37,8 @@ VANISHED = 1.2
 UNTOUCHED = 0.7
 TOWED = 1.0
 REGROUPED = 3.0
+STRAYED = 5.7
+"""One piece of a bank, left far from the rest."""
 
 PARDON = 0.7
 """The share of a misreading that is overlooked when it recurs."""

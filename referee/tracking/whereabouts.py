@@ -131,7 +131,7 @@ class Whereabouts:
         if to_loose < NEIGHBOURS_MM:
             return w.MISPLACED
         # Far from everything: a new place, unless what is set aside has been moved, or was never found.
-        return w.MISSED if any(s.site is Site.ASIDE for s in self.unmoved.values()) else 0.5
+        return w.STRAYED if any(s.site is Site.ASIDE for s in self.unmoved.values()) else 0.5
 
     def strays(self, pairs: list[tuple[Item, int]]) -> list[float]:
         """For each item and the stack taken for it, the cost of standing apart from its place, or out of sequence."""

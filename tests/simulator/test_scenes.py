@@ -45,6 +45,6 @@ def test_a_foul_moves_one_piece_and_is_then_put_right(chess):
 
 
 def test_rolls_are_tapped_unless_nobody_reports_them():
-    told, untold = scenes_of("pharaoh"), scenes_of("pharaoh", rolls=False)
+    told, untold = scenes_of("pharaoh"), scenes_of("pharaoh", rolls="unseen")
     assert told[0].taps[0].seat == CHANCE
     assert all(action.seat != CHANCE for scene in untold for action in scene.taps)

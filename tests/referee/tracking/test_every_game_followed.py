@@ -30,7 +30,7 @@ def test_the_first_turns_are_followed(game):
 
 def test_a_move_is_accepted_unchecked_when_nobody_reports_the_roll():
     game, rng = registry.find("pharaoh"), Random(2)
-    scenes = act_out(game.start(), play_out(game.start(), rng)[:16], rng, rolls=False)
+    scenes = act_out(game.start(), play_out(game.start(), rng)[:16], rng, rolls="unseen")
     assert followed(game, scenes, rng, misreading.NONE).troubles == []
 
 

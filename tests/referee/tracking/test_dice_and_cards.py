@@ -1,0 +1,107 @@
+"""What the tracker makes of dice, cards and the token, given tables that are read without fault."""
+
+from dataclasses import replace
+from random import Random
+
+import pytest
+
+from benchmarks.following import Tally, follow
+from referee.tracking import Kind, Tracker
+from rules import registry
+from rules.actions import CHANCE
+from rules.table import Die
+from simulator.players import play_out
+from simulator.scenes import act_out
+
+WITH_DICE = [game for game in registry.games().values() if game.reads_prints and not game.state.CARDS]
+
+
+def played(state, *texts):
+    for text in texts:
+        state = state.play(state.parse_action(text))
+    return state
+
+
+def table_of(state, face=None, at=(110, 0), confidence=1.0):
+    return replace(state.layout().tidy(), dice=(Die("pyramid", face, at, confidence),) if face else ())
+
+
+@pytest.fixture
+def hijinks():
+    game = registry.find("hijinks")
+    tracker = Tracker(game, game.setup())
+    assert tracker.see(table_of(game.start(), "L", (110, 60)))[0].kind is Kind.START
+    assert not tracker.state.dice
+    return tracker
+
+
+@pytest.mark.parametrize("game", WITH_DICE, ids=lambda game: game.id)
+def test_a_game_is_followed_from_its_dice_alone(game):
+    rng, tally = Random(1), Tally()
+    scenes = act_out(game.start(), play_out(game.start(), rng)[:30], rng, rolls="seen")
+    assert not any(action.verb() == "roll" for scene in scenes for action in scene.taps)
+    follow(game, scenes, lambda table, _: table, tally)
+    assert tally.troubles == []
+
+
+def test_a_move_is_checked_against_the_die_and_one_tap_overrules_it(hijinks):
+    opening = hijinks.state
+    assert hijinks.see(table_of(opening, "M"))[0].text == "Player 1 rolls Medium."
+    small = played(opening, "0 roll S", "1 move a2 a1 1")
+    (foul,) = hijinks.see(table_of(small, "M"))
+    assert (foul.kind, foul.rule) == (Kind.FOUL, "The die says to move a Medium.")
+    events = hijinks.answer([choice.text for choice in foul.choices].index("The dice were misread"))
+    assert (hijinks.state, events[-1].unchecked) == (small, True)
+
+
+def test_a_die_that_is_only_passed_along_is_thrown_again(hijinks):
+    opening = hijinks.state
+    hijinks.see(table_of(opening, "M"))
+    hijinks.see(table_of(opening, "S", (120, -50)))
+    (turn,) = hijinks.see(table_of(played(opening, "0 roll S", "1 move a2 a1 1"), "S", (120, -50)))
+    assert (turn.kind, turn.unchecked, str(turn.actions[0])) == (Kind.TURN, False, "0 roll S")
+
+
+def test_one_photo_shows_both_the_roll_and_the_move(hijinks):
+    *_, turn = hijinks.see(table_of(played(hijinks.state, "0 roll S", "1 move a2 a1 1"), "SL"))
+    assert (turn.unchecked, str(turn.actions[0])) == (False, "0 roll SL")
+
+
+def test_a_die_that_is_hard_to_read_leaves_the_move_unchecked(hijinks):
+    assert hijinks.see(table_of(hijinks.state, "M", confidence=0.6)) == []
+    assert hijinks.see(table_of(played(hijinks.state, "0 roll S", "1 move a2 a1 1"), "M", confidence=0.6))[0].unchecked
+
+
+@pytest.mark.parametrize("game_id", ["runs-and-wild-suits", "zark-city"])
+def test_cards_that_are_dealt_or_built_need_no_tap(game_id):
+    game, rng = registry.find(game_id), Random(2)
+    state, tracker, seen = game.start(), Tracker(game, game.setup()), 0
+
+    def shown(state):
+        table = state.layout().tidy()
+        stacks, cards = (
+            [replace(each, at=(each.at[0] + 45, each.at[1] - 30)) for each in part]
+            for part in (table.stacks, table.cards)
+        )
+        return replace(table, stacks=tuple(stacks), cards=tuple(cards))
+
+    tracker.see(shown(state))
+    for action in play_out(state, rng)[:60]:
+        state = state.play(action)
+        on_the_table = action.verb() in ("deal", "build")
+        if action.source != "camera" and not on_the_table:
+            tracker.tell(action)
+        if CHANCE not in state.actors():
+            tracker.see(shown(state))
+            assert (tracker.pending, tracker.state.position()) == (None, state.position())
+        seen += on_the_table
+    assert seen >= 3
+
+
+def test_the_token_says_whose_turn_it_is_in_a_game_under_way():
+    game = registry.find("martian-chess")
+    state = played(game.start(), "1 move c3 d4", "2 move b6 a5", "1 move c2 c3", "2 move c7 d6")
+    for y, turn in ((-150, 1), (150, 2)):
+        tracker = Tracker(game, game.setup())
+        tracker.see(replace(state.layout().tidy(), token=(100, y)))
+        assert tracker.state.turn == turn
