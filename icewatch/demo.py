@@ -7,6 +7,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
+from referee.cameras import Post
 from referee.match import Match
 from referee.store import Seat, Store
 from rules import registry
@@ -110,13 +111,13 @@ def demonstration(host: str, port: int | None) -> Iterator[tuple[Server, Match]]
     with tempfile.TemporaryDirectory(prefix="icewatch-demo-") as folder, closing(Store(Path(folder))) as store:
         camera = DemoCamera(lambda: match.set_up(opening(), "The demo starts from a game in progress."))
         try:
-            server = Server(store, host, _USUAL_PORT if port is None else port, camera)
+            server = Server(store, host, _USUAL_PORT if port is None else port, [camera])
         except OSError:
             if port is not None:
                 raise
-            server = Server(store, host, 0, camera)
+            server = Server(store, host, 0, [camera])
         match = server.club.start(opening(), [Seat("South"), Seat("North")])
-        server.lookout.watch(match)
-        server.lookout.movable = False
+        server.cameras.watch(match, Post())
+        server.cameras.movable = False
         with server:
             yield server, match

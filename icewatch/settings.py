@@ -4,6 +4,7 @@ import codecs
 import os
 import re
 import tomllib
+from collections.abc import Sequence
 from dataclasses import dataclass, field, fields, replace
 from difflib import get_close_matches
 from pathlib import Path
@@ -24,6 +25,7 @@ class SettingsError(ValueError):
 @dataclass(frozen=True)
 class Settings:
     camera: str = "auto"
+    more_cameras: Sequence[str] = ()
     host: str = "0.0.0.0"
     port: int = 8000
     data: Path = field(default_factory=lambda: platformdirs.user_data_path("icewatch", appauthor=False))
@@ -93,6 +95,10 @@ def _checked(key: str, value: object, folder: Path) -> Any:
         if type(value) is not int or not least <= value <= most:
             raise ValueError(f"{key} must be a whole number from {least} to {most}, without quotes.")
         return value
+    if key == "more_cameras":
+        if not isinstance(value, list):
+            raise ValueError('more_cameras must be a list, such as [1, "rtsp://camera.local/live"].')
+        return tuple(_checked("camera", each, folder) for each in value)
     if key == "camera" and type(value) is int:
         value = str(value)
     if not isinstance(value, str) or not (value or key == "name"):

@@ -9,17 +9,17 @@ from marshmallow import EXCLUDE, Schema, ValidationError, fields, validate
 
 from referee.club import Club
 from referee.errors import Refused
-from referee.lookout import PHOTO_SIDE
 from referee.match import Kind, Match, pack
 from referee.store import Event, Seat, Store
 from rules import registry
 from rules.state import State
-from vision.photos import load_photo, to_jpeg
+from vision.photos import PHOTO_SIDE, load_photo, to_jpeg
 
 FORMAT = "icewatch-match"
 VERSION = 1
 MOST_EVENTS = 50_000
 NAME_LENGTH = 40
+_DETAILS = ("actions", "advice", "unchecked", "by", "seed", "hints", "clock")
 _PHOTO_BYTES = 20_000_000
 """The newest photos go in, up to this much, so that every exported file is small enough to import."""
 
@@ -34,6 +34,11 @@ class _Choice(_Lenient):
     state = fields.Dict(required=True)
 
 
+class Clock(_Lenient):
+    minutes = fields.Integer(required=True, validate=validate.Range(1, 600))
+    increment = fields.Integer(load_default=0, validate=validate.Range(0, 600), metadata={"description": "Seconds."})
+
+
 class _Event(_Lenient):
     kind = fields.Enum(Kind, by_value=True, required=True)
     text = fields.String(required=True)
@@ -44,6 +49,10 @@ class _Event(_Lenient):
     advice = fields.List(fields.String())
     unchecked = fields.Boolean()
     choices = fields.List(fields.Nested(_Choice))
+    by = fields.Integer()
+    seed = fields.Integer()
+    hints = fields.List(fields.Integer())
+    clock = fields.Nested(Clock)
 
 
 class _File(_Lenient):
@@ -95,7 +104,7 @@ def import_match(club: Club, data: bytes) -> Match:
     for revision, plain in enumerate(file["events"]):
         if plain["undo_to"] is not None and not 0 <= plain["undo_to"] < revision:
             raise Refused(f"This saved game is damaged: event {revision} follows one that does not come before it.")
-        detail = {key: plain[key] for key in ("actions", "advice", "unchecked") if key in plain}
+        detail = {key: plain[key] for key in _DETAILS if key in plain}
         detail["choices"] = [choice | {"state": packed(choice["state"])} for choice in plain.get("choices", [])]
         events.append(
             Event(revision, plain["kind"], plain["text"], packed(plain["state"]), plain["undo_to"], None, detail)

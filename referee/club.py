@@ -3,6 +3,7 @@
 import threading
 from collections import deque
 from collections.abc import Callable, Sequence
+from typing import Any
 from weakref import WeakValueDictionary
 
 from referee.errors import NotFound
@@ -23,9 +24,9 @@ class Club:
         self._open: WeakValueDictionary[int, Match] = WeakValueDictionary()
         self._recent: deque[Match] = deque(maxlen=_KEPT_IN_MEMORY)
 
-    def start(self, state: State, seats: Sequence[Seat] = (), date: str = "", **detail: str) -> Match:
+    def start(self, state: State, seats: Sequence[Seat] = (), date: str = "", **terms: Any) -> Match:
         seats = [*seats, *[Seat("")] * state.setup.players][: state.setup.players]
-        opening = Event(0, Kind.START, "A new game.", pack(state), detail=detail)
+        opening = Event(0, Kind.START, "A new game.", pack(state), detail=terms)
         return self.match(self.store.create(state.setup.game, date, seats, [opening]))
 
     def match(self, number: int) -> Match:

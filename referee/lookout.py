@@ -1,43 +1,22 @@
-"""From pictures to matches: one camera's frames, and photos from phones."""
+"""From pictures to matches, whether a camera or a phone took them."""
 
-import logging
 import secrets
 import threading
-import time
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import Protocol
 from weakref import WeakKeyDictionary
 
-from referee.club import Club
 from referee.errors import Refused
-from referee.match import Match
+from referee.match import Kind, Match
+from referee.own_set import OwnSet
+from referee.store import Store
 from rules.pieces import Piece
-from vision.photos import Picture, to_jpeg
+from rules.table import Point
+from vision.photos import PHOTO_SIDE, Picture, to_jpeg
 from vision.reader import Reader
 from vision.reading import Reading
-from vision.settle import Settler
 
-PHOTO_SIDE = 1280
-"""Photos are kept at this size: enough for a phone's screen, at about 150 KB."""
-
-_RETRY_S = 1.0
-_FRAME_S = 0.1
-_STILL_S = 2.0
-"""How long each picture of a recorded folder is left up, so that people can follow."""
-
-_log = logging.getLogger(__name__)
-
-
-class Frames(Protocol):
-    """What is needed of a camera. `read` may raise OSError and be tried again."""
-
-    name: str
-    live: bool
-    stills: bool
-    fps: float | None
-
-    def read(self) -> Picture | None: ...
+_VERSION = 1
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,101 +29,76 @@ class Sight:
 
 
 class Lookout:
-    def __init__(self, club: Club, camera: Frames | None = None) -> None:
-        self.camera = camera
-        self.movable = camera is not None
-        """Whether players may turn the camera to another match."""
-        self.problem = ""
-        """Why the camera is of no use just now."""
-        self.frame: Picture | None = None
-        self._club = club
-        self.watched: int | None = club.store.note("watched")
-        self._settler = Settler()
-        self._seconds = 0.0
-        self._refereed: tuple[int, int] | None = None
+    def __init__(self, store: Store) -> None:
+        self.own_set = OwnSet(store)
+        self._store = store
+        self._grids: WeakKeyDictionary[Match, list[Point]] = WeakKeyDictionary()
         self._reader: Reader | None = None
         self._sights: WeakKeyDictionary[Match, Sight] = WeakKeyDictionary()
         # One picture at a time keeps memory bounded, and a match's pictures in order.
         self._reading = threading.RLock()
 
-    def watches(self, match: Match) -> bool:
-        return self.camera is not None and self.watched == match.id
-
-    def watch(self, match: Match | None) -> None:
-        """Turn the camera to this match, and from any other."""
-        if not self.movable:
-            raise Refused("This Icewatch has no camera that can be turned to a game.")
-        before = self.watched_match()
-        self.watched = match.id if match else None
-        self._club.store.set_note("watched", self.watched)
-        self._refereed = None
-        for each in filter(None, (before, match)):
-            each.bell.ring()
-
     def sight(self, match: Match) -> Sight | None:
         return self._sights.get(match)
 
-    def look(self, picture: Picture, stock: Mapping[Piece, int] | None = None, like: Reading | None = None) -> Sight:
+    def grid(self, match: Match) -> list[Point]:
+        """Where the board's spaces are taken to be in the last picture."""
+        return self._grids.get(match, [])
+
+    def look(
+        self,
+        picture: Picture,
+        stock: Mapping[Piece, int] | None = None,
+        like: Reading | None = None,
+        prints: bool = True,
+    ) -> Sight:
         with self._reading:
-            self._reader = self._reader or Reader()
-            return Sight(to_jpeg(picture, PHOTO_SIDE), self._reader.read(picture, stock, like))
+            reader = self._reader = self._reader or Reader()
+            reader.palette, reader.album = self.own_set.palette, self.own_set.album
+            return Sight(to_jpeg(picture, PHOTO_SIDE), reader.read(picture, stock, like, prints))
 
     def show(self, match: Match, picture: Picture, mounted: bool = False) -> None:
         """Referee a settled table. A `mounted` camera has not moved since its last picture; a phone has."""
         with self._reading:
             if match.now.paused:
                 raise Refused("The game is paused.")
-            last = self._sights.get(match)
-            sight = self.look(picture, stock=match.stock(), like=last.reading if last and mounted else None)
-            self._sights[match] = sight
-            try:
-                match.see(sight.reading.table, sight.jpeg)
-            finally:
-                match.bell.ring()
+            last, (stock, prints) = self._sights.get(match), match.wants()
+            sight = self.look(picture, stock, last.reading if last and mounted else None, prints)
+            marks = self._store.versioned_note(f"board:{match.id}", _VERSION) if mounted and not last else {}
+            if marks and tuple(marks["size"]) == sight.reading.camera.size:
+                match.pin(_on_the_table(marks["spaces"], sight))
+            self._referee(match, sight)
 
-    def run(self, stop: threading.Event) -> None:
-        """Feed the camera's frames to the watched match until told to stop. Nothing else ends it."""
-        wait = 0.0
-        while self.camera and not stop.wait(wait):
-            try:
-                wait = self._next_frame(self.camera)
-            except Exception as error:  # One bad frame must not end the refereeing.
-                _log.debug("A frame could not be refereed.", exc_info=True)
-                ours = isinstance(error, OSError | ValueError)
-                self._report(str(error) if ours else f"A picture could not be refereed ({error!r}).")
-                self._refereed = None
-                wait = _RETRY_S
-
-    def _next_frame(self, camera: Frames) -> float:
-        """Returns how long to wait for the one after."""
-        match = self.watched_match()
-        if match and (match.now.paused or match.now.state.outcome()):
-            match = None
-        if not camera.live and not match:
-            return _FRAME_S  # A recording waits for someone to watch it.
-        frame = camera.read()
-        if frame is None:
-            self._report("" if camera.live else "The recording has ended.")
-            return _FRAME_S
-        self.frame = frame
-        pace = _FRAME_S if camera.live else _STILL_S if camera.stills else 1 / (camera.fps or 25)
-        self._seconds = time.monotonic() if camera.live else self._seconds + pace
-        if match and self._refereed != (match.id, match.now.event.revision):
-            self._settler.reset()  # A phone changed the game, so the same table may mean something new.
-        if match and (camera.stills or self._settler.offer(frame, self._seconds)):
-            self.show(match, frame, mounted=True)
-            self._refereed = match.id, match.now.event.revision
-        self._report("")
-        return pace
-
-    def watched_match(self) -> Match | None:
+    def _referee(self, match: Match, sight: Sight) -> None:
+        self._sights[match], before = sight, match.now
         try:
-            return None if self.watched is None else self._club.match(self.watched)
-        except (ValueError, OSError):
-            return None
+            match.see(sight.reading.table, sight.jpeg)
+            self._grids[match] = [sight.reading.camera.to_pixels((*at, 0)).tolist() for at in match.spots().values()]
+        finally:
+            match.bell.ring()
+        if match.now is not before and match.now.event.kind == Kind.START and match.now.event.detail.get("opening"):
+            self.own_set.learn_colours(sight.reading, match.truths())
 
-    def _report(self, problem: str) -> None:
-        if problem != self.problem:
-            self.problem = problem
-            if match := self.watched_match():
-                match.bell.ring()
+    def learn_from_correction(self, match: Match) -> None:
+        """Players have just said what the last picture shows."""
+        with self._reading:
+            sight, truths = self._sights.get(match), match.truths()
+            if sight and any(sight.reading.table.stacks[index].pieces != pieces for index, pieces in truths.items()):
+                self.own_set.learn_colours(sight.reading, truths)
+                if not match.now.has_secrets:
+                    self.own_set.keep_example(sight.jpeg, sight.reading, truths)
+
+    def mark_board(self, match: Match, spaces: Mapping[str, Point]) -> None:
+        """Say where the middles of some of the board's spaces are in the last picture, and judge it again."""
+        with self._reading:
+            if not (sight := self._sights.get(match)):
+                raise Refused("There is no picture of this game to mark. Send a photo first.")
+            match.pin(_on_the_table(spaces, sight))
+            marks = {"version": _VERSION, "size": sight.reading.camera.size, "spaces": spaces}
+            self._store.set_note(f"board:{match.id}", marks)
+            self._referee(match, sight)
+
+
+def _on_the_table(pixels: Mapping[str, Point], sight: Sight) -> dict[str, Point]:
+    spots = {name: sight.reading.camera.to_table(pixel).tolist() for name, pixel in pixels.items()}
+    return {name: (x, y) for name, (x, y) in spots.items()}

@@ -19,7 +19,7 @@ from rules.actions import CHANCE, Action, IllegalAction, Source
 from rules.pieces import Piece
 from rules.stand_ins import undressed
 from rules.state import State
-from rules.table import Stack, Table
+from rules.table import Point, Stack, Table
 
 COMPUTER = "icewatch"
 """The holder of a seat that Icewatch plays."""
@@ -64,7 +64,7 @@ class Moment:
 
     @property
     def has_secrets(self) -> bool:
-        return type(self.state).view is not State.view
+        return type(self.state).view is not State.view or type(self.state).jottings is not State.jottings
 
     @property
     def keeps_secrets(self) -> bool:
@@ -107,6 +107,9 @@ class Match:
         self.date = entry.date
         self.game = registry.find(entry.game)
         self.now = Moment(entry.last, unpack(entry.last.state), entry.seats)
+        opening = store.event(entry.id, 0)
+        self.terms = opening.detail if opening else {}
+        """What was agreed at the start: `seed`, Icewatch's `strength`, the seats with `hints`, the `clock`."""
         self.bell = Bell()
         self.lock = threading.RLock()
         self._store = store
@@ -135,19 +138,42 @@ class Match:
         self.bell.ring()
         self._on_change(self)
 
-    def turn_starts(self) -> list[State]:
-        """The state before each turn that stands, and the present one."""
+    def line(self) -> list[tuple[State, Event]]:
+        """Each change of the position that stands, with the event that made it."""
         events = self._store.events(self.id)
+        # Later events that left the position alone, or came back to it, repeat the first one's `undo_to` and state.
+        made = {(event.undo_to, event.state): event for event in reversed(events)}
         line = [events[-1]]
         while line[-1].undo_to is not None:
             line.append(events[line[-1].undo_to])
-        return [unpack(event.state) for event in reversed(line) if event.kind != Kind.STEP]
+        return [(unpack(event.state), made[event.undo_to, event.state]) for event in reversed(line)]
+
+    def turn_starts(self) -> list[State]:
+        """The state before each turn that stands, and the present one."""
+        return [state for state, event in self.line() if event.kind != Kind.STEP]
+
+    def may_have_hints(self, seat: int) -> bool:
+        return seat in self.terms.get("hints", self.now.state.setup.seats)
 
     # What the camera says.
 
-    def stock(self) -> Mapping[Piece, int] | None:
+    def wants(self) -> tuple[Mapping[Piece, int] | None, bool]:
+        """The pieces that the next picture may show, and whether its cards and dice matter."""
         with self._tracking() as tracker:
-            return tracker.stock
+            return tracker.stock, tracker.reads_prints
+
+    def truths(self) -> dict[int, tuple[Piece, ...]]:
+        """What stacks of the last picture are agreed to be."""
+        with self._tracking() as tracker:
+            return tracker.truths()
+
+    def spots(self) -> dict[str, Point]:
+        with self._tracking() as tracker:
+            return tracker.spots()
+
+    def pin(self, spots: Mapping[str, Point]) -> None:
+        with self._tracking() as tracker:
+            tracker.pin(spots)
 
     def see(self, table: Table, jpeg: bytes) -> None:
         """Log what the tracker makes of a settled table. The photo is kept only if something happened."""
@@ -189,6 +215,7 @@ class Match:
             unchecked=verdict.unchecked,
             advice=list(verdict.advice),
             choices=_choices(verdict),
+            opening=verdict.opening,
         )
 
     def _realign(self, corrected: bool = False, told: Action | None = None) -> None:

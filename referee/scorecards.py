@@ -1,19 +1,17 @@
-"""Finished tables scored from photos, kept in memory for as long as players may want to correct them."""
+"""Finished tables scored from photos, and players' corrections to them."""
 
 import secrets
-import threading
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
-from referee.errors import NotFound, Refused
+from referee.errors import Refused
 from referee.lookout import Sight
 from referee.scoring import Scoring, score
 from rules.game import Game
 from rules.pieces import Piece
 
 MOST_PHOTOS = 4
-_MOST_KEPT = 32
 
 
 @dataclass(frozen=True)
@@ -37,22 +35,3 @@ class Scorecard:
         shown = len(self.sights[0].reading.sightings)
         corrections = {stack: pieces for stack, pieces in self.corrections.items() if stack < shown}
         return replace(self, sights=(*self.sights, sight), corrections=corrections)
-
-
-class Scorecards:
-    def __init__(self) -> None:
-        self._cards: dict[str, Scorecard] = {}
-        self._lock = threading.Lock()
-
-    def keep(self, card: Scorecard) -> Scorecard:
-        card.scoring  # noqa: B018 - A card that cannot be scored must not replace one that can.
-        with self._lock:
-            self._cards[card.id] = card
-            if len(self._cards) > _MOST_KEPT:
-                del self._cards[next(iter(self._cards))]
-        return card
-
-    def __getitem__(self, name: str) -> Scorecard:
-        if card := self._cards.get(name):
-            return card
-        raise NotFound("That score is no longer kept. Take the photo again.")

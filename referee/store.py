@@ -9,11 +9,9 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
-VERSION = 1
 PHOTO_BUDGET_BYTES = 1_000_000_000
 
-_SCHEMA = f"""
-BEGIN;
+_FIRST_SCHEMA = """
 CREATE TABLE matches (
     id INTEGER PRIMARY KEY AUTOINCREMENT, game TEXT NOT NULL, date TEXT NOT NULL, touched INTEGER NOT NULL
 );
@@ -34,9 +32,18 @@ CREATE TABLE photos (
 CREATE INDEX photos_by_age ON photos (kept, id, bytes);
 CREATE INDEX photos_by_match ON photos (match);
 CREATE TABLE notes (key TEXT PRIMARY KEY, value TEXT NOT NULL);
-PRAGMA user_version = {VERSION};
-COMMIT;
 """
+_MIGRATIONS = (
+    _FIRST_SCHEMA,
+    """
+CREATE TABLE keepsakes (
+    id INTEGER PRIMARY KEY AUTOINCREMENT, kind TEXT NOT NULL, body TEXT NOT NULL, jpeg BLOB NOT NULL
+);
+CREATE INDEX keepsakes_by_kind ON keepsakes (kind, id);
+""",
+)
+"""Each leads from one version of the format to the next. Add to them, and never change one."""
+VERSION = len(_MIGRATIONS)
 _EVENT = "revision, kind, text, state, undo_to, photo, detail"
 
 
@@ -93,8 +100,8 @@ class Store:
             if version > VERSION:
                 raise StoreError(f"{self.path} was written by a newer Icewatch (format {version}). Upgrade to open it.")
             db.executescript("PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA foreign_keys = ON;")
-            if version == 0:
-                db.executescript(_SCHEMA)
+            for number, migration in enumerate(_MIGRATIONS[version:], version + 1):
+                db.executescript(f"BEGIN; {migration} PRAGMA user_version = {number}; COMMIT;")
 
     def close(self) -> None:
         with self._lock:
@@ -193,6 +200,40 @@ class Store:
     def set_note(self, key: str, value: Any) -> None:
         with self._transaction() as db:
             db.execute("REPLACE INTO notes VALUES (?, ?)", (key, json.dumps(value)))
+
+    def versioned_note(self, key: str, version: int) -> dict[str, Any]:
+        """A note that holds its own format's `version`. Empty if it was never set."""
+        note = self.note(key) or {}
+        if note.get("version", version) != version:
+            raise StoreError(f"{self.path} holds {key} in format {note['version']}, from a newer Icewatch. Upgrade.")
+        return note
+
+    def keep(self, kind: str, body: Any, jpeg: bytes, most: int = -1) -> int:
+        """A photo with some JSON, that belongs to no match. Past `most` of its kind, the oldest go."""
+        with self._transaction() as db:
+            number = db.execute(
+                "INSERT INTO keepsakes VALUES (NULL, ?, ?, ?)", (kind, json.dumps(body), jpeg)
+            ).lastrowid
+            newest = "SELECT id FROM keepsakes WHERE kind = ? ORDER BY id DESC LIMIT ?"
+            db.execute(f"DELETE FROM keepsakes WHERE kind = ? AND id NOT IN ({newest})", (kind, kind, most))
+        assert number is not None
+        return number
+
+    def keepsakes(self, kind: str) -> list[tuple[int, Any]]:
+        """Newest first."""
+        rows = self._rows("SELECT id, body FROM keepsakes WHERE kind = ? ORDER BY id DESC", kind)
+        return [(number, json.loads(body)) for number, body in rows]
+
+    def keepsake(self, kind: str, number: int) -> tuple[Any, bytes] | None:
+        rows = self._rows("SELECT body, jpeg FROM keepsakes WHERE kind = ? AND id = ?", kind, number)
+        return (json.loads(rows[0][0]), rows[0][1]) if rows else None
+
+    def amend(self, kind: str, number: int, body: Any) -> None:
+        self._rows("UPDATE keepsakes SET body = ? WHERE kind = ? AND id = ?", json.dumps(body), kind, number)
+
+    def discard(self, kind: str, number: int) -> bool:
+        with self._transaction() as db:
+            return bool(db.execute("DELETE FROM keepsakes WHERE kind = ? AND id = ?", (kind, number)).rowcount)
 
     def _rows(self, query: str, *values: int | str) -> list[Any]:
         with self._transaction() as db:

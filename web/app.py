@@ -26,7 +26,9 @@ _COOKIE = "icewatch"
 _OPEN_TO_ALL = ("static", "page", "openapi.spec", "table.join")
 _STATUSES = {Forbidden: 403, NotFound: 404, OutOfDate: 409, IllegalAction: 422, TooManyGuesses: 429, Busy: 503}
 _HEADERS = {
-    "Content-Security-Policy": "default-src 'self'; object-src 'none'; base-uri 'none'; frame-ancestors 'none'",
+    "Content-Security-Policy": (
+        "default-src 'self'; img-src 'self' blob:; object-src 'none'; base-uri 'none'; frame-ancestors 'none'"
+    ),
     "Cross-Origin-Resource-Policy": "same-origin",
     "Referrer-Policy": "same-origin",
     "X-Content-Type-Options": "nosniff",

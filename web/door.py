@@ -24,6 +24,10 @@ class Guest:
     id: str
     host: bool
 
+    def must_be_host(self, to: str) -> None:
+        if not self.host:
+            raise Forbidden(f"Only the host can {to}. Enter the host's code on the front page to become one.")
+
 
 class Door:
     """A browser is known by a random token in its cookie. Only the token's hash is stored."""

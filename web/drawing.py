@@ -20,7 +20,10 @@ _MOST_TO_TRY = 400
 
 
 def drawn(state: State, viewer: int | None) -> Json:
-    layout = dressed(state.layout(viewer), state.setup)
+    return drawn_layout(dressed(state.layout(viewer), state.setup))
+
+
+def drawn_layout(layout: Layout) -> Json:
     return {
         "places": [_place(place) for place in layout],
         "markings": _markings(layout.markings),

@@ -4,14 +4,14 @@ from typing import Any
 
 from apiflask import Schema
 from apiflask.fields import File
-from marshmallow import ValidationError, fields, post_load, validate
+from marshmallow import EXCLUDE, ValidationError, fields, post_load, validate
 
-from referee.archive import NAME_LENGTH
+from referee.archive import NAME_LENGTH, Clock
 from referee.hints import Strength
 from rules.game import Game
 from rules.options import Setup
 from rules.pieces import Colour, Piece, Size
-from rules.table import Stack
+from rules.table import DIE_FACES, Stack
 
 _TALLEST = 90
 
@@ -35,6 +35,10 @@ class Code(Schema):
 
 class Viewer(Schema):
     seat = _number(metadata={"description": "Which of your seats to look from, if you hold several."})
+
+
+class Hinting(Viewer):
+    know = fields.List(fields.String(), load_default=list, metadata={"description": "`key=choice`, of `jottings`."})
 
 
 class Listing(Viewer):
@@ -73,12 +77,18 @@ class Pick(Schema):
     game = fields.String(required=True)
 
 
-class NewMatch(Choices, Dated):
+class Proposal(Choices, Dated):
+    pass
+
+
+class NewMatch(Proposal):
     game = fields.String(required=True)
     names = fields.List(_name(), load_default=list)
     computers = fields.List(_number(), load_default=list, metadata={"description": "The seats that Icewatch plays."})
     strength = fields.Enum(Strength, by_value=True, load_default=Strength.MEDIUM)
     camera = fields.Boolean(metadata={"description": "Whether the server's camera watches it. It does by default."})
+    hints = fields.List(_number(), metadata={"description": "The seats that may ask for hints. All, by default."})
+    clock = fields.Nested(Clock)
 
 
 class Revision(Schema):
@@ -125,8 +135,80 @@ class Sitting(Schema):
     name = _name(load_default="")
 
 
+class WhichCamera(Schema):
+    class Meta:
+        unknown = EXCLUDE  # Pages add the time, so that a browser fetches afresh.
+
+    camera = _number(load_default=0, metadata={"description": "Counted from 0."})
+
+
 class Watching(Schema):
     match = _number(required=True, allow_none=True)
+    camera = _number(load_default=0)
+    watching = fields.Boolean(load_default=True)
+    area = fields.List(
+        fields.Float(validate=validate.Range(0, 1)),
+        validate=validate.Length(equal=4),
+        load_default=[0, 0, 1, 1],
+        metadata={"description": "Left, top, right and bottom, as shares of the picture."},
+    )
+
+
+class BoardMarks(Schema):
+    spaces = fields.Dict(
+        fields.String(),
+        fields.List(fields.Float(validate=validate.Range(0, 10**5)), validate=validate.Length(equal=2)),
+        required=True,
+    )
+
+
+class PhotoOrCamera(Schema):
+    photo = File()
+    camera = _number(load_default=0)
+
+
+class Look(Schema):
+    look = fields.String(required=True)
+
+
+class NewTable(Look, Dated):
+    name = _name(load_default="")
+
+
+class Stacks(Schema):
+    stacks = fields.List(fields.Nested(OneStack), required=True, validate=validate.Length(max=10))
+
+
+class Face(Schema):
+    print = _number(required=True, metadata={"description": "Its place among the look's `prints`."})
+    name = fields.List(_name(), required=True, metadata={"description": "`card`, rank, suit; or `die`, kind, face."})
+
+    @post_load
+    def _checked(self, data: dict[str, Any], **_: Any) -> dict[str, Any]:
+        match data["name"]:
+            case ["card", rank, _] if rank:
+                pass
+            case ["die", kind, face] if face in DIE_FACES.get(kind, ()):
+                pass
+            case _:
+                raise ValidationError("Name a card by its rank and suit, or a die by its kind and one of its faces.")
+        return data | {"name": tuple(data["name"])}
+
+
+class Teaching(Look):
+    faces = fields.List(fields.Nested(Face), required=True, validate=validate.Length(1, 100))
+
+
+class Owned(Schema):
+    trios = fields.Dict(
+        fields.Enum(Colour, by_value=True), fields.Integer(validate=validate.Range(0, 99)), load_default=dict
+    )
+    lacking = fields.List(_name(), load_default=list, validate=validate.Length(max=100))
+
+
+class Ranking(Schema):
+    name = _name(required=True)
+    games = fields.List(fields.String(), required=True, validate=validate.Length(max=500))
 
 
 class Photo(Schema):
@@ -141,5 +223,5 @@ class Pausing(Revision):
     photo = File()
 
 
-class SavedGame(Schema):
+class SavedGame(Dated):
     file = File(required=True)

@@ -1,16 +1,17 @@
-"""The app on waitress, with the camera's loop and the computer player beside it."""
+"""The app on waitress, with the cameras' loops and the computer player beside it."""
 
 import logging
 import socket
 import threading
+from collections.abc import Sequence
 from ipaddress import ip_address
 from typing import Self
 
 from waitress import wasyncore
 from waitress.server import create_server
 
+from referee.cameras import Frames
 from referee.club import Club
-from referee.lookout import Frames, Lookout
 from referee.opponent import Opponent
 from referee.store import Store
 from web.app import MOST_UPLOAD_BYTES, create_app
@@ -25,18 +26,18 @@ class Server:
     """It listens once it is made, and answers inside a `with` block. Port 0 takes any that is free."""
 
     def __init__(
-        self, store: Store, host: str, port: int, camera: Frames | None = None, trust_own_machine: bool = True
+        self, store: Store, host: str, port: int, cameras: Sequence[Frames] = (), trust_own_machine: bool = True
     ) -> None:
         self.club = Club(store)
         self.door = Door(store, trust_own_machine)
         listener = _listen(host, port)
-        self.lookout = Lookout(self.club, camera)
         bound, self.port = listener.getsockname()[:2]
         shown = next(iter(lan_addresses()), "localhost") if ip_address(bound).is_unspecified else host
         self.address = f"http://[{shown}]:{self.port}" if ":" in shown else f"http://{shown}:{self.port}"
-        self._services = Services(self.club, self.lookout, self.door, host, self.address)
+        self._services = Services(self.club, self.door, cameras, host, self.address)
+        self.cameras = self._services.cameras
         self.stopping = self._services.closing
-        opponent = Opponent(store, self._services.hinter, self.stopping)
+        opponent = Opponent(self._services.hinter, self.stopping)
         self.club.listeners.append(opponent.notice)
         logging.getLogger("waitress.queue").setLevel(logging.ERROR)
         self._sockets: dict[int, wasyncore.dispatcher] = {}
@@ -54,7 +55,10 @@ class Server:
         )
         self._threads = [
             threading.Thread(target=self._waitress.run, daemon=True),
-            threading.Thread(target=self.lookout.run, args=(self.stopping,), daemon=True),
+            *(
+                threading.Thread(target=self.cameras.run, args=(n, self.stopping), daemon=True)
+                for n in range(len(cameras))
+            ),
             threading.Thread(target=opponent.run, daemon=True),
         ]
 

@@ -1,18 +1,21 @@
 """What every request may use."""
 
 import threading
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 
 from flask import current_app, g, request
 
 from referee.bell import Bell
+from referee.cameras import Cameras, Frames
+from referee.clocks import Clocks
 from referee.club import Club
 from referee.errors import Refused
 from referee.hints import Hinter
-from referee.lookout import Lookout
-from referee.scorecards import Scorecards
+from referee.lookout import Lookout, Sight
+from referee.recent import Recent
+from referee.scorecards import Scorecard
 from referee.throwdown import Organiser
 from referee.timers import Timers
 from vision.photos import Picture, load_photo
@@ -33,15 +36,16 @@ class Busy(Refused):
 @dataclass
 class Services:
     club: Club
-    lookout: Lookout
     door: Door
+    frames: Sequence[Frames] = ()
     name: str = ""
     """The name or address that the server was told to listen on."""
     address: str = ""
     """Where a phone finds it."""
     hinter: Hinter = field(default_factory=Hinter)
     timers: Timers = field(default_factory=Timers)
-    scorecards: Scorecards = field(default_factory=Scorecards)
+    scorecards: Recent[Scorecard] = field(default_factory=Recent)
+    looks: Recent[Sight] = field(default_factory=Recent)
     waiting: threading.Semaphore = field(default_factory=lambda: threading.Semaphore(MOST_WAITING))
     uploads: threading.Semaphore = field(default_factory=lambda: threading.Semaphore(MOST_UPLOADS))
     thinking: threading.Semaphore = field(default_factory=lambda: threading.Semaphore(MOST_HINTS))
@@ -49,8 +53,11 @@ class Services:
     closing: threading.Event = field(default_factory=threading.Event)
 
     def __post_init__(self) -> None:
+        self.lookout = Lookout(self.club.store)
+        self.cameras = Cameras(self.club, self.lookout, self.frames)
+        self.clocks = Clocks(self.club.store)
         self.organiser = Organiser(self.club)
-        self.club.listeners.append(self.timers.notice)
+        self.club.listeners += [self.timers.notice, self.clocks.notice]
 
 
 def services() -> Services:

@@ -13,6 +13,7 @@ from referee.timers import minutes_of
 from rules.actions import CHANCE, Action
 from rules.stand_ins import reworded
 from rules.state import State
+from rules.table import Die
 from web.drawing import Json, changed_places, drawn, piece_json, tappable
 from web.services import services
 
@@ -43,7 +44,8 @@ def match_view(match: Match, guest: str, asked: int | None = None) -> Json:
     state, say, viewer = now.state, voice(now), viewer_of(now, guest, asked)
     recent = [event for event in store.events(match.id, _RECENT) if event.revision <= now.event.revision]
     before = None if now.event.undo_to is None else store.event(match.id, now.event.undo_to)
-    outcome = state.outcome()
+    outcome, post = state.outcome(), services().cameras.post(match)
+    clocks = services().clocks.seconds_left(match)
     return {
         "id": match.id,
         "tag": tag,
@@ -59,8 +61,10 @@ def match_view(match: Match, guest: str, asked: int | None = None) -> Json:
         "over": outcome is not None,
         "paused": now.paused,
         "may_act": bool(acting_seats(now, guest, viewer)),
-        "has_hints": not why_no_hints(match.game.id),
-        "may_hint": any(acting_seats(now, guest, viewer)),
+        "has_hints": not why_no_hints(match.game.id) and any(map(match.may_have_hints, state.setup.seats)),
+        "may_hint": any(map(match.may_have_hints, acting_seats(now, guest, viewer))),
+        "jottings": [each._asdict() for each in state.jottings(viewer)] if viewer and not outcome else [],
+        "clocks": clocks and {"seconds_left": clocks[0], "running": clocks[1]},
         "may_correct_board": bool(_board_corrections(now, guest)),
         "timer": None if outcome or not minutes_of(state) else {"seconds_left": services().timers.seconds_left(match)},
         "may_undo": before is not None and bool(now.playable_by(guest)),
@@ -70,9 +74,9 @@ def match_view(match: Match, guest: str, asked: int | None = None) -> Json:
         "recent": [event_view(match.id, now, event) for event in recent],
         "photo": None if now.keeps_secrets else _photo(match, lookout.sight(match), recent),
         "camera": {
-            "present": lookout.movable,
-            "watching": lookout.watches(match),
-            "problem": lookout.problem if lookout.watches(match) else "",
+            "present": services().cameras.movable,
+            "watching": post is not None,
+            "problem": services().cameras.feed(post.camera).problem if post else "",
         },
     }
 
@@ -124,6 +128,7 @@ def event_view(match: int, now: Moment, event: Event) -> Json:
         "revision": event.revision,
         "kind": event.kind,
         "text": _told(now, event, event.text),
+        "under_way": event.kind == Kind.START and event.detail.get("opening") is False,
         "unchecked": event.detail.get("unchecked", False),
         "photo": f"/api/matches/{match}/photos/{event.photo}" if event.photo and not now.keeps_secrets else None,
     }
@@ -150,7 +155,8 @@ def _photo(match: Match, sight: Sight | None, recent: Sequence[Event]) -> Json |
     kept = next((event for event in reversed(recent) if event.photo), None)
     if sight is None or (kept and kept is recent[-1] and kept.kind == Kind.PAUSE):
         return {"url": f"/api/matches/{match.id}/photos/{kept.photo}", "marks": None} if kept else None
-    return sight_view(sight, f"/api/matches/{match.id}/photo?{sight.id}")
+    grid = _outline(services().lookout.grid(match))
+    return sight_view(sight, f"/api/matches/{match.id}/photo?{sight.id}") | {"grid": grid}
 
 
 def check_pictures_allowed(match: Match) -> None:
@@ -164,7 +170,12 @@ def sight_view(sight: Sight, url: str) -> Json:
         {"outline": _outline(sighting.outline_px), "pieces": list(map(piece_json, stack.pieces)), "flat": stack.flat}
         for stack, sighting in zip(sight.reading.table.stacks, sight.reading.sightings, strict=True)
     ]
-    return {"url": url, "width": width, "height": height, "marks": marks}
+    prints = [
+        {"outline": _outline(seen.outline_px), "label": str(seen.thing), "die": isinstance(seen.thing, Die)}
+        for seen in sight.reading.prints
+    ]
+    token = sight.reading.table.token is not None
+    return {"url": url, "width": width, "height": height, "marks": marks, "prints": prints, "token": token}
 
 
 def _outline(points: Sequence[tuple[float, float]]) -> list[list[int]]:

@@ -1,8 +1,15 @@
+from typing import Annotated
+
+import typer
+
 from icewatch.options import AsJson, CameraSource, DataFolder, Host, Port, SettingsFile
 
 
 def command(
     camera: CameraSource = None,
+    more_cameras: Annotated[
+        list[str] | None, typer.Option("--more-camera", metavar="INDEX|URL|PATH", help="One more, for another table.")
+    ] = None,
     host: Host = None,
     port: Port = None,
     data: DataFolder = None,
@@ -10,7 +17,7 @@ def command(
     as_json: AsJson = False,
 ) -> None:
     """Referee games for the phones on this network."""
-    from contextlib import closing
+    from contextlib import ExitStack, closing
 
     from hardware.phone import Phone
     from hardware.sources import open_camera
@@ -21,13 +28,13 @@ def command(
     from web.network import lan_addresses
     from web.server import Server
 
-    chosen = load_settings(settings, camera=camera, host=host, port=port, data=data)
-    with (
-        open_camera(chosen.camera) as frames,
-        closing(Store(chosen.data, chosen.photo_budget_mb * 10**6)) as store,
+    chosen = load_settings(settings, camera=camera, more_cameras=more_cameras or None, host=host, port=port, data=data)
+    with ExitStack() as opened:
+        sources = [opened.enter_context(open_camera(name)) for name in (chosen.camera, *chosen.more_cameras)]
+        store = opened.enter_context(closing(Store(chosen.data, chosen.photo_budget_mb * 10**6)))
         # A phone's photo names the match that it shows, so it does not queue up as a camera's frame.
-        Server(store, chosen.host, chosen.port, None if isinstance(frames, Phone) else frames) as server,
-        announced(chosen.name, server.port, lan_addresses),
-    ):
+        cameras = [source for source in sources if not isinstance(source, Phone)]
+        server = opened.enter_context(Server(store, chosen.host, chosen.port, cameras))
+        opened.enter_context(announced(chosen.name, server.port, lan_addresses))
         greet(server, as_json)
         wait_until_stopped(server)

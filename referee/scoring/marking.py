@@ -25,7 +25,8 @@ def restated(reading: Reading, scoring: Scoring) -> Reading:
         replace(doubt, stack=renumbered.get(-1 if doubt.stack is None else doubt.stack)) for doubt in scoring.doubts
     ]
     doubts += advice(reading, scoring)
-    return Reading(replace(reading.table, stacks=tuple(stacks)), tuple(sightings), tuple(doubts), reading.camera)
+    table = replace(reading.table, stacks=tuple(stacks))
+    return replace(reading, table=table, sightings=tuple(sightings), doubts=tuple(doubts))
 
 
 def advice(reading: Reading, scoring: Scoring) -> list[Doubt]:

@@ -3,6 +3,7 @@ from contextlib import closing
 
 import numpy as np
 
+from referee.cameras import Cameras, Post
 from referee.club import Club
 from referee.lookout import Lookout
 from referee.store import Store
@@ -20,7 +21,7 @@ class Troubled:
         self.stop = threading.Event()
 
     def read(self):
-        self.problems.append(self.lookout.problem)
+        self.problems.append(self.cameras.feed(0).problem)
         if not self.frames:
             return self.stop.set()
         if isinstance(frame := self.frames.pop(0), Exception):
@@ -31,11 +32,11 @@ class Troubled:
 def test_no_bad_frame_stops_the_loop(tmp_path):
     with closing(Store(tmp_path)) as store:
         club, camera = Club(store), Troubled()
-        camera.lookout = lookout = Lookout(club, camera)
+        camera.cameras = cameras = Cameras(club, Lookout(store), [camera])
         match = club.start(registry.find("martian-chess").start())
-        lookout.watch(match)
-        lookout.run(camera.stop)
+        cameras.watch(match, Post())
+        cameras.run(0, camera.stop)
         before, unplugged, nonsense, recovered = camera.problems
         assert (before, unplugged, bool(nonsense), recovered) == ("", "Plug it in.", True, "")
         assert match.now.event.kind == "waiting"
-        assert Lookout(club, camera).watches(match)
+        assert Cameras(club, Lookout(store), [camera]).post(match) == Post()

@@ -2,8 +2,8 @@ from contextlib import closing
 
 import pytest
 
+from benchmarks.browser import HOW_TO_GET_ONE, chromium, find_chromium, new_phone
 from referee.club import Club
-from referee.lookout import Lookout
 from referee.store import Store
 from web.app import create_app
 from web.door import Door
@@ -20,7 +20,7 @@ def store(tmp_path):
 @pytest.fixture
 def services(store):
     club = Club(store)
-    services = Services(club, Lookout(club), Door(store, trust_own_machine=False), address="http://localhost")
+    services = Services(club, Door(store, trust_own_machine=False), address="http://localhost")
     yield services
     services.hinter.close()
 
@@ -63,3 +63,29 @@ def photographs():
     tables = {"opening": opening.layout().tidy(), "moved": moved.tidy(), "fouled": fouled.tidy()}
     stage = Stage.around(tables.values(), 3, size=(960, 720), elevation=60)
     return {name: to_jpeg(stage.photograph(table).picture) for name, table in tables.items()}
+
+
+@pytest.fixture(scope="module")
+def browser():
+    if not find_chromium():
+        pytest.skip(HOW_TO_GET_ONE)
+    with chromium() as browser:
+        yield browser
+
+
+@pytest.fixture
+def phone(browser):
+    """Scans a server's QR code. No page may raise an error or break the content security policy."""
+    pages, errors = [], []
+
+    def scanned(server, page="", link=None):
+        pages.append(new := new_phone(browser))
+        new.on("pageerror", errors.append)
+        new.on("console", lambda message: "Content Security Policy" in message.text and errors.append(message.text))
+        new.goto(link or f"{server.door.invitation(server.address)}#/{page}")
+        return new
+
+    yield scanned
+    for page in pages:
+        page.context.close()
+    assert errors == []

@@ -1,10 +1,7 @@
-import http.client
-import json
-import subprocess
-import sys
 from concurrent.futures import ThreadPoolExecutor, as_completed
-from contextlib import closing, contextmanager
 
+from benchmarks.appliance import kills
+from benchmarks.serving import Phone
 from icewatch.cli import main
 from rules import registry
 from web.server import Server
@@ -12,10 +9,7 @@ from web.services import MOST_WAITING, WORKERS
 
 
 def call(port, path, body=None):
-    with closing(http.client.HTTPConnection("127.0.0.1", port, timeout=120)) as connection:
-        method, text = ("GET", None) if body is None else ("POST", json.dumps(body))
-        connection.request(method, f"/api{path}", text, {"Content-Type": "application/json"})
-        return json.load(connection.getresponse())
+    return Phone(port, patience=120).ask(path, body)
 
 
 def test_more_waiting_phones_than_workers_starve_nothing_and_all_hear(store, monkeypatch):
@@ -31,24 +25,8 @@ def test_more_waiting_phones_than_workers_starve_nothing_and_all_hear(store, mon
         assert [wait.result()["revision"] for wait in waits] == [1] * MOST_WAITING
 
 
-@contextmanager
-def killed_afterwards(data):
-    arguments = ["serve", "--camera", "none", "--host", "127.0.0.1", "--port", "0", "--data", data, "--json"]
-    with subprocess.Popen([sys.executable, "-m", "icewatch", *arguments], stdout=subprocess.PIPE) as process:
-        try:
-            yield json.loads(process.stdout.readline())
-        finally:
-            process.kill()
-
-
 def test_a_turn_that_was_shown_survives_a_kill(tmp_path):
-    with killed_afterwards(tmp_path) as first:
-        call(first["port"], "/matches", {"game": "martian-chess"})
-        shown = call(first["port"], "/matches/1/actions", {"revision": 0, "action": "1 move c3 d4"})
-    with killed_afterwards(tmp_path) as second:
-        assert call(second["port"], f"/matches/1?after={shown['tag']}")["position"] == shown["position"]
-        assert call(second["port"], "/matches/1/actions", {"revision": 1, "action": "2 move c7 d6"})["revision"] == 2
-        assert second["code"] == first["code"]
+    assert "every turn that was shown was kept" in kills(tmp_path, 2)
 
 
 def test_a_port_in_use_gets_one_line(server, tmp_path, capsys):

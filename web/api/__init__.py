@@ -1,5 +1,5 @@
 """The JSON API. Everything that the pages do goes through it."""
 
-from web.api import games, hints, library, matches, scores, table, throwdown
+from web.api import cameras, club, games, hints, library, looks, matches, scores, table, throwdown
 
-BLUEPRINTS = [module.routes for module in (table, games, library, matches, hints, scores, throwdown)]
+BLUEPRINTS = [part.routes for part in (table, cameras, games, library, matches, hints, scores, looks, club, throwdown)]

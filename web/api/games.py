@@ -1,23 +1,30 @@
 """The games that can be played."""
 
 from collections import Counter
+from contextlib import suppress
 
 from apiflask import APIBlueprint
 
-from referee.hints import why_no_hints
+from referee.cupboard import Cupboard
+from referee.hints import why_no_hints, why_no_play
+from referee.match import Kind, unpack
 from rules import registry
 from rules.game import Game
-from rules.options import Option
+from rules.options import Option, Setup
 from web import inputs
 from web.drawing import Json, drawn
+from web.services import services
 
 routes = APIBlueprint("games", __name__)
+
+_MOST_AT_ONCE = 8
 
 
 @routes.get("/games")
 def games() -> list[Json]:
-    """Every game, in brief."""
-    return [_brief(game) for game in registry.games().values()]
+    """Every game, in brief. `equipped_for` is the numbers of players that the table's own pieces allow."""
+    cupboard = Cupboard.open(services().club.store)
+    return [_brief(game) | {"equipped_for": cupboard.seats_for(game)} for game in registry.games().values()]
 
 
 @routes.get("/games/<name>")
@@ -28,7 +35,8 @@ def game(name: str) -> Json:
         "designer": found.designer,
         "equipment": found.equipment,
         "how_to_play": found.how_to_play.split("\n\n"),
-        "icewatch_plays": not why_no_hints(found.id),
+        "icewatch_plays": not why_no_play(found.id),
+        "has_hints": not why_no_hints(found.id),
         "taps": found.taps,
         "rulings": found.rulings,
         "options": list(map(_option, found.options)),
@@ -36,9 +44,9 @@ def game(name: str) -> Json:
 
 
 @routes.post("/games/<name>/opening")
-@routes.input(inputs.Choices)
+@routes.input(inputs.Proposal)
 def opening(name: str, json_data: Json) -> Json:
-    """How the table starts with these choices, what each seat is called, and its pieces by colour."""
+    """How the table starts with these choices, what each seat is called, its pieces, and what other games are using."""
     found = registry.find(name)
     setup = inputs.setup_from(found, json_data)
     state = found.start(setup)
@@ -47,7 +55,18 @@ def opening(name: str, json_data: Json) -> Json:
         "roles": list(map(state.name, setup.seats)),
         "takes_turns": bool(state.turn),
         "colours": Counter(piece.colour for piece in found.stock(setup).elements()),
+        "clashes": Cupboard.open(services().club.store).clashes(setup, _on_the_table(json_data["date"])),
     }
+
+
+def _on_the_table(date: str) -> list[Setup]:
+    """The games begun on that day that are neither over nor put away."""
+    entries = (entry for entry in services().club.store.entries(_MOST_AT_ONCE) if entry.date == date)
+    states = []
+    for entry in (entry for entry in entries if entry.last.kind != Kind.PAUSE):
+        with suppress(ValueError):  # Its game may no longer be installed.
+            states.append(unpack(entry.last.state))
+    return [state.setup for state in states if not state.outcome()]
 
 
 def _brief(game: Game) -> Json:
@@ -57,6 +76,7 @@ def _brief(game: Game) -> Json:
         "summary": game.summary,
         "players": list(game.counts),
         "minutes": game.minutes,
+        "complexity": game.complexity,
     }
 
 

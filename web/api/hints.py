@@ -7,6 +7,7 @@ from typing import TypeVar
 from apiflask import APIBlueprint
 
 from referee.errors import Forbidden, Refused
+from rules.jottings import known_from
 from web import inputs
 from web.api.library import MATCH
 from web.drawing import Json
@@ -21,18 +22,24 @@ _PATIENCE_S = 90
 
 
 @routes.get(f"{MATCH}/hint")
-@routes.input(inputs.Viewer, location="query")
+@routes.input(inputs.Hinting, location="query")
 def hint(number: int, query_data: Json) -> Json:
     """A good turn for a seat of yours, found from its own view. `steps` give it away a little at a time."""
-    now, asked = services().club.match(number).now, query_data.get("seat")
+    match, asked = services().club.match(number), query_data.get("seat")
+    now = match.now
     seats = [seat for seat in acting_seats(now, guest().id, viewer_of(now, guest().id, asked)) if seat]
     if not seats:
         raise Forbidden("Hints are for a player who has a choice to make.")
-    found, say = _awaited(lambda: services().hinter.ask(now.state, asked if asked in seats else seats[0])), voice(now)
+    if not (seats := [seat for seat in seats if match.may_have_hints(seat)]):
+        raise Forbidden("This seat is playing without hints.")
+    seat = asked if asked in seats else seats[0]
+    known = known_from(query_data["know"], now.state.jottings(seat))
+    found, say = _awaited(lambda: services().hinter.ask(now.state, seat, known=known)), voice(now)
     return {
         "revision": now.event.revision,
         "steps": list(map(say, found.steps)),
         "why": say(found.why),
+        "warnings": list(map(say, found.warnings)),
         "places": found.places,
         "actions": list(map(str, found.actions)),
     }

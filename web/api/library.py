@@ -1,15 +1,19 @@
 """Starting, listing, reviewing, exporting and deleting matches."""
 
+import mimetypes
 import secrets
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 from apiflask import APIBlueprint
 from flask import Response
 
 from referee.archive import export_match, import_match
 from referee.errors import Forbidden, NotFound, Refused
-from referee.hints import why_no_hints
-from referee.match import COMPUTER, Kind, unpack
+from referee.hints import why_no_play
+from referee.match import COMPUTER, Kind, Match, unpack
 from referee.store import Entry, Seat
+from referee.written import export_record, import_record
 from rules import registry
 from web import inputs
 from web.drawing import Json
@@ -26,20 +30,21 @@ _PAGE = 20
 @routes.input(inputs.NewMatch)
 def start(json_data: Json) -> tuple[Json, int]:
     """Start a match."""
-    game, lookout = registry.find(json_data["game"]), services().lookout
+    game, cameras = registry.find(json_data["game"]), services().cameras
     setup = inputs.setup_from(game, json_data)
     names, computers = dict(enumerate(json_data["names"], 1)), set(json_data["computers"])
     if not computers < set(setup.seats):
         raise Refused("Icewatch can play only seats of this game, and not all of them.")
-    if computers and (why_not := why_no_hints(game.id)):
+    if computers and (why_not := why_no_play(game.id)):
         raise Refused(why_not)
     if computers:
         services().hinter.warm(game.id)
     seats = [Seat("Icewatch", COMPUTER) if n in computers else Seat(names.get(n, "").strip()) for n in setup.seats]
-    opening = game.start(setup, secrets.randbits(32))
-    match = services().club.start(opening, seats, json_data["date"], strength=json_data["strength"])
-    if lookout.movable and json_data.get("camera", True):
-        lookout.watch(match)
+    terms = {name: json_data[name] for name in ("strength", "hints", "clock") if name in json_data}
+    seed = secrets.randbits(32)
+    match = services().club.start(game.start(setup, seed), seats, json_data["date"], seed=seed, **terms)
+    if cameras.movable and json_data.get("camera", True):
+        cameras.watch(match, cameras.vacancy())
     return match_view(match, guest().id), 201
 
 
@@ -69,8 +74,7 @@ def _listed(entry: Entry) -> Json:
 @routes.delete(MATCH)
 def delete(number: int) -> tuple[str, int]:
     """Delete a match and its photos. Only a host may."""
-    if not guest().host:
-        raise Forbidden("Only the host can delete a game. Enter the host's code on the front page to become one.")
+    guest().must_be_host("delete a game")
     services().club.delete(number)
     return "", 204
 
@@ -111,19 +115,37 @@ def photo(number: int, photo: int) -> Response:
 @routes.get(f"{MATCH}/export")
 def export(number: int) -> Response:
     """The match as one file. While it holds secrets, only a phone that holds every seat may have it."""
+    with _for_export(number) as match:
+        return _download(export_match(services().club.store, match), f"{match.game.id}-{number}.icewatch.json")
+
+
+@routes.get(f"{MATCH}/record")
+def record(number: int) -> Response:
+    """The turns as a written record: for Homeworlds, in the notation of SuperDuperGames."""
+    with _for_export(number) as match:
+        return _download(export_record(match).encode(), f"{match.game.id}-{number}.txt")
+
+
+@contextmanager
+def _for_export(number: int) -> Iterator[Match]:
     match = services().club.match(number)
     with match.lock:
-        now = match.now
-        if now.keeps_secrets and any(seat.holder != guest().id for seat in now.seats):
+        if match.now.keeps_secrets and any(seat.holder != guest().id for seat in match.now.seats):
             raise Forbidden("This game has secrets, so it can be exported only once it is over.")
-        file = export_match(services().club.store, match)
-    headers = {"Content-Disposition": f'attachment; filename="{match.game.id}-{number}.icewatch.json"'}
-    return Response(file, mimetype="application/json", headers=headers)
+        yield match
+
+
+def _download(file: bytes, name: str) -> Response:
+    headers = {"Content-Disposition": f'attachment; filename="{name}"'}
+    return Response(file, mimetype=mimetypes.guess_type(name)[0], headers=headers)
 
 
 @routes.post("/imports")
-@routes.input(inputs.SavedGame, location="files")
-def restore(files_data: Json) -> tuple[Json, int]:
-    """Make a new match from an exported file."""
+@routes.input(inputs.SavedGame, location="form_and_files")
+def restore(form_and_files_data: Json) -> tuple[Json, int]:
+    """Make a new match from an exported file, or from a written record."""
     with upload("file") as data:
-        return match_view(import_match(services().club, data), guest().id), 201
+        club = services().club
+        exported = data[:64].lstrip(b"\xef\xbb\xbf\xff\xfe\0 \t\r\n")[:1] in (b"{", b"[")
+        match = import_match(club, data) if exported else import_record(club, data, form_and_files_data["date"])
+        return match_view(match, guest().id), 201

@@ -4,9 +4,8 @@ from apiflask import APIBlueprint
 from flask import Response
 
 from referee.errors import Forbidden, NotFound
-from referee.lookout import PHOTO_SIDE
 from referee.match import Match
-from vision.photos import to_jpeg
+from vision.photos import PHOTO_SIDE, to_jpeg
 from web import inputs
 from web.api.library import MATCH
 from web.drawing import Json
@@ -85,6 +84,7 @@ def answer(number: int, json_data: Json) -> Json:
 def correct(number: int, json_data: Json) -> Json:
     """Say what some places really hold, or whose turn it really is."""
     _match(number).correct(guest().id, json_data["revision"], json_data["places"], json_data["turn"])
+    services().lookout.learn_from_correction(_match(number))
     return _view(number)
 
 
@@ -108,6 +108,17 @@ def latest_photo(number: int) -> Response:
     if sight is None:
         raise NotFound("No picture of this game has been read since Icewatch started.")
     return Response(sight.jpeg, mimetype="image/jpeg")
+
+
+@routes.put(f"{MATCH}/board")
+@routes.input(inputs.BoardMarks)
+def mark_board(number: int, json_data: Json) -> Json:
+    """Say where the middles of two or more of the board's spaces are in the last picture, in its pixels."""
+    match = _match(number)
+    if not match.now.playable_by(guest().id):
+        raise Forbidden("Only a player can mark the board. Take a seat first.")
+    services().lookout.mark_board(match, json_data["spaces"])
+    return _view(number)
 
 
 @routes.post(f"{MATCH}/pause")

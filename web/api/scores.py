@@ -20,7 +20,7 @@ def score(form_and_files_data: Json) -> tuple[Json, int]:
     """Score a photo."""
     game = registry.find(form_and_files_data["game"])
     with uploaded_photo() as picture:
-        return _kept(Scorecard(game, (services().lookout.look(picture),))), 201
+        return _kept(Scorecard(game, (services().lookout.look(picture, prints=False),))), 201
 
 
 @routes.get("/scores/<name>")
@@ -40,7 +40,7 @@ def photo(name: str) -> Response:
 def look_again(name: str, files_data: Json) -> Json:
     """Add another view of the same table."""
     with uploaded_photo() as picture:
-        sight = services().lookout.look(picture)
+        sight = services().lookout.look(picture, prints=False)
     return _kept(services().scorecards[name].seen_again(sight))
 
 
@@ -48,11 +48,17 @@ def look_again(name: str, files_data: Json) -> Json:
 @routes.input(inputs.Pieces)
 def correct(name: str, index: int, json_data: Json) -> Json:
     """Say what a stack really holds, bottom first. No pieces removes it, and `next_index` adds one."""
-    return _kept(services().scorecards[name].corrected(index, json_data["pieces"]))
+    card = services().scorecards[name].corrected(index, json_data["pieces"])
+    view, sight, own_set = _kept(card), card.sights[0], services().lookout.own_set
+    own_set.learn_colours(sight.reading, {index: json_data["pieces"]})
+    own_set.keep_example(sight.jpeg, sight.reading, card.corrections)
+    return view
 
 
 def _kept(card: Scorecard) -> Json:
-    return _view(services().scorecards.keep(card))
+    view = _view(card)  # First, so that a card which cannot be scored does not replace one that can.
+    services().scorecards.keep(card)
+    return view
 
 
 def _view(card: Scorecard) -> Json:

@@ -1,4 +1,4 @@
-"""Joining, inviting others, and the server's camera."""
+"""Joining, and inviting others."""
 
 import io
 
@@ -6,13 +6,10 @@ import segno
 from apiflask import APIBlueprint
 from flask import Response, g, request
 
-from referee.errors import NotFound
-from referee.lookout import PHOTO_SIDE
-from vision.photos import Picture, to_jpeg
+from referee.cameras import Post
 from web import inputs
 from web.drawing import Json
 from web.services import guest, services
-from web.views import check_pictures_allowed, sight_view
 
 routes = APIBlueprint("table", __name__)
 
@@ -26,12 +23,21 @@ def join(json_data: Json) -> Json:
 
 @routes.get("/table")
 def table() -> Json:
-    """Whether you are a host, how others join, and how the camera is."""
-    lookout = services().lookout
-    camera = None
-    if lookout.camera and lookout.movable:
-        camera = {"name": lookout.camera.name, "problem": lookout.problem, "match": lookout.watched}
-    return {"host": guest().host, "code": services().door.code, "address": services().address, "camera": camera}
+    """Whether you are a host, how others join, and how the cameras are."""
+    cameras = services().cameras
+    listed = [
+        {
+            "name": feed.frames.name,
+            "problem": feed.problem,
+            "matches": [
+                {"id": match.id, "game": match.game.name, "area": (cameras.post(match) or Post())[1:]}
+                for match in cameras.watched(number)
+                if not match.now.state.outcome()
+            ],
+        }
+        for number, feed in enumerate(cameras.feeds if cameras.movable else ())
+    ]
+    return {"host": guest().host, "code": services().door.code, "address": services().address, "cameras": listed}
 
 
 @routes.get("/invitation.svg")
@@ -40,38 +46,3 @@ def invitation() -> Response:
     drawing = io.BytesIO()
     segno.make_qr(services().door.invitation(services().address)).save(drawing, "svg", scale=8, light="#fff")
     return Response(drawing.getvalue(), mimetype="image/svg+xml")
-
-
-@routes.put("/camera")
-@routes.input(inputs.Watching)
-def watch(json_data: Json) -> tuple[str, int]:
-    """Turn the camera to a match, or to none."""
-    number = json_data["match"]
-    services().lookout.watch(None if number is None else services().club.match(number))
-    return "", 204
-
-
-@routes.get("/camera/picture")
-def picture() -> Response:
-    """The camera's newest frame, as a JPEG."""
-    return Response(to_jpeg(_frame(), PHOTO_SIDE, quality=70), mimetype="image/jpeg")
-
-
-@routes.get("/camera/reading")
-def reading() -> Json:
-    """What can be read in the newest frame, and advice on aiming."""
-    sight = services().lookout.look(_frame())
-    seen = sight.reading
-    return sight_view(sight, "/api/camera/picture") | {
-        "elevation": round(seen.camera.elevation) if seen.sightings else None,
-        "advice": [doubt.text for doubt in seen.doubts if doubt.stack is None],
-    }
-
-
-def _frame() -> Picture:
-    lookout = services().lookout
-    if match := lookout.watched_match():
-        check_pictures_allowed(match)
-    if lookout.frame is None:
-        raise NotFound(lookout.problem or "The camera has sent no picture.")
-    return lookout.frame

@@ -13,7 +13,13 @@ const PAGES = [
   [/^\/matches\/(\d+)\/timeline$/, "library", "timeline"],
   [/^\/scores\/(\w+)$/, "score", "score"],
   [/^\/throwdown$/, "throwdown", "throwdown"],
-  [/^\/camera$/, "camera", "camera"],
+  [/^\/camera(?:\/(\d+))?$/, "camera", "camera"],
+  [/^\/tables$/, "tables", "savedTables"],
+  [/^\/tables\/(\d+)$/, "tables", "savedTable"],
+  [/^\/counters$/, "counters", "counters"],
+  [/^\/teach$/, "teach", "teach"],
+  [/^\/players$/, "club", "players"],
+  [/^\/cupboard$/, "club", "cupboard"],
 ];
 
 const root = document.getElementById("page");

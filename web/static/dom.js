@@ -52,6 +52,7 @@ export const pressable = (label, press) => ({
 const ICONS = {
   back: "M15 5l-7 7 7 7",
   next: "M9 5l7 7-7 7",
+  up: "M5 15l7-7 7 7",
   close: "M6 6l12 12M18 6L6 18",
   camera: "M3 8h4l2-3h6l2 3h4v11H3zM12 16.5a3.5 3.5 0 100-7 3.5 3.5 0 000 7",
   undo: "M8 5L4 9l4 4M4 9h10a5 5 0 010 10H9",
@@ -65,6 +66,10 @@ const ICONS = {
   library: "M5 4h14v16H5zM9 9h6M9 13h6",
   people: "M9 11a3 3 0 100-6 3 3 0 000 6M3 19a6 6 0 0112 0M18 8v6M15 11h6",
   cup: "M7 4h10v6a5 5 0 01-10 0zM7 6H4c0 3 1 5 3 5M17 6h3c0 3-1 5-3 5M12 15v5M8 20h8",
+  save: "M12 4v11M7 11l5 5 5-5M5 20h14",
+  count: "M6 5v14M10 5v14M14 5v14M18 5v14M3 16l18-8",
+  card: "M7 3h10v18H7zM12 9l2 3-2 3-2-3z",
+  star: "M12 3l2.7 6 6.3.6-4.8 4.3 1.4 6.4-5.6-3.4-5.6 3.4 1.4-6.4L3 9.6l6.3-.6z",
   die: "M5 5h14v14H5zM9 9v.1M15 15v.1M12 12v.1",
 };
 
@@ -110,6 +115,11 @@ export function choices(label, options, chosen, choose) {
   );
   return h("div.chips", { role: "group", "aria-label": label }, buttons);
 }
+
+/** One choice among many. */
+export const menu = (options, chosen, choose) =>
+  h("select", { onchange: (event) => choose(options[event.target.selectedIndex][0]) },
+    options.map(([value, text]) => h("option", { selected: value === chosen }, text)));
 
 export const field = (label, control, help) => h("label.field", {}, h("span", {}, label), control, help && h("small", {}, help));
 

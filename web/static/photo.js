@@ -4,7 +4,7 @@ import { capital, h, pressable, svg, toast } from "./dom.js";
 import { boxOf, stackName } from "./pieces.js";
 
 /** Each mark has an `outline` in the photo's pixels, a `label`, and perhaps a `badge` to show and a `doubt`. */
-export function drawPhoto({ url, width, height }, marks, tap) {
+export function drawPhoto({ url, width, height, grid = [] }, marks, tap) {
   const unit = Math.max(width, height) / 100;
   const badge = (mark) => {
     const [left, top, right] = boxOf(mark.outline);
@@ -16,6 +16,7 @@ export function drawPhoto({ url, width, height }, marks, tap) {
   };
   return svg("svg", { class: "photo", viewBox: `0 0 ${width} ${height}`, role: "group", "aria-label": "The latest photo" },
     svg("image", { href: url, width, height }),
+    grid.map(([cx, cy]) => svg("circle", { class: "space", cx, cy, r: 0.45 * unit })),
     marks.map((mark) => svg("polygon", { class: `seen ${mark.doubt ? "doubt" : ""}`, points: mark.outline.join(" "), ...pressable(mark.label, () => tap(mark)) })),
     marks.filter((mark) => mark.badge).map((mark) => svg("g", { "aria-hidden": true, onclick: () => tap(mark) }, badge(mark))),
   );
@@ -24,5 +25,6 @@ export function drawPhoto({ url, width, height }, marks, tap) {
 /** A refereed picture. Tapping a stack says what was read there, which answers "what colour is this?". */
 export function drawSight(photo) {
   if (!photo.marks) return h("img.photo", { src: photo.url, alt: "The latest photo", onerror: ({ target }) => target.remove() });
-  return drawPhoto(photo, photo.marks.map((mark) => ({ ...mark, label: capital(stackName(mark)) })), (mark) => toast(mark.label));
+  const marks = [...photo.prints, ...photo.marks.map((mark) => ({ ...mark, label: stackName(mark) }))];
+  return drawPhoto(photo, marks.map((mark) => ({ ...mark, label: capital(mark.label) })), (mark) => toast(mark.label));
 }

@@ -13,13 +13,13 @@ function angleAdvice(degrees) {
   return `The camera looks down at about ${degrees}°. ${advice}`;
 }
 
-export async function camera(page, leaving) {
+export async function camera(page, leaving, number = 0) {
   const picture = h("img.photo", { alt: "What the camera sees", hidden: true });
   const problem = h("p.alert.question", { hidden: true });
   const findings = h("div.column", { role: "status" });
 
   async function check() {
-    const reading = await api("GET", "/camera/reading");
+    const reading = await api("GET", `/camera/reading?camera=${number}`);
     const count = reading.marks.reduce((sum, mark) => sum + mark.pieces.length, 0);
     const lines = [`Pyramids found: ${count}. Is that all of them?`, count > 0 && angleAdvice(reading.elevation), ...reading.advice];
     put(findings, h("ul.card", {}, lines.filter(Boolean).map((line) => h("li", {}, line))), drawSight({ ...reading, url: picture.src }));
@@ -28,10 +28,10 @@ export async function camera(page, leaving) {
   (async () => {
     while (!leaving.aborted) {
       const next = new Image();
-      next.src = `/api/camera/picture?${Date.now()}`;
+      next.src = `/api/camera/picture?camera=${number}&at=${Date.now()}`;
       const arrived = await next.decode().then(() => true, () => false);
       if (arrived) picture.src = next.src;
-      else problem.textContent = await api("GET", "/table").then(({ camera }) => camera?.problem || "The camera has sent no picture.", (error) => error.message);
+      else problem.textContent = await api("GET", "/table").then(({ cameras }) => cameras[number]?.problem || "The camera has sent no picture.", (error) => error.message);
       [picture.hidden, problem.hidden] = [!arrived, arrived];
       await pause(document.hidden || !arrived ? 5 * REFRESH_MS : REFRESH_MS);
     }

@@ -1,7 +1,7 @@
 // Choosing a game, and setting one up.
 
 import { api, today } from "../api.js";
-import { button, capital, choices, field, h, header, icon, link, put, redraw, remembered, sheet, toast } from "../dom.js";
+import { button, capital, choices, field, h, header, icon, link, menu, put, redraw, remembered, sheet, toast } from "../dom.js";
 import { COLOURS } from "../pieces.js";
 import { drawTable } from "../table.js";
 
@@ -15,17 +15,25 @@ function facts({ players, minutes }) {
 
 export async function chooser(page) {
   const games = await api("GET", "/games");
-  const wanted = { players: 0, minutes: 0 };
+  const wanted = { players: 0, minutes: 0, complexity: 0 };
   const list = h("div.list");
-  const fitting = () =>
-    games.filter((game) => (!wanted.players || game.players.includes(wanted.players)) && (!wanted.minutes || game.minutes <= wanted.minutes));
+  const fits = (game) =>
+    (wanted.players ? game.equipped_for.includes(wanted.players) : game.equipped_for.length > 0) &&
+    (!wanted.minutes || game.minutes <= wanted.minutes) && (!wanted.complexity || game.complexity === wanted.complexity);
+  const fitting = () => games.filter(fits);
+  const lacking = games.filter((game) => !game.equipped_for.length);
   const row = (game) => link(`#/games/${game.id}`, [game.name, h("small.aside", {}, facts(game))], game.summary);
   const draw = () => put(list, fitting().length ? fitting().map(row) : h("p.row", {}, "No game fits."));
   const filter = (label, key, values, unit) => field(label, menu([[0, "Any"], ...values.map((value) => [value, unit(value)])], 0, (value) => draw((wanted[key] = value))));
   const counts = [...new Set(games.flatMap((game) => game.players))].sort((a, b) => a - b);
   draw();
   put(page, header("Choose a game"),
-    h("main.narrow", {}, h("div.tiles", {}, filter("Players", "players", counts, String), filter("Time", "minutes", [5, 10, 20, 30], (most) => `Up to ${most} min`)), list),
+    h("main.narrow", {}, 
+      h("div.filters", {}, filter("Players", "players", counts, String), filter("Minutes", "minutes", [5, 10, 20, 30], (most) => `Up to ${most}`),
+        filter("Rules", "complexity", ["simple", "medium", "complex"], capital)),
+      list,
+      lacking.length > 0 && h("details.card", {}, h("summary", {}, "Games that need more than we own"), h("div.list", {}, lacking.map(row))),
+      h("a.button.plain", { href: "#/cupboard" }, "Say what we own")),
     h("footer", {}, button([icon("die"), "Draw one at random"], () => drawAtRandom(fitting()), "grow")),
   );
 }
@@ -48,11 +56,9 @@ export const howToPlay = (game) => [
   game.rulings.length > 0 && [h("h3", {}, "House rulings"), h("ul", {}, game.rulings.map((ruling) => h("li", {}, ruling)))],
 ];
 
+const CLOCKS = [[null, "None"], ...[[3, 2], [5, 5], [10, 0], [15, 10], [30, 0], [30, 30]].map(([minutes, increment]) =>
+  [{ minutes, increment }, `${minutes} min${increment ? ` + ${increment} s` : ""}`])];
 const BASES = { variant: "", "house ruling": "House ruling. ", unknown: "Our guess, not the printed rule. " };
-
-const menu = (options, chosen, choose) =>
-  h("select", { onchange: (event) => choose(options[event.target.selectedIndex][0]) },
-    options.map(([value, text]) => h("option", { selected: value === chosen }, text)));
 
 function optionField(option, values, changed) {
   const set = (value) => changed((values[option.id] = value));
@@ -65,18 +71,20 @@ function optionField(option, values, changed) {
 export async function newMatch(page, leaving, id) {
   const [game, table] = await Promise.all([api("GET", `/games/${id}`), api("GET", "/table")]);
   const setup = { players: game.players.includes(2) ? 2 : game.players[0], options: {}, stand_ins: {} };
-  const match = { names: [remembered.get("name") ?? ""], computers: [], strength: "medium", first: 1, camera: Boolean(table.camera && !table.camera.problem) };
-  const [counts, seats, options, colours, preview] = [1, 2, 3, 4, 5].map(() => h("div.column"));
+  const match = { names: [remembered.get("name") ?? ""], computers: [], strength: "medium", first: 1, camera: table.cameras.some((camera) => !camera.problem) };
+  const terms = { hints: "all", clock: null };
+  const [counts, seats, options, colours, preview, clashes] = [1, 2, 3, 4, 5, 6].map(() => h("div.column"));
   let opening;
 
   async function look() {
     try {
-      opening = await api("POST", `/games/${id}/opening`, setup);
+      opening = await api("POST", `/games/${id}/opening`, { ...setup, date: today() });
     } catch (error) {
       if (!opening) throw error;
       return toast(error.message);
     }
     drawSeats();
+    put(clashes, opening.clashes.map((clash) => h("p.alert.question", {}, clash)));
     const printed = opening.table.markings.length > 0 || opening.table.places.some((place) => place.fill);
     const board = `#/games/${id}/board/${encodeURIComponent(JSON.stringify(setup))}`;
     put(preview, drawTable(opening.table), printed && h("a.button.plain", { href: board }, "Print the board"));
@@ -99,7 +107,10 @@ export async function newMatch(page, leaving, id) {
     const strengths = ["easy", "medium", "strong"].map((strength) => [strength, capital(strength)]);
     redraw(seats, opening.roles.map(seatRow),
       match.computers.length > 0 && choices("Icewatch's strength", strengths, match.strength, (strength) => drawSeats((match.strength = strength))),
-      opening.takes_turns && setup.players > 1 && field("Who goes first", menu(firsts, match.first, (seat) => (match.first = seat))));
+      opening.takes_turns && setup.players > 1 && field("Who goes first", menu(firsts, match.first, (seat) => (match.first = seat))),
+      h("div.tiles", {},
+        game.has_hints && field("Hints", menu([["all", "For everyone"], ["none", "For nobody"], ...firsts.slice(0, -1).map(([seat, role]) => [seat, `Only ${role}`])], terms.hints, (hints) => (terms.hints = hints))),
+        opening.takes_turns && setup.players > 1 && field("Clocks", menu(CLOCKS, terms.clock, (clock) => (terms.clock = clock)))));
   }
 
   async function choosePlayers(players) {
@@ -115,7 +126,9 @@ export async function newMatch(page, leaving, id) {
   async function start() {
     const names = opening.roles.map((_, index) => match.names[index] ?? "");
     const first = match.first || 1 + Math.floor(Math.random() * setup.players);
-    location.replace(`#/matches/${(await api("POST", "/matches", { ...setup, ...match, names, first, game: id, date: today() })).id}`);
+    const agreed = { hints: { all: undefined, none: [] }[terms.hints], clock: terms.clock ?? undefined };
+    if (Number.isInteger(terms.hints)) agreed.hints = [terms.hints];
+    location.replace(`#/matches/${(await api("POST", "/matches", { ...setup, ...match, ...agreed, names, first, game: id, date: today() })).id}`);
   }
 
   await choosePlayers(setup.players);
@@ -123,8 +136,9 @@ export async function newMatch(page, leaving, id) {
   put(page, header(game.name, "#/games"),
     h("main.narrow", {},
       h("p", {}, game.summary),
+      clashes,
       h("section.card", {}, h("h2", {}, "Players"), counts, seats,
-        table.camera && field("Refereed by", menu(watchers, match.camera, (camera) => (match.camera = camera)), table.camera.problem)),
+        table.cameras.length > 0 && field("Refereed by", menu(watchers, match.camera, (camera) => (match.camera = camera)), table.cameras[0].problem)),
       h("details.card", {}, h("summary", {}, "Options and colours"), options, colours),
       h("details.card", {}, h("summary", {}, "How to play"), howToPlay(game)),
       h("section.card", {}, h("h2", {}, "Setting up"), h("p.quiet", {}, game.equipment), preview),

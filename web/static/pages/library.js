@@ -1,6 +1,6 @@
 // Every stored game, and the timeline of one.
 
-import { api, form } from "../api.js";
+import { api, form, today } from "../api.js";
 import { button, fileButton, h, header, link, put, sheet } from "../dom.js";
 import { drawTable } from "../table.js";
 
@@ -18,10 +18,10 @@ export async function library(page) {
     more.hidden = !answer.more;
   }
   await load();
-  const restore = async (file) => (location.hash = `/matches/${(await api("POST", "/imports", form({ file }))).id}`);
+  const restore = async (file) => (location.hash = `/matches/${(await api("POST", "/imports", form({ file, date: today() }))).id}`);
   put(page, header("Library"),
     h("main.narrow", {}, list.children.length ? list : h("p.quiet", {}, "No games yet. Each is saved here as it is played."), more),
-    h("footer", {}, fileButton("Import a saved game", {}, restore, "grow")),
+    h("footer", {}, fileButton("Import a saved game or a record", {}, restore, "grow")),
   );
 }
 

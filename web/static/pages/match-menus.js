@@ -31,10 +31,29 @@ export function seatSheet(view, seat) {
   );
 }
 
-export function menu(view, send) {
+/** The photo is refereed first, so that what is filed is the table as it stands. */
+async function pauseWith(view, photo) {
+  const path = `/matches/${view.id}`;
+  const pause = ({ revision }) => api("POST", `${path}/pause`, form({ revision }));
+  const seen = await api("POST", `${path}/photo`, form({ photo }));
+  const ask = (question, ...children) => {
+    const dialog = sheet(question, children.flat().map((child) => (child.work ? button(child.label, () => child.work().then(() => dialog.close())) : child)));
+  };
+  if (seen.alert) {
+    const problem = [seen.alert.text, ...seen.alert.advice].map((line) => h("p", {}, line));
+    return ask("Settle this first?", problem, { label: "Pause anyway", work: () => pause(seen) });
+  }
+  if (!seen.recent.at(-1).under_way || !seen.turn || seen.photo?.token) return pause(seen);
+  const withTurn = async (turn) => pause(turn === seen.turn ? seen : await api("POST", `${path}/correction`, { revision: seen.revision, turn }));
+  ask("Whose turn is it?", seen.seats.filter((seat) => !seat.out).map((seat) => ({ label: seat.name, work: () => withTurn(seat.number) })));
+}
+
+export function matchMenu(view, send) {
   const path = `/matches/${view.id}`;
   const row = (label, work) => button(label, async () => dialog.close(await work()), "row");
-  const pause = (photo) => send("pause", form({ revision: view.revision, photo }));
+  const marking = () => import("./marking.js");
+  const drawing = document.querySelector(".felt .board");
+  const exportable = !view.has_secrets || view.over;
   const pausable = !view.over && !view.paused;
   const { present, watching } = view.camera;
   const dialog = sheet(view.game.name,
@@ -42,10 +61,19 @@ export function menu(view, send) {
       row("How to play", async () => sheet(`How to play ${view.game.name}`, howToPlay(await api("GET", `/games/${view.game.id}`)))),
       row("Invite a player", async () => invite(await api("GET", "/table"))),
       h("a.row", { href: `#${path}/timeline` }, "Timeline"),
-      pausable && row("Pause", () => pause()),
-      pausable && !watching && fileButton("Pause with a photo", CAMERA, (photo) => pause(photo).then(() => dialog.close()), "row"),
-      present && row(watching ? "Stop the camera watching" : "Turn the camera to this game", () => api("PUT", "/camera", { match: watching ? null : view.id })),
-      (!view.has_secrets || view.over) && h("a.row", { href: `/api${path}/export`, download: true }, "Export as a file"),
+      pausable && row("Pause", () => send("pause", form({ revision: view.revision }))),
+      pausable && !watching && fileButton("Pause with a photo", CAMERA, (photo) => pauseWith(view, photo).then(() => dialog.close()), "row"),
+      present && row(watching ? "Mark this game's part of the table" : "Turn the camera to this game", async () => (await marking()).markArea(view)),
+      present && watching && row("Stop the camera watching", () => api("PUT", "/camera", { match: view.id, watching: false })),
+      pausable && view.photo?.marks && view.table.places.filter((place) => place.site === "fixed").length > 3 &&
+        row("Mark the board", async () => (await marking()).markBoard(view)),
+      exportable && h("a.row", { href: `/api${path}/export`, download: true }, "Export as a file"),
+      exportable && row("Export the turns as text", async () => {
+        const answer = await fetch(`/api${path}/record`);
+        if (!answer.ok) throw new Error((await answer.json()).message);
+        location.assign(answer.url);
+      }),
+      drawing && row("Save a picture of the position", async () => (await import("../picture.js")).savePicture(drawing, `${view.game.id}-${view.id}`)),
       row("Delete", () => confirmed("Delete this game and its photos for good?", "Delete", () => api("DELETE", path).then(() => location.replace("#/")))),
     ),
     h("small", {}, "To resign, offer a draw or put the turn right, tap a player's name. To correct a piece, tap it on the table."),

@@ -1,21 +1,23 @@
 // A match, live.
 
-import { api, follow, form } from "../api.js";
+import { api, follow, form, today } from "../api.js";
+import { timekeeper } from "../clocks.js";
 import { CAMERA, button, choices, fileButton, h, header, icon, put, redraw, toast } from "../dom.js";
 import { editStacks } from "../editor.js";
 import { Entry } from "../entry.js";
+import { jotter } from "../jottings.js";
 import { drawSight } from "../photo.js";
 import { speaker } from "../speech.js";
 import { describe, drawBoard, drawTrays } from "../table.js";
-import { eventText } from "./library.js";
-import { menu, seatSheet } from "./match-menus.js";
+import { eventText, matchRow } from "./library.js";
+import { matchMenu, seatSheet } from "./match-menus.js";
 
+const ELSEWHERE_MS = 3000;
 const ALERTS = { foul: "Foul", question: "A question", waiting: "Set the table" };
 
 export async function match(page, leaving, id) {
   let view = await api("GET", `/matches/${id}`);
   let seat = null; // Whose secrets to show, on a phone that holds several seats.
-  let heardAt = Date.now();
   let legal = null;
   let entry = new Entry();
   let byHand = false;
@@ -26,7 +28,9 @@ export async function match(page, leaving, id) {
   const speech = speaker();
   const [seats, status, alert, board, trays, photo, panel, footer] = ["div.seats", "div", "div.column", "div.felt", "div.trays", "div", "div.column", "footer"].map((part) => h(part));
   const stage = h("div.stage", {}, board, photo);
-  const clock = h("b.points", { role: "timer" });
+  const time = timekeeper(leaving);
+  const notes = jotter(id);
+  const elsewhere = h("div.list");
   const offline = h("p.offline", { role: "status" });
   status.role = "status";
   alert.role = "alert";
@@ -52,7 +56,7 @@ export async function match(page, leaving, id) {
     const stale = moved || !legal || JSON.stringify([next.viewer, next.seats]) !== JSON.stringify([view.viewer, view.seats]);
     speech.announce(next.recent.filter((event) => event.revision > view.revision), next, view);
     view = next;
-    heardAt = Date.now();
+    time.heard(view);
     if (moved) [edits, hint, mending, byHand] = [{}, null, false, byHand && view.recent.at(-1).kind === "step"];
     if (moved && seat && !view.seats[seat - 1].to_act) return lookFrom(null);
     if (stale) fetchActions();
@@ -109,6 +113,7 @@ export async function match(page, leaving, id) {
     return button([
       each.to_act && !view.paused && h("span.marker", { role: "img", "aria-label": "to play" }, "▶"),
       h("span.grow", {}, h("b", {}, each.name), note && h("small", {}, note)),
+      time.face(each.number),
       each.score !== null && h("b.points", {}, `${each.score}`),
     ], () => seatSheet(view, each), (each.to_act && !view.paused) || each.won ? "seat.acting" : "seat");
   }
@@ -137,6 +142,7 @@ export async function match(page, leaving, id) {
       view.timer?.seconds_left === null && player && !view.paused && button("Start the timer", () => send("timer"), "primary"),
       hint && h("section.alert.waiting", { role: "status" },
         h("p", {}, hint.steps[hint.step]),
+        hint.warnings.filter((warning) => warning !== hint.steps[hint.step]).map((warning) => h("small", {}, warning)),
         hint.step < hint.steps.length - 1 ? button("Tell me more", () => drawPlay(hint.step++), "chip") : h("small", {}, hint.why)),
       view.has_secrets && !player && !view.over && h("p.quiet", {}, "This game has secrets. Tap your seat to see yours and to play."),
       held.length > 1 && [
@@ -154,6 +160,7 @@ export async function match(page, leaving, id) {
         view.may_correct_board && !place && button(mending ? "Back to the game" : "Correct the board", () => fetchActions((mending = !mending)).then(drawPlay), "chip"),
         hidden && button("Enter a move by hand", enterByHand, "chip"),
       ),
+      notes.draw(view, drawPlay),
       Object.keys(edits).length > 0 && h("p.quiet", {}, "Your correction is not saved yet. Tap the next place to correct."),
     ];
   }
@@ -196,13 +203,13 @@ export async function match(page, leaving, id) {
         : fileButton([icon("camera"), "Photo"], CAMERA, sendPhoto, "primary.grow")),
       view.over && h("a.button.primary.grow", { href: `#/games/${view.game.id}` }, "Play again"),
       view.has_hints && !view.over && !view.paused && button([icon("hint"), "Hint"], askHint, "tab", { disabled: !view.may_hint }),
-      button([icon("more"), "More"], () => menu(view, send), "tab"),
+      button([icon("more"), "More"], () => matchMenu(view, send), "tab"),
     ]);
     drawPlay();
   }
 
   async function askHint() {
-    const answer = await api("GET", `/matches/${id}/hint?seat=${seat ?? actor ?? 0}`);
+    const answer = await api("GET", `/matches/${id}/hint?seat=${seat ?? actor ?? 0}${notes.query(view)}`);
     if (answer.revision !== view.revision) return;
     hint = { ...answer, step: 0 };
     drawPlay();
@@ -215,18 +222,23 @@ export async function match(page, leaving, id) {
     if (after.revision === before) toast("The photo shows nothing new.");
   }
 
-  const ticking = setInterval(() => {
-    const left = Math.ceil((view.timer?.seconds_left ?? -1) - (Date.now() - heardAt) / 1000);
-    clock.textContent = left < 0 ? "" : `${Math.floor(left / 60)}:${`${left % 60}`.padStart(2, "0")}`;
-  }, 500);
-  leaving.addEventListener("abort", () => clearInterval(ticking));
+  /** A player in several games at once is told where else it is their turn. */
+  async function lookElsewhere() {
+    if (document.hidden || !view.seats.some((each) => each.holder === "you")) return;
+    const { matches } = await api("GET", "/matches");
+    const waiting = matches.filter((other) => other.your_turn && other.id !== view.id && other.date === today());
+    refresh(elsewhere, waiting, () => waiting.map(matchRow));
+  }
+  const looking = setInterval(() => lookElsewhere().catch(() => {}), ELSEWHERE_MS);
+  leaving.addEventListener("abort", () => clearInterval(looking));
 
   const trouble = (error) => {
     if (error?.status === 404 || error?.status === 401) location.replace("#/");
     offline.textContent = error ? "Reconnecting…" : "";
   };
-  put(page, header(view.game.name, "#/", clock, speech.toggle), offline,
-    h("main.match", {}, h("div.column.heading", {}, seats, status, alert), stage, h("div.column.controls", {}, panel, trays)), footer);
+  put(page, header(view.game.name, "#/", time.timer, speech.toggle), offline,
+    h("main.match", {}, h("div.column.heading", {}, elsewhere, seats, status, alert), stage, h("div.column.controls", {}, panel, trays)), footer);
+  time.heard(view);
   draw();
   const afresh = follow(() => `/matches/${id}?${query()}`, show, trouble, leaving);
 }

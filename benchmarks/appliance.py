@@ -1,0 +1,175 @@
+"""What a server survives: `python -m benchmarks.appliance {kills,crowd,marathon,library}`. Linux only."""
+
+import argparse
+import http.client
+import tempfile
+import threading
+import time
+from collections import Counter
+from collections.abc import Callable, Iterator
+from contextlib import closing, suppress
+from pathlib import Path
+from random import Random
+from typing import Any
+
+import numpy as np
+
+from benchmarks.serving import Phone, served
+from referee.club import Club
+from referee.store import Store
+from rules import registry
+from simulator.players import play_out
+from simulator.stage import Stage
+from vision.photos import to_jpeg
+
+_GAMES = ("martian-chess", "homeworlds", "volcano", "pharaoh", "petal-battle", "hijinks")
+_GONE = (OSError, http.client.HTTPException, ValueError)
+
+
+def step(phone: Phone, view: Any, rng: Random) -> Any:
+    """One random action by touch, or a new game if this one is over."""
+    if view["over"]:
+        return phone.ask("/matches", {"game": view["game"]["id"]})
+    action = rng.choice(phone.ask(f"/matches/{view['id']}/actions")["actions"])
+    return phone.ask(f"/matches/{view['id']}/actions", {"revision": view["revision"], "action": action["text"]})
+
+
+def kills(data: Path, count: int) -> str:
+    rng, shown, steps = Random(0), None, 0
+    for _ in range(count + 1):
+        with served(data) as server:
+            phone = Phone(server.port)
+            if shown:
+                kept = phone.ask(f"/matches/{shown['id']}/events/{shown['revision']}")
+                if kept.get("table") != shown["table"]:
+                    raise SystemExit(f"Revision {shown['revision']} of match {shown['id']} was shown and is lost.")
+            shown = phone.ask(f"/matches/{shown['id']}") if shown else phone.ask("/matches", {"game": _GAMES[0]})
+            shown = step(phone, shown, rng)
+            threading.Timer(rng.uniform(0, 0.15), server.process.kill).start()
+            with suppress(*_GONE):
+                while True:
+                    shown, steps = step(phone, shown, rng), steps + 1
+    return f"{count} kills at random moments in {steps} turns: every turn that was shown was kept, and play went on"
+
+
+def crowd(data: Path, phones: int, seconds: float = 30) -> str:
+    """Each game gets an action every second. All the while one phone asks for hints and another sends photos."""
+    sent: dict[tuple[int, int], float] = {}
+    delays: list[float] = []
+    others: list[float] = []
+    counts, stop, photo = Counter[str](), threading.Event(), _photo()
+    with served(data) as server:
+        host = Phone(server.port)
+        games = [host.ask("/matches", {"game": game}) for game in _GAMES]
+        spare = host.ask("/matches", {"game": "martian-chess"})["id"]
+        host.ask("/scores", photo), host.ask(f"/matches/{spare}/hint")
+
+        def following(phone: Phone, view: Any) -> Iterator[None]:
+            while True:
+                last, view = view, phone.ask(f"/matches/{view['id']}?after={view['tag']}")
+                heard = range(last["revision"] + 1, view["revision"] + 1)
+                delays.extend(time.perf_counter() - sent[view["id"], revision] for revision in heard)
+                yield time.sleep(1) if view["tag"] == last["tag"] else None
+
+        def playing(phone: Phone, view: Any) -> Iterator[None]:
+            rng = Random(view["id"])
+            while not view["over"]:
+                action = rng.choice(phone.ask(f"/matches/{view['id']}/actions")["actions"])["text"]
+                yield time.sleep(rng.uniform(0.5, 1.5))
+                sent[view["id"], view["revision"] + 1] = time.perf_counter()
+                view = phone.ask(f"/matches/{view['id']}/actions", {"revision": view["revision"], "action": action})
+
+        def asking(phone: Phone, path: str, body: object, pause: float) -> Iterator[None]:
+            while True:
+                began, answer = time.perf_counter(), phone.ask(path, body)
+                counts[f"{path.split('/')[-1]}{' refused' * ('message' in answer)}"] += 1
+                others.extend([time.perf_counter() - began] * (path == "/table"))
+                yield time.sleep(pause)
+
+        def run(work: Callable[..., Iterator[None]], *arguments: object) -> None:
+            try:
+                for _ in work(Phone(server.port), *arguments):
+                    if stop.is_set():
+                        return
+            except _GONE:
+                counts["hung or dropped"] += not stop.is_set()
+
+        jobs: list[tuple[Any, ...]] = [(following, games[number % len(games)]) for number in range(phones)]
+        jobs += [(playing, view) for view in games]
+        jobs += [
+            (asking, "/scores", photo, 0),
+            (asking, f"/matches/{spare}/hint", None, 0),
+            (asking, "/table", None, 0.2),
+        ]
+        for job in jobs:
+            threading.Thread(target=run, args=job, daemon=True).start()
+        time.sleep(seconds)
+        stop.set()
+    median, slow = np.percentile(delays, [50, 95]) * 1000
+    return (
+        f"{phones} phones on {len(games)} games: {len(delays)} verdicts arrived in {median:.0f} ms at the median and "
+        f"{slow:.0f} ms at the 95th percentile. "
+        f"The slowest other request took {1000 * max(others):.0f} ms; {dict(+counts)}"
+    )
+
+
+def marathon(data: Path, turns: int) -> str:
+    """Every game by turns, with a photo read every 50 turns and a hint every 500."""
+    rng, photo, sizes = Random(0), _photo(), []
+    with served(data) as server:
+        phone = Phone(server.port)
+        views = [phone.ask("/matches", {"game": game}) for game in _GAMES]
+        for turn in range(turns):
+            number = turn % len(views)
+            while (view := step(phone, views[number], rng))["recent"][-1]["kind"] == "step":
+                views[number] = view
+            views[number] = view
+            if turn % 50 == 0:
+                phone.ask("/scores", photo)
+            if turn % 500 == 0:
+                phone.ask(f"/matches/{views[turn // 500 % 2]['id']}/hint")
+            if (turn + 1) % (turns // 5) == 0:
+                sizes.append(f"{server.megabytes():.0f}")
+    return f"{turns} turns: {', '.join(sizes)} MB after each fifth, with the hint process"
+
+
+def library(data: Path, most: int) -> str:
+    game, lines = registry.find("martian-chess"), []
+    actions = play_out(game.start(), Random(0))
+    for count in (most // 10, most):
+        with closing(Store(data)) as store:
+            first = Club(store).start(game.start())
+            for action in actions:
+                first.play("guest", first.now.event.revision, str(action))
+            events = store.events(first.id)
+            for _ in range(count - first.id):
+                store.create(game.id, "", first.now.seats, events)
+        starts, listings = [], []
+        for _ in range(5):
+            with served(data) as server:
+                began = time.perf_counter()
+                Phone(server.port).ask("/matches")
+                listings.append(time.perf_counter() - began)
+                starts.append(server.seconds_to_start)
+        lines.append(f"{count} games: serving in {np.median(starts):.2f} s, listed in {np.median(listings):.3f} s")
+    return "\n".join(lines)
+
+
+def _photo() -> bytes:
+    table = registry.find("ice-towers").start().layout().tidy()
+    return to_jpeg(Stage.around([table], 3, size=(2000, 1500)).photograph(table).picture)
+
+
+def main() -> None:
+    trials = {"kills": (kills, 200), "crowd": (crowd, 60), "marathon": (marathon, 10_000), "library": (library, 1000)}
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("trial", choices=list(trials))
+    parser.add_argument("size", type=int, nargs="?", help="how many kills, phones, turns or games")
+    given = parser.parse_args()
+    trial, usual = trials[given.trial]
+    with tempfile.TemporaryDirectory() as data:
+        print(trial(Path(data), given.size or usual))  # type: ignore[operator]
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,76 @@
+"""What has been learnt of this table's own pyramids, cards and dice, kept from one evening to the next."""
+
+import io
+import json
+import zipfile
+from collections.abc import Mapping, Sequence
+
+from referee.store import Store
+from rules.pieces import Piece
+from vision.album import Album, Name
+from vision.palette import Palette
+from vision.photos import PHOTO_SIDE
+from vision.reading import Reading, SeenPrint
+
+_EXAMPLE = "example"
+_MOST_EXAMPLES = 200
+_EXAMPLES_VERSION = 1
+
+
+class OwnSet:
+    def __init__(self, store: Store) -> None:
+        self._store = store
+        colours, faces = store.note("palette"), store.note("album")
+        self.palette = Palette.restore(colours) if colours else Palette()
+        self.album = Album.restore(faces) if faces else Album()
+
+    def learn_colours(self, reading: Reading, truths: Mapping[int, Sequence[Piece]]) -> None:
+        """`truths` gives what stacks of the reading really hold."""
+        self._keep(self.palette.taught(reading, truths), self.album)
+
+    def learn_faces(self, names: Sequence[tuple[SeenPrint, Name]]) -> None:
+        album = self.album
+        for seen, name in names:
+            album = album.taught(name, seen.likeness)
+        self._keep(self.palette, album)
+
+    def forget(self) -> None:
+        self._keep(Palette(), Album())
+        for number, _ in self._store.keepsakes(_EXAMPLE):
+            self._store.discard(_EXAMPLE, number)
+
+    def _keep(self, palette: Palette, album: Album) -> None:
+        if palette != self.palette:
+            self._store.set_note("palette", palette.stored())
+        if album != self.album:
+            self._store.set_note("album", album.stored())
+        self.palette, self.album = palette, album
+
+    def keep_example(self, jpeg: bytes, reading: Reading, truths: Mapping[int, Sequence[Piece]]) -> None:
+        """A photo that players corrected. It stays on this machine unless the host exports it."""
+        scale = min(1.0, PHOTO_SIDE / max(reading.camera.size))
+        stacks = [
+            {
+                "outline": [[round(x * scale), round(y * scale)] for x, y in sighting.outline_px],
+                "flat": stack.flat,
+                "read": [piece.code for piece in stack.pieces],
+                "agreed": [piece.code for piece in truths[index]] if index in truths else None,
+            }
+            for index, (stack, sighting) in enumerate(zip(reading.table.stacks, reading.sightings, strict=True))
+        ]
+        labels = {"version": _EXAMPLES_VERSION, "labels_by": "model-labelled, then corrected at the table"}
+        self._store.keep(_EXAMPLE, labels | {"stacks": stacks}, jpeg, most=_MOST_EXAMPLES)
+
+    @property
+    def examples(self) -> int:
+        return len(self._store.keepsakes(_EXAMPLE))
+
+    def export_examples(self) -> bytes:
+        """A zip file of each photo, with its labels beside it."""
+        file = io.BytesIO()
+        with zipfile.ZipFile(file, "w") as archive:
+            for number, labels in self._store.keepsakes(_EXAMPLE):
+                if kept := self._store.keepsake(_EXAMPLE, number):
+                    archive.writestr(f"{number:05}.jpg", kept[1])
+                    archive.writestr(f"{number:05}.json", json.dumps(labels))
+        return file.getvalue()

@@ -1,0 +1,33 @@
+"""What a player does on a page."""
+
+from playwright.sync_api import expect
+
+from referee.store import Seat
+from rules import registry
+
+expect.set_options(timeout=90_000)
+
+
+def started(server, game, **terms):
+    return f"matches/{server.club.start(registry.find(game).start(), [Seat('South'), Seat('North')], **terms).id}"
+
+
+def press(page, *names):
+    for name in names:
+        page.get_by_role("button", name=name).last.tap()
+
+
+def move(page, *places):
+    expect(page.locator(".controls small").first).to_contain_text("Move")
+    for place in places:
+        page.locator(f"[data-place={place}]").tap()
+
+
+def shows(page, heading):
+    expect(page.get_by_role("heading", name=heading)).to_be_visible()
+
+
+def send(page, label, jpeg):
+    page.get_by_label(label, exact=False).first.set_input_files(
+        {"name": "a.jpg", "mimeType": "image/jpeg", "buffer": jpeg}
+    )

@@ -1,0 +1,211 @@
+"""The pages around a game: choosing, clocks, records, saved tables, teaching, and marking what the camera sees."""
+
+import re
+import time
+from contextlib import closing
+from dataclasses import replace
+
+import numpy as np
+from axe_playwright_python.sync_playwright import Axe
+from PIL import Image
+from playwright.sync_api import expect
+
+from referee.store import Store
+from rules import registry
+from rules.layout import Site
+from rules.pieces import Piece
+from rules.table import Card, Stack, Table
+from simulator.stage import Stage
+from tests.web.tapping import move, press, send, shows, started
+from vision.photos import to_jpeg
+from web.server import Server
+
+SCATTER = {"r3": (-90, 0), "g2": (-30, 60), "b1": (20, -40), "y3": (90, 30), "r1": (50, 90), "b3": (-60, -70)}
+
+
+def scattered(codes):
+    return Table(tuple(Stack((Piece.parse(code),), SCATTER[code]) for code in codes))
+
+
+def photo_of(table, of=None, seed=5):
+    return to_jpeg(Stage.around([of or table], seed, elevation=55).photograph(table).picture)
+
+
+def test_no_page_has_a_serious_accessibility_fault(server, phone, photographs):
+    match, page = started(server, "martian-chess", clock={"minutes": 5, "increment": 0}), phone(server)
+    places = ["", "games", "games/volcano", "cupboard", "players", "tables", "counters", "teach", "throwdown"]
+    for theme in ("light", "dark"):
+        page.emulate_media(color_scheme=theme)
+        for place in (*places, "matches", f"{match}/timeline", started(server, "zark-city"), match):
+            page.goto("about:blank")
+            page.goto(f"{server.address}/#/{place}")
+            page.locator("h1").wait_for()
+            if place == match:
+                send(page.locator("footer"), "Photo", photographs["opening" if theme == "light" else "fouled"])
+                page.locator(".photo .seen").first.wait_for()
+                expect(page.locator("footer [aria-busy=true]")).to_have_count(0)
+            page.evaluate(Axe().axe_script)
+            found = page.evaluate("axe.run()")["violations"]
+            faults = [(v["id"], v["nodes"][0]["html"]) for v in found if v["impact"] in ("serious", "critical")]
+            assert (place, faults) == (place, [])
+
+
+def test_games_are_chosen_by_what_the_table_owns_and_clashes_are_named(server, phone):
+    page = phone(server, link=server.door.invitation(server.address, host=True) + "#/cupboard")
+    page.get_by_label("Volcano board").uncheck()
+    press(page, "Save")
+    shows(page, "Choose a game")
+    expect(page.get_by_role("link", name="Pharaoh")).to_be_hidden()
+    page.get_by_label("Rules").select_option("Complex")
+    expect(page.locator("main > .list a")).to_have_text([re.compile("^Homeworlds")])
+
+    page.goto(f"{server.address}/#/games/ice-dice")
+    press(page, "Start")
+    shows(page, "to play")
+    page.goto(f"{server.address}/#/games/give-or-take")
+    expect(page.get_by_text("Ice Dice is using the Pyramid die.")).to_be_visible()
+
+
+def test_clocks_hints_for_one_seat_a_record_and_a_picture(server, phone):
+    page = phone(server, "games/martian-chess")
+    page.get_by_label("Player 1's name").fill("Zoë")
+    page.get_by_label("Hints").select_option("Only Player 2")
+    page.get_by_label("Clocks").select_option("5 min + 5 s")
+    press(page, "Start")
+    expect(page.locator(".clock")).to_have_text(["5:00", "5:00"])
+    expect(page.get_by_role("button", name="Hint")).to_be_disabled()
+    move(page, "c3", "d4")
+    expect(page.get_by_role("button", name="Hint")).to_be_enabled()
+    expect(page.locator(".clock").last).to_contain_text("4:5")
+
+    with page.expect_download() as picture:
+        press(page, "More", "Save a picture")
+    assert len(Image.open(picture.value.path()).convert("RGB").getcolors(10**6)) > 50
+    with page.expect_download() as record:
+        press(page, "More", "Export the turns")
+    assert record.value.path().read_text().endswith("c3-d4\n")
+
+    press(page, "Player 2", "Resign", "Resign")
+    shows(page, "Zoë wins")
+    page.goto(f"{server.address}/#/players")
+    press(page, "Zoë")
+    for game in ("Volcano", "Hijinks"):
+        page.get_by_label("Add a game").select_option(game)
+        expect(page.get_by_role("button", name=f"Raise {game}")).to_be_visible()
+    press(page, "Raise Volcano")
+    expect(page.get_by_text("First Class Space Cadet · likes Volcano")).to_be_attached()
+
+
+def test_any_table_is_saved_and_set_up_again_from_elsewhere(server, phone):
+    whole = scattered(SCATTER)
+    page = phone(server, "tables")
+    page.get_by_label("What is it?").fill("<b>Zendo")
+    send(page.locator("footer"), "Save", photo_of(whole))
+    shows(page, "<b>Zendo")
+    send(page, "Check the set-up", photo_of(scattered(SCATTER.keys() - {"y3"}), whole, seed=7))
+    shows(page, "5 of 6 are in place")
+    expect(page.get_by_text("Put an upright yellow Large at the right side.")).to_be_visible()
+    expect(page.locator("footer [aria-busy=true]")).to_have_count(0)
+    send(page, "Check the set-up", photo_of(whole, seed=7))
+    shows(page, "The table is set up")
+
+
+def test_counters_are_worth_1_5_and_25(server, phone):
+    page = phone(server, "counters")
+    send(page.locator("footer"), "Count", photo_of(scattered(SCATTER)))
+    for colour, points in {"Red": 26, "Blue": 26, "Yellow": 25, "Green": 5}.items():
+        expect(page.locator(".seat", has_text=colour)).to_have_text(f"{colour}{points}")
+
+
+def test_cards_with_only_pictures_are_known_once_they_are_taught(server, phone):
+    cards = [Card(f"art {n}", "", (80 * n - 80, 0)) for n in range(3)]
+    stage = Stage.around([Table(cards=tuple(cards))], 5, elevation=70)
+    page = phone(server, "teach")
+    page.get_by_label("What to teach").select_option("Twin Win: trees")
+    send(page.locator("footer"), "Show it", to_jpeg(stage.photograph(Table(cards=tuple(cards))).picture))
+    press(page, "Learn these")
+    expect(page.get_by_text("3 cards and faces")).to_be_visible()
+
+    turned = Table(cards=(replace(cards[2], at=(-50, 5), heading=250), replace(cards[0], at=(55, 0), heading=80)))
+    page.goto(f"{server.address}/#/counters")
+    send(page.locator("footer"), "Count", to_jpeg(stage.relit(1).photograph(turned).picture))
+    for name in ("Tree of yellow", "Tree of red"):
+        expect(page.get_by_label(name)).to_be_attached()
+
+
+def test_a_game_under_way_is_filed_with_one_photo(server, phone):
+    state = registry.find("martian-chess").start()
+    for turn in ("c3-d4", "b6-a5", "c2-c3", "c7-d6"):
+        state = state.play(*state.read_turn(turn))
+    page = phone(server, started(server, "martian-chess"))
+    press(page, "More")
+    send(page, "Pause with a photo", photo_of(state.layout().tidy(), seed=3))
+    page.get_by_role("dialog", name="Whose turn is it?").get_by_role("button", name="North").tap()
+    shows(page, "Paused")
+    filed = server.club.match(1).now.state
+    assert (filed.position(), filed.turn) == (state.position(), 2)
+
+
+class Mounted:
+    name, live, stills, fps = "over both", True, False, None
+
+    def __init__(self, picture):
+        self.picture = picture
+
+    def read(self):
+        time.sleep(0.05)
+        return self.picture
+
+
+def tap_picture(page, x, y):
+    picture = page.locator(".marking img")
+    expect(picture).not_to_have_js_property("naturalWidth", 0)
+    box = picture.bounding_box()
+    page.locator(".marking").tap(position={"x": x * box["width"], "y": y * box["height"]})
+
+
+def test_two_games_share_one_camera_in_marked_areas(tmp_path, phone):
+    game = "martian-chess"
+    opening = registry.find(game).start()
+    tables = [state.layout().tidy() for state in (opening, opening.play(*opening.read_turn("c3-d4")))]
+    stage = Stage.around(tables, 3, size=(960, 900), elevation=60)
+    before, after = (stage.photograph(table).picture for table in tables)
+    camera = Mounted(np.hstack([before, before]))
+    with closing(Store(tmp_path)) as store, Server(store, "127.0.0.1", 0, [camera], False) as server:
+        pages = [phone(server, started(server, game)) for _ in range(2)]
+        for page, left in zip(pages, (0.0, 0.5), strict=True):
+            press(page, "More", "Turn the camera")
+            tap_picture(page, left + 0.01, 0.02)
+            tap_picture(page, left + 0.49, 0.98)
+            press(page, "This part")
+            expect(page.get_by_text("is set up")).to_be_visible()
+        camera.picture = np.hstack([before, after])
+        shows(pages[1], "North to play")
+        shows(pages[0], "South to play")
+
+
+def test_an_empty_board_is_found_from_taps_on_its_corners(server, phone):
+    opening = registry.find("pharaoh").start()
+    rolled = opening.play(opening.parse_action("0 roll 1,2"))
+    entered = rolled.play(next(action for action in rolled.actions() if action.verb() == "enter"))
+
+    def table(state):
+        """The waiting pieces stand well away from where they are drawn, so they say nothing of the board."""
+        places = (p if p.site is Site.FIXED else replace(p, at=(p.at[0] + 75, p.at[1])) for p in state.layout())
+        return replace(state.layout(), places=tuple(places)).tidy()
+
+    stage = Stage.around([table(opening)], 3, elevation=55)
+    page = phone(server, started(server, "pharaoh"))
+    send(page.locator("footer"), "Photo", to_jpeg(stage.photograph(table(opening)).picture))
+    page.locator(".photo .seen").first.wait_for()
+    press(page, "More", "Mark the board")
+    spaces = {str(place): place for place in opening.layout()}
+    for _ in range(4):
+        asked = page.get_by_role("dialog").get_by_role("status").inner_text()
+        place = spaces[asked.removeprefix("In the photo, tap the middle of ").partition(". It")[0]]
+        tap_picture(page, *stage.viewpoint.to_pixels((*place.centre, 0)) / stage.viewpoint.size)
+    press(page, "Save")
+    expect(page.get_by_role("dialog")).to_be_hidden()
+    send(page.locator("footer"), "Photo", to_jpeg(stage.photograph(table(entered)).picture))
+    square = next(place for place in entered.layout() if place.site is Site.FIXED and place.stacks)
+    expect(page.get_by_label(f"{square}: {square.pieces[0]}")).to_be_visible()

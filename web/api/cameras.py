@@ -1,0 +1,56 @@
+"""The server's own cameras."""
+
+from apiflask import APIBlueprint
+from flask import Response
+
+from referee.cameras import Post
+from referee.errors import NotFound
+from vision.photos import PHOTO_SIDE, Picture, to_jpeg
+from web import inputs
+from web.drawing import Json
+from web.services import services
+from web.views import check_pictures_allowed, sight_view
+
+routes = APIBlueprint("cameras", __name__)
+
+
+@routes.put("/camera")
+@routes.input(inputs.Watching)
+def watch(json_data: Json) -> tuple[str, int]:
+    """Turn a camera, or a part of its view, to a match. With no match, it stops watching all that it was."""
+    cameras, camera = services().cameras, json_data["camera"]
+    if json_data["match"] is None:
+        for match in cameras.watched(camera):
+            cameras.watch(match, None)
+    else:
+        post = Post(camera, *json_data["area"]) if json_data["watching"] else None
+        cameras.watch(services().club.match(json_data["match"]), post)
+    return "", 204
+
+
+@routes.get("/camera/picture")
+@routes.input(inputs.WhichCamera, location="query")
+def picture(query_data: Json) -> Response:
+    """A camera's newest frame, as a JPEG."""
+    return Response(to_jpeg(newest_frame(query_data["camera"]), PHOTO_SIDE, quality=70), mimetype="image/jpeg")
+
+
+@routes.get("/camera/reading")
+@routes.input(inputs.WhichCamera, location="query")
+def reading(query_data: Json) -> Json:
+    """What can be read in the newest frame, and advice on aiming."""
+    sight = services().lookout.look(newest_frame(query_data["camera"]))
+    seen = sight.reading
+    return sight_view(sight, f"/api/camera/picture?camera={query_data['camera']}") | {
+        "elevation": round(seen.camera.elevation) if seen.sightings else None,
+        "advice": [doubt.text for doubt in seen.doubts if doubt.stack is None],
+    }
+
+
+def newest_frame(camera: int) -> Picture:
+    feed = services().cameras.feed(camera)
+    for match in services().cameras.watched(camera):
+        check_pictures_allowed(match)
+    if feed.frame is None:
+        raise NotFound(feed.problem or "The camera has sent no picture.")
+    return feed.frame
