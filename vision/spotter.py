@@ -43,10 +43,8 @@ class PrintSpotter:
             scale = min(scale, scaler.most)
             return scale, self.look(scaler, scale)
 
-        if per_mm:
-            scale, spots = look(BEST_PER_MM / per_mm)
-        else:
-            scale, spots = max((look(size / scaler.side) for size in _FIRST_LOOKS), key=lambda seen: _promise(seen[1]))
+        coarse, fine = (size / scaler.side for size in _FIRST_LOOKS)
+        scale, spots = max(look(coarse), look(BEST_PER_MM / per_mm if per_mm else fine), key=lambda s: _promise(s[1]))
         for _ in range(2):
             per_mm = _scale_of(spots)
             if not per_mm or abs(np.log(min(BEST_PER_MM / per_mm, scaler.most) / scale)) < np.log(_CLOSE_ENOUGH):

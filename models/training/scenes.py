@@ -23,6 +23,7 @@ from vision.crops import Axis
 
 SIDE = 384
 _LARGE_PX = (26, 62)
+_EMPTY = 0.18
 _WITH_CARDS = 0.18
 _COLOURS = list(Colour)
 _PHOTOS = "astronaut coffee chelsea rocket brick grass gravel page text coins camera immunohistochemistry"
@@ -52,7 +53,7 @@ class Scene:
 
 
 def random_scene(rng: Generator) -> Scene:
-    empty = rng.random() < 0.1
+    empty = rng.random() < _EMPTY
     least, most = (15, 150) if empty else _LARGE_PX
     per_mm = np.exp(rng.uniform(np.log(least), np.log(most))) / Size.LARGE.base_mm
     elevation = min(89.9, rng.uniform(18, 96) if rng.random() < 0.5 else rng.uniform(33, 68))
@@ -72,7 +73,8 @@ def random_scene(rng: Generator) -> Scene:
         thing = clutter.oddment(rng, at, dice=True)
         oddments.append(thing)
         taken.append((at, thing["reach"][:, :2].max() * 1.1))
-    dealt = rng.random() < _WITH_CARDS
+    # Seen close, the pips of a card pass for pyramids.
+    dealt = rng.random() < _WITH_CARDS * (3 if empty else 1)
     cards = tuple(strew_cards(rng, view)) if dealt else ()
     dice = tuple(any_die(rng, anywhere(rng, view)) for _ in range(rng.integers(0, 4) * dealt))
     taken += [(die.at, 12) for die in dice]
