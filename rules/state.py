@@ -71,7 +71,9 @@ class State:
             playing = tuple(self.playing())
             if self.resigned and len(playing) <= 1:
                 names = " and ".join(self.name(seat) for seat in sorted(self.resigned))
-                return Outcome(playing, f"{names} resigned.")
+                # If others went out by the rules, the game ended by those and not by an earlier resignation.
+                by_the_rules = len(self.resigned) < self.setup.players - 1 and self.result()
+                return by_the_rules or Outcome(playing, f"{names} resigned.")
             if self.drawing.issuperset(playing):
                 return Outcome((), "The players agreed to a draw.")
         return self.result()

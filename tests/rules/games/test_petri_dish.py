@@ -136,3 +136,10 @@ def test_a_whole_turn_is_traced_in_an_order_that_the_dice_allow():
 def test_an_infection_from_afar_is_named():
     state, after = position(M0="r1", M4="b1"), position(M0="r1", M4="r1")
     assert list(map(str, state.interpret(state.layout(), after.layout()))) == ["1 infect M4"]
+
+
+def test_an_earlier_resignation_is_not_given_as_the_reason_for_a_win():
+    state = GAME.start(GAME.setup(3))
+    state = state.play(state.parse_action("3 resign"))
+    alone = state.but(germs=frozenset(germ for germ in state.germs if germ[1].colour == "red"))
+    assert alone.outcome() == ((1,), "Red is the last colony in the dish.")
