@@ -64,32 +64,32 @@ def crowd(data: Path, phones: int, seconds: float = 30) -> str:
         spare = host.ask("/matches", {"game": "martian-chess"})["id"]
         host.ask("/scores", photo), host.ask(f"/matches/{spare}/hint")
 
-        def following(phone: Phone, view: Any) -> Iterator[None]:
+        def following(phone: Phone, view: Any) -> Iterator[float]:
             while True:
                 last, view = view, phone.ask(f"/matches/{view['id']}?after={view['tag']}")
                 heard = range(last["revision"] + 1, view["revision"] + 1)
                 delays.extend(time.perf_counter() - sent[view["id"], revision] for revision in heard)
-                yield time.sleep(1) if view["tag"] == last["tag"] else None
+                yield float(view["tag"] == last["tag"])
 
-        def playing(phone: Phone, view: Any) -> Iterator[None]:
+        def playing(phone: Phone, view: Any) -> Iterator[float]:
             rng = Random(view["id"])
             while not view["over"]:
                 action = rng.choice(phone.ask(f"/matches/{view['id']}/actions")["actions"])["text"]
-                yield time.sleep(rng.uniform(0.5, 1.5))
+                yield rng.uniform(0.5, 1.5)
                 sent[view["id"], view["revision"] + 1] = time.perf_counter()
                 view = phone.ask(f"/matches/{view['id']}/actions", {"revision": view["revision"], "action": action})
 
-        def asking(phone: Phone, path: str, body: object, pause: float) -> Iterator[None]:
+        def asking(phone: Phone, path: str, body: object, pause: float) -> Iterator[float]:
             while True:
                 began, answer = time.perf_counter(), phone.ask(path, body)
                 counts[f"{path.split('/')[-1]}{' refused' * ('message' in answer)}"] += 1
                 others.extend([time.perf_counter() - began] * (path == "/table"))
-                yield time.sleep(pause)
+                yield pause
 
-        def run(work: Callable[..., Iterator[None]], *arguments: object) -> None:
+        def run(work: Callable[..., Iterator[float]], *arguments: object) -> None:
             try:
-                for _ in work(Phone(server.port), *arguments):
-                    if stop.is_set():
+                for pause in work(Phone(server.port), *arguments):
+                    if stop.wait(pause):
                         return
             except _GONE:
                 counts["hung or dropped"] += not stop.is_set()

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from functools import lru_cache
 
 from referee.errors import Refused
-from referee.match import COMPUTER, unpack
+from referee.moment import COMPUTER, unpack
 from referee.store import Store
 from rules import registry
 

@@ -9,7 +9,8 @@ from marshmallow import EXCLUDE, Schema, ValidationError, fields, validate
 
 from referee.club import Club
 from referee.errors import Refused
-from referee.match import Kind, Match, pack
+from referee.match import Match
+from referee.moment import Kind, pack
 from referee.store import Event, Seat, Store
 from rules import registry
 from rules.state import State
@@ -125,10 +126,10 @@ def _parsed(data: bytes) -> dict[str, Any]:
         raise Refused("This is not a game saved by Icewatch, or it is cut short: it is not JSON.") from None
     if not isinstance(file, dict) or file.get("format") != FORMAT:
         raise Refused("This is not a game saved by Icewatch.")
-    if file.get("version") != VERSION:
-        raise Refused(
-            f"This game is saved in version {file.get('version')!r} of the format. Upgrade Icewatch to open it."
-        )
+    if type(version := file.get("version")) is not int:
+        raise Refused("This saved game is damaged: its version is not a whole number.")
+    if version != VERSION:
+        raise Refused(f"This game is saved in version {version} of the format. Upgrade Icewatch to open it.")
     try:
         return _File().load(file)
     except ValidationError as error:

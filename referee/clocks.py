@@ -5,7 +5,8 @@ from collections.abc import Callable
 from contextlib import suppress
 from typing import NamedTuple
 
-from referee.match import Kind, Match
+from referee.match import Match
+from referee.moment import Kind
 from referee.store import Store, StoreError
 
 _VERSION = 1

@@ -7,7 +7,8 @@ from typing import Any
 from weakref import WeakValueDictionary
 
 from referee.errors import NotFound
-from referee.match import Kind, Match, pack
+from referee.match import Match
+from referee.moment import Kind, pack
 from referee.store import Event, Seat, Store
 from rules.state import State
 

@@ -7,7 +7,8 @@ from dataclasses import dataclass, field
 from weakref import WeakKeyDictionary
 
 from referee.errors import Refused
-from referee.match import Kind, Match
+from referee.match import Match
+from referee.moment import Kind
 from referee.own_set import OwnSet
 from referee.store import Store
 from rules.pieces import Piece

@@ -1,16 +1,15 @@
 """One match: its log, its seats, and everything that players may do to it."""
 
-import json
 import threading
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass, replace
-from enum import StrEnum
+from dataclasses import replace
 from random import SystemRandom
 from typing import Any
 
 from referee.bell import Bell
 from referee.errors import Forbidden, NotFound, OutOfDate, Refused
+from referee.moment import COMPUTER, Kind, Moment, pack, unpack
 from referee.store import Entry, Event, Seat, Store
 from referee.tracking import Event as Verdict
 from referee.tracking import Tracker
@@ -20,79 +19,6 @@ from rules.pieces import Piece
 from rules.stand_ins import undressed
 from rules.state import State
 from rules.table import Point, Stack, Table
-
-COMPUTER = "icewatch"
-"""The holder of a seat that Icewatch plays."""
-
-
-class Kind(StrEnum):
-    START = "start"
-    STEP = "step"
-    """An action that leaves the turn open."""
-    TURN = "turn"
-    FOUL = "foul"
-    QUESTION = "question"
-    WAITING = "waiting"
-    """The table does not match the game yet."""
-    SET = "set"
-    """The camera set the position outright."""
-    CLEARED = "cleared"
-    """The table was put right, or settled a question by itself."""
-    ANSWER = "answer"
-    """A question answered, or a foul let stand."""
-    UNDO = "undo"
-    CORRECTION = "correction"
-    PAUSE = "pause"
-    RESUME = "resume"
-
-
-@dataclass(frozen=True)
-class Moment:
-    """All of a match at one revision. It never changes, so pages are drawn from it with no lock."""
-
-    event: Event
-    state: State
-    seats: tuple[Seat, ...]
-
-    @property
-    def paused(self) -> bool:
-        return self.event.kind == Kind.PAUSE
-
-    @property
-    def alerted(self) -> bool:
-        return self.event.kind in (Kind.FOUL, Kind.QUESTION, Kind.WAITING)
-
-    @property
-    def has_secrets(self) -> bool:
-        return type(self.state).view is not State.view or type(self.state).jottings is not State.jottings
-
-    @property
-    def keeps_secrets(self) -> bool:
-        """While it does, no picture of the table is shown: a camera may glimpse a hand or a peek."""
-        return self.has_secrets and not self.state.outcome()
-
-    def held_by(self, guest: str) -> list[int]:
-        return [number for number, seat in enumerate(self.seats, 1) if seat.holder == guest]
-
-    def playable_by(self, guest: str) -> list[int]:
-        """A guest plays their own seats, and open ones too unless that would show them a secret."""
-        holders = (guest,) if self.has_secrets or guest == COMPUTER else (guest, None)
-        return [number for number, seat in enumerate(self.seats, 1) if seat.holder in holders]
-
-    def may_act(self, guest: str, seat: int) -> bool:
-        """Dice and draws belong to the player whose turn it is, or in a game without turns to any player."""
-        playable = self.playable_by(guest)
-        if seat != CHANCE:
-            return seat in playable
-        return self.state.turn in playable if self.state.turn else bool(playable)
-
-
-def pack(state: State) -> str:
-    return json.dumps(registry.store(state), separators=(",", ":"))
-
-
-def unpack(text: str) -> State:
-    return registry.restore(json.loads(text))
 
 
 def _choices(verdict: Verdict) -> list[dict[str, str]]:

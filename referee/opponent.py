@@ -9,7 +9,8 @@ from contextlib import suppress
 
 from referee.errors import OutOfDate
 from referee.hints import Hinter, NoHint, Strength
-from referee.match import COMPUTER, Match, Moment
+from referee.match import Match
+from referee.moment import COMPUTER, Moment
 from rules.actions import CHANCE, Action, IllegalAction
 
 _THINKING_S = 1.5

@@ -4,7 +4,8 @@ from collections.abc import Sequence
 
 from referee.club import Club
 from referee.errors import Refused
-from referee.match import Kind, Match, pack
+from referee.match import Match
+from referee.moment import Kind, pack
 from referee.store import Event, Seat
 from rules import records, registry
 from rules.actions import Action

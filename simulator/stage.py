@@ -8,7 +8,6 @@ import cv2
 import numpy as np
 from numpy.random import Generator
 
-from rules.layout import rectangle
 from rules.pieces import Piece
 from rules.table import Card, Die, Point, Stack, Table
 from simulator import clutter
@@ -203,6 +202,10 @@ def _spread(frame: Array) -> Array:
     return frame[0] + _SAMPLES @ frame[1:]
 
 
+def _square(middle: Point, side: float) -> list[Point]:
+    return [(middle[0] + x * side, middle[1] + y * side) for x in (-0.5, 0.5) for y in (-0.5, 0.5)]
+
+
 def _extent(tables: Iterable[Table], pyramids: PyramidSet) -> Array:
     """Points that the camera must see."""
     stacks: set[Stack] = set()
@@ -210,8 +213,8 @@ def _extent(tables: Iterable[Table], pyramids: PyramidSet) -> Array:
     for table in tables:
         stacks.update(table.stacks)
         flat.update(point for marking in table.markings for point in marking.outline)
-        flat.update(point for card in table.cards for point in rectangle(card.at, *[max(card.size)] * 2))
-        flat.update(point for die in table.dice for point in rectangle(die.at, 40, 40))
+        flat.update(point for card in table.cards for point in _square(card.at, max(card.size)))
+        flat.update(point for die in table.dice for point in _square(die.at, 40))
     points = [corners(pyramids.mould(stack)).reshape(-1, 3) for stack in stacks]
     points += [np.array([(x, y, 0.0)]) for x, y in flat]
     return np.concatenate(points) if points else _EMPTY_TABLE

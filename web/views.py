@@ -7,7 +7,8 @@ from collections.abc import Callable, Sequence
 from referee.errors import Forbidden
 from referee.hints import why_no_hints
 from referee.lookout import Sight
-from referee.match import COMPUTER, Kind, Match, Moment, unpack
+from referee.match import Match
+from referee.moment import COMPUTER, Kind, Moment, unpack
 from referee.store import Event, Seat
 from referee.timers import minutes_of
 from rules.actions import CHANCE, Action

@@ -31,9 +31,9 @@ class Network(StrEnum):
 
 SHARDS = 100
 _COURSES: dict[Network, tuple[type[Lessons], int]] = {
-    Network.FINDER: (FinderLessons, 22_000),
-    Network.STACKS: (StackLessons, 22_000),
-    Network.SPOTTER: (SpotterLessons, 20_000),
+    Network.FINDER: (FinderLessons, 24_000),
+    Network.STACKS: (StackLessons, 34_000),
+    Network.SPOTTER: (SpotterLessons, 18_000),
     Network.PRINTS: (PrintLessons, 16_000),
 }
 

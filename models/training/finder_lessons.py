@@ -4,13 +4,13 @@ from pathlib import Path
 
 import cv2
 import numpy as np
-import torch
 from numpy.random import Generator
 from torch import Tensor
 from torch.nn import functional
 
 from models import Finder
 from models.training.networks import FinderNet
+from models.training.peaks import cell_middles, peak_loss, signature
 from models.training.scenes import SIDE, Scene
 from models.training.shards import load_shards
 from simulator.film import Film
@@ -18,13 +18,14 @@ from vision.crops import Array
 
 _SIDE = 192
 _CELLS = _SIDE // Finder.STRIDE
-_GRID = np.dstack(np.meshgrid(range(_CELLS), range(_CELLS))).astype(np.float32) + 0.5
+_GRID = cell_middles(_CELLS)
 _PLAIN_TO_SEE = 0.3
 """A top piece that shows less than this share of itself counts neither for nor against."""
 
 
 class FinderLessons:
     batch = 8
+    signature = staticmethod(signature)
 
     def __init__(self, folder: Path) -> None:
         self.scenes = [scene for scene in load_shards(folder / "scenes") for _ in range(_worth(scene))]
@@ -32,12 +33,6 @@ class FinderLessons:
     @staticmethod
     def network() -> FinderNet:
         return FinderNet()
-
-    @staticmethod
-    def signature() -> tuple[dict[str, Tensor], dict[str, dict[int, str]]]:
-        """Example inputs, and the axes of inputs and outputs that may vary."""
-        varying = {"picture": {1: "rows", 2: "columns"}, "cells": {2: "cell_rows", 3: "cell_columns"}}
-        return {"picture": torch.zeros(1, 64, 64, 3, dtype=torch.uint8)}, varying
 
     def example(self, rng: Generator) -> tuple[Array, ...]:
         scene = self.scenes[rng.integers(len(self.scenes))]
@@ -86,11 +81,7 @@ class FinderLessons:
         network: FinderNet, pictures: Tensor, wanted: Tensor, counts: Tensor, weights: Tensor
     ) -> dict[str, Tensor]:
         given = network(pictures).permute(0, 2, 3, 1)
-        logit, bump = given[..., Finder.PEAK], wanted[..., Finder.PEAK]
-        chance, peaks = logit.sigmoid(), bump == 1
-        missed = (1 - chance) ** 2 * functional.softplus(-logit)
-        imagined = counts * (1 - bump) ** 4 * chance**2 * functional.softplus(logit)
-        stacks = peaks.sum().clamp(min=len(pictures) * 2)
+        peak, stacks = peak_loss(given[..., Finder.PEAK], wanted[..., Finder.PEAK], counts)
         near = weights > 0
         given, wanted, weights = given[near], wanted[near], weights[near] / stacks
         errors = (given - wanted).abs() * weights[:, None]
@@ -98,7 +89,7 @@ class FinderLessons:
             given[:, Finder.FLAT], wanted[:, Finder.FLAT], reduction="none"
         )
         return {
-            "peak": torch.where(peaks, missed, imagined).sum() / stacks,
+            "peak": peak,
             "offset": 0.2 * errors[:, Finder.OFFSET].sum(),
             "tip": errors[:, Finder.TIP].sum(),
             "foot": errors[:, Finder.FOOT].sum(),

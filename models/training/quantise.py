@@ -32,7 +32,9 @@ def main(folder: Path) -> None:
     examples: dict[str, Iterator[dict[str, Any]]] = {
         "finder": ({"picture": scene.picture[None]} for scene in scenes),
         "spotter": ({"picture": scene.picture[None]} for scene in printed),
-        "stacks": ({"crops": cut(p, a.from_crop())[None], "stretch": np.float32([a.stretch])} for p, a in axes),
+        "stacks": (
+            {"crops": cut(p, a.from_crop())[None], "stretch": np.array([a.stretch], np.float32)} for p, a in axes
+        ),
         "prints": ({"crops": cut_square(s.picture, found.frame)[None]} for s in printed for found in s.prints),
     }
     folder.mkdir(parents=True, exist_ok=True)

@@ -8,10 +8,10 @@ import numpy as np
 import torch
 from numpy.random import Generator
 from torch import Tensor
-from torch.nn import functional
 
 from models import Spotter
 from models.training.networks import SpotterNet
+from models.training.peaks import cell_middles, peak_loss, signature
 from models.training.print_scenes import PrintScene, kind_of
 from models.training.scenes import SIDE
 from models.training.shards import load_shards
@@ -21,7 +21,7 @@ from vision.frames import Kind, half_side
 
 _SIDE = 224
 _CELLS = _SIDE // Spotter.STRIDE
-_GRID = np.dstack(np.meshgrid(range(_CELLS), range(_CELLS))).astype(np.float32) + 0.5
+_GRID = cell_middles(_CELLS)
 _KINDS = Spotter.PEAKS.stop
 _PLAIN_TO_SEE = {Kind.INDEX: 0.75, Kind.CARD: 0.55, Kind.DIE: 0.6, Kind.TOKEN: 0.5}
 _SIZES_PX = (4.5, 95)
@@ -30,6 +30,7 @@ _SIZES_PX = (4.5, 95)
 
 class SpotterLessons:
     batch = 8
+    signature = staticmethod(signature)
 
     def __init__(self, folder: Path) -> None:
         self.scenes: list[PrintScene] = load_shards(folder / "prints")
@@ -37,12 +38,6 @@ class SpotterLessons:
     @staticmethod
     def network() -> SpotterNet:
         return SpotterNet()
-
-    @staticmethod
-    def signature() -> tuple[dict[str, Tensor], dict[str, dict[int, str]]]:
-        """Example inputs, and the axes of inputs and outputs that may vary."""
-        varying = {"picture": {1: "rows", 2: "columns"}, "cells": {2: "cell_rows", 3: "cell_columns"}}
-        return {"picture": torch.zeros(1, 64, 64, 3, dtype=torch.uint8)}, varying
 
     def example(self, rng: Generator) -> tuple[Array, ...]:
         scene = self.scenes[rng.integers(len(self.scenes))]
@@ -86,11 +81,7 @@ class SpotterLessons:
         network: SpotterNet, pictures: Tensor, wanted: Tensor, counts: Tensor, weights: Tensor, indices: Tensor
     ) -> dict[str, Tensor]:
         given = network(pictures).permute(0, 2, 3, 1)
-        logit, bump = given[..., Spotter.PEAKS], wanted[..., Spotter.PEAKS]
-        chance, peaks = logit.sigmoid(), bump == 1
-        missed = (1 - chance) ** 2 * functional.softplus(-logit)
-        imagined = counts * (1 - bump) ** 4 * chance**2 * functional.softplus(logit)
-        prints = peaks.sum().clamp(min=len(pictures) * 2)
+        peak, prints = peak_loss(given[..., Spotter.PEAKS], wanted[..., Spotter.PEAKS], counts)
         near = weights > 0
         given, wanted, weights, indices = given[near], wanted[near], weights[near] / prints, indices[near]
         errors = (given - wanted).abs() * weights[:, None]
@@ -99,7 +90,7 @@ class SpotterLessons:
         turns = [torch.cat(sides, 1) for sides in ((across, down), (down, -across), (-across, -down), (-down, across))]
         misses = (given[:, Spotter.SIDES] - torch.stack(turns)).abs().sum(2)
         return {
-            "peak": torch.where(peaks, missed, imagined).sum() / prints,
+            "peak": peak,
             "offset": 0.3 * errors[:, Spotter.OFFSET].sum(),
             "half": 2 * errors[:, Spotter.HALF].sum(),
             "sides": 0.6 * (torch.where(indices > 0, misses[0], misses.amin(0)) * weights).sum(),

@@ -7,7 +7,7 @@ from apiflask import APIBlueprint
 
 from referee.cupboard import Cupboard
 from referee.hints import why_no_hints, why_no_play
-from referee.match import Kind, unpack
+from referee.moment import Kind, unpack
 from rules import registry
 from rules.game import Game
 from rules.options import Option, Setup

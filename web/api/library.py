@@ -11,7 +11,8 @@ from flask import Response
 from referee.archive import export_match, import_match
 from referee.errors import Forbidden, NotFound, Refused
 from referee.hints import why_no_play
-from referee.match import COMPUTER, Kind, Match, unpack
+from referee.match import Match
+from referee.moment import COMPUTER, Kind, unpack
 from referee.store import Entry, Seat
 from referee.written import export_record, import_record
 from rules import registry

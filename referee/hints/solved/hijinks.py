@@ -8,7 +8,7 @@ import numpy as np
 from referee.hints.solved import SETTLED, Array, table
 
 _SPREADS = list(combinations_with_replacement(range(9), 3))
-_NUMBER = {spread: number for number, spread in enumerate(_SPREADS)}
+_NUMBER: dict[tuple[int, ...], int] = {spread: number for number, spread in enumerate(_SPREADS)}
 _TURNED = np.array([_NUMBER[tuple(sorted(8 - square for square in spread))] for spread in _SPREADS])
 _MIRRORED = np.array([_NUMBER[tuple(sorted(s + 2 - 2 * (s % 3) for s in spread))] for spread in _SPREADS])
 
@@ -75,5 +75,6 @@ def _sweep(chances: Array, over: Array, counts: Array, moved: Array, turned: Arr
                 if worth >= 0:
                     total, faces = total + worth, faces + 1
         now = total / faces if faces else 0.5
-        change, chances[here] = max(change, abs(now - chances[here])), now
+        change = max(change, float(abs(now - chances[here])))
+        chances[here] = now
     return change
