@@ -167,7 +167,7 @@ def main() -> None:
     parser.add_argument("--against", choices=list(RIVALS), default="random")
     parser.add_argument("--games", type=int, default=100)
     parser.add_argument("--seconds", type=float, default=0.1, help="for each hint")
-    arguments = parser.parse_args()
+    arguments = parser.parse_intermixed_args()
     if arguments.what == "homeworlds":
         homeworlds(arguments.seconds)
     elif arguments.what == "wheel":
