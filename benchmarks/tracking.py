@@ -25,6 +25,7 @@ from rules.game import Game
 from rules.state import State
 from rules.table import Table
 from simulator import misreading
+from simulator.film import Film
 from simulator.players import play_out
 from simulator.scenes import Scene, act_out
 from simulator.stage import Stage
@@ -112,8 +113,11 @@ def _first_turns(state: State, actions: list[Action], most: int) -> tuple[list[A
 
 
 def _pace(total: Tally) -> str:
-    one, settler, frame = prototype_pass(), Settler(), np.full((960, 1280, 3), 120, np.uint8)
-    idle = cpu_seconds(lambda: [settler.offer(frame, second) for second in range(100)]) / 100
+    table, rng = registry.find("martian-chess").start().layout().tidy(), np.random.default_rng(0)
+    picture, film = Stage.around([table], 0).photograph(table).picture, Film.random(rng)
+    one, settler, frames = prototype_pass(), Settler(), [film.develop(picture, rng) for _ in range(10)]
+    clock = itertools.count()
+    idle = cpu_seconds(lambda: [settler.offer(frame, next(clock)) for frame in frames * 10]) / 100
     median, slow = np.percentile(np.add(total.reading, total.seconds), [50, 95]) / one
     return (
         f"In passes of the prototype ({one:.2f} CPU s): an unchanged frame {idle / one:.4f}; "

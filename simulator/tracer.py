@@ -42,7 +42,8 @@ _NEAR, _FAR = 1e-3, 1e8
 _ROUNDED, _BASE_FACE, _TIP_FACE, _INNER = -2, 4, 5, 6
 _LINEAR = (np.arange(256) / 255) ** 2.2
 _compiled = njit(cache=True, fastmath=True, nogil=True, error_model="numpy")
-_inlined = njit(cache=True, fastmath=True, error_model="numpy", forceinline=True)
+# These allocate nothing, and counting references to their arrays would cost more than the optics.
+_inlined = njit(cache=True, fastmath=True, error_model="numpy", forceinline=True, _nrt=False)
 
 
 @_inlined

@@ -46,20 +46,29 @@ class Settler:
     def offer(self, picture: Picture, seconds: float) -> bool:
         """True, once, when the table has come to rest and differs from the last frame that this was true of."""
         now = _thumbnail(picture)
-        if self._whole is None or _differences(self._whole.first, now).any():
-            self._whole = _Spell(now, seconds)
-        if self._middle is None or _middle(_differences(self._middle.first, now)).any():
-            self._middle = _Spell(now, seconds)
-        all_still = seconds - self._whole.since >= self._still_s
-        lingered = seconds - self._middle.since >= LINGER_S
+        compared: dict[int, Mask] = {}
+
+        def since(earlier: Thumbnail) -> Mask:
+            if id(earlier) not in compared:
+                compared[id(earlier)] = _differences(earlier, now)
+            return compared[id(earlier)]
+
+        whole, middle = self._whole, self._middle
+        if whole is None or since(whole.first).any():
+            self._whole = whole = _Spell(now, seconds)
+        if middle is None or _middle(since(middle.first)).any():
+            self._middle = middle = _Spell(now, seconds)
+        all_still = seconds - whole.since >= self._still_s
+        lingered = seconds - middle.since >= LINGER_S
         self.moving = not (all_still or lingered)
         if self.moving:
             return False
         if self._last_read is not None:
-            changed = _differences(self._last_read, now)
+            changed = since(self._last_read)
             if not (changed if all_still else _middle(changed)).any() or (_reaches_in(changed) and not lingered):
                 return False
-        self._last_read = now
+        # With all three the same, a table at rest costs one comparison a frame.
+        self._last_read, self._whole, self._middle = now, _Spell(now, whole.since), _Spell(now, middle.since)
         return True
 
 
@@ -68,8 +77,8 @@ def _thumbnail(picture: Picture) -> Thumbnail:
     height, width = picture.shape[:2]
     size = (_WIDTH, max(round(_WIDTH * height / width), 8))
     # Averaging every pixel of a large frame would cost more than all the rest.
-    coarse = cv2.resize(picture, (size[0] * 4, size[1] * 4), interpolation=cv2.INTER_LINEAR)
-    return np.log(cv2.resize(coarse, size, interpolation=cv2.INTER_AREA).astype(np.float32) + 24)
+    coarse = cv2.resize(picture, (size[0] * 2, size[1] * 2), interpolation=cv2.INTER_LINEAR)
+    return np.log(cv2.resize(coarse, size, interpolation=cv2.INTER_AREA) + np.float32(24))
 
 
 def _differences(before: Thumbnail, after: Thumbnail) -> Mask:
@@ -77,12 +86,15 @@ def _differences(before: Thumbnail, after: Thumbnail) -> Mask:
         return np.ones(after.shape[:2], bool)
     change = after - before
     # A flickering lamp and a rolling shutter brighten whole rows.
-    change -= np.median(change[:, ::3], axis=1, keepdims=True)
+    sample = np.sort(change[:, ::3], axis=1)
+    change -= np.tile(sample[:, sample.shape[1] // 2], change.shape[1]).reshape(change.shape)
+    amount = np.abs(cv2.blur(change, (2, 2)))
+    if amount.max() <= _LEAST_CHANGE:
+        return np.zeros(after.shape[:2], bool)
     # A camera that trembles moves every edge by a fraction of a pixel.
     edges = cv2.morphologyEx(np.minimum(before, after), cv2.MORPH_GRADIENT, np.ones((3, 3), np.uint8))
-    amount = np.abs(cv2.blur(change, (2, 2)))
     noise = float(np.median(amount[::3, ::3]))
-    return (amount - 0.12 * edges).max(axis=2) > max(_LEAST_CHANGE, 9 * noise)
+    return np.maximum.reduce(cv2.split(amount - 0.12 * edges)) > max(_LEAST_CHANGE, 9 * noise)
 
 
 def _middle(mask: Mask) -> Mask:
