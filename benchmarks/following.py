@@ -33,7 +33,7 @@ def follow(game: Game, scenes: Sequence[Scene], read: Callable[[Table, Tracker],
         began = time.process_time()
         events = tracker.see(table)
         tally.seconds.append(time.process_time() - began)
-        verdict = _judge(scene, scenes[number - 1], tracker)
+        verdict = _judge(scene, scenes[number - 1], scenes[min(number + 1, len(scenes) - 1)], tracker)
         counts["fouls" if scene.foul else "stills"] += 1
         verdict = "wrong" if verdict == "behind" == last_verdict else verdict
         counts[last_verdict := verdict] += 1
@@ -57,7 +57,7 @@ def follow(game: Game, scenes: Sequence[Scene], read: Callable[[Table, Tracker],
     counts["ended"] += bool(tracker.state and tracker.state.outcome())
 
 
-def _judge(scene: Scene, last: Scene, tracker: Tracker) -> str:
+def _judge(scene: Scene, last: Scene, following: Scene, tracker: Tracker) -> str:
     pending: Event | None = tracker.pending
     if scene.foul:
         if not pending:
@@ -65,6 +65,9 @@ def _judge(scene: Scene, last: Scene, tracker: Tracker) -> str:
         if pending.kind is not Kind.FOUL:
             return "foul queried"
         return "right rule" if pending.rule == scene.foul else "other rule"
+    if pending and pending.kind is Kind.WAITING and tracker.state and not look_alike(scene.state, following.state):
+        # Dice have settled something, and Icewatch is rightly waiting for the players to carry it out.
+        return "followed" if look_alike(tracker.state, following.state) else "asked"
     if pending:
         return "false foul" if pending.kind is Kind.FOUL else "asked"
     assert tracker.state

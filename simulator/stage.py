@@ -215,6 +215,7 @@ def _extent(tables: Iterable[Table], pyramids: PyramidSet) -> Array:
         flat.update(point for marking in table.markings for point in marking.outline)
         flat.update(point for card in table.cards for point in _square(card.at, max(card.size)))
         flat.update(point for die in table.dice for point in _square(die.at, 40))
+        flat.update(_square(table.token, 50) if table.token else ())
     points = [corners(pyramids.mould(stack)).reshape(-1, 3) for stack in stacks]
     points += [np.array([(x, y, 0.0)]) for x, y in flat]
     return np.concatenate(points) if points else _EMPTY_TABLE

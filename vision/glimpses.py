@@ -17,7 +17,7 @@ _VIEW_WEIGHTS = (0.5, 1.0, 1.0)
 """The first view is cut where the finder pointed; the others, every second one mirrored, where the last did."""
 _MOST_VIEWS = 6
 _WELL_AIMED = 0.15
-_REAL_WEIGHTS = (2.0, 0.64, 2.6, -3.1)
+_REAL_WEIGHTS = (0.59, 0.64, 0.2, -1.06)
 """Of a find's signs. `models.training.calibrate` fits them on scenes that neither network trained on."""
 
 

@@ -19,7 +19,7 @@ from vision.looking import Looker
 from vision.naming import camera_over, named, token_among
 from vision.palette import Palette, in_company
 from vision.plane import FLAT_LIFT, fit_plane
-from vision.reading import Reading, SeenPiece, Sighting
+from vision.reading import Reading, SeenPiece, SeenPrint, Sighting
 from vision.weeding import believable
 
 _REFIT_AT = 1.25
@@ -62,7 +62,9 @@ class Reader:
         kept = believable(placed)
         stacks = [placed[index] for index in kept]
         sightings = [_sighting(glimpses[index], placed[index].chances) for index in kept]
-        seen = tuple(named(picture, found.prints, camera, self.album))
+        seen = tuple(
+            each for each in named(picture, found.prints, camera, self.album) if not _on_a_pyramid(each, sightings)
+        )
         table = Table(
             tuple(stacks),
             tuple(each.thing for each in seen if isinstance(each.thing, Card)),
@@ -85,6 +87,13 @@ class Reader:
         else:
             colours = in_company(colours)
         return np.split(colours, np.cumsum([len(glimpse.colours) for glimpse in glimpses])[:-1])
+
+
+def _on_a_pyramid(seen: SeenPrint, sightings: Sequence[Sighting]) -> bool:
+    """A pale piece, with its pips, can pass for a die."""
+    outlines = (np.array(sighting.outline_px, np.float32) for sighting in sightings)
+    suspect = isinstance(seen.thing, Die) and seen.doubtful
+    return suspect and any(cv2.pointPolygonTest(outline, seen.px, measureDist=False) > 0 for outline in outlines)
 
 
 def _odds(glimpse: Glimpse, colours: Array, real: float, flat: float, sizes: Array) -> StackOdds:

@@ -73,11 +73,12 @@ class Registration(NamedTuple):
 
 
 def register(
-    old: Array, new: Array, alike: Array, reach: float, scales: tuple[float, float], turns: float
+    old: Array, new: Array, alike: Array, reach: float, scales: tuple[float, float], turns: float, inertia: float = 1
 ) -> Registration:
     """Where the old points have gone, when most have kept their places among themselves.
 
     `alike[i, j]`, from 0 to 1, is how well new point j resembles old point i. A pair may be `reach` apart.
+    `inertia` is how many more points must fit before it is believed that they all moved.
     """
     if not len(old) or not len(new):
         return Registration(Transform(), {})
@@ -92,7 +93,7 @@ def register(
     best = int(scores.argmax())
     moved = _polish(Transform(complex(spins[best]), 0, complex(shifts[best])), old, new, alike, reach)
     # Any two points fit any two others, so it takes more than that to believe that everything moved.
-    return moved if len(moved.pairs) >= 3 and _support(moved, alike) > _support(still, alike) + 1 else still
+    return moved if len(moved.pairs) >= 3 and _support(moved, alike) > _support(still, alike) + inertia else still
 
 
 def lattice_fits(spaces: Array, pitch: float, seen: Array) -> list[tuple[float, Transform]]:

@@ -221,7 +221,10 @@ class Look:
         else:
             key, sightings = item.key, zip(self.memory.sightings, self.memory.spots, strict=True)
             spots = [spot for sighting, spot in sightings if key in sighting.misreadings]
-        return w.MISSED_BEHIND if any(self.where.hidden(spot) for spot in spots) else w.MISSED
+        if not (in_front := {index for spot in spots for index in self.where.hiding(spot)}):
+            return w.MISSED
+        # What did not hide it last time is a poor excuse now.
+        return w.MISCOUNTED if in_front <= self.unmoved.keys() else w.MISSED_BEHIND
 
     def _cost_spare(self, index: int, level: int) -> float:
         """Of a piece that was seen and is in no layout."""

@@ -17,16 +17,19 @@ from referee.tracking.look import Look, layer_surprise
 from referee.tracking.memory import Memory, Recall, Sighting
 from referee.tracking.redrawing import Redrawing, groups
 from referee.tracking.search import Search
+from referee.tracking.whereabouts import IN_LINE_MM
 from rules.appearance import IN_PLAY, signature, span
 from rules.game import Game
 from rules.layout import Layout, Matters, Place, Site, before_seat
 from rules.options import Setup
-from rules.pieces import Colour, Piece
+from rules.pieces import RISE_MM, Colour, Piece
 from rules.state import ImpossibleLayout, State
 from rules.table import Stack, Table
 
 _BOARD_SCALES = (0.7, 1.9)
 """How much smaller or larger than our drawing a real board may be."""
+_CLOSE_MM = 33.0
+"""Only on a board as tight as Volcano's does a tip reach the foot of the stack behind."""
 
 
 class NotReady(ImpossibleLayout):
@@ -78,15 +81,30 @@ def recognise(game: Game, setup: Setup, table: Table, board: Transform | None = 
 
 
 def unstacked(table: Table, rules: type[State]) -> Table:
-    """In a game where nothing is ever stacked, a stack is a piece with another showing from behind it."""
+    """Takes apart what the camera may have run together, because one stack stood behind another."""
 
-    def front(stack: Stack) -> Stack:
-        if len(stack.pieces) == 1 or rules.may_stand(stack.pieces[:1] * 2) or not stack.odds:
+    def parted(stack: Stack) -> Stack:
+        if len(stack.pieces) == 1 or not stack.odds:
             return stack
+        if rules.may_stand(stack.pieces[:1] * 2):
+            return _without_borrowed_base(stack, table)
+        # Nothing is ever stacked in this game, so it is a piece with another showing from behind it.
         odds = replace(stack.odds, real=0.7 * stack.odds.real, heights={1: 1.0}, layers=stack.odds.layers[:1])
         return replace(stack, pieces=stack.pieces[:1], odds=odds)
 
-    return replace(table, stacks=tuple(map(front, table.stacks)))
+    return replace(table, stacks=tuple(map(parted, table.stacks)))
+
+
+def _without_borrowed_base(stack: Stack, table: Table) -> Stack:
+    """A tip that covers the foot of the stack behind it passes for one more layer of the same size."""
+    odds, count, (x, y) = stack.chances, len(stack.pieces), stack.at
+    in_front = (other for other in table.stacks if not other.flat and abs(other.at[0] - x) < IN_LINE_MM)
+    if stack.pieces[0].size != stack.pieces[1].size or not any(12 < y - s.at[1] < _CLOSE_MM for s in in_front):
+        return stack
+    heights = {**odds.heights, count: odds.heights[count] / 2}
+    heights[count - 1] = odds.heights.get(count - 1, 0.0) + heights[count]
+    odds = replace(odds, heights=heights, layers=odds.layers[1:])
+    return replace(stack, pieces=stack.pieces[1:], at=(x, y + RISE_MM / 2), odds=odds)
 
 
 def likeliest_setup(game: Game, table: Table) -> Setup:
@@ -210,6 +228,7 @@ def _board_by_its_pieces(layout: Layout, table: Table) -> Transform:
         reach=14,
         scales=_BOARD_SCALES,
         turns=180 if anchors is fixed else 20,
+        inertia=0.3,
     )
     if anchors is fixed and len(pairs) < 0.6 * len(anchors):
         return next(iter(_boards(layout, table)), board)

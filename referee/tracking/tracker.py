@@ -88,7 +88,8 @@ class Tracker:
             return []
         thrown, before = self._thrown(), self._ledger.agreed
         # A roll that the game is waiting for came before whatever was moved. Any other came after.
-        events = self._see_cards() + (rolled := self._see_roll(thrown) if CHANCE in before.state.actors() else [])
+        roll_first = CHANCE in before.state.actors() or self._shows_its_effect(thrown)
+        events = self._see_cards() + (rolled := self._see_roll(thrown) if roll_first else [])
         standing = self.state
         events += self._see_pieces()
         moved = self.state != standing
@@ -115,6 +116,14 @@ class Tracker:
         if not (self._table.dice and self.state):
             return []
         return self._throws.thrown(self._table.dice, self._look(self.state).memory.board)
+
+    def _shows_its_effect(self, thrown: Sequence[Die]) -> bool:
+        """Whether this roll leaves no choice, as a bust does, and the table has been changed to match."""
+        lines = after_throw(self._lines, thrown, self._table.dice) if thrown else []
+        if not lines or not self.state or look_alike(lines[0].state, self.state):
+            return False
+        look = self._look(self.state)
+        return look.fit(lines[0].state.layout()).cost < look.fit(self.state.layout()).cost
 
     def _see_roll(self, thrown: Sequence[Die], again: bool = False) -> list[Event]:
         """If nothing has been played on the last roll, the dice were only passed along, and may be thrown `again`."""

@@ -16,7 +16,9 @@ from rules.table import Stack
 
 NEIGHBOURS_MM = 65.0
 """Stacks this close are taken to be together."""
-_IN_LINE_MM = 16.0
+IN_LINE_MM = 16.0
+_SLOPPIEST_MM = 45.0
+"""Players are no less careful about a line for the spaces being larger than this, as cards are."""
 
 
 class Whereabouts:
@@ -62,16 +64,17 @@ class Whereabouts:
             index not in self.unmoved or len(self.stacks[index].pieces) > 1 for index in np.flatnonzero(near).tolist()
         )
 
-    def hidden(self, spot: complex) -> bool:
-        """Whether something stands between a spot and the camera, tall enough to cover part of what is there."""
+    def hiding(self, spot: complex) -> set[int]:
+        """What stands between a spot and the camera, tall enough to cover part of what is there."""
         behind = spot - self.middles
-        return bool(((abs(behind.real) < _IN_LINE_MM) & (behind.imag > 12) & (behind.imag < self._heights)).any())
+        covers = (abs(behind.real) < IN_LINE_MM) & (behind.imag > 12) & (behind.imag < self._heights)
+        return set(np.flatnonzero(covers).tolist())
 
     def overlaps(self, index: int) -> bool:
         """Whether a stack is in line with another, so that the camera may have run the two together."""
         behind = self.memory.spots - self.middles[index]
-        covers = (abs(behind.real) < _IN_LINE_MM) & (behind.imag > 12) & (behind.imag < self._heights[index])
-        return bool(covers.any()) or self.hidden(self.middles[index])
+        covers = (abs(behind.real) < IN_LINE_MM) & (behind.imag > 12) & (behind.imag < self._heights[index])
+        return bool(covers.any() or self.hiding(self.middles[index]))
 
     def _to(self, site: Site | None = None, place: str | None = None) -> Array:
         """How far each stack is from the nearest that was remembered in a place, or in a kind of place."""
@@ -85,7 +88,8 @@ class Whereabouts:
         if place.site is Site.FIXED:
             width = span(place)
             spacing = np.abs(self._nearest_space - complex(*place.centre)).clip(width / 2, width)
-            excess = np.maximum((gaps - self._to_nearest_space) / spacing, 2 * (gaps / width - 0.62)).clip(0)
+            beyond = (gaps - self._to_nearest_space) / spacing.clip(max=_SLOPPIEST_MM)
+            excess = np.maximum(beyond, 2 * (gaps / width - 0.62)).clip(0)
             # The slope lets a search follow a piece that went several steps.
             return np.minimum(13 * excess**1.5, w.MISPLACED + gaps / 250)
         to_own = self._to(place=place.name)

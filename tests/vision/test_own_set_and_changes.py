@@ -28,7 +28,7 @@ def test_a_set_whose_orange_is_nearly_red_is_learnt_from_one_known_table():
         row_of([Colour.BLUE, Colour.ORANGE, Colour.RED], 20),
     )
     stage, reader = Stage.around([first, later], 3, elevation=55), Reader()
-    tints = dict(stage.pyramids.tints) | {Colour.RED: (0.5, 0.002, 0.012), Colour.ORANGE: (1, 0.035, 0.002)}
+    tints = dict(stage.pyramids.tints) | {Colour.RED: (0.5, 0.002, 0.012), Colour.ORANGE: (1, 0.012, 0.002)}
     stage = replace(stage, pyramids=replace(stage.pyramids, tints={c: np.array(t) for c, t in tints.items()}))
     assert colours_of(reader.read(stage.photograph(later).picture).table) != colours_of(later)
 

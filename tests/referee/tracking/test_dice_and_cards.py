@@ -93,7 +93,8 @@ def test_cards_that_are_dealt_or_built_need_no_tap(game_id):
             tracker.tell(action)
         if CHANCE not in state.actors():
             tracker.see(shown(state))
-            assert (tracker.pending, tracker.state.position()) == (None, state.position())
+            assert tracker.pending is None, [choice.text for choice in tracker.pending.choices]
+            assert tracker.state.position() == state.position()
         seen += on_the_table
     assert seen >= 3
 
