@@ -12,7 +12,7 @@ from vision.prints import Print
 _ALONE = 0.93
 """How sure an index or an outline must be to count as a card with nothing else to vouch for it."""
 _FLOOR = 0.003
-_NEAR, _NEAR_IF_ALIKE = 0.3, 0.7
+_NEAR, _NEAR_IF_ALIKE = 0.3, 0.95
 """How far apart two corners may put their card's middle, as a share of the way to it."""
 _USUAL_SIDES = np.array([[3.9], [5.5]])
 """A card's half sides, in those of its index."""

@@ -17,8 +17,6 @@ _VIEW_WEIGHTS = (0.5, 1.0, 1.0)
 """The first view is cut where the finder pointed; the others, every second one mirrored, where the last did."""
 _MOST_VIEWS = 6
 _WELL_AIMED = 0.15
-_REAL_WEIGHTS = (0.59, 0.64, 0.2, -1.06)
-"""Of a find's signs. `models.training.calibrate` fits them on scenes that neither network trained on."""
 
 
 @dataclass(frozen=True)
@@ -37,8 +35,6 @@ class Glimpse:
     """From the look of the stack alone, which says little of a lone piece."""
     steps: Array
     """For each layer, the chance that it is from two sizes smaller to two larger than the one above."""
-    signs: tuple[float, ...] = ()
-    """What `real` was worked out from."""
 
 
 @dataclass(frozen=True)
@@ -58,10 +54,9 @@ class StackReader:
     def __init__(self, folder: Path, threads: int) -> None:
         self._network = open_network(folder / "stacks.onnx", threads)
 
-    def read(self, picture: Array, finds: Sequence[Find], hopeless: float = _HOPELESS) -> list[Glimpse]:
+    def read(self, picture: Array, finds: Sequence[Find]) -> list[Glimpse]:
         first = self._view(picture, [find.axis for find in finds], mirrored=False)
-        tried = [(find, [view]) for find, view in zip(finds, first, strict=True)]
-        kept = [(find, views) for find, views in tried if _real(_signs(find, views)) >= hopeless]
+        kept = [(find, [view]) for find, view in zip(finds, first, strict=True) if _real(find, [view]) > _HOPELESS]
         for look in range(1, _MOST_VIEWS):
             unsettled = [views for _, views in kept if look < len(_VIEW_WEIGHTS) or views[-2].off_by > _WELL_AIMED]
             again = self._view(picture, [views[-1].axis for views in unsettled], mirrored=look % 2 == 1)
@@ -91,15 +86,11 @@ def _decoded(axis: Axis, from_crop: Array, whole: Array, layers: Array) -> _View
     return _View(better, off_by, whole, layers, widths, heights)
 
 
-def _signs(find: Find, views: Sequence[_View], sureness: float = 1.0) -> tuple[float, ...]:
-    """What each network thinks of it, and how sure its colour is."""
-    peak = min(find.peak, 0.95)
+def _real(find: Find, views: Sequence[_View], sureness: float = 1.0) -> float:
+    """The weights here and for `flat` are logistic fits on simulated tables that neither network trained on."""
     read = np.clip(np.mean([view.whole[Stacks.REAL] for view in views]), -9, 9)
-    return float(np.log(peak / (1 - peak))), float(read), float(np.log(sureness)), 1.0
-
-
-def _real(signs: tuple[float, ...]) -> float:
-    return float(chance(np.dot(signs, _REAL_WEIGHTS)))
+    peak = min(find.peak, 0.95)
+    return float(chance(2.0 * np.log(peak / (1 - peak)) + 0.64 * read + 2.6 * np.log(sureness) - 3.1))
 
 
 def _combined(find: Find, views: Sequence[_View]) -> Glimpse:
@@ -115,8 +106,7 @@ def _combined(find: Find, views: Sequence[_View]) -> Glimpse:
     widths = np.average([view.widths[:count][::-1] for view in views], 0, weights)
     foot, tip = np.average([(view.axis.foot, view.axis.tip) for view in views], 0, weights)
     colours = agreed(Stacks.COLOUR)
-    signs = _signs(find, views, colours[-1].max())
+    real = _real(find, views, colours[-1].max())
     flat = np.mean([view.whole[Stacks.FLAT] for view in views]) + find.flat
     axis = Axis(foot, tip, float(widths.max()))
-    sizes, steps = agreed(Stacks.SIZE), agreed(Stacks.STEP)
-    return Glimpse(axis, _real(signs), float(flat), heights, widths, colours, sizes, steps, signs)
+    return Glimpse(axis, real, float(flat), heights, widths, colours, agreed(Stacks.SIZE), agreed(Stacks.STEP))

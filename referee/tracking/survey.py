@@ -9,7 +9,7 @@ import numpy as np
 from scipy.optimize import linear_sum_assignment
 
 from referee.tracking import weights as w
-from referee.tracking.alignment import Transform, lattice_fits, points, register
+from referee.tracking.alignment import Transform, distances, lattice_fits, points, register
 from referee.tracking.dealing import board_by_cards
 from referee.tracking.fit import Fit
 from referee.tracking.lines import Line
@@ -241,7 +241,16 @@ def _boards(layout: Layout, table: Table) -> list[Transform]:
     if len(spaces) < 4 or len(table.stacks) < 4:
         return []
     fits = lattice_fits(points(p.centre for p in spaces), min(map(span, spaces)), points(s.at for s in table.stacks))
-    return [board for score, board in fits[:3] if score > fits[0][0] - 0.6 and score > 2]
+    likely = [board for score, board in fits[:3] if score > fits[0][0] - 0.6 and score > 2]
+    # A round board looks the same when it is turned, and nobody could say which way they had it.
+    centres, kept = points(place.centre for place in spaces), list[Transform]()
+    for board in likely:
+        twins = [b for b in kept if distances(b(centres), board(centres)).min(1).max() < min(map(span, spaces)) / 3]
+        if not twins:
+            kept.append(board)
+        elif abs(board.turn) < abs(twins[0].turn):
+            kept[kept.index(twins[0])] = board
+    return kept
 
 
 def _sorted(layout: Layout, board: Transform, table: Table, keep_spots: bool = False) -> Layout:

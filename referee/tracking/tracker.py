@@ -224,7 +224,7 @@ class Tracker:
 
     def spots(self) -> dict[str, Point]:
         """Where the board's spaces are thought to be, in the millimetres of the last reading."""
-        if not (self._spaces and self._table.stacks):
+        if not (self._spaces and (self._table.stacks or self._pinned)):
             return {}
         board = self._look(self._state_or_opening).memory.board
         found = {name: board(complex(*centre)) for name, centre in self._spaces.items()}

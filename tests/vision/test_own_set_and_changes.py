@@ -1,4 +1,5 @@
 import json
+import math
 from dataclasses import replace
 
 import cv2
@@ -53,7 +54,9 @@ def test_only_what_changed_is_read_again_until_the_camera_moves():
     second = reader.read(flickered, like=first)
     kept = {id(glimpse) for glimpse in first.findings.glimpses} & {id(glimpse) for glimpse in second.findings.glimpses}
     assert 12 <= len(kept) < len(second.table.stacks) == len(first.table.stacks)
-    assert colours_of(second.table) == colours_of(reader.read(flickered).table)
+    assert [stack.pieces[0].size for stack in second.table.stacks].count(Size.LARGE) == 6
+    moved = [stack for stack in second.table.stacks if all(math.dist(stack.at, s.at) > 10 for s in first.table.stacks)]
+    assert [stack.pieces[0].size for stack in moved] == [Size.SMALL]
     assert not reader.read(stage.bumped(1).photograph(after).picture, like=second).findings.in_part
 
 

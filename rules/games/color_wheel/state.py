@@ -15,7 +15,7 @@ from rules.mechanics.spaces import lone_pieces
 from rules.mechanics.trios import trios_of
 from rules.mechanics.wheel import RADIUS_MM, WHEEL
 from rules.options import Setup
-from rules.pieces import Colour
+from rules.pieces import Colour, Piece
 from rules.state import ImpossibleLayout, Outcome, State
 
 _TRACK = tuple(trios_of((Colour.BLACK, Colour.WHITE, Colour.CLEAR)).elements())
@@ -261,6 +261,10 @@ class ColorWheel(State):
         if self.stage is Stage.SOLVING and not self.swaps and (fault := puzzle.set_up_fault(self.wheel)):
             notes.append(fault)
         return tuple(notes)
+
+    @classmethod
+    def may_stand(cls, pieces: Sequence[Piece]) -> bool:
+        return len(pieces) == 1
 
     def rearranged(self, layout: Layout) -> Self:
         wheel = _read(layout)

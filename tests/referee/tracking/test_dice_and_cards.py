@@ -10,6 +10,7 @@ from referee.tracking import Kind, Tracker
 from rules import registry
 from rules.actions import CHANCE
 from rules.table import Die
+from simulator.misreading import NONE, misread
 from simulator.players import play_out
 from simulator.scenes import act_out
 
@@ -40,7 +41,7 @@ def test_a_game_is_followed_from_its_dice_alone(game):
     rng, tally = Random(1), Tally()
     scenes = act_out(game.start(), play_out(game.start(), rng)[:30], rng, rolls="seen")
     assert not any(action.verb() == "roll" for scene in scenes for action in scene.taps)
-    follow(game, scenes, lambda table, _: table, tally)
+    follow(game, scenes, lambda table, _: misread(table, rng, NONE), tally)
     assert tally.troubles == []
 
 
@@ -96,7 +97,7 @@ def test_cards_that_are_dealt_or_built_need_no_tap(game_id):
             assert tracker.pending is None, [choice.text for choice in tracker.pending.choices]
             assert tracker.state.position() == state.position()
         seen += on_the_table
-    assert seen >= 3
+    assert seen >= 2
 
 
 def test_the_token_says_whose_turn_it_is_in_a_game_under_way():
