@@ -9,7 +9,7 @@ from vision.crops import Array
 from vision.frames import Kind, half_side, quarter_turns
 from vision.prints import Print
 
-_ALONE = 0.93
+_ALONE = 0.9
 """How sure an index or an outline must be to count as a card with nothing else to vouch for it."""
 _FLOOR = 0.003
 _NEAR, _NEAR_IF_ALIKE = 0.3, 0.95

@@ -204,7 +204,8 @@ class Look:
         if index in self.unmoved and (stack.pieces[-1], stack.flat) == (was.pieces[-1], was.flat):
             limit = w.MISCOUNTED
         elif index in self.unmoved and len(stack.pieces) == len(was.pieces):
-            limit = w.MISREAD
+            top, old = stack.pieces[-1], was.pieces[-1]
+            limit = w.MISREAD + w.MISCOUNTED * (top.colour != old.colour and top.size != old.size)
         if self.where.overlaps(index):
             sureness = (stack.odds.real if stack.odds else 1.0) * math.exp(-stack.surprise(stack.pieces))
             limit = min(limit, w.NOTABLE + w.IMAGINED * sureness**2)

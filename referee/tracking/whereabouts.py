@@ -132,7 +132,8 @@ class Whereabouts:
         to_aside, to_loose = self._to_aside[index], self._to_loose[index]
         if to_aside < min(NEIGHBOURS_MM, to_loose):
             return 0.0
-        if to_loose < NEIGHBOURS_MM:
+        areas = (self.memory.homes.get(place.name) for place in self.memory.layout if place.stays)
+        if min([to_loose, *(abs(self.on_board[index] - home) for home in areas if home is not None)]) < NEIGHBOURS_MM:
             return w.MISPLACED
         # Far from everything: a new place, unless what is set aside has been moved, or was never found.
         return w.STRAYED if any(s.site is Site.ASIDE for s in self.unmoved.values()) else 0.5

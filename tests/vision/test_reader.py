@@ -127,3 +127,10 @@ def test_real_photos_are_read_well_enough(reader, shared):
     assert total["found"] >= 0.85 * total["pieces"]
     assert total["right"] >= 0.65 * total["pieces"]
     assert total["phantoms"] < 0.1 * total["pieces"]
+
+
+def test_flat_pieces_that_lie_base_to_base_are_two(reader):
+    pair = (Stack((Piece.parse("r3"),), (0, 16), True, 90), Stack((Piece.parse("r3"),), (0, -16), True, 270))
+    others = (Stack((Piece.parse(f"b{1 + n % 3}"),), (60 * n - 150, 90 - 180 * (n % 2))) for n in range(6))
+    table = Table((*pair, *others))
+    assert contents(reader.read(photograph(table)).table.stacks) == contents(table.stacks)
