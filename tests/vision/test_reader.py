@@ -130,7 +130,7 @@ def test_real_photos_are_read_well_enough(reader, shared):
 
 
 def test_flat_pieces_that_lie_base_to_base_are_two(reader):
-    pair = (Stack((Piece.parse("r3"),), (0, 16), True, 90), Stack((Piece.parse("r3"),), (0, -16), True, 270))
+    pair = (Stack((Piece.parse("r3"),), (15, 0), True, 0), Stack((Piece.parse("r3"),), (-15, 0), True, 180))
     others = (Stack((Piece.parse(f"b{1 + n % 3}"),), (60 * n - 150, 90 - 180 * (n % 2))) for n in range(6))
     table = Table((*pair, *others))
-    assert contents(reader.read(photograph(table)).table.stacks) == contents(table.stacks)
+    assert sorted(contents(reader.read(photograph(table)).table.stacks)) == sorted(contents(table.stacks))

@@ -189,14 +189,13 @@ def test_an_empty_board_is_found_from_taps_on_its_corners(server, phone):
     rolled = opening.play(opening.parse_action("0 roll 1,2"))
     entered = rolled.play(next(action for action in rolled.actions() if action.verb() == "enter"))
 
-    def table(state):
-        """The waiting pieces stand well away from where they are drawn, so they say nothing of the board."""
-        places = (p if p.site is Site.FIXED else replace(p, at=(p.at[0] + 75, p.at[1])) for p in state.layout())
-        return replace(state.layout(), places=tuple(places)).tidy()
+    # The waiting pieces stand well away from where they are drawn, so they say nothing of the board.
+    places = (p if p.site is Site.FIXED else replace(p, at=(p.at[0] + 75, p.at[1])) for p in opening.layout())
+    before = replace(opening.layout(), places=tuple(places)).tidy()
 
-    stage = Stage.around([table(opening)], 3, elevation=55)
+    stage = Stage.around([before], 3, elevation=55)
     page = phone(server, started(server, "pharaoh"))
-    send(page.locator("footer"), "Photo", to_jpeg(stage.photograph(table(opening)).picture))
+    send(page.locator("footer"), "Photo", to_jpeg(stage.photograph(before).picture))
     page.locator(".photo .seen").first.wait_for()
     press(page, "More", "Mark the board")
     spaces = {str(place): place for place in opening.layout()}
@@ -206,6 +205,8 @@ def test_an_empty_board_is_found_from_taps_on_its_corners(server, phone):
         tap_picture(page, *stage.viewpoint.to_pixels((*place.centre, 0)) / stage.viewpoint.size)
     press(page, "Save")
     expect(page.get_by_role("dialog")).to_be_hidden()
-    send(page.locator("footer"), "Photo", to_jpeg(stage.photograph(table(entered)).picture))
     square = next(place for place in entered.layout() if place.site is Site.FIXED and place.stacks)
+    stacks = (replace(s, at=square.centre) if s.pieces == square.pieces else s for s in before.stacks)
+    after = replace(before, stacks=tuple(stacks))
+    send(page.locator("footer"), "Photo", to_jpeg(stage.photograph(after).picture))
     expect(page.get_by_label(f"{square}: {square.pieces[0]}")).to_be_visible()

@@ -89,14 +89,12 @@ class Search:
         return best if steps or depth <= 0 else self.standing(side, lead)
 
     def standing(self, side: int, lead: int) -> float:
-        """Points count most. Force wins more points, until a lead is safe and what matters is to empty one's zone."""
+        """Points count most. Whoever leads wants an empty zone, which ends the game; until then, force wins points."""
         mine, theirs = self.armies[side], self.armies[1 - side]
-        force, against = mine[1] + 2 * mine[2] + 3 * mine[3], theirs[1] + 2 * theirs[2] + 3 * theirs[3]
-        if lead > force + 1:
-            return lead + 6 - 0.6 * sum(mine)
-        if -lead > against + 1:
-            return lead - 6 + 0.6 * sum(theirs)
-        return lead + 0.15 * (force - against) + 0.3 * (mine[QUEEN] - theirs[QUEEN])
+        if lead:
+            return lead + math.copysign(1, lead) * (3 - 0.3 * sum(mine if lead > 0 else theirs))
+        force = sum(size * (ours - rival) for size, (ours, rival) in enumerate(zip(mine, theirs, strict=True)))
+        return 0.15 * force + 0.3 * (mine[QUEEN] - theirs[QUEEN])
 
 
 def advise(view: MartianChess, seat: int, budget: Budget, rng: Random) -> Advice | None:
