@@ -14,6 +14,7 @@ from vision.scaling import Scaler
 
 _FAINTEST = 0.12
 _CLEAR = 0.4
+_WHOLE = 0.6
 _MOST_SPOTS = 250
 _HALF_MM = {Kind.INDEX: 8.0, Kind.CARD: 36.0, Kind.DIE: 8.0, Kind.TOKEN: 14.0}
 BEST_PER_MM = 1.35
@@ -44,13 +45,17 @@ class PrintSpotter:
             return scale, self.look(scaler, scale)
 
         coarse, fine = (size / scaler.side for size in _FIRST_LOOKS)
-        scale, spots = max(look(coarse), look(BEST_PER_MM / per_mm if per_mm else fine), key=lambda s: _promise(s[1]))
+        far = look(coarse)
+        scale, spots = max(far, look(BEST_PER_MM / per_mm if per_mm else fine), key=lambda s: _promise(s[1]))
         for _ in range(2):
             per_mm = _scale_of(spots)
             if not per_mm or abs(np.log(min(BEST_PER_MM / per_mm, scaler.most) / scale)) < np.log(_CLOSE_ENOUGH):
                 break
             scale, spots = max((scale, spots), look(BEST_PER_MM / per_mm), key=lambda seen: _promise(seen[1]))
-        return spots
+        # Too close a look breaks a card that has only a picture into several.
+        return spots + [
+            spot for spot in far[1] if spots is not far[1] and spot.kind is Kind.CARD and spot.peak > _WHOLE
+        ]
 
     def look(self, scaler: Scaler, scale: float) -> list[Spot]:
         """One pass of the network."""

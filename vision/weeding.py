@@ -42,7 +42,9 @@ def same_stack(one: Axis, other: Axis) -> bool:
     feet, tips = math.dist(one.foot, other.foot) / width, math.dist(one.tip, other.tip) / width
     # Two flat pieces can lie base to base, and then share a foot.
     back_to_back = tips > 1.2 and np.dot(one.tip - one.foot, other.tip - other.foot) < -0.5 * one.length * other.length
-    return (feet < 0.4 and not back_to_back) or (tips < 0.25 and feet < 1.2) or _within(one, other) or _within(other, one)
+    return (
+        (feet < 0.4 and not back_to_back) or (tips < 0.25 and feet < 1.2) or _within(one, other) or _within(other, one)
+    )
 
 
 def _within(part: Axis, whole: Axis) -> bool:
