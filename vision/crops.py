@@ -77,8 +77,19 @@ def surroundings(picture: Array, from_crop: Array, shrink: float) -> tuple[Array
     part = picture[low[1] : high[1], low[0] : high[0]]
     smaller = np.maximum(np.round((high - low) / shrink), 1).astype(int)
     if shrink > 1:
-        part = cv2.resize(part, smaller.tolist(), interpolation=cv2.INTER_AREA)
+        part = averaged(part, smaller)
     return part, np.c_[from_crop[:, :2], from_crop[:, 2] - low] * (smaller / (high - low))[:, None]
+
+
+def averaged(part: Array, size: Array) -> Array:
+    """Shrunk without aliasing. Halving takes OpenCV's fast path, so it does as much as it can by halves."""
+    halvings = int(np.log2(part.shape[1] / size[0] + 1e-9)) if part.shape[1] > size[0] else 0
+    if not halvings:
+        return cv2.resize(part, size.tolist(), interpolation=cv2.INTER_AREA)
+    part = cv2.resize(part, (size * 2**halvings).tolist(), interpolation=cv2.INTER_LINEAR)
+    for _ in range(halvings):
+        part = cv2.resize(part, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA)
+    return part
 
 
 def cut(picture: Array, from_crop: Array) -> Array:

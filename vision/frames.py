@@ -8,7 +8,7 @@ from enum import IntEnum
 import cv2
 import numpy as np
 
-from vision.crops import BEYOND_EDGE, Array, mapped
+from vision.crops import BEYOND_EDGE, Array, averaged, mapped
 
 SIDE = 48
 REACH = 1.45
@@ -58,7 +58,7 @@ def around(picture: Array, frame: Array, shrink: float) -> tuple[Array, Array]:
     part = picture[low[1] : high[1], low[0] : high[0]]
     smaller = np.maximum(np.round((high - low) / shrink), 1).astype(int)
     if shrink > 1:
-        part = cv2.resize(part, smaller.tolist(), interpolation=cv2.INTER_AREA)
+        part = averaged(part, smaller)
     return part, (frame - [low, (0, 0), (0, 0)]) * smaller / (high - low)
 
 

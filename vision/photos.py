@@ -94,7 +94,7 @@ def _pixels(image: Image.Image) -> Picture:
             band = Image.alpha_composite(Image.new("RGBA", band.size, "white"), band.convert("RGBA"))
         if to_srgb:
             band = to_srgb.apply(band.convert(to_srgb.input_mode))
-        picture[top : top + band.height] = np.asarray(band.convert("RGB"))
+        picture[top : top + band.height] = np.asarray(band if band.mode == "RGB" else band.convert("RGB"))
     return picture
 
 
