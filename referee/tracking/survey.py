@@ -127,8 +127,9 @@ def survey(state: State, table: Table, board: Transform | None = None) -> Look:
     board = board or _board_by_its_pieces(layout, table)
     gathered = state.gather(state.setup, table)
     places = groups(gathered or _sorted(layout, board, table, keep_spots=True), table)
+    names = {index: place.name if place.stays else f"?{place.name}" for index, place in places.items()}
     sightings = tuple(
-        Sighting(stack, f"?{places[index].name}", places[index].site) if index in places else Sighting(stack, "?", None)
+        Sighting(stack, names[index], places[index].site) if index in places else Sighting(stack, "?", None)
         for index, stack in enumerate(table.stacks)
     )
     # With no loose places remembered, each is free to be found wherever its pieces are.
