@@ -158,6 +158,9 @@ class Search:
         lines = [story.line for story in starts if story.fit.signature == base.fit.signature]
         if _one_line_will_do(base.line):
             lines = [line for line in lines if line is base.line or line.origin is Origin.OTHER_SEAT] or lines[:1]
+            # What either player may do, such as calling a catastrophe, may have begun the next turn.
+            if (closed := base.line.concluded(at_any_price=True)).turns > base.line.turns:
+                lines.append(replace(closed, cost=closed.cost + 2 * w.UNSEEN_STEP))
         redrawing = Redrawing(self.look, base.fit, base.line.state)
         differences = [*base.fit.differences, *self._recoloured(base.fit)]
         overlooked = [pairing for pairing in base.fit.overlooked if pairing not in differences][:3]

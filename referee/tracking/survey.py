@@ -18,11 +18,11 @@ from referee.tracking.memory import Memory, Recall, Sighting
 from referee.tracking.redrawing import Redrawing, groups
 from referee.tracking.search import Search
 from referee.tracking.whereabouts import IN_LINE_MM
-from rules.appearance import IN_PLAY, signature, span
+from rules.appearance import IN_PLAY, look_alike, signature, span
 from rules.game import Game
 from rules.layout import Layout, Matters, Place, Site, before_seat
 from rules.options import Setup
-from rules.pieces import RISE_MM, Colour, Piece
+from rules.pieces import RISE_MM, Colour, Piece, showing
 from rules.state import ImpossibleLayout, State
 from rules.table import Stack, Table
 
@@ -46,6 +46,8 @@ class Recognition(NamedTuple):
     opening: bool
     rivals: list[State]
     """What else it could be, since the board itself is not seen."""
+    guessed: bool = False
+    """Whether part of it was worked out from the pieces left over."""
 
 
 def recognise(game: Game, setup: Setup, table: Table, board: Transform | None = None) -> Recognition:
@@ -71,6 +73,8 @@ def recognise(game: Game, setup: Setup, table: Table, board: Transform | None = 
         except ImpossibleLayout as problem:
             problems.append(str(problem))
     playable = [(states, candidate) for states, candidate in found if not states[0].outcome() or len(table.stacks) > 2]
+    if not playable and not look_alike(opening, game.start(setup, 1)) and (dealt := _dealt(opening, table, boards[0])):
+        return _recognition(_any_seat_first(game, dealt[0], dealt=True), dealt[1], opening=True)._replace(guessed=True)
     if not playable or _half_set_up(fit):
         text = problems[0] if problems and not _half_set_up(fit) else "The table is not set up yet."
         raise NotReady(text, Redrawing(look, fit, opening).advice())
@@ -80,14 +84,17 @@ def recognise(game: Game, setup: Setup, table: Table, board: Transform | None = 
     return _recognition(states, survey(states[0], table, board), opening=False)._replace(rivals=rivals)
 
 
-def unstacked(table: Table, rules: type[State]) -> Table:
+def unstacked(table: Table, rules: type[State], stock: Counter[Piece] | None = None) -> Table:
     """Takes apart what the camera may have run together, because one stack stood behind another."""
 
     def parted(stack: Stack) -> Stack:
         if len(stack.pieces) == 1 or not stack.odds:
             return stack
         if rules.may_stand(stack.pieces[:1] * 2):
-            return _without_borrowed_base(stack, table)
+            # A pale square passes for a white piece, but not in a game that has none.
+            foreign = stock and all(piece.colour != stack.pieces[0].colour for piece in stock)
+            pale = foreign and stack.pieces[0].colour in (Colour.WHITE, Colour.CLEAR)
+            return _without_base(stack) if pale or _borrows_its_base(stack, table) else stack
         # Nothing is ever stacked in this game, so it is a piece with another showing from behind it.
         odds = replace(stack.odds, real=0.7 * stack.odds.real, heights={1: 1.0}, layers=stack.odds.layers[:1])
         return replace(stack, pieces=stack.pieces[:1], odds=odds)
@@ -95,12 +102,16 @@ def unstacked(table: Table, rules: type[State]) -> Table:
     return replace(table, stacks=tuple(map(parted, table.stacks)))
 
 
-def _without_borrowed_base(stack: Stack, table: Table) -> Stack:
+def _borrows_its_base(stack: Stack, table: Table) -> bool:
     """A tip that covers the foot of the stack behind it passes for one more layer of the same size."""
+    x, y = stack.at
+    in_line = (other for other in table.stacks if not other.flat and abs(other.at[0] - x) < IN_LINE_MM)
+    return stack.pieces[0].size == stack.pieces[1].size and any(12 < y - s.at[1] < _CLOSE_MM for s in in_line)
+
+
+def _without_base(stack: Stack) -> Stack:
+    """With the lowest layer as likely to be there as not."""
     odds, count, (x, y) = stack.chances, len(stack.pieces), stack.at
-    in_front = (other for other in table.stacks if not other.flat and abs(other.at[0] - x) < IN_LINE_MM)
-    if stack.pieces[0].size != stack.pieces[1].size or not any(12 < y - s.at[1] < _CLOSE_MM for s in in_front):
-        return stack
     heights = {**odds.heights, count: odds.heights[count] / 2}
     heights[count - 1] = odds.heights.get(count - 1, 0.0) + heights[count]
     odds = replace(odds, heights=heights, layers=odds.layers[1:])
@@ -141,6 +152,30 @@ def survey(state: State, table: Table, board: Transform | None = None) -> Look:
     return Look(table, Recall(memory, dict(enumerate(sightings))))
 
 
+def _dealt(opening: State, table: Table, board: Transform) -> tuple[State, Look] | None:
+    """Where the opening is laid out at random: its stacks in the order that fits the table, if few are misread."""
+    layout, seen = opening.layout(), _sorted(opening.layout(), board, table)
+    spaces = [place for place in layout if place.site is Site.FIXED and len(place.stacks) == 1]
+    costs = [
+        [
+            min([2 * w.MISREAD, *(stack.surprise(showing(place.stacks[0].pieces)) for stack in seen[to.name].stacks)])
+            for place in spaces
+        ]
+        for to in spaces
+    ]
+    if not spaces:
+        return None
+    order = linear_sum_assignment(costs)[1]
+    moved = {to.name: to.holding(spaces[index].stacks) for to, index in zip(spaces, order, strict=True)}
+    try:
+        state = opening.rearranged(replace(layout, places=tuple(moved.get(place.name, place) for place in layout)))
+    except ImpossibleLayout:
+        return None
+    look = survey(state, table, board)
+    fit = look.fit(state.layout())
+    return (state, look) if only_misread(fit) and not _half_set_up(fit) else None
+
+
 def _recognition(states: list[State], look: Look, opening: bool) -> Recognition:
     fit = look.fit(states[0].layout())
     return Recognition(states, look.remember(fit), fit.cost, opening, [])
@@ -154,11 +189,11 @@ def _token_holder_first(states: list[State], table: Table, board: Transform) -> 
     return sorted(states, key=lambda state: abs(token - complex(*before_seat(state.turn, state.setup.players, 300))))
 
 
-def _any_seat_first(game: Game, opening: State) -> list[State]:
+def _any_seat_first(game: Game, opening: State, dealt: bool = False) -> list[State]:
     """The first piece moved will show who starts."""
     if not opening.turn:
         return [opening]
-    if opening.OWN_COLOURS:
+    if dealt or opening.OWN_COLOURS:
         return [opening, *(opening.but(turn=seat) for seat in opening.setup.seats if seat != opening.turn)]
     others = (seat for seat in opening.setup.seats if seat != opening.setup.first)
     return [opening, *(game.start(replace(opening.setup, first=seat)) for seat in others)]

@@ -76,7 +76,9 @@ class Tracker:
 
     def see(self, table: Table) -> list[Event]:
         """Take in a settled table."""
-        self._table = unstacked(stand_ins.undressed(table, self.setup), self.game.state)
+        self._table = unstacked(
+            stand_ins.undressed(table, self.setup), self.game.state, None if self.setup.stand_ins else self.stock
+        )
         if not self._ledger:
             try:
                 events = self._start(recognise(self.game, self.setup, self._table, self._pinned), Kind.START)
@@ -268,6 +270,9 @@ class Tracker:
         if found.rivals:
             answers = [(state.position(), Set(state)) for state in (first, *found.rivals)]
             events += self._act(Call(Kind.QUESTION, "The board cannot be seen. Which position is this?", answers))
+        elif found.guessed:
+            text = "Some of the set-up is hard to see. Is it drawn right? If not, tap the piece that is wrong."
+            events += self._act(Call(Kind.QUESTION, text, [("It is right", Accept(None, self._ledger.lines))]))
         return events
 
     def _act(self, verdict: Verdict) -> list[Event]:

@@ -367,3 +367,23 @@ def test_what_it_keeps_does_not_grow_with_the_game(chess):
         sizes.append(len(pickle.dumps(chess.tracker)))
     assert chess.followed
     assert max(sizes[6:]) < 1.2 * sizes[1]
+
+
+def test_a_catastrophe_may_be_the_next_players_whole_turn():
+    position = "Player1 home=1 stars=b3r2 p1=g1g1g2y3 p2=-; Player2 home=2 stars=b2r1 p1=- p2=g3y2"
+    play = Play("homeworlds", position)
+    for turn in ("build g1 Player1", "catastrophe Player1 green", "trade y3 g3 Player1"):
+        assert Kind.FOUL not in kinds(play.play(turn))
+    assert play.tracker.state.position() == play.state.position()
+
+
+def test_a_shuffled_opening_is_recognised_in_spite_of_a_hidden_cap():
+    game = registry.find("volcano")
+    state = game.start(seed=5)
+    table = misreading.misread(state.layout().tidy(), Random(0), misreading.NONE)
+    capped = next(stack for stack in table.stacks if len(stack.pieces) == 2)
+    stacks = (Stack(s.pieces[:1], s.at) if s is capped else s for s in table.stacks)
+    tracker = Tracker(game, game.setup())
+    assert kinds(tracker.see(replace(table, stacks=tuple(stacks)))) == [Kind.START, Kind.QUESTION]
+    assert kinds(tracker.answer(0)) == [Kind.CLEARED]
+    assert tracker.state.position() == state.position()
