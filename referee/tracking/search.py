@@ -122,7 +122,10 @@ class Search:
         return [story.line.concluded() for story in found if story.misfit < agreed.misfit - w.UNSEEN_STEP]
 
     def _curious(self) -> bool:
-        return self._puzzled(keen=True) or self.stories[0].line.origin not in (Origin.AGREED, Origin.OTHER_SEAT)
+        best = self.stories[0].line
+        # A step that seems to have been put back may be a further step, which spends part of the turn.
+        put_back = not best.fresh and len(best.steps) < len(self._standing[0].line.steps)
+        return self._puzzled(keen=True) or put_back or best.origin not in (Origin.AGREED, Origin.OTHER_SEAT)
 
     def _puzzled(self, keen: bool = False) -> bool:
         """Whether enough is unexplained to be another step, or if not `keen`, to be more than one misreading."""

@@ -160,6 +160,11 @@ class Tracker:
         lines += [Line(self._stale, cost=1, origin=Origin.STALE)] if self._stale else []
         search = Search(self._look(agreed.state), lines)
         verdict = Judge(search, agreed, self._call, settled=self._memory is not None).verdict()
+        if self._stale and self._memory and isinstance(verdict, Call):
+            # When a whole board has been turned or moved, most pieces went with it and say nothing of the view.
+            afresh = Search(survey(agreed.state, self._table, self._memory.board), lines)
+            second = Judge(afresh, agreed, self._call, settled=False).verdict()
+            verdict = second if isinstance(second, Accept) else verdict
         if self._setting_up and isinstance(verdict, Call) and (opening := self._opening_on_the_table()):
             return self._start(opening, Kind.SET)
         if isinstance(verdict, Call) and verdict.kind is Kind.FOUL and self._unrolled:

@@ -387,3 +387,12 @@ def test_a_shuffled_opening_is_recognised_in_spite_of_a_hidden_cap():
     assert kinds(tracker.see(replace(table, stacks=tuple(stacks)))) == [Kind.START, Kind.QUESTION]
     assert kinds(tracker.answer(0)) == [Kind.CLEARED]
     assert tracker.state.position() == state.position()
+
+
+def test_a_piece_moved_there_and_back_spends_both_actions():
+    play = Play("twin-win")
+    for text in ("1 move y1 b2 b3", "1 move y1 b3 b2"):
+        play.state = play.state.play(play.state.parse_action(text))
+        play.arrange()
+        play.see()
+    assert play.tracker.state.turn == 2
