@@ -22,7 +22,7 @@ from simulator.players import play_out
 from simulator.stage import Stage
 from vision.photos import to_jpeg
 
-_GAMES = ("martian-chess", "homeworlds", "volcano", "pharaoh", "petal-battle", "hijinks")
+_GAMES = ("martian-chess", "homeworlds", "volcano", "pharaoh", "world-war-5", "hijinks")
 _GONE = (OSError, http.client.HTTPException, ValueError)
 
 
