@@ -2,6 +2,7 @@
 
 import contextlib
 import signal
+import sys
 
 from icewatch.output import emit, say, show_qr
 from web.server import Server
@@ -29,6 +30,8 @@ def greet(server: Server, as_json: bool, page: str = "") -> None:
 
 
 def wait_until_stopped(server: Server) -> None:
+    # While a picture is being read, an answer waits this long for the interpreter after each read or write.
+    sys.setswitchinterval(0.0005)
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     with contextlib.suppress(KeyboardInterrupt):
         while not server.stopping.wait(1):  # On Windows an endless wait cannot be interrupted.

@@ -69,6 +69,8 @@ def prospects(view: State, budget: Budget, rng: Random) -> dict[int, float]:
 def foreseen(view: State, action: Action, rng: Random) -> State | None:
     """The seat's view after its action, or None if that depends on what it cannot see."""
     world = view.sample(rng)
+    if action.secret and world != view:
+        return None  # It may bring out the rivals' choices, and a few guesses at those can agree by luck.
     worlds = [world] if world == view else [world, *(view.sample(rng) for _ in range(5))]
     try:
         views = {world.play(action).view(action.seat) for world in worlds}

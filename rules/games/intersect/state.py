@@ -1,10 +1,11 @@
 """The grid, the hands and the two stages."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise
 from random import Random
+from statistics import fmean
 from typing import Self
 
 from rules.actions import Action, require
@@ -25,6 +26,7 @@ CARDS = (1, 2, 3, 4)
 TRIOS = 5
 TO_WIN = 3
 
+_NEVER = 10
 _GRID = Grid(4, 4)
 _INDEX = {square: number for number, square in enumerate(_GRID.squares)}
 
@@ -140,15 +142,34 @@ class Intersect(ColouredSeats):
     def sample(self, rng: Random) -> Self:
         return self.but(chosen=self.chosen.sample(rng, lambda seat: list(map(str, self.hands[seat - 1]))))
 
+    def evaluate(self, seat: int) -> float:
+        """The nine pieces nearest to being won, each the dearer for lying deep, or for having no place yet."""
+        depths: defaultdict[Piece, list[float]] = defaultdict(list)
+        for pile in self.piles:
+            for depth, piece in enumerate(reversed(pile), start=1):
+                depths[piece].append(depth)
+        for piece in self.stash(seat):
+            depths[piece].append(piece.size + 1)
+        needed = (piece_of(seat, size) for size in Size)
+        nearest = (sorted([0] * self.won.count(p) + depths[p] + [_NEVER] * TO_WIN)[:TO_WIN] for p in needed)
+        return -sum(depth**1.5 for three in nearest for depth in three)
+
     def suggest(self, seat: int, rng: Random) -> Action | None:
-        """Large pieces go down first, while there is room. Then favour the columns where one's own are on top."""
-        actions = list(self.legal(seat))
-        if puts := [action for action in actions if isinstance(action, Put)]:
-            return max(puts, key=lambda put: put.size + 1.5 * rng.random() - 0.4 * len(self.at(put.square)))
-        if choices := [action for action in actions if isinstance(action, Choose)]:
-            tops = [[p for s in self.column(seat, choice.card) for p in self.at(s)[-1:]] for choice in choices]
-            return rng.choices(choices, [0.2 + sum(seat_of(piece) == seat for piece in top) for top in tops])[0]
-        return actions[0]
+        """What gains most at once, on average over the rival's cards. Some whim keeps it hard to read."""
+
+        def lead(state: Self) -> float:
+            return state.evaluate(seat) - state.evaluate(3 - seat)
+
+        def gain(action: Action) -> float:
+            if not isinstance(action, Choose):
+                return lead(self.play(action))
+            crossed = {square for card in self.hands[2 - seat] for square in self.column(3 - seat, card)}
+            return fmean(lead(self._top_won(square)) for square in self.column(seat, action.card) if square in crossed)
+
+        return max(self.legal(seat), key=lambda action: gain(action) + rng.random() / 2)
+
+    def _top_won(self, square: str) -> Self:
+        return self.with_pile(square, self.at(square)[:-1]).but(won=heap((*self.won, *self.at(square)[-1:])))
 
     def lay_out(self) -> Layout:
         grid = replace(_GRID, pitch=self.setup["card-width"] + 5)

@@ -9,7 +9,8 @@ from typing import Self
 from rules.actions import Action, EndTurn, require
 from rules.games.launchpad_23.actions import Add, Choose, Launch, Move, Steal, StealInPlace, TotalSystemFailure
 from rules.games.launchpad_23.reading import what_happened
-from rules.games.launchpad_23.site import CORNERS, DICE, FACTORY, GRID, STEPS, STOCK, is_rocket
+from rules.games.launchpad_23.site import CORNERS, DICE, FACTORY, GRID, STOCK, is_rocket
+from rules.games.launchpad_23.strategy import nearest_rocket, next_step
 from rules.layout import Layout, Matters, upright
 from rules.mechanics.banks import Heap, bank_place, heap, minus, plus, rest_of
 from rules.mechanics.dice import (
@@ -202,21 +203,10 @@ class Launchpad(Rolling):
     def evaluate(self, seat: int) -> float:
         if self.ready:
             return 100 if seat in self.ready else -100
-        return -2 * self._moves_to_go(seat)
+        return -2 * nearest_rocket(self, seat).moves
 
-    def _moves_to_go(self, seat: int) -> int:
-        """A rough count, for the size that is nearest to a rocket."""
-        pad = self.pad(seat)
-        steps = dict.fromkeys(STOCK, 6)
-        for square, parts in self.board.items():
-            if self.pads.get(square, seat) == seat:
-                steps |= {part: min(steps[part], STEPS[square][pad]) for part in parts}
-        here = self.at(pad)
-        return min(
-            sum(steps[Piece(colour, size)] for colour in DIE_COLOURS)
-            + 2 * (len(here) - len({part for part in here if part.size == size}))
-            for size in Size
-        )
+    def suggest(self, seat: int, rng: Random) -> Action | None:
+        return next_step(self, seat, rng)
 
     # The table.
 

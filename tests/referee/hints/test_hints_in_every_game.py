@@ -9,6 +9,7 @@ import pytest
 from referee.hints import Hinter, NoHint, Strength, review, why_no_play
 from referee.hints.games import _NO_HINTS
 from referee.hints.games.martian_chess import Search
+from referee.hints.search import foreseen
 from rules import registry
 from rules.actions import CHANCE
 from simulator.players import choose
@@ -47,6 +48,14 @@ def test_a_secret_never_changes_a_hint(game, hint):
     assert hint(worlds[0], 1) == hint(worlds[1], 1)
     found = hint(worlds[0], 1)
     assert not found.wins and found.turn.partition(" ")[2] in found.steps[-1]
+
+
+def test_a_hint_ends_at_a_choice_that_brings_out_a_secret():
+    state = registry.find("intersect").start()
+    while state.placing:
+        state = state.play(choose(state, Random(0)))
+    view = state.but(hands=((1, 2), (3, 4))).play(state.parse_action("2 choose 3")).view(1)
+    assert not any(foreseen(view, view.actions(1)[0], Random(seed)) for seed in range(200))
 
 
 @pytest.mark.parametrize("game", _NO_HINTS)
