@@ -57,7 +57,7 @@ def crowd(data: Path, phones: int, seconds: float = 30) -> str:
     sent: dict[tuple[int, int], float] = {}
     delays: list[float] = []
     others: list[float] = []
-    counts, stop, photo = Counter[str](), threading.Event(), _photo()
+    counts, stop, photo = Counter[str](), threading.Event(), towers_photo()
     with served(data) as server:
         host = Phone(server.port)
         games = [host.ask("/matches", {"game": game}) for game in _GAMES]
@@ -115,7 +115,7 @@ def crowd(data: Path, phones: int, seconds: float = 30) -> str:
 
 def marathon(data: Path, turns: int) -> str:
     """Every game by turns, with a photo read every 50 turns and a hint every 500."""
-    rng, photo, sizes = Random(0), _photo(), []
+    rng, photo, sizes = Random(0), towers_photo(), []
     with served(data) as server:
         phone = Phone(server.port)
         views = [phone.ask("/matches", {"game": game}) for game in _GAMES]
@@ -155,7 +155,7 @@ def library(data: Path, most: int) -> str:
     return "\n".join(lines)
 
 
-def _photo() -> bytes:
+def towers_photo() -> bytes:
     table = registry.find("ice-towers").start().layout().tidy()
     return to_jpeg(Stage.around([table], 3, size=(2000, 1500)).photograph(table).picture)
 

@@ -1,11 +1,24 @@
 """What `serve` and `demo` share: say where the server is, and wait to be stopped."""
 
 import contextlib
+import ctypes
+import platform
 import signal
 import sys
 
 from icewatch.output import emit, say, show_qr
 from web.server import Server
+
+_M_ARENA_MAX = -8
+
+
+def prepare_for_many_threads() -> None:
+    """Call it before any start. These settings are the whole process's, so the server leaves them to its command."""
+    # While a picture is being read, an answer waits this long for the interpreter after each read or write.
+    sys.setswitchinterval(0.0005)
+    if platform.libc_ver()[0] == "glibc":
+        # Or each of dozens of heaps would keep the memory of the largest photo that its threads had read.
+        ctypes.CDLL(None).mallopt(_M_ARENA_MAX, 1)
 
 
 def greet(server: Server, as_json: bool, page: str = "") -> None:
@@ -30,8 +43,6 @@ def greet(server: Server, as_json: bool, page: str = "") -> None:
 
 
 def wait_until_stopped(server: Server) -> None:
-    # While a picture is being read, an answer waits this long for the interpreter after each read or write.
-    sys.setswitchinterval(0.0005)
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     with contextlib.suppress(KeyboardInterrupt):
         while not server.stopping.wait(1):  # On Windows an endless wait cannot be interrupted.

@@ -22,13 +22,14 @@ def command(
     from hardware.phone import Phone
     from hardware.sources import open_camera
     from icewatch.announcing import announced
-    from icewatch.serving import greet, wait_until_stopped
+    from icewatch.serving import greet, prepare_for_many_threads, wait_until_stopped
     from icewatch.settings import load_settings
     from referee.store import Store
     from web.network import lan_addresses
     from web.server import Server
 
     chosen = load_settings(settings, camera=camera, more_cameras=more_cameras or None, host=host, port=port, data=data)
+    prepare_for_many_threads()
     with ExitStack() as opened:
         sources = [opened.enter_context(open_camera(name)) for name in (chosen.camera, *chosen.more_cameras)]
         store = opened.enter_context(closing(Store(chosen.data, chosen.photo_budget_mb * 10**6)))

@@ -1,7 +1,7 @@
 from concurrent.futures import ThreadPoolExecutor, as_completed
 
-from benchmarks.appliance import kills
-from benchmarks.serving import Phone
+from benchmarks.appliance import kills, towers_photo
+from benchmarks.serving import Phone, served
 from icewatch.cli import main
 from rules import registry
 from web.server import Server
@@ -27,6 +27,15 @@ def test_more_waiting_phones_than_workers_starve_nothing_and_all_hear(store, mon
 
 def test_a_turn_that_was_shown_survives_a_kill(tmp_path):
     assert "every turn that was shown was kept" in kills(tmp_path, 2)
+
+
+def test_photos_read_by_one_worker_after_another_do_not_pile_up_in_memory(tmp_path):
+    photo, sizes = towers_photo(), []
+    with served(tmp_path) as server:
+        for _ in range(9):
+            assert "scores" in Phone(server.port).ask("/scores", photo)
+            sizes.append(server.megabytes())
+    assert sizes[-1] - sizes[0] < 150
 
 
 def test_a_port_in_use_gets_one_line(server, tmp_path, capsys):
