@@ -17,6 +17,8 @@ from vision.weeding import distinct, same_stack
 
 _MIDDLING_MM = 21.0
 _ENOUGH_FOR_SCALE = 4
+_ARRIVED = 8.0
+"""By how much the odds of a doubtful find rise when a stack has gone from somewhere else."""
 
 
 @dataclass(frozen=True)
@@ -61,7 +63,10 @@ class Looker:
                 axis = Axis(np.add(find.axis.foot, (left, top)), np.add(find.axis.tip, (left, top)), find.axis.width)
                 if region.touch(axis) and not any(same_stack(axis, glimpse.axis) for glimpse in kept):
                     finds.append(replace(find, axis=axis))
-        glimpses = distinct([*kept, *self._stacks.read(picture, finds)])
+        fresh = self._stacks.read(picture, finds)
+        glimpses = distinct([*kept, *fresh])
+        if len(glimpses) < len(before.glimpses):
+            glimpses = distinct([*kept, *map(_expected, fresh)])
         printed = self._prints_again(picture, before, changes) if prints else []
         return Findings(glimpses, printed, before.width, changes.thumbnail, in_part=True)
 
@@ -78,6 +83,10 @@ class Looker:
                 if region.touch(_extent(spot.frame + corner)):
                     spots.append(replace(spot, frame=spot.frame + corner, card_px=spot.card_px + corner[0]))
         return distinct_prints([*kept, *self._prints.read(picture, spots)])
+
+
+def _expected(glimpse: Glimpse) -> Glimpse:
+    return replace(glimpse, real=_ARRIVED * glimpse.real / (1 + (_ARRIVED - 1) * glimpse.real))
 
 
 def _extent(frame: Array) -> Axis:

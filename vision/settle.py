@@ -16,6 +16,8 @@ _WIDTH = 192
 """A Small is four pixels wide at this width when 70 cm of table is in view."""
 _LEAST_CHANGE = 0.07
 """As a share of a pixel's brightness."""
+_SPECKLES = 3
+"""How many pixels may differ with nothing moving. Compressed video goes on sharpening after a hand has left."""
 _ARM_AREA = 0.015
 _MARGIN = 0.1
 
@@ -54,9 +56,9 @@ class Settler:
             return compared[id(earlier)]
 
         whole, middle = self._whole, self._middle
-        if whole is None or since(whole.first).any():
+        if whole is None or since(whole.first).sum() > _SPECKLES:
             self._whole = whole = _Spell(now, seconds)
-        if middle is None or _middle(since(middle.first)).any():
+        if middle is None or _middle(since(middle.first)).sum() > _SPECKLES:
             self._middle = middle = _Spell(now, seconds)
         all_still = seconds - whole.since >= self._still_s
         lingered = seconds - middle.since >= LINGER_S

@@ -43,6 +43,12 @@ def test_a_faint_small_is_a_change():
     assert len(read_at(*[table((100, 100, RED), (300, 200, RED), (500, 300, CLEAR))] * 6)) == 1
 
 
+def test_a_speckle_of_compression_is_no_movement():
+    speckled = AFTER.copy()
+    speckled[203:210, 500:507] = (194, 147, 101)
+    assert read_at(AFTER, AFTER, speckled, speckled, speckled) == [0.8]
+
+
 def test_a_hand_held_still_is_waited_out():
     assert read_at(*[table((100, 100, RED), arm_to=(300, 200))] * 15, *[AFTER] * 6) == [3.8]
 
