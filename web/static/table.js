@@ -7,7 +7,7 @@ import {
 
 const GAP = 5;
 const CAPTION = 12;
-const LONGEST_NAME = 14;
+const LEAST_LETTER_MM = 4;
 
 const inPlay = (place) => place.site === "fixed" || place.site === "loose";
 const holds = (place) => place.stacks.length + place.cards.length + place.dice.length > 0;
@@ -100,7 +100,7 @@ function ground(place) {
   if (!place.outline.length) return (place.site === "loose" || !holds(place)) && region(place, "mat");
   const dark = place.fill && [1, 3, 5].reduce((sum, at) => sum + parseInt(place.fill.slice(at, at + 2), 16), 0) < 330;
   const name = fitted([place.label], (right - left) * 0.8, Math.max(7, shortSide(place) / 5), { class: place.fill ? `printed ${dark ? "on-dark" : ""}` : "caption" });
-  return [region(place, place.fill ? "square" : "mat"), !holds(place) && place.label.length <= LONGEST_NAME && moved(place.at, name)];
+  return [region(place, place.fill ? "square" : "mat"), !holds(place) && place.label.length * LEAST_LETTER_MM <= right - left && moved(place.at, name)];
 }
 
 /** Of a four-sided place, or 0. */
