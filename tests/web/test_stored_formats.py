@@ -1,0 +1,54 @@
+"""A database of format 2 with something of every kind in it. Later releases add fixtures, and never change this one."""
+
+import json
+import sqlite3
+from contextlib import closing
+from pathlib import Path
+from random import Random
+
+import pytest
+
+from referee.cameras import Cameras, Post
+from referee.store import Store
+from simulator.players import choose
+
+STORED = Path(__file__).parents[1] / "referee/stored"
+POSITIONS = json.loads((STORED / "store-2-positions.json").read_text())
+PAUSED = len(POSITIONS) + 1
+
+
+@pytest.fixture
+def store(tmp_path):
+    with closing(sqlite3.connect(tmp_path / "icewatch.sqlite")) as db:
+        db.executescript((STORED / "store-2.sql").read_text())
+    with closing(Store(tmp_path)) as store:
+        yield store
+
+
+def test_a_match_of_every_game_opens_where_it_was_and_plays_on(services, join):
+    phone = join()
+    for number, (game, position) in enumerate(POSITIONS.items(), 1):
+        state = services.club.match(number).now.state
+        assert (state.setup.game, state.position()) == (game, position)
+        assert state.play(choose(state, Random(0))) != state
+        assert phone.get(f"/api/matches/{number}").json["table"]["places"]
+
+
+def test_a_paused_match_keeps_its_photo_clocks_board_and_camera(services, join, store):
+    phone = join()
+    match = phone.get(f"/api/matches/{PAUSED}").json
+    assert match["paused"] and [round(left, -1) for left in match["clocks"]["seconds_left"]] == [300, 300]
+    assert phone.get(match["photo"]["url"]).mimetype == "image/jpeg"
+    assert len(store.versioned_note(f"board:{PAUSED}", 1)["spaces"]) == 4
+    cameras = Cameras(services.club, services.lookout, [object()])
+    assert cameras.post(services.club.match(PAUSED)) == Post(0, 0, 0, 0.5, 1)
+
+
+def test_the_club_keeps_what_it_owns_has_learnt_and_has_begun(join):
+    phone = join()
+    assert phone.get("/api/cupboard").json["trios"]["red"] == 5
+    assert phone.get("/api/own-set").json == {"colours": 1, "faces": 1, "examples": 1}
+    assert [game["id"] for game in phone.get("/api/players").json[1]["games"]] == ["volcano", "pharaoh"]
+    assert [pick["id"] for pick in phone.get("/api/throwdown").json["picks"]] == ["volcano"]
+    saved = phone.get("/api/tables/1").json
+    assert saved["name"] == "Zendo" and sum(len(place["stacks"]) for place in saved["table"]["places"]) == 4
