@@ -52,7 +52,7 @@ class Fit:
             [(rows[row].item, look.layers[layer][0]) for row, layer in self._paired.items()]
         )
         self.cost = float(sum(row.missed for row in rows) + look.spare.sum() + saved.sum() + sum(self._strays))
-        self.cost += w.VANISHED * (count_in_play(layout) < look.in_play_before)
+        self.cost += w.VANISHED * (look.fewer_seen and count_in_play(layout) < look.in_play_before)
 
     @cached_property
     def pairings(self) -> list[Pairing]:

@@ -39,6 +39,7 @@ class Look:
         whole = np.bincount(self._stack_of, self.spare, len(self.stacks))[self._stack_of]
         self._spare_stack = np.where(self._tops, whole, -math.inf)
         self.in_play_before = count_in_play(self.memory.layout)
+        self.fewer_seen = len(self.layers) < sum(len(sighting.stack.pieces) for sighting in self.memory.sightings)
         self._believed: dict[Hashable, list[tuple[int, Sighting]]] = {}
         in_space = {sighting.place: sighting for sighting in self.memory.sightings if sighting.site is Site.FIXED}
         for index in range(len(self.stacks)):

@@ -13,6 +13,7 @@ from rules.layout import Layout, Site
 from rules.table import Stack, Table
 
 _REACH_MM = 12.0
+_LEAP_MM, _ENOUGH_FOR_A_LEAP = 150.0, 6
 _UNMOVED_MM = (2.5, 7.0)
 """The least and most that a stack may seem to shift without having been touched, by how steady the readings are."""
 
@@ -67,7 +68,10 @@ def recall(memory: Memory, table: Table) -> Recall | None:
         ]
     )
     drift, pairs = register(memory.spots, seen, alike**2, _REACH_MM, (0.65, 1.5), 60)
-    if len(memory.spots) >= 6 and len(pairs) < max(3, len(memory.spots) / 4):
+    if len(pairs) < _ENOUGH_FOR_A_LEAP and abs(drift(0j)) > _LEAP_MM:
+        # A few pieces that were moved together look just like a camera that has leapt.
+        drift, pairs = register(memory.spots, seen, alike**2, _REACH_MM, (0.65, 1.5), 60, inertia=math.inf)
+    elif len(memory.spots) >= 6 and len(pairs) < max(3, len(memory.spots) / 4):
         return None
     spots = drift(memory.spots)
     gaps = {new: abs(seen[new] - spots[old]) for new, old in pairs.items()}

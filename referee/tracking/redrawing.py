@@ -38,7 +38,8 @@ def balanced(layout: Layout, before: Layout) -> Layout:
     for place in layout:
         if place.site is Site.ASIDE:
             held = Counter(place.pieces)
-            place = place.holding(map(upright, (held - gained + lost).elements()))
+            if (now := held - gained + lost) != held:
+                place = place.holding(map(upright, now.elements()))
             gained, lost = gained - held, Counter()
         places.append(place)
     return replace(layout, places=tuple(places))

@@ -71,8 +71,9 @@ class Judge:
             return Call(Kind.WAITING, "Waiting for the table to match the game.", advice=self._advice())
         if best.line.origin is Origin.TAKEN_BACK and not (foul and foul.cost + w.MARGIN <= best.cost):
             return self._taken_back()
-        # A move that is legal only if somebody passed is worth a question even when it is a little likelier.
-        if foul and foul.cost < best.cost + w.MARGIN * best.line.silent and not self._went_on():
+        # A story that needs a pass, or a sure piece to be imagined, is worth a question even if it is a little likelier.
+        strained = best.line.silent or best.fit.unexplained > w.FOUL
+        if foul and foul.cost < best.cost + w.MARGIN * strained and not self._went_on():
             doubtful = isinstance(foul.refusal, DoubtfulAction)
             if foul.cost + w.MARGIN <= best.cost and not (doubtful or foul.blind or foul.line.caught_up):
                 return self._foul(foul)
@@ -81,7 +82,7 @@ class Judge:
         if best.fit.baffling:
             return self._lost()
         moved = best.fit.signature != self.search.fit(self.agreed.state).signature
-        rivals = self._rivals() if moved else []
+        rivals = self._rivals() if moved or best.fit.unexplained > w.FOUL else []
         if len(rivals) > 1 and not self._went_on():
             maybe = [story.line for story in rivals if story.line.fresh]
             return Call(Kind.QUESTION, "Which of these happened?", [*map(self._answer, rivals)], maybe)
@@ -140,6 +141,9 @@ class Judge:
         line = story.line
         news = line.steps[len(self.agreed.steps) :] if line.root == self.agreed.root else line.steps
         text = sentences(step for step in news if not step.assumed or (step.closes and line.silent))
+        text = text or sentences(news[-1:])
+        if line.origin is Origin.AGREED and len(line.steps) < len(self.agreed.steps):
+            text = "The pieces were put back, to play the turn another way."
         if line.origin is Origin.REVISED:
             text = f"The last turn was recorded wrongly. {text}".strip()
         return text or "Nothing has moved", Accept(

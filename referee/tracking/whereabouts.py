@@ -115,11 +115,13 @@ class Whereabouts:
         """An area that stays put cannot have been towed to where another is, or the bank."""
 
         def gaps(place: Place) -> Array:
-            home = self.memory.homes.get(place.name, complex(*place.centre))
-            return np.minimum(self._to(place=place.name), np.abs(self.on_board - home))
+            return np.minimum(self._to(place=place.name), np.abs(self.on_board - self._home(place)))
 
         nearest = np.min([self._to_aside, *(gaps(p) for p in (area, *self.memory.layout) if p.stays)], axis=0)
         return w.MISPLACED * ((gaps(area) - nearest - 10) / 50).clip(0, 1)
+
+    def _home(self, area: Place) -> complex:
+        return self.memory.homes.get(area.name, complex(*area.centre))
 
     def _cost_aside(self, index: int) -> float:
         was, sites = self.unmoved.get(index), self._sites
@@ -132,8 +134,8 @@ class Whereabouts:
         to_aside, to_loose = self._to_aside[index], self._to_loose[index]
         if to_aside < min(NEIGHBOURS_MM, to_loose):
             return 0.0
-        areas = (self.memory.homes.get(place.name) for place in self.memory.layout if place.stays)
-        if min([to_loose, *(abs(self.on_board[index] - home) for home in areas if home is not None)]) < NEIGHBOURS_MM:
+        areas = (self._home(place) for place in self.memory.layout if place.stays)
+        if min([to_loose, *(abs(self.on_board[index] - home) for home in areas)]) < NEIGHBOURS_MM:
             return w.MISPLACED
         # Far from everything: a new place, unless what is set aside has been moved, or was never found.
         return w.STRAYED if any(s.site is Site.ASIDE for s in self.unmoved.values()) else 0.5

@@ -138,6 +138,10 @@ class PetalBattle(Occupation):
             owner=seat,
         )
 
+    @classmethod
+    def may_stand(cls, pieces: Sequence[Piece]) -> bool:
+        return len(pieces) == 1
+
     def rearranged(self, layout: Layout) -> Self:
         after = self.occupied_as(layout, PETALS)
         if not after.pieces or not (self.turn or all(map(after.held, self.setup.seats))):

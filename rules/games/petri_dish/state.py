@@ -177,6 +177,10 @@ class PetriDish(Rolling, ColouredSeats):
         spaces = DISH.places({space: [upright(piece)] for space, piece in self.germs})
         return Layout((*spaces, *supplies, dice), notes=tuple(notes))
 
+    @classmethod
+    def may_stand(cls, pieces: Sequence[Piece]) -> bool:
+        return len(pieces) == 1
+
     def rearranged(self, layout: Layout) -> Self:
         dish = lone_pieces(layout, DISH.spaces)
         check_supplies(dish.values(), self.setup.players)

@@ -25,6 +25,10 @@ STOCK = stock_of(COLOURS, 3)
 
 _GRID = (206.0, 100.0)
 _LONGEST_ROW = 6
+_NOT_NOW = (
+    "Pieces leave your Grid only in a Meltdown, or by a reaction after the draw on your own turn. "
+    "If you drew a cube, say so on a phone."
+)
 _NO_REACTION = {
     Step.DUMP: "You may dump a piece only from a Battery, from a second Powerhouse, or in a Meltdown.",
     Step.TRANSFORM: "You may Transform a piece only from a Reactor or a Battery.",
@@ -79,7 +83,7 @@ class Powerhouse(State):
 
     def reacted(self, step: Step, piece: Piece) -> Self:
         """The state once a reaction has taken this piece from the Grid of the player whose turn it is."""
-        require(self.drawn, "Draw from the bag before any reaction. If you drew a cube, say so on a phone.")
+        require(self.drawn, _NOT_NOW)
         readings = reactions.readings_after(self.readings, self.grid(self.turn), step, piece)
         require(readings, self.half_battery() or _NO_REACTION[step])
         return self.with_grid(self.turn, minus(self.grid(self.turn), piece)).but(readings=readings)
@@ -129,7 +133,7 @@ class Powerhouse(State):
             waiting = listed([self.name(seat) for seat in self.to_act()])
             return f"In this Meltdown only {waiting} must still dump, and nothing else happens first."
         if isinstance(action, Dump | Transform):
-            return "Pieces leave your Grid only in a Meltdown, or by a reaction after the draw on your own turn."
+            return _NOT_NOW
         return super().out_of_turn(action)
 
     def legal(self, seat: int) -> Iterable[Action]:
