@@ -41,3 +41,15 @@ def test_photos_taken_by_hand_after_each_turn_are_enough():
     assert counts["ended"] == 1
     assert counts["wrong"] == counts["false foul"] == 0
     assert counts["right rule"] == counts["fouls"] > 0
+
+
+@pytest.mark.parametrize(
+    ("name", "seed"),
+    [("pyramid-sham-bo", 205), ("petal-battle", 201), ("give-or-take", 202)],
+    ids=["a side tidied is no leap of the camera", "supplies hide no foul", "an empty area is no part of the bank"],
+)
+def test_on_true_tables_every_move_is_followed_and_every_foul_called(name, seed):
+    game, rng = registry.find(name), Random(seed)
+    opening = game.start(game.setup(), seed)
+    scenes = act_out(opening, play_out(opening, rng), rng, 0.1, rolls="seen")
+    assert followed(game, scenes, rng, misreading.NONE).troubles == []

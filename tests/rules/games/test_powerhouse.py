@@ -53,7 +53,7 @@ def test_you_choose_the_size_and_the_bag_chooses_the_colour():
 def test_a_turn_is_one_draw_and_then_reactions():
     state = grids("r1 r2 r3", "")
     refused(state, "1 end-turn", "must draw")
-    refused(state, "1 dump r1", "before any reaction")
+    refused(state, "1 dump r1", "after the draw")
     refused(draw(state, "g1"), "1 feel-for 1", "draw once")
     refused(draw(state, "g1"), "1 dump g1", "only from a Battery")
     refused(draw(state, "g1"), "1 transform g1 grid-2 ?", "only from a Reactor or a Battery")
