@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from referee.tracking.alignment import Transform
 from referee.tracking.lines import Line, with_unseen_steps
+from rules.actions import CHANCE
 from rules.table import Die
 
 _SURE = 0.85
@@ -46,7 +47,8 @@ def after_throw(lines: list[Line], thrown: Sequence[Die], dice: Sequence[Die]) -
     for line in with_unseen_steps(lines, rolls=False):
         # A die can land where one lay before, and so not seem to have been thrown.
         for these in (thrown, dice) if not line.silent else ():
-            if all(die.confidence > _SURE for die in these) and (roll := line.state.roll_shown(these)):
+            roll = line.state.roll_shown(these) if all(die.confidence > _SURE for die in these) else None
+            if roll and CHANCE in line.state.actors():
                 found.append(line.told(roll).concluded())
                 break
     return found

@@ -7,6 +7,8 @@ import pytest
 
 from benchmarks.following import Tally, follow
 from referee.tracking import Kind, Tracker
+from referee.tracking.lines import Line
+from referee.tracking.throws import after_throw
 from rules import registry
 from rules.actions import CHANCE
 from rules.table import Die
@@ -34,6 +36,12 @@ def hijinks():
     assert tracker.see(table_of(game.start(), "L", (110, 60)))[0].kind is Kind.START
     assert not tracker.state.dice
     return tracker
+
+
+def test_dice_are_no_roll_on_a_line_where_the_game_has_ended():
+    opening, dice = registry.find("hijinks").start(), [Die("pyramid", "L", (0, 0))]
+    (line,) = after_throw([Line(played(opening, "2 resign")), Line(opening)], dice, dice)
+    assert line.state == played(opening, "0 roll L")
 
 
 @pytest.mark.parametrize("game", WITH_DICE, ids=lambda game: game.id)
