@@ -9,7 +9,7 @@ import sys
 from icewatch.output import emit, say, show_qr
 from web.server import Server
 
-_M_ARENA_MAX = -8
+_M_MMAP_THRESHOLD, _M_ARENA_MAX = -3, -8
 
 
 def prepare_for_many_threads() -> None:
@@ -18,7 +18,9 @@ def prepare_for_many_threads() -> None:
     sys.setswitchinterval(0.0005)
     if platform.libc_ver()[0] == "glibc":
         # Or each of dozens of heaps would keep the memory of the largest photo that its threads had read.
-        ctypes.CDLL(None).mallopt(_M_ARENA_MAX, 1)
+        tune = ctypes.CDLL(None).mallopt
+        tune(_M_ARENA_MAX, 1)
+        tune(_M_MMAP_THRESHOLD, 4 * 2**20)
 
 
 def greet(server: Server, as_json: bool, page: str = "") -> None:

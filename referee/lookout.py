@@ -3,7 +3,7 @@
 import secrets
 import threading
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from weakref import WeakKeyDictionary
 
 from referee.errors import Refused
@@ -46,13 +46,12 @@ class Lookout:
         """Where the board's spaces are taken to be in the last picture."""
         return self._grids.get(match, [])
 
-    def look(
-        self,
-        picture: Picture,
-        stock: Mapping[Piece, int] | None = None,
-        like: Reading | None = None,
-        prints: bool = True,
-    ) -> Sight:
+    def look(self, picture: Picture, prints: bool = True) -> Sight:
+        """One that no other will follow, so it does not keep the megabytes that would make the next one quick."""
+        sight = self._read(picture, None, None, prints)
+        return replace(sight, reading=replace(sight.reading, findings=None))
+
+    def _read(self, picture: Picture, stock: Mapping[Piece, int] | None, like: Reading | None, prints: bool) -> Sight:
         with self._reading:
             reader = self._reader = self._reader or Reader()
             reader.palette, reader.album = self.own_set.palette, self.own_set.album
@@ -64,7 +63,7 @@ class Lookout:
             if match.now.paused:
                 raise Refused("The game is paused.")
             last, (stock, prints) = self._sights.get(match), match.wants()
-            sight = self.look(picture, stock, last.reading if last and mounted else None, prints)
+            sight = self._read(picture, stock, last.reading if last and mounted else None, prints)
             marks = self._store.versioned_note(f"board:{match.id}", _VERSION) if mounted and not last else {}
             if marks and tuple(marks["size"]) == sight.reading.camera.size:
                 match.pin(_on_the_table(marks["spaces"], sight))
