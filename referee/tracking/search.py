@@ -52,7 +52,7 @@ class Foul(NamedTuple):
     simple: bool = True
     """Whether it is all that happened, and one change."""
     blind: bool = False
-    """Whether it involves a piece that was out of sight, and so may not have been where it was thought to be."""
+    """Whether it involves a piece that was out of sight or behind a tower, and so may not be where it seems."""
 
 
 class Search:
@@ -228,7 +228,7 @@ class Search:
             misfit=misfit,
             cost=line.cost + price + misfit,
             simple=not further and not line.fresh,
-            blind=bool(touched & self.look.out_of_sight),
+            blind=bool(touched & self.look.out_of_sight) or any(self.look.where.masks(m.end, m.start) for m in moves),
         )
 
     # Trying everything.

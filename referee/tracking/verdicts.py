@@ -71,7 +71,7 @@ class Judge:
             return Call(Kind.WAITING, "Waiting for the table to match the game.", advice=self._advice())
         if best.line.origin is Origin.TAKEN_BACK and not (foul and foul.cost + w.MARGIN <= best.cost):
             return self._taken_back()
-        # A story that needs a pass, or a sure piece to be imagined, is worth a question even if it is a little likelier.
+        # A story that needs a pass, or a sure piece to be imagined, is worth a question even if a little likelier.
         strained = best.line.silent or best.fit.unexplained > w.FOUL
         if foul and foul.cost < best.cost + w.MARGIN * strained and not self._went_on():
             doubtful = isinstance(foul.refusal, DoubtfulAction)

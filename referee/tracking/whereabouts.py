@@ -70,6 +70,12 @@ class Whereabouts:
         covers = (abs(behind.real) < IN_LINE_MM) & (behind.imag > 12) & (behind.imag < self._heights)
         return set(np.flatnonzero(covers).tolist())
 
+    def masks(self, front: str | None, back: str | None) -> bool:
+        """Whether a tower on one space is in line with another space, and so may seem to hold what stands there."""
+        spots = (self.memory.board(complex(*place.centre)) for place in self._spaces if place.name == back)
+        towers = (index for spot in spots for index in self.hiding(spot) if len(self.stacks[index].pieces) > 1)
+        return any(space and space.name == front for space in map(self.space_under, towers))
+
     def overlaps(self, index: int) -> bool:
         """Whether a stack is in line with another, so that the camera may have run the two together."""
         behind = self.memory.spots - self.middles[index]

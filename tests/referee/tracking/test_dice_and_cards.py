@@ -11,6 +11,7 @@ from referee.tracking.lines import Line
 from referee.tracking.throws import after_throw
 from rules import registry
 from rules.actions import CHANCE
+from rules.layout import upright
 from rules.table import Die
 from simulator.misreading import NONE, misread
 from simulator.players import play_out
@@ -36,6 +37,17 @@ def hijinks():
     assert tracker.see(table_of(game.start(), "L", (110, 60)))[0].kind is Kind.START
     assert not tracker.state.dice
     return tracker
+
+
+def test_a_piece_that_seems_to_join_the_tower_in_front_of_it_is_a_question_and_no_foul():
+    game = registry.find("hijinks")
+    state = played(game.start(), "0 roll M", "1 move b2 b3 2,1")
+    tracker, layout = Tracker(game, game.setup(), state), state.layout()
+    tracker.see(layout.tidy())
+    medium = layout["b3"].pieces[0]
+    merged = {"b3": (), "b2": (upright(*layout["b2"].pieces, medium),)}
+    tracker.see(replace(layout, places=tuple(p.holding(merged.get(p.name, p.stacks)) for p in layout)).tidy())
+    assert tracker.pending.kind is Kind.QUESTION
 
 
 def test_dice_are_no_roll_on_a_line_where_the_game_has_ended():
