@@ -127,7 +127,11 @@ class Look:
         board = self.memory.board.refined(drawn, seen, firmness=6)
         trust = max(0.0, 2 * float(np.mean(aside)) - 1)
         spots = points(stack.at for stack in self.stacks)
-        return Memory(fit.layout, board, tuple(sightings), spots, unseen, homes, trust)
+        gone = unseen - self.memory.unseen
+        supplies = (place for place in fit.layout if place.site is Site.ASIDE and place.owner)
+        still = not any(self.where.in_play(index) for index in range(len(self.stacks)) if index not in self.unmoved)
+        took = frozenset(place.owner for place in supplies if still and any(gone[item.key] for item in items(place)))
+        return Memory(fit.layout, board, tuple(sightings), spots, unseen, homes, trust, took)
 
     # What each item costs.
 

@@ -43,6 +43,8 @@ class Memory:
     """Where each loose place was when it last held anything, in the layout's millimetres."""
     trust: float = 0.6
     """From 0 to 1, how well the pieces set aside have been read."""
+    took: frozenset[int | None] = frozenset()
+    """The owners of supplies from which a piece had just gone missing. They may have played it unseen."""
 
 
 class Recall(NamedTuple):

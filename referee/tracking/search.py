@@ -52,7 +52,7 @@ class Foul(NamedTuple):
     simple: bool = True
     """Whether it is all that happened, and one change."""
     blind: bool = False
-    """Whether it involves a piece that was out of sight or behind a tower, and so may not be where it seems."""
+    """Whether it rests on a piece that was out of sight or behind a tower, and so may not be where it seems."""
 
 
 class Search:
@@ -224,11 +224,13 @@ class Search:
         price += w.FURTHER_FOUL * (
             {shift.end for shift in moves} == {None} and not self.look.disturbance(foul.layout, ())
         )
+        masked = any(self.look.where.masks(shift.end, shift.start) for shift in moves)
+        skipped = foul.action.seat != foul.state.turn and foul.state.turn in self.look.memory.took
         return foul._replace(
             misfit=misfit,
             cost=line.cost + price + misfit,
             simple=not further and not line.fresh,
-            blind=bool(touched & self.look.out_of_sight) or any(self.look.where.masks(m.end, m.start) for m in moves),
+            blind=bool(touched & self.look.out_of_sight) or masked or skipped,
         )
 
     # Trying everything.

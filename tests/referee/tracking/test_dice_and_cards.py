@@ -50,6 +50,18 @@ def test_a_piece_that_seems_to_join_the_tower_in_front_of_it_is_a_question_and_n
     assert tracker.pending.kind is Kind.QUESTION
 
 
+def test_a_turn_that_only_a_supply_showed_makes_the_next_a_question_and_no_foul():
+    game = registry.find("iceglotz")
+    first = played(game.start(), "1 put 3 c3 north")
+    tracker = Tracker(game, game.setup(), first)
+    unseen = played(first, "2 put 3 f6 east")
+    tracker.see(first.layout().tidy())
+    for state in (unseen, played(unseen, "1 put 2 a1 north")):
+        layout = state.layout()
+        tracker.see(replace(layout, places=tuple(p.holding(()) if p.name == "f6" else p for p in layout)).tidy())
+    assert tracker.pending.kind is Kind.QUESTION
+
+
 def test_dice_are_no_roll_on_a_line_where_the_game_has_ended():
     opening, dice = registry.find("hijinks").start(), [Die("pyramid", "L", (0, 0))]
     (line,) = after_throw([Line(played(opening, "2 resign")), Line(opening)], dice, dice)
