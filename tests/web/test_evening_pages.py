@@ -88,6 +88,7 @@ def test_clocks_hints_for_one_seat_a_record_and_a_picture(server, phone):
     press(page, "Player 2", "Resign", "Resign")
     shows(page, "Zoë wins")
     page.goto(f"{server.address}/#/players")
+    shows(page, "Players")  # Until then the match is still on the screen, with a button of the same name.
     press(page, "Zoë")
     for game in ("Volcano", "Hijinks"):
         page.get_by_label("Add a game").select_option(game)
