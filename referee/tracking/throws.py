@@ -45,10 +45,11 @@ def after_throw(lines: list[Line], thrown: Sequence[Die], dice: Sequence[Die]) -
     """The lines on which these dice are the next roll, with it played. None if any is hard to read."""
     found = []
     for line in with_unseen_steps(lines, rolls=False):
+        if line.silent or CHANCE not in line.state.actors():
+            continue
         # A die can land where one lay before, and so not seem to have been thrown.
-        for these in (thrown, dice) if not line.silent else ():
-            roll = line.state.roll_shown(these) if all(die.confidence > _SURE for die in these) else None
-            if roll and CHANCE in line.state.actors():
+        for these in (thrown, dice):
+            if all(die.confidence > _SURE for die in these) and (roll := line.state.roll_shown(these)):
                 found.append(line.told(roll).concluded())
                 break
     return found
