@@ -10,7 +10,7 @@ if TYPE_CHECKING:
     from rules.pieces import Piece
     from vision.photos import Picture
 
-Photos = Annotated[list[str], typer.Argument(metavar="PHOTO...", help="JPEG, PNG, WebP, HEIC, TIFF or BMP.")]
+Photos = Annotated[list[str], typer.Argument(metavar="PHOTO...", help="JPEG, PNG, WebP, HEIC, AVIF, TIFF or BMP.")]
 Annotate = Annotated[
     Path | None, typer.Option(metavar="DIR", file_okay=False, help="Write marked copies of the photos here.")
 ]

@@ -6,10 +6,11 @@ import warnings
 from pathlib import Path
 from typing import BinaryIO
 
+import cv2
 import numpy as np
 import pi_heif
 from numpy.typing import NDArray
-from PIL import Image, ImageCms, ImageOps, UnidentifiedImageError
+from PIL import Image, ImageChops, ImageCms, ImageOps, UnidentifiedImageError
 
 Picture = NDArray[np.uint8]
 
@@ -19,10 +20,12 @@ MAX_PIXELS = 110_000_000
 MIN_SIDE = 32
 PHOTO_SIDE = 1280
 """Photos are kept at this size: enough for a phone's screen, at about 150 KB."""
-SUFFIXES = frozenset({".jpg", ".jpeg", ".png", ".webp", ".heic", ".heif", ".tif", ".tiff", ".bmp"})
+SUFFIXES = frozenset({".jpg", ".jpeg", ".png", ".webp", ".heic", ".heif", ".avif", ".tif", ".tiff", ".bmp"})
 
-_FORMATS = ("JPEG", "PNG", "WEBP", "HEIF", "TIFF", "BMP")
+_FORMATS = ("JPEG", "PNG", "WEBP", "HEIF", "AVIF", "TIFF", "BMP")
 _BAND_ROWS = 256
+_ROTATIONS = {90: cv2.ROTATE_90_CLOCKWISE, 180: cv2.ROTATE_180, 270: cv2.ROTATE_90_COUNTERCLOCKWISE}
+_JPEG_END = b"\xff\xd9"
 
 pi_heif.register_heif_opener()
 
@@ -40,6 +43,20 @@ def load_photo(source: str | Path | bytes, name: str | None = None) -> Picture:
             return _decode(file if file.seekable() else io.BytesIO(file.read(MAX_BYTES + 1)), name or str(source))
     except OSError as error:
         raise PhotoError(f"{name or source} cannot be opened: {(error.strerror or str(error)).lower()}.") from None
+
+
+def is_photo(path: Path) -> bool:
+    """Whether a file begins as a photo does, whatever it is called."""
+    try:
+        with warnings.catch_warnings(action="ignore"), Image.open(path, formats=_FORMATS):
+            return True
+    except Exception as error:  # Each decoder has errors of its own.
+        return not isinstance(error, OSError)
+
+
+def turned(picture: Picture, degrees: int) -> Picture:
+    """Clockwise, by quarter turns."""
+    return cv2.rotate(picture, _ROTATIONS[degrees]) if degrees else picture
 
 
 def to_jpeg(picture: Picture, longest: int | None = None, quality: int = 88) -> bytes:
@@ -67,18 +84,34 @@ def _decode(file: BinaryIO, name: str) -> Picture:
                 raise PhotoError(too_large)
             if min(image.size) < MIN_SIDE:
                 raise PhotoError(f"{name} is only {image.width} by {image.height} pixels: too small to show a table.")
-            image.load()
+            whole = _loaded(image, file)
             with contextlib.suppress(SyntaxError):  # Unreadable EXIF is no reason to refuse a good picture.
-                ImageOps.exif_transpose(image, in_place=True)
-            return _pixels(image)
+                ImageOps.exif_transpose(whole, in_place=True)
+            return _pixels(whole)
     except PhotoError:
         raise
     except Image.DecompressionBombError:
         raise PhotoError(too_large) from None
     except UnidentifiedImageError:
-        raise PhotoError(f"{name} is not a JPEG, PNG, WebP, HEIC, TIFF or BMP picture.") from None
+        raise PhotoError(f"{name} is not a JPEG, PNG, WebP, HEIC, AVIF, TIFF or BMP picture.") from None
     except Exception as error:  # Each decoder has errors of its own.
         raise PhotoError(f"{name} is damaged or cut short ({' '.join(str(error).split()).rstrip('.')}).") from error
+
+
+def _loaded(image: Image.Image, file: BinaryIO) -> Image.Image:
+    try:
+        image.load()
+        return image
+    except OSError:
+        if image.format != "JPEG":
+            raise
+        # Some cameras leave out the end marker. If nothing else is missing, what is put before it makes no difference.
+        file.seek(0)
+        data = file.read().removesuffix(_JPEG_END[:1])
+        one, other = (Image.open(io.BytesIO(data + filler * 64 + _JPEG_END)) for filler in (b"\x00", b"\xaa"))
+        if ImageChops.difference(one, other).getbbox():
+            raise
+        return one
 
 
 def _pixels(image: Image.Image) -> Picture:

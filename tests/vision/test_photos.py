@@ -37,6 +37,10 @@ def assert_shows(picture, expected=PICTURE):
 
 FORMS = {
     **{kind: saved(IMAGE, kind) for kind in ("JPEG", "PNG", "WEBP", "TIFF", "BMP")},
+    "AVIF": saved(IMAGE, "AVIF", quality=95),
+    "no end marker": saved(IMAGE, "JPEG")[:-2],
+    "half an end marker": saved(IMAGE, "JPEG")[:-1],
+    "progressive, with no end marker": saved(IMAGE, "JPEG", progressive=True)[:-2],
     "progressive": saved(IMAGE, "JPEG", progressive=True),
     "with a depth map": saved(IMAGE, "MPO", save_all=True, append_images=[IMAGE.rotate(180)]),
     "CMYK": saved(IMAGE.convert("CMYK"), "JPEG"),
@@ -104,6 +108,14 @@ REFUSED = {
 def test_a_refusal_names_the_file_and_the_cause(cause):
     with pytest.raises(PhotoError, match=f"^table.jpg .*{cause}"):
         load_photo(REFUSED[cause], "table.jpg")
+
+
+@pytest.mark.parametrize("progressive", [False, True])
+@pytest.mark.parametrize("lost", [8, 40, 4000])
+def test_a_jpeg_that_has_lost_any_of_its_picture_is_refused(lost, progressive):
+    grainy = Image.fromarray(np.random.default_rng(1).integers(0, 255, PICTURE.shape, np.uint8))
+    with pytest.raises(PhotoError, match="cut short"):
+        load_photo(saved(grainy, "JPEG", progressive=progressive)[:-lost])
 
 
 def test_missing_files_folders_and_huge_files_are_refused(tmp_path):
