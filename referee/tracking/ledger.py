@@ -1,5 +1,6 @@
 """The agreed line of play, the others that are still possible, and announcing what is new."""
 
+import copy
 from collections import deque
 from collections.abc import Iterable, Sequence
 
@@ -25,6 +26,11 @@ class Ledger:
     @property
     def agreed(self) -> Line:
         return self.lines[0]
+
+    def copy(self) -> "Ledger":
+        other = copy.copy(self)
+        other._past = self._past.copy()
+        return other
 
     def retreats(self) -> list[Line]:
         """Where the players would be if they put pieces back."""

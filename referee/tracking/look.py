@@ -34,7 +34,7 @@ class Look:
         self.layers = [(index, level) for index, stack in enumerate(self.stacks) for level in range(len(stack.pieces))]
         self._stack_of = np.array([index for index, _ in self.layers], int)
         self._tops = np.array([level == len(self.stacks[index].pieces) - 1 for index, level in self.layers], bool)
-        self.where = Whereabouts(self.stacks, recalled)
+        self.where = Whereabouts(table, recalled)
         self.spare = np.array([self._cost_spare(index, level) for index, level in self.layers])
         whole = np.bincount(self._stack_of, self.spare, len(self.stacks))[self._stack_of]
         self._spare_stack = np.where(self._tops, whole, -math.inf)

@@ -26,7 +26,7 @@ from rules.pieces import RISE_MM, Colour, Piece, showing
 from rules.state import ImpossibleLayout, State
 from rules.table import Stack, Table
 
-_BOARD_SCALES = (0.7, 1.9)
+BOARD_SCALES = (0.7, 1.9)
 """How much smaller or larger than our drawing a real board may be."""
 _CLOSE_MM = 33.0
 """Only on a board as tight as Volcano's does a tip reach the foot of the stack behind."""
@@ -94,7 +94,7 @@ def unstacked(table: Table, rules: type[State], stock: Counter[Piece] | None = N
             # A pale square passes for a white piece, but not in a game that has none.
             foreign = stock and all(piece.colour != stack.pieces[0].colour for piece in stock)
             pale = foreign and stack.pieces[0].colour in (Colour.WHITE, Colour.CLEAR)
-            return _without_base(stack) if pale or _borrows_its_base(stack, table) else stack
+            return _without_base(stack, table.away) if pale or _borrows_its_base(stack, table) else stack
         # Nothing is ever stacked in this game, so it is a piece with another showing from behind it.
         odds = replace(stack.odds, real=0.7 * stack.odds.real, heights={1: 1.0}, layers=stack.odds.layers[:1])
         return replace(stack, pieces=stack.pieces[:1], odds=odds)
@@ -104,18 +104,18 @@ def unstacked(table: Table, rules: type[State], stock: Counter[Piece] | None = N
 
 def _borrows_its_base(stack: Stack, table: Table) -> bool:
     """A tip that covers the foot of the stack behind it passes for one more layer of the same size."""
-    x, y = stack.at
-    in_line = (other for other in table.stacks if not other.flat and abs(other.at[0] - x) < IN_LINE_MM)
-    return stack.pieces[0].size == stack.pieces[1].size and any(12 < y - s.at[1] < _CLOSE_MM for s in in_line)
+    beyond = ((complex(*stack.at) - complex(*other.at)) / table.away for other in table.stacks if not other.flat)
+    in_line = any(abs(gap.imag) < IN_LINE_MM and 12 < gap.real < _CLOSE_MM for gap in beyond)
+    return stack.pieces[0].size == stack.pieces[1].size and in_line
 
 
-def _without_base(stack: Stack) -> Stack:
+def _without_base(stack: Stack, away: complex) -> Stack:
     """With the lowest layer as likely to be there as not."""
-    odds, count, (x, y) = stack.chances, len(stack.pieces), stack.at
+    odds, count, at = stack.chances, len(stack.pieces), complex(*stack.at) + away * RISE_MM / 2
     heights = {**odds.heights, count: odds.heights[count] / 2}
     heights[count - 1] = odds.heights.get(count - 1, 0.0) + heights[count]
     odds = replace(odds, heights=heights, layers=odds.layers[1:])
-    return replace(stack, pieces=stack.pieces[1:], at=(x, y + RISE_MM / 2), odds=odds)
+    return replace(stack, pieces=stack.pieces[1:], at=(at.real, at.imag), odds=odds)
 
 
 def likeliest_setup(game: Game, table: Table) -> Setup:
@@ -262,7 +262,7 @@ def _board_by_its_pieces(layout: Layout, table: Table) -> Transform:
         points(stack.at for stack in table.stacks),
         np.exp(-np.array(surprises) / 3),
         reach=14,
-        scales=_BOARD_SCALES,
+        scales=BOARD_SCALES,
         turns=180 if anchors is fixed else 20,
         inertia=0.3,
     )

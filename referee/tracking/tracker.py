@@ -1,5 +1,6 @@
 """Follows one game from readings of the table and word from the phones, and says what happened."""
 
+import copy
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
@@ -73,6 +74,12 @@ class Tracker:
     def reads_prints(self) -> bool:
         """Whether cards, dice or the token could tell it anything."""
         return not self.state or self.game.reads_prints
+
+    def copy(self) -> "Tracker":
+        """One that can be shown a table without changing this one."""
+        other = copy.copy(self)
+        other._ledger, other._throws = self._ledger and self._ledger.copy(), copy.copy(self._throws)
+        return other
 
     def see(self, table: Table) -> list[Event]:
         """Take in a settled table."""

@@ -12,7 +12,7 @@ from referee.tracking.memory import Recall
 from rules.appearance import Item, span
 from rules.layout import Matters, Place, Site
 from rules.pieces import Piece, base_heights
-from rules.table import Stack
+from rules.table import Stack, Table
 
 NEIGHBOURS_MM = 65.0
 """Stacks this close are taken to be together."""
@@ -24,8 +24,9 @@ _SLOPPIEST_MM = 45.0
 class Whereabouts:
     """Stacks are named by their index in the reading."""
 
-    def __init__(self, stacks: Sequence[Stack], recalled: Recall) -> None:
-        self.stacks = stacks
+    def __init__(self, table: Table, recalled: Recall) -> None:
+        self.stacks = table.stacks
+        self._to_view = 1j / table.away
         self.memory, self.unmoved = recalled
         self.middles = np.array([_middle(stack) for stack in self.stacks], complex)
         self.on_board = self.memory.board.back(self.middles)
@@ -66,7 +67,7 @@ class Whereabouts:
 
     def hiding(self, spot: complex) -> set[int]:
         """What stands between a spot and the camera, tall enough to cover part of what is there."""
-        behind = spot - self.middles
+        behind = (spot - self.middles) * self._to_view
         covers = (abs(behind.real) < IN_LINE_MM) & (behind.imag > 12) & (behind.imag < self._heights)
         return set(np.flatnonzero(covers).tolist())
 
@@ -78,7 +79,7 @@ class Whereabouts:
 
     def overlaps(self, index: int) -> bool:
         """Whether a stack is in line with another, so that the camera may have run the two together."""
-        behind = self.memory.spots - self.middles[index]
+        behind = (self.memory.spots - self.middles[index]) * self._to_view
         covers = (abs(behind.real) < IN_LINE_MM) & (behind.imag > 12) & (behind.imag < self._heights[index])
         return bool(covers.any() or self.hiding(self.middles[index]))
 
