@@ -6,6 +6,8 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 
+from referee.following import Follower
+from referee.following.bearings import SAME, apart
 from referee.tracking import Event, Kind, Tracker
 from rules.actions import IllegalAction
 from rules.appearance import look_alike
@@ -24,15 +26,30 @@ class Tally:
     troubles: list[str] = field(default_factory=list)
 
 
-def follow(game: Game, scenes: Sequence[Scene], read: Callable[[Table, Tracker], Table], tally: Tally) -> None:
-    """Questions are answered truthfully and mistakes corrected, as players would, so that each counts once."""
-    tracker = Tracker(game, scenes[0].state.setup)
+def follow(
+    game: Game, scenes: Sequence[Scene], read: Callable[[Table, Tracker], Table], tally: Tally, bearing: float = 0.0
+) -> None:
+    """Questions are answered truthfully and mistakes corrected, as players would, so that each counts once.
+
+    The camera's `bearing` is used only to answer a question about the seats.
+    """
+    follower = Follower(game, scenes[0].state.setup)
     counts, last_verdict = tally.counts, ""
     for number, scene in enumerate(scenes):
-        table = read(scene.table, tracker)
+        table = read(scene.table, follower.tracker)
         began = time.process_time()
-        events = tracker.see(table)
+        events = follower.see(table)
         tally.seconds.append(time.process_time() - began)
+        if offered := follower.bearings_offered:
+            counts["seats asked"] += 1
+            events += follower.answer(offered.index(min(offered, key=lambda each: apart(each, bearing))))
+        start = follower.tracker.state
+        if not number and start and apart(follower.bearing, bearing) > SAME and not look_alike(start, scene.state):
+            # A shuffled board with no seats of its own is the same game from any side, under other names.
+            counts["read turned"] += 1
+            follower = Follower(game, start.setup, scene.state)
+            events = follower.see(table)
+        tracker = follower.tracker
         verdict = _judge(scene, scenes[number - 1], scenes[min(number + 1, len(scenes) - 1)], tracker)
         counts["fouls" if scene.foul else "stills"] += 1
         verdict = "wrong" if verdict == "behind" == last_verdict else verdict
@@ -41,20 +58,20 @@ def follow(game: Game, scenes: Sequence[Scene], read: Callable[[Table, Tracker],
             said = " | ".join(f"{e.kind}: {e.text} {e.advice} {[c.text for c in e.choices]}" for e in events)
             tally.troubles.append(f"still {number}: {verdict}: {said} [{scene.foul or scene.state.position()}]")
             if not scene.foul:
-                tracker.restart(scene.state, corrected=True)
+                follower.restart(scene.state, corrected=True)
         truth = scene.state
         for action in scene.taps:
             with contextlib.suppress(IllegalAction):
                 truth = truth.play(action)
             try:
-                tracker.tell(action)
+                follower.tell(action)
             except IllegalAction as refusal:
                 counts["tap refused"] += 1
                 tally.troubles.append(f"still {number}: tap refused: {action}: {refusal}")
-                tracker.restart(truth, corrected=True)
-    tracker.finish()
+                follower.restart(truth, corrected=True)
+    follower.finish()
     counts["games"] += 1
-    counts["ended"] += bool(tracker.state and tracker.state.outcome())
+    counts["ended"] += bool(follower.tracker.state and follower.tracker.state.outcome())
 
 
 def _judge(scene: Scene, last: Scene, following: Scene, tracker: Tracker) -> str:

@@ -25,9 +25,10 @@ class Served(NamedTuple):
 
 
 @contextmanager
-def served(data: Path) -> Iterator[Served]:
+def served(data: Path, camera: Path | str = "none") -> Iterator[Served]:
     """It is killed afterwards, with no chance to tidy up."""
-    arguments = ["serve", "--camera", "none", "--host", "127.0.0.1", "--port", "0", "--data", str(data), "--json"]
+    arguments = ["serve", "--camera", str(camera), "--host", "127.0.0.1", "--port", "0"]
+    arguments += ["--data", str(data), "--json"]
     began = time.perf_counter()
     with subprocess.Popen([sys.executable, "-m", "icewatch", *arguments], stdout=subprocess.PIPE) as process:
         try:

@@ -17,7 +17,7 @@ import cv2
 import numpy as np
 
 from benchmarks.following import Tally, follow
-from benchmarks.pace import SHARED, cpu_seconds, prototype_pass
+from benchmarks.pace import SHARED, prototype_pass
 from referee.tracking import Tracker
 from rules import registry
 from rules.actions import Action
@@ -25,29 +25,35 @@ from rules.game import Game
 from rules.state import State
 from rules.table import Table
 from simulator import misreading
-from simulator.film import Film
 from simulator.players import play_out
 from simulator.scenes import Scene, act_out
 from simulator.stage import Stage
 from vision.reader import Reader
-from vision.settle import Settler
 
 Read = Callable[[Table, Tracker], Table]
 
 _FLAWS = {"perfect": misreading.NONE, "flawed": misreading.USUAL, "flawed-handheld": misreading.HANDHELD}
 _COLUMNS = (
     *("games", "turns", "stills", "followed", "behind", "asked", "false foul", "wrong", "tap refused"),
+    *("seats asked", "read turned"),
     *("fouls", "right rule", "other rule", "foul queried", "foul missed"),
 )
 _RECORDS = SHARED / "records/homeworlds-games.jsonl"
 _BUMP_EVERY = 15
-_ELEVATIONS = (50, 60)
 
 
-def through_the_networks(scenes: Sequence[Scene], seed: int, handheld: bool, seconds: list[float]) -> Read:
+def through_the_networks(
+    scenes: Sequence[Scene],
+    seed: int,
+    handheld: bool,
+    seconds: list[float],
+    bearing: float,
+    elevations: Sequence[float],
+) -> Read:
     """Now and then a mounted camera is bumped, and at other times the light changes. A phone moves every time."""
-    elevation = Random(seed).uniform(*_ELEVATIONS)
-    reader, mounted = Reader(threads=1), Stage.around((scene.table for scene in scenes), seed, elevation=elevation)
+    elevation = Random(seed).uniform(*elevations)
+    mounted = Stage.around((scene.table for scene in scenes), seed, elevation=elevation, bearing=bearing)
+    reader = Reader(threads=1)
     stage, reading, count = mounted, None, 0
 
     def read(table: Table, tracker: Tracker) -> Table:
@@ -88,12 +94,14 @@ def measure(game: Game, options: argparse.Namespace) -> Tally:
         opening = game.start(game.setup(), seed)
         actions, turns = _first_turns(opening, next(records) if records else play_out(opening, rng), options.turns)
         scenes = act_out(opening, actions, rng, options.fouls, not options.whole_turns, options.dice)
+        bearing = options.bearing * (-1) ** seed
         if options.camera in _FLAWS:
-            read = _flawed(rng, _FLAWS[options.camera])
+            read = _flawed(rng, _FLAWS[options.camera], bearing)
         else:
-            read = through_the_networks(scenes, seed, options.camera == "handheld", tally.reading)
+            handheld = options.camera == "handheld"
+            read = through_the_networks(scenes, seed, handheld, tally.reading, bearing, options.elevations)
         known = len(tally.troubles)
-        follow(game, scenes, read, tally)
+        follow(game, scenes, read, tally, bearing)
         tally.counts["turns"] += turns
         for trouble in tally.troubles[known:] if options.verbose else ():
             print(f"  seed {seed}, {trouble}")
@@ -113,20 +121,16 @@ def _first_turns(state: State, actions: list[Action], most: int) -> tuple[list[A
 
 
 def _pace(total: Tally) -> str:
-    table, rng = registry.find("martian-chess").start().layout().tidy(), np.random.default_rng(0)
-    picture, film = Stage.around([table], 0).photograph(table).picture, Film.random(rng)
-    one, settler, frames = prototype_pass(), Settler(), [film.develop(picture, rng) for _ in range(10)]
-    clock = itertools.count()
-    idle = cpu_seconds(lambda: [settler.offer(frame, next(clock)) for frame in frames * 10]) / 100
+    one = prototype_pass()
     median, slow = np.percentile(np.add(total.reading, total.seconds), [50, 95]) / one
     return (
-        f"In passes of the prototype ({one:.2f} CPU s): an unchanged frame {idle / one:.4f}; "
+        f"In passes of the prototype ({one:.2f} CPU s): "
         f"settled frame to verdict {median:.3f} at the median and {slow:.2f} at the 95th percentile."
     )
 
 
-def _flawed(rng: Random, flaws: misreading.Flaws) -> Read:
-    return lambda table, _: misreading.misread(table, rng, flaws)
+def _flawed(rng: Random, flaws: misreading.Flaws, bearing: float) -> Read:
+    return lambda table, _: misreading.misread(table.turned(-bearing), rng, flaws)
 
 
 def _row(name: str, tally: Tally) -> str:
@@ -138,6 +142,8 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("ids", nargs="*", metavar="GAME", default=list(registry.games()))
     parser.add_argument("--camera", choices=["mounted", "handheld", *_FLAWS], default="mounted")
+    parser.add_argument("--bearing", type=float, default=0, help="degrees round from seat 1, left and right by turns")
+    parser.add_argument("--elevations", type=float, nargs=2, default=(50, 60), help="the least and most, in degrees")
     parser.add_argument("--turns", type=int, default=80, help="at least this many of each game")
     parser.add_argument("--seed", type=int, default=100, help="of the first game")
     parser.add_argument("--fouls", type=float, default=0.1, help="the chance of one before each turn")

@@ -1,5 +1,6 @@
 """Games that have already been played: a video file, or a folder of stills."""
 
+import mimetypes
 import re
 from collections.abc import Iterable
 from pathlib import Path
@@ -7,7 +8,12 @@ from pathlib import Path
 import cv2
 
 from hardware.camera import Camera, CameraError
-from vision.photos import SUFFIXES, PhotoError, Picture, load_photo
+from hardware.hdr import to_srgb, transfer_of
+from vision.photos import SUFFIXES, PhotoError, Picture, is_photo, load_photo
+
+_STILL_S = 2.0
+"""How long each photo of a folder is left up, so that people can follow."""
+_USUAL_FPS = 30
 
 
 class Stills(Camera):
@@ -18,7 +24,10 @@ class Stills(Camera):
 
     def __init__(self, path: Path) -> None:
         self.name = str(path)
-        self.files = sorted(filter(_is_photo, path.iterdir()), key=_name_order) if path.is_dir() else [path]
+        listed = sorted(path.iterdir(), key=_name_order) if path.is_dir() else [path]
+        self.files = [file for file in listed if file == path or _is_meant_as_a_still(file)]
+        self.others = sorted(set(listed) - set(self.files), key=_name_order)
+        """What else the folder holds."""
         if not self.files:
             raise CameraError(f"There are no photos in the folder {path}.")
         self.length = len(self.files)
@@ -30,6 +39,9 @@ class Stills(Camera):
         except PhotoError as error:
             raise CameraError(str(error)) from error
 
+    def timing(self) -> tuple[float, float]:
+        return self._count * _STILL_S, _STILL_S
+
 
 class Video(Camera):
     live = False
@@ -37,6 +49,10 @@ class Video(Camera):
     def __init__(self, path: Path) -> None:
         self.name = str(path)
         self._capture = cv2.VideoCapture(str(path.resolve()), cv2.CAP_FFMPEG)
+        self._capture.set(cv2.CAP_PROP_ORIENTATION_AUTO, 1)
+        fps = self._capture.get(cv2.CAP_PROP_FPS)
+        self._usual_gap = 1 / (fps if fps > 0 else _USUAL_FPS)
+        self._shown_at, self._next_at = 0.0, -self._usual_gap
         # A capture can report that it is open and then give nothing, so only a frame proves that this is a video.
         self._next = self._decode()
         # FFmpeg would play a text file, such as a game's record, as a film of a terminal.
@@ -44,23 +60,36 @@ class Video(Camera):
             self.close()
             raise CameraError(f"{path} is not a video that Icewatch can play.")
         self.length = max(int(self._capture.get(cv2.CAP_PROP_FRAME_COUNT)), 0) or None
-        self.fps = self._capture.get(cv2.CAP_PROP_FPS) or None
+        self._transfer = transfer_of(path)
 
     def read(self) -> Picture | None:
-        frame, self._next = self._next, self._decode()
-        return frame
+        frame, self._shown_at = self._next, self._next_at
+        self._next = self._decode()
+        return to_srgb(frame, self._transfer) if frame is not None and self._transfer else frame
+
+    def timing(self) -> tuple[float, float]:
+        # The rate that a file states is an average, so it gives only the length of the whole.
+        until = self._next_at if self._next is not None else max(self._next_at, (self.length or 0) * self._usual_gap)
+        return self._shown_at, until - self._shown_at
 
     def close(self) -> None:
         self._capture.release()
 
     def _decode(self) -> Picture | None:
         decoded, frame = self._capture.read()
+        stamp = self._capture.get(cv2.CAP_PROP_POS_MSEC) / 1000
+        # A bare stream of frames, as a Pi's own recorder writes, has no timestamps.
+        self._next_at = stamp if decoded and stamp > self._next_at else self._next_at + self._usual_gap
         return cv2.cvtColor(frame, cv2.COLOR_BGR2RGB) if decoded else None
 
 
-def _is_photo(path: Path) -> bool:
+def _is_meant_as_a_still(path: Path) -> bool:
+    """A picture in a form that we cannot read counts, so that it is complained of as a missing turn."""
     # macOS leaves a hidden `._name.jpg` beside each photo that it copies to a memory stick.
-    return path.suffix.lower() in SUFFIXES and not path.name.startswith(".") and path.is_file()
+    if path.name.startswith(".") or not path.is_file():
+        return False
+    named = path.suffix.lower() in SUFFIXES or (mimetypes.guess_type(path)[0] or "").startswith("image/")
+    return named or is_photo(path)
 
 
 def _name_order(path: Path) -> tuple[list[str | int], str]:

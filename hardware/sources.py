@@ -7,7 +7,6 @@ from pathlib import Path
 import cv2
 
 from hardware.camera import Camera, CameraError
-from hardware.phone import Phone
 from hardware.pi import PiCamera, has_ribbon_camera
 from hardware.recordings import Stills, Video
 from hardware.usb import Stream
@@ -17,12 +16,12 @@ _VIDEO_DEVICES = Path("/sys/class/video4linux")
 
 
 def open_camera(source: str) -> Camera:
-    """`auto`, `none` (photos from phones), `pi`, a USB camera's number, a stream's URL, or a path.
+    """`auto`, `pi`, a USB camera's number, a stream's URL, or a path.
 
     A live camera that is absent is no error here. Reading it is, until somebody plugs it in.
     """
     _quieten_opencv()
-    named = {"auto": AnyCamera, "none": Phone, "pi": PiCamera}
+    named = {"auto": AnyCamera, "pi": PiCamera}
     if source.lower() in named:
         return named[source.lower()]()
     number = source.removeprefix("/dev/video")

@@ -1,4 +1,4 @@
-"""The demo: a simulated camera over a game of Homeworlds. The referee gets its pictures, and nothing of the script."""
+"""The demo: a simulated webcam beside a game of Homeworlds. The referee gets its pictures, and none of the script."""
 
 import tempfile
 from collections.abc import Callable, Iterator
@@ -7,6 +7,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
+from hardware.camera import Camera
 from referee.cameras import Post
 from referee.match import Match
 from referee.store import Seat, Store
@@ -15,6 +16,7 @@ from rules.pieces import Piece
 from rules.state import State
 from rules.table import Point, Stack, Table
 from simulator.stage import Stage
+from simulator.webcam import Webcam
 from vision.photos import Picture
 from web.server import Server
 
@@ -34,7 +36,8 @@ TURNS = (
 )
 _FOUL_AFTER = 2
 _ATTACKED = Piece.parse("y3")
-_STAGE = 3
+_STAGE, _SIZE, _AT_THE_SIDE = 3, (1600, 1200), 90
+_FRAME_S = 0.1
 _USUAL_PORT = 8000
 
 # In frames, which come ten a second at most. A slow machine slows the players down with it.
@@ -79,12 +82,10 @@ def _wrongly_captured(stack: Stack) -> Stack:
     return replace(stack, at=(x, y - _ATTACKED.size.height_mm / 2), heading=stack.heading - 180)
 
 
-class DemoCamera:
+class DemoCamera(Camera):
     name = "a simulated camera"
     live = False
     """Like a video it keeps its own time, or on a slow machine a passing hand would seem to have come to rest."""
-    stills = False
-    fps: float | None = 10
 
     def __init__(self, begin: Callable[[], None]) -> None:
         """It plays the game over and over, and calls `begin` before each time."""
@@ -93,16 +94,20 @@ class DemoCamera:
     def read(self) -> Picture | None:
         return next(self._frames)
 
+    def timing(self) -> tuple[float, float]:
+        return self._count * _FRAME_S, _FRAME_S
+
     def _film(self, begin: Callable[[], None]) -> Iterator[Picture]:
         script = scenes()
-        stage = Stage.around([scene.table for scene in script], _STAGE, size=(1600, 1200), elevation=55)
+        stage = Stage.around([scene.table for scene in script], _STAGE, _SIZE, elevation=55, bearing=_AT_THE_SIDE)
+        webcam = Webcam(_SIZE, _STAGE)
         pictures: dict[Scene, Picture] = {}
         while True:
             begin()
             for scene in script:
                 if scene not in pictures:
                     pictures[scene] = stage.photograph(scene.table, scene.hands).picture
-                yield from [pictures[scene]] * scene.frames
+                yield from map(webcam.frame, [pictures[scene]] * scene.frames)
 
 
 @contextmanager

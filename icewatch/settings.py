@@ -13,6 +13,7 @@ from typing import Any
 import platformdirs
 
 FORMAT = 1
+ROTATIONS = (0, 90, 180, 270)
 _MOST_BYTES = 100_000
 _RANGES = {"port": (0, 65535), "photo_budget_mb": (10, 1_000_000)}
 _NAME = re.compile(r"([A-Za-z0-9]([A-Za-z0-9-]{0,61}[A-Za-z0-9])?)?")
@@ -25,6 +26,8 @@ class SettingsError(ValueError):
 @dataclass(frozen=True)
 class Settings:
     camera: str = "auto"
+    rotate: int | None = None
+    """For `camera`. None leaves it to be worked out."""
     more_cameras: Sequence[str] = ()
     host: str = "0.0.0.0"
     port: int = 8000
@@ -95,6 +98,10 @@ def _checked(key: str, value: object, folder: Path) -> Any:
         if type(value) is not int or not least <= value <= most:
             raise ValueError(f"{key} must be a whole number from {least} to {most}, without quotes.")
         return value
+    if key == "rotate":
+        if value != "auto" and (type(value) is not int or value not in ROTATIONS):
+            raise ValueError('rotate must be "auto", or 0, 90, 180 or 270 without quotes.')
+        return None if value == "auto" else value
     if key == "more_cameras":
         if not isinstance(value, list):
             raise ValueError('more_cameras must be a list, such as [1, "rtsp://camera.local/live"].')

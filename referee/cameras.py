@@ -4,20 +4,19 @@ import logging
 import threading
 import time
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import NamedTuple, Protocol
 
 from referee.club import Club
 from referee.errors import NotFound, Refused
 from referee.lookout import Lookout
 from referee.match import Match
+from vision.footage import VideoFrame
+from vision.mounted import MountedView
 from vision.photos import Picture
-from vision.settle import Settler
 
 _RETRY_S = 1.0
 _FRAME_S = 0.1
-_STILL_S = 2.0
-"""How long each picture of a recorded folder is left up, so that people can follow."""
 _LEAST_AREA = 0.1
 _MOST_SHARED = 0.25
 _VERSION = 1
@@ -26,14 +25,12 @@ _log = logging.getLogger(__name__)
 
 
 class Frames(Protocol):
-    """What is needed of a camera. `read` may raise OSError and be tried again."""
+    """What is needed of a camera. `next_frame` may raise OSError and be tried again."""
 
     name: str
     live: bool
-    stills: bool
-    fps: float | None
 
-    def read(self) -> Picture | None: ...
+    def next_frame(self) -> VideoFrame | None: ...
 
 
 class Post(NamedTuple):
@@ -63,14 +60,13 @@ class Feed:
     frames: Frames
     problem: str = ""
     """Why the camera is of no use just now."""
-    frame: Picture | None = None
-    seconds: float = 0.0
+    frame: VideoFrame | None = None
 
 
 @dataclass
 class _Watch:
     post: Post
-    settler: Settler = field(default_factory=Settler)
+    view: MountedView = field(default_factory=MountedView)
     refereed: int | None = None
     """The revision that the last picture left."""
 
@@ -143,25 +139,25 @@ class Cameras:
     def _next_frame(self, camera: int) -> float:
         """Returns how long to wait for the one after."""
         feed, matches = self.feeds[camera], self._under_way(camera)
-        frames = feed.frames
-        if not frames.live and not matches:
+        if not feed.frames.live and not matches:
             return _FRAME_S  # A recording waits for someone to watch it.
-        frame = frames.read()
+        began, frame = time.monotonic(), feed.frames.next_frame()
         if frame is None:
-            self._report(camera, "" if frames.live else "The recording has ended.")
+            self._report(camera, "The recording has ended.")
             return _FRAME_S
-        pace = _FRAME_S if frames.live else _STILL_S if frames.stills else 1 / (frames.fps or 25)
-        feed.frame, feed.seconds = frame, time.monotonic() if frames.live else feed.seconds + pace
+        feed.frame = frame
         for match in matches:
-            if not (watch := self._watches.get(match.id)):
-                continue
-            if watch.refereed != match.now.event.revision:
-                watch.settler.reset()  # A phone changed the game, so the same table may mean something new.
-            if frames.stills or watch.settler.offer(watch.post.cut(frame), feed.seconds):
-                self._lookout.show(match, watch.post.cut(frame), mounted=True)
-                watch.refereed = match.now.event.revision
+            if watch := self._watches.get(match.id):
+                self._offer(match, watch, replace(frame, picture=watch.post.cut(frame.picture)))
         self._report(camera, "")
-        return pace
+        return max(0.0, (frame.lasts or _FRAME_S) - (time.monotonic() - began))
+
+    def _offer(self, match: Match, watch: _Watch, frame: VideoFrame) -> None:
+        if watch.refereed != match.now.event.revision:
+            watch.view.ask_again()  # A phone changed the game.
+        if still := watch.view.offer(frame):
+            self._lookout.show_still(match, watch.view, still)
+            watch.refereed = match.now.event.revision
 
     def _report(self, camera: int, problem: str) -> None:
         if problem != self.feeds[camera].problem:

@@ -4,6 +4,7 @@ import secrets
 import threading
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
+from functools import partial
 from weakref import WeakKeyDictionary
 
 from referee.errors import Refused
@@ -11,9 +12,10 @@ from referee.match import Match
 from referee.moment import Kind
 from referee.own_set import OwnSet
 from referee.store import Store
-from rules.pieces import Piece
 from rules.table import Point
-from vision.photos import PHOTO_SIDE, Picture, to_jpeg
+from vision.footage import Still
+from vision.mounted import MountedView
+from vision.photos import PHOTO_SIDE, Picture, to_jpeg, turned
 from vision.reader import Reader
 from vision.reading import Reading
 
@@ -22,10 +24,11 @@ _VERSION = 1
 
 @dataclass(frozen=True, eq=False)
 class Sight:
-    """A picture, and what was read in it."""
+    """A picture, the right way up, and what was read in it."""
 
     jpeg: bytes
     reading: Reading
+    mounted: bool = False
     id: str = field(default_factory=lambda: secrets.token_hex(4))
 
 
@@ -46,33 +49,42 @@ class Lookout:
         """Where the board's spaces are taken to be in the last picture."""
         return self._grids.get(match, [])
 
-    def look(self, picture: Picture, prints: bool = True) -> Sight:
+    def look(self, picture: Picture, prints: bool = True, upright: bool = False) -> Sight:
         """One that no other will follow, so it does not keep the megabytes that would make the next one quick."""
-        sight = self._read(picture, None, None, prints)
-        return replace(sight, reading=replace(sight.reading, findings=None))
-
-    def _read(self, picture: Picture, stock: Mapping[Piece, int] | None, like: Reading | None, prints: bool) -> Sight:
         with self._reading:
-            reader = self._reader = self._reader or Reader()
-            reader.palette, reader.album = self.own_set.palette, self.own_set.album
-            return Sight(to_jpeg(picture, PHOTO_SIDE), reader.read(picture, stock, like, prints))
+            return _sight(picture, replace(self._taught().read(picture, prints=prints, upright=upright), findings=None))
 
-    def show(self, match: Match, picture: Picture, mounted: bool = False) -> None:
-        """Referee a settled table. A `mounted` camera has not moved since its last picture; a phone has."""
+    def show(self, match: Match, picture: Picture) -> None:
+        """Referee a photo that a player took."""
         with self._reading:
-            if match.now.paused:
-                raise Refused("The game is paused.")
-            last, (stock, prints) = self._sights.get(match), match.wants()
-            sight = self._read(picture, stock, last.reading if last and mounted else None, prints)
-            marks = self._store.versioned_note(f"board:{match.id}", _VERSION) if mounted and not last else {}
-            if marks and tuple(marks["size"]) == sight.reading.camera.size:
+            self._referee(match, _sight(picture, self._read_for(match)(picture)))
+
+    def show_still(self, match: Match, view: MountedView, still: Still) -> None:
+        """Referee what a mounted camera's view has picked out."""
+        with self._reading:
+            if not (reading := view.read(still, self._read_for(match))):
+                return
+            sight = _sight(still.frame.picture, reading, mounted=True)
+            marks = {} if match in self._sights else self._store.versioned_note(f"board:{match.id}", _VERSION)
+            if marks and tuple(marks["size"]) == reading.camera.size:
                 match.pin(_on_the_table(marks["spaces"], sight))
             self._referee(match, sight)
+
+    def _taught(self) -> Reader:
+        reader = self._reader = self._reader or Reader()
+        reader.palette, reader.album = self.own_set.palette, self.own_set.album
+        return reader
+
+    def _read_for(self, match: Match) -> partial[Reading]:
+        if match.now.paused:
+            raise Refused("The game is paused.")
+        stock, prints = match.wants()
+        return partial(self._taught().read, stock=stock, prints=prints)
 
     def _referee(self, match: Match, sight: Sight) -> None:
         self._sights[match], before = sight, match.now
         try:
-            match.see(sight.reading.table, sight.jpeg)
+            match.see(sight.reading.table, sight.jpeg, sight.mounted)
             self._grids[match] = [sight.reading.camera.to_pixels((*at, 0)).tolist() for at in match.spots().values()]
         finally:
             match.bell.ring()
@@ -97,6 +109,10 @@ class Lookout:
             marks = {"version": _VERSION, "size": sight.reading.camera.size, "spaces": spaces}
             self._store.set_note(f"board:{match.id}", marks)
             self._referee(match, sight)
+
+
+def _sight(picture: Picture, reading: Reading, mounted: bool = False) -> Sight:
+    return Sight(to_jpeg(turned(picture, reading.rotation), PHOTO_SIDE), reading, mounted)
 
 
 def _on_the_table(pixels: Mapping[str, Point], sight: Sight) -> dict[str, Point]:

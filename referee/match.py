@@ -9,16 +9,18 @@ from typing import Any
 
 from referee.bell import Bell
 from referee.errors import Forbidden, NotFound, OutOfDate, Refused
+from referee.following import Follower
 from referee.moment import COMPUTER, Kind, Moment, pack, unpack
 from referee.store import Entry, Event, Seat, Store
 from referee.tracking import Event as Verdict
-from referee.tracking import Tracker
 from rules import registry
 from rules.actions import CHANCE, Action, IllegalAction, Source
 from rules.pieces import Piece
 from rules.stand_ins import undressed
 from rules.state import State
 from rules.table import Point, Stack, Table
+
+_BEARING_VERSION = 1
 
 
 def _choices(verdict: Verdict) -> list[dict[str, str]]:
@@ -40,8 +42,11 @@ class Match:
         self.lock = threading.RLock()
         self._store = store
         self._on_change = on_change
-        self._tracker: Tracker | None = None
+        self._follower: Follower | None = None
         """Made when a picture first needs it. The log is the truth, so it can be dropped at any time."""
+        self._bearing: float | None = store.versioned_note(f"bearing:{entry.id}", _BEARING_VERSION).get("degrees")
+        self.obscured = False
+        """Whether the last picture waits to be judged, because hands hid part of it."""
 
     def record(
         self, kind: Kind, text: str, state: State | None = None, photo: int | None = None, **detail: Any
@@ -85,43 +90,50 @@ class Match:
 
     def wants(self) -> tuple[Mapping[Piece, int] | None, bool]:
         """The pieces that the next picture may show, and whether its cards and dice matter."""
-        with self._tracking() as tracker:
-            return tracker.stock, tracker.reads_prints
+        with self._tracking() as follower:
+            return follower.tracker.stock, follower.tracker.reads_prints
 
     def truths(self) -> dict[int, tuple[Piece, ...]]:
         """What stacks of the last picture are agreed to be."""
-        with self._tracking() as tracker:
-            return tracker.truths()
+        with self._tracking() as follower:
+            return follower.tracker.truths()
 
     def spots(self) -> dict[str, Point]:
-        with self._tracking() as tracker:
-            return tracker.spots()
+        with self._tracking() as follower:
+            return follower.spots()
 
     def pin(self, spots: Mapping[str, Point]) -> None:
-        with self._tracking() as tracker:
-            tracker.pin(spots)
+        with self._tracking() as follower:
+            follower.pin(spots)
 
-    def see(self, table: Table, jpeg: bytes) -> None:
+    def see(self, table: Table, jpeg: bytes, mounted: bool = False) -> None:
         """Log what the tracker makes of a settled table. The photo is kept only if something happened."""
-        with self._tracking() as tracker:
+        with self._tracking() as follower:
             if self.now.paused:
                 return
-            verdicts = [verdict for verdict in tracker.see(table) if self._is_news(verdict)]
+            verdicts = [verdict for verdict in follower.see(table, mounted) if self._is_news(verdict)]
+            self.obscured = follower.obscured
             photo = self._store.add_photo(jpeg, self.id) if verdicts else None
             for verdict in verdicts:
                 self._log(verdict, photo)
-            if self.now.alerted and not tracker.pending:  # It was called before a restart, and is now put right.
+            if self.now.alerted and not (
+                follower.pending or follower.obscured
+            ):  # It was called before a restart, and is now put right.
                 self.record(Kind.CLEARED, "Play on.")
 
     @contextmanager
-    def _tracking(self) -> Iterator[Tracker]:
+    def _tracking(self) -> Iterator[Follower]:
         """A tracker that fails, or whose verdict cannot be written, is ahead of the log and is dropped."""
         with self.lock:
             # Until something is played, the game starts from whatever is on the table.
             state = None if self.now.event.undo_to is None else self.now.state
-            tracker, self._tracker = self._tracker or Tracker(self.game, self.now.state.setup, state), None
-            yield tracker
-            self._tracker = tracker
+            follower = self._follower or Follower(self.game, self.now.state.setup, state, self._bearing)
+            self._follower = None
+            yield follower
+            if follower.seats_known and follower.bearing != self._bearing:
+                self._store.set_note(f"bearing:{self.id}", {"version": _BEARING_VERSION, "degrees": follower.bearing})
+                self._bearing = follower.bearing
+            self._follower = follower
 
     def _is_news(self, verdict: Verdict) -> bool:
         """The end shows in the state. A call that already stands, as one may after a restart, is not made twice."""
@@ -146,21 +158,21 @@ class Match:
 
     def _realign(self, corrected: bool = False, told: Action | None = None) -> None:
         """Bring the tracker, if there is one, to the state that a phone has just set."""
-        if self._tracker and self._tracker.state:
-            with self._tracking() as tracker:
+        if self._follower and self._follower.tracker.state:
+            with self._tracking() as follower:
                 if told:
                     with suppress(IllegalAction):
-                        tracker.tell(told)
-                if not told or tracker.state != self.now.state:
-                    tracker.restart(self.now.state, corrected)
+                        follower.tell(told)
+                if not told or follower.tracker.state != self.now.state:
+                    follower.restart(self.now.state, corrected)
         else:
-            self._tracker = None
+            self._follower = None
 
     def set_up(self, state: State, text: str) -> None:
         """Go on from another position altogether."""
         with self.lock:
             self.record(Kind.SET, text, state)
-            self._tracker = None
+            self._follower = None
 
     # What players say.
 
@@ -239,12 +251,12 @@ class Match:
             if not 0 <= choice < len(choices):
                 raise Refused("That is not one of the choices.")
             text = "The foul stands." if now.event.kind == Kind.FOUL else choices[choice]["label"]
-            if not (self._tracker and self._tracker.pending and _choices(self._tracker.pending) == choices):
+            if not (self._follower and self._follower.pending and _choices(self._follower.pending) == choices):
                 self.record(Kind.ANSWER, text, unpack(choices[choice]["state"]))
                 self._realign(corrected=True)
                 return
-            with self._tracking() as tracker:
-                verdicts = [verdict for verdict in tracker.answer(choice) if verdict.kind != "end"]
+            with self._tracking() as follower:
+                verdicts = [verdict for verdict in follower.answer(choice) if verdict.kind != "end"]
                 if not verdicts or verdicts[0].kind == Kind.SET:
                     state = verdicts.pop(0).state if verdicts else now.state
                     self.record(Kind.ANSWER, text, None if state == now.state else state)
@@ -279,10 +291,10 @@ class Match:
             if not now.paused:
                 raise Refused("The game is not paused.")
             self.record(Kind.RESUME, "The game goes on.")
-            self._tracker = None
-            with self._tracking() as tracker:
-                if tracker.state:
-                    tracker.restart(now.state)
+            self._follower = None
+            with self._tracking() as follower:
+                if follower.tracker.state:
+                    follower.restart(now.state)
 
     def sit(self, guest: str, number: int, name: str) -> None:
         with self.lock:

@@ -75,9 +75,13 @@ class Stage:
 
     @staticmethod
     def around(
-        tables: Iterable[Table], seed: int, size: tuple[int, int] = (1280, 960), elevation: float | None = None
+        tables: Iterable[Table],
+        seed: int,
+        size: tuple[int, int] = (1280, 960),
+        elevation: float | None = None,
+        bearing: float = 0.0,
     ) -> "Stage":
-        """A random stage whose camera, mounted on seat 1's side, keeps all of `tables` in view."""
+        """A random stage whose camera, about `bearing` degrees round from seat 1, keeps all of `tables` in view."""
         rng = np.random.default_rng(seed)
         pyramids = PyramidSet.random(rng)
         extent = _extent(tables, pyramids)
@@ -87,7 +91,7 @@ class Stage:
             focal=max(size) * rng.uniform(0.9, 1.45),
             distance=220,
             elevation=rng.uniform(45, 60) if elevation is None else elevation,
-            bearing=rng.uniform(-5, 5),
+            bearing=bearing + rng.uniform(-5, 5),
             roll=rng.uniform(-2, 2),
             target=(centre[0], centre[1]),
         )

@@ -4,23 +4,21 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from random import Random
 
-import cv2
-
 from rules.table import Point, Table
 from simulator.stage import Stage
 from simulator.tracer import Array
+from simulator.webcam import Webcam
 
 FPS = 5
 FRAMES_A_SCENE = 10
 """Hands for the first few, and then the table at rest."""
 
 _REACHING = 3
-_FLICKER = 0.015
 _MISHAPS = 0.08
 
 
 def film(stage: Stage, tables: Sequence[Table], rng: Random) -> Iterator[Array]:
-    mounted = stage
+    mounted, webcam = stage, Webcam(stage.viewpoint.size, rng.getrandbits(32))
     for before, table in zip([tables[0], *tables], tables, strict=False):
         if rng.random() < _MISHAPS:
             seed = rng.getrandbits(32)
@@ -31,10 +29,11 @@ def film(stage: Stage, tables: Sequence[Table], rng: Random) -> Iterator[Array]:
         # The piece is in the hand, and so nowhere, half-way through.
         between = replace(before, stacks=tuple(stack for stack in before.stacks if stack in table.stacks))
         for shown, at in zip((before, between, table), (lifted, placed, placed), strict=True):
-            yield stage.photograph(shown, [(at[0] + rng.uniform(-15, 15), at[1] + rng.uniform(-15, 15))]).picture
+            hand = at[0] + rng.uniform(-15, 15), at[1] + rng.uniform(-15, 15)
+            yield webcam.frame(stage.photograph(shown, [hand]).picture)
         still = stage.photograph(table).picture
         for _ in range(FRAMES_A_SCENE - _REACHING):
-            yield cv2.convertScaleAbs(still, alpha=rng.gauss(1, _FLICKER))
+            yield webcam.frame(still)
 
 
 def _differing(table: Table, other: Table) -> Point:

@@ -7,6 +7,8 @@ import numpy as np
 
 from rules.table import Stack
 from vision.crops import Array
+from vision.footage import Mask
+from vision.photos import turned
 from vision.reading import Reading
 
 _SURE, _UNSURE, _INK = (255, 255, 255), (255, 190, 0), (20, 20, 20)
@@ -15,10 +17,11 @@ _SMALLEST_SIDE = 1000
 
 
 def annotate(picture: Array, reading: Reading, captions: Sequence[str] | None = None) -> Array:
-    """A copy with each stack, card and die outlined and captioned, in amber where it is in doubt.
+    """An upright copy with each stack, card and die outlined and captioned, in amber where it is in doubt.
 
     A small picture is enlarged so that the captions can be read. Without captions, a stack's pieces are listed.
     """
+    picture = turned(picture, reading.rotation)
     zoom = max(1.0, _SMALLEST_SIDE / max(picture.shape[:2]))
     drawn = cv2.resize(picture, None, fx=zoom, fy=zoom, interpolation=cv2.INTER_CUBIC)
     unit = max(drawn.shape[:2]) / _SMALLEST_SIDE
@@ -43,6 +46,14 @@ def annotate(picture: Array, reading: Reading, captions: Sequence[str] | None = 
     for lines, under, colour in labels:
         _write(drawn, lines, under, colour, (0.55 if captions else 0.38) * unit)
     return drawn
+
+
+def as_read(picture: Array, hidden: Mask | None, rotation: int) -> Array:
+    """An upright copy, darkened where it was taken to be hidden."""
+    if hidden is not None:
+        unseen = cv2.resize(hidden.astype(np.uint8), picture.shape[1::-1], interpolation=cv2.INTER_NEAREST)
+        picture = cv2.copyTo(picture // 2, unseen, picture.copy())
+    return turned(picture, rotation)
 
 
 def _listed(stack: Stack) -> list[str]:

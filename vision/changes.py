@@ -7,6 +7,7 @@ import cv2
 import numpy as np
 
 from vision.crops import Array, Axis
+from vision.hidden import Hidden
 
 Box = tuple[int, int, int, int]
 """Left, top, right and bottom, in the picture's pixels."""
@@ -15,6 +16,7 @@ _PIXELS_A_PIECE = 8
 _FAINTEST = 7.0
 """The least change of level that counts. A black piece on dark cloth makes little more."""
 _ABOVE_NOISE = 6.0
+_SHADES = (0.7, 1.4)
 _MOST_CHANGED = 0.2
 _CONTEXT = 1.2
 """How many base widths the finder needs to see around a piece."""
@@ -35,21 +37,26 @@ class Thumbnail:
 @dataclass(frozen=True)
 class Changes:
     mask: Array
+    solid: Array
+    """The mask with no margin, and without what is only shadow."""
     thumbnail: Thumbnail
     """To compare the next picture with. It is the old one where nothing changed, so that a slow creep adds up."""
 
     @staticmethod
-    def between(before: Thumbnail, picture: Array) -> "Changes | None":
+    def between(before: Thumbnail, picture: Array, hidden: Hidden | None = None) -> "Changes | None":
         """None if so much differs that the camera or the light has moved."""
         now = _shrunk(picture, before.step).pixels
-        old = _in_the_light_of(before.pixels, now)
-        red, green, blue = cv2.split(cv2.absdiff(old, now))
-        difference = cv2.blur(cv2.max(red, cv2.max(green, blue)), (2, 2))
+        unseen = hidden.scaled(now) if hidden else np.zeros(now.shape[:2], bool)
+        old = _in_the_light_of(before.pixels, now, unseen)
+        difference = cv2.blur(_largest(cv2.absdiff(old, now)), (2, 2))
         noise = min(float(np.median(difference[::4, ::4])), _FAINTEST / 2)
-        mask = cv2.dilate((difference > max(_FAINTEST, _ABOVE_NOISE * noise)).astype(np.uint8), np.ones((3, 3)))
+        least = max(_FAINTEST, _ABOVE_NOISE * noise)
+        mask = cv2.dilate(((difference > least) & ~unseen).astype(np.uint8), np.ones((3, 3))) * ~unseen
         if mask.mean() > _MOST_CHANGED:
             return None
-        return Changes(mask, Thumbnail(cv2.copyTo(now, mask, old), before.step))
+        shade = (now.sum(2, keepdims=True) / (old.sum(2, keepdims=True) + 1)).clip(*_SHADES)
+        solid = (mask > 0) & (_largest(cv2.absdiff(old * shade, now)) > least)
+        return Changes(mask, solid, Thumbnail(cv2.copyTo(now, mask, old), before.step))
 
     def touch(self, axis: Axis) -> bool:
         left, top = np.maximum(np.minimum(axis.foot, axis.tip) - axis.width, 0).astype(int) // self.thumbnail.step
@@ -62,7 +69,7 @@ class Changes:
         mask = self.mask.copy()
         for axis in axes:
             self._drawn(mask, axis, (0, 0))
-        return Changes(mask, self.thumbnail)
+        return Changes(mask, self.solid, self.thumbnail)
 
     def boxes(self, piece_width: float) -> list[Box]:
         """Parts of the picture that hold every change, with enough around it. They do not overlap."""
@@ -82,6 +89,11 @@ class Changes:
         return cv2.line(canvas, foot, tip, 1, max(1, int(0.8 * axis.width / self.thumbnail.step)))
 
 
+def _largest(channels: Array) -> Array:
+    red, green, blue = cv2.split(channels)
+    return cv2.max(red, cv2.max(green, blue))
+
+
 def _shrunk(picture: Array, step: int) -> Thumbnail:
     # Whole multiples take OpenCV's fast path.
     rows, columns = picture.shape[0] // step, picture.shape[1] // step
@@ -89,7 +101,7 @@ def _shrunk(picture: Array, step: int) -> Thumbnail:
     return Thumbnail(pixels.astype(np.float32), step)
 
 
-def _in_the_light_of(old: Array, now: Array) -> Array:
+def _in_the_light_of(old: Array, now: Array, unseen: Array) -> Array:
     """A flickering lamp or a camera's own exposure scales the whole picture, and is no change."""
-    gains = np.median(((now[::5, ::5] + 1) / (old[::5, ::5] + 1)).reshape(-1, 3), 0)
+    gains = np.median(((now[::5, ::5] + 1) / (old[::5, ::5] + 1))[~unseen[::5, ::5]], 0)
     return cv2.transform(old, np.diag(np.clip(gains, 0.8, 1.25)))

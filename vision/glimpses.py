@@ -64,6 +64,12 @@ class StackReader:
                 views.append(view)
         return [_combined(find, views[-len(_VIEW_WEIGHTS) :]) for find, views in kept]
 
+    def lone_pieces(self, picture: Array, axes: Sequence[Axis]) -> list[Axis]:
+        """From one view of each guess: where a lone piece is if there is one, the surest first."""
+        views = self._view(picture, axes, mirrored=False)
+        views.sort(key=lambda view: -view.whole[Stacks.REAL] - 2 * np.log(view.heights[0] + 1e-6))
+        return [view.axis for view in views]
+
     def _view(self, picture: Array, axes: Sequence[Axis], mirrored: bool) -> list[_View]:
         views: list[_View] = []
         for start in range(0, len(axes), _BATCH):

@@ -5,20 +5,22 @@ from pathlib import Path
 
 import numpy as np
 
+from vision.camera import Camera
 from vision.changes import Changes, Thumbnail
 from vision.crops import Array, Axis
-from vision.finder import BEST_WIDTH, StackFinder
+from vision.finder import BEST_WIDTH, Find, StackFinder
 from vision.frames import half_side
 from vision.glimpses import Glimpse, StackReader
+from vision.hidden import Hidden
 from vision.prints import Print, PrintReader, distinct_prints
 from vision.scaling import Scaler
+from vision.second_look import arrivals, still_there, untouched
 from vision.spotter import BEST_PER_MM, PrintSpotter
+from vision.towers import parted, recounted
 from vision.weeding import distinct, same_stack
 
 _MIDDLING_MM = 21.0
 _ENOUGH_FOR_SCALE = 4
-_ARRIVED = 8.0
-"""By how much the odds of a doubtful find rise when a stack has gone from somewhere else."""
 
 
 @dataclass(frozen=True)
@@ -32,6 +34,8 @@ class Findings:
     thumbnail: Thumbnail | None
     """None with too few pieces to tell the scale by."""
     in_part: bool = False
+    camera: Camera | None = None
+    """Once it has been fitted to them."""
 
 
 class Looker:
@@ -39,18 +43,27 @@ class Looker:
         self._finder, self._stacks = StackFinder(folder, threads), StackReader(folder, threads)
         self._spotter, self._prints = PrintSpotter(folder, threads), PrintReader(folder, threads)
 
-    def look(self, picture: Array, before: Findings | None, prints: bool) -> Findings:
+    def look(self, picture: Array, before: Findings | None, prints: bool, hidden: Hidden | None = None) -> Findings:
         """`before` is from the same camera. Without `prints`, cards and dice are not looked for."""
-        if before and before.thumbnail and (changes := Changes.between(before.thumbnail, picture)):
-            return self._again(picture, before, changes, prints)
+        if before and before.thumbnail and (changes := Changes.between(before.thumbnail, picture, hidden)):
+            found = self._again(picture, before, changes, prints)
+        else:
+            found = self._afresh(picture, before, prints)
+        return _as_it_was_under(hidden, found, before) if hidden else found
+
+    def _afresh(self, picture: Array, before: Findings | None, prints: bool) -> Findings:
         scaler = Scaler(picture)
-        glimpses = distinct(self._stacks.read(picture, self._finder.find(scaler, before.width if before else None)))
+        glimpses = distinct(self._read(picture, self._finder.find(scaler, before.width if before else None)))
+        glimpses += still_there(self._stacks, picture, before.glimpses if before else (), glimpses)
         width = float(np.median([glimpse.axis.width for glimpse in glimpses])) if glimpses else None
         known = width if len(glimpses) >= _ENOUGH_FOR_SCALE else None
         spots = self._spotter.find(scaler, known and known / _MIDDLING_MM) if prints else []
         return Findings(
             glimpses, self._prints.read(picture, spots), width, Thumbnail.of(picture, known) if known else None
         )
+
+    def _read(self, picture: Array, finds: list[Find]) -> list[Glimpse]:
+        return parted(self._stacks, picture, self._stacks.read(picture, finds))
 
     def _again(self, picture: Array, before: Findings, changes: Changes, prints: bool) -> Findings:
         assert before.width
@@ -63,10 +76,10 @@ class Looker:
                 axis = Axis(np.add(find.axis.foot, (left, top)), np.add(find.axis.tip, (left, top)), find.axis.width)
                 if region.touch(axis) and not any(same_stack(axis, glimpse.axis) for glimpse in kept):
                     finds.append(replace(find, axis=axis))
-        fresh = self._stacks.read(picture, finds)
-        glimpses = distinct([*kept, *fresh])
-        if len(glimpses) < len(before.glimpses):
-            glimpses = distinct([*kept, *map(_expected, fresh)])
+        glimpses = distinct([*kept, *(recounted(each, before.glimpses) for each in self._read(picture, finds))])
+        glimpses += untouched(changes, before.glimpses, glimpses)
+        if before.camera:
+            glimpses += arrivals(self._stacks, picture, changes, before.camera, before.glimpses, glimpses)
         printed = self._prints_again(picture, before, changes) if prints else []
         return Findings(glimpses, printed, before.width, changes.thumbnail, in_part=True)
 
@@ -85,8 +98,15 @@ class Looker:
         return distinct_prints([*kept, *self._prints.read(picture, spots)])
 
 
-def _expected(glimpse: Glimpse) -> Glimpse:
-    return replace(glimpse, real=_ARRIVED * glimpse.real / (1 + (_ARRIVED - 1) * glimpse.real))
+def _as_it_was_under(hidden: Hidden, found: Findings, before: Findings | None) -> Findings:
+    """A hand is no evidence that anything has gone, and a piece in the hand has not been played."""
+    glimpses = [glimpse for glimpse in found.glimpses if not hidden.covers(glimpse.axis)]
+    prints = [each for each in found.prints if not hidden.holds(each.frame[0])]
+    if before:
+        under = [glimpse for glimpse in before.glimpses if hidden.covers(glimpse.axis)]
+        glimpses = [*under, *(g for g in glimpses if not any(same_stack(g.axis, old.axis) for old in under))]
+        prints += [each for each in before.prints if hidden.holds(each.frame[0])]
+    return replace(found, glimpses=glimpses, prints=prints)
 
 
 def _extent(frame: Array) -> Axis:

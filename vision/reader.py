@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 
 import cv2
@@ -14,10 +15,14 @@ from vision.album import Album
 from vision.camera import Camera
 from vision.crops import Array, Axis
 from vision.doubts import doubts_about
+from vision.footage import Mask
 from vision.glimpses import Glimpse
-from vision.looking import Looker
+from vision.hidden import Hidden
+from vision.looking import Findings, Looker
 from vision.naming import camera_over, named, token_among
+from vision.orientation import stands_better, turn_to_try
 from vision.palette import Palette, in_company
+from vision.photos import turned
 from vision.plane import FLAT_LIFT, fit_plane
 from vision.reading import Reading, SeenPiece, SeenPrint, Sighting
 from vision.weeding import believable
@@ -37,18 +42,44 @@ class Reader:
         self.album = Album()
 
     def read(
-        self, picture: Array, stock: Mapping[Piece, int] | None = None, like: Reading | None = None, prints: bool = True
+        self,
+        picture: Array,
+        stock: Mapping[Piece, int] | None = None,
+        like: Reading | None = None,
+        prints: bool = True,
+        hidden: Mask | None = None,
+        upright: bool = False,
     ) -> Reading:
-        """Read an RGB picture.
+        """Read an RGB picture, first turning it the right way up unless it is known to be `upright`.
 
         `stock` is the most of each piece that can be on the table. `like` is the last reading from the same
         camera: it saves time, and keeps the scale when the pieces left are all of one size.
-        Without `prints`, cards and dice are not looked for.
+        Without `prints`, cards and dice are not looked for. What is `hidden` stays as it was in `like`.
         """
-        size = picture.shape[1], picture.shape[0]
-        if like and (like.camera.size != size or not like.sightings):
+
+        def look(rotation: int, before: Reading | None) -> tuple[Array, Findings, Hidden | None]:
+            shown = turned(picture, rotation)
+            unseen = None if hidden is None else Hidden.of(hidden, rotation, shown.shape[1::-1])
+            return shown, self._looker.look(shown, before.findings if before else None, prints, unseen), unseen
+
+        rotation = like.rotation if like and not upright else 0
+        size = picture.shape[:2] if rotation % 180 else picture.shape[1::-1]
+        if like and (like.camera.size != size or like.rotation != rotation or not (like.sightings or like.prints)):
             like = None
-        found = self._looker.look(picture, like.findings if like else None, prints)
+        shown, found, unseen = look(rotation, like)
+        if not upright and (further := turn_to_try(found.glimpses, on_suspicion=not found.in_part)):
+            other = look((rotation + further) % 360, None)
+            if stands_better(other[1].glimpses, found.glimpses):
+                rotation, like, (shown, found, unseen) = (rotation + further) % 360, None, other
+        reading = replace(
+            self._measured(shown, found, stock, like if like and like.sightings else None), rotation=rotation
+        )
+        return _with_hidden(reading, unseen) if unseen else reading
+
+    def _measured(
+        self, picture: Array, found: Findings, stock: Mapping[Piece, int] | None, like: Reading | None
+    ) -> Reading:
+        size = picture.shape[1], picture.shape[0]
         glimpses = sorted(found.glimpses, key=lambda glimpse: glimpse.axis.foot[0])
         held = like is not None and found.in_part and len(glimpses) < _REFIT_AT * like.fitted_on
         plane = fit_plane(glimpses, size, stock, like.camera if like else None, held)
@@ -73,7 +104,7 @@ class Reader:
         )
         doubts = doubts_about(picture, stacks, sightings, seen, plane)
         fitted_on = like.fitted_on if like and held else len(glimpses) * plane.scale_is_sure
-        return Reading(table, tuple(sightings), doubts, camera, seen, found, fitted_on)
+        return Reading(table, tuple(sightings), doubts, camera, seen, replace(found, camera=camera), fitted_on)
 
     def _colours(self, glimpses: Sequence[Glimpse], stock: Mapping[Piece, int] | None) -> list[Array]:
         """For each stack, the chance of each colour in each layer."""
@@ -87,6 +118,14 @@ class Reader:
         else:
             colours = in_company(colours)
         return np.split(colours, np.cumsum([len(glimpse.colours) for glimpse in glimpses])[:-1])
+
+
+def _with_hidden(reading: Reading, hidden: Hidden) -> Reading:
+    """Bodies at the picture's edge, clear of everything on the table, are left out."""
+    spots = [spot for sighting in reading.sightings for spot in sighting.outline_px]
+    outlines = hidden.outlines_among([*spots, *(seen.px for seen in reading.prints)])
+    on_the_table = tuple(tuple(map(_point, reading.camera.to_table(outline))) for outline in outlines)
+    return replace(reading, table=replace(reading.table, hidden=on_the_table))
 
 
 def _on_a_pyramid(seen: SeenPrint, sightings: Sequence[Sighting]) -> bool:

@@ -6,7 +6,9 @@ from typing import Any
 from rules.pieces import Piece
 from rules.table import Card, Die, Point, Table
 from vision.camera import Camera
+from vision.crops import Array
 from vision.looking import Findings
+from vision.orientation import before_turning
 
 
 @dataclass(frozen=True)
@@ -61,15 +63,27 @@ class Reading:
     """Kept so that the next picture from the same camera need be read only where it differs."""
     fitted_on: int = 0
     """How many stacks the camera was fitted to, or 0 if they left its scale in doubt."""
+    rotation: int = 0
+    """Degrees clockwise that the picture was turned to set it upright. All pixels here are those of the turned one."""
+
+    @property
+    def hidden_px(self) -> list[Array]:
+        """The outlines of `table.hidden` in the picture."""
+        return [self.camera.to_pixels([(*at, 0) for at in outline]) for outline in self.table.hidden]
 
     def as_json(self) -> dict[str, Any]:
+        """Its pixels are the picture's own, as it came."""
+
+        def own(px: Point) -> list[float]:
+            return _rounded(before_turning(px, self.camera.size, self.rotation))
+
         pieces = [
             {
                 "colour": seen.piece.colour.value,
                 "size": seen.piece.size.word,
                 "pose": "flat" if stack.flat else "upright",
-                "px": _rounded(seen.px),
-                "tip_px": _rounded(seen.tip_px),
+                "px": own(seen.px),
+                "tip_px": own(seen.tip_px),
                 "stack": number,
                 "level": level,
                 "confidence": round(seen.confidence, 3),
@@ -82,14 +96,14 @@ class Reading:
         cards, dice, unnamed = [], [], []
         for seen in self.prints:
             thing = seen.thing
-            where = {"px": _rounded(seen.px), "confidence": round(thing.confidence, 3), "at_mm": _rounded(thing.at)}
+            where = {"px": own(seen.px), "confidence": round(thing.confidence, 3), "at_mm": _rounded(thing.at)}
             if isinstance(thing, Die):
                 dice.append({"kind": thing.kind, "face": thing.face} | where)
             elif thing.rank:
                 cards.append({"rank": thing.rank, "suit": thing.suit, "heading": round(thing.heading) % 360} | where)
             else:
                 unnamed.append({"face_up": thing.face_up} | where)
-        token = self.table.token and {"px": _rounded(self.camera.to_pixels((*self.table.token, 0)).tolist())}
+        token = self.table.token and {"px": own(self.camera.to_pixels((*self.table.token, 0)).tolist())}
         doubts = [doubt.text for doubt in self.doubts]
         return {
             "pieces": pieces,
@@ -98,6 +112,7 @@ class Reading:
             "dice": dice,
             "token": token,
             "doubts": doubts,
+            "rotation": self.rotation,
         }
 
 

@@ -1,114 +1,165 @@
-"""When is the table worth reading? A test on thumbnails, cheap enough for every frame."""
+"""When is the table worth reading, and which parts of it can be seen? A test on thumbnails, cheap for every frame.
 
-from dataclasses import dataclass
+A hand's work is read once that hand has left or come to rest. Meanwhile all that it has passed over is hidden, so
+another hand's finished move can be read beside it.
+"""
 
 import cv2
 import numpy as np
-from numpy.typing import NDArray
 
-from vision.photos import Picture
+from vision.footage import Mask, Still, VideoFrame
+from vision.motion import Levels, MotionDetector, closed, edges, gains, grown, parts_touching, thumbnail
 
-STILL_S = 0.7
-LINGER_S = 4.0
-"""How long to wait for something at the picture's edge to go away. After that it is a mug, or an elbow."""
+STILL_S = 0.5
+RESTING_S = 2.0
+"""A hand in view that has kept still for this long has finished what it was doing."""
+PATIENCE_S = 4.0
+"""How long a change waits for a hand that goes on moving."""
+MOTIONLESS_S = 10.0
 
-_WIDTH = 192
-"""A Small is four pixels wide at this width when 70 cm of table is in view."""
-_LEAST_CHANGE = 0.07
-"""As a share of a pixel's brightness."""
-_SPECKLES = 3
-"""How many pixels may differ with nothing moving. Compressed video goes on sharpening after a hand has left."""
-_ARM_AREA = 0.015
-_MARGIN = 0.1
-
-Thumbnail = NDArray[np.float32]
-Mask = NDArray[np.bool_]
-
-
-@dataclass(frozen=True)
-class _Spell:
-    """A time without movement. Frames are compared with its first, so that a slow hand still counts as moving."""
-
-    first: Thumbnail
-    since: float
+_LEAST_GAP_S = 0.09
+_MARGIN = 0.08
+"""The share of each side where bodies move all the time, and hold nothing up."""
+_ARM_AREA = 0.012
+_MOST_COVERED = 0.4
+_MOST_HIDDEN, _MOST_HIDDEN_AT_FIRST = 0.6, 0.2
 
 
 class Settler:
-    def __init__(self, still_s: float = STILL_S) -> None:
-        self._still_s = still_s
-        self._whole: _Spell | None = None
-        self._middle: _Spell | None = None
-        self._last_read: Thumbnail | None = None
-        self.moving = False
+    """Offer it every frame of one view."""
 
-    def reset(self) -> None:
-        """Forget the last reading, so that the next still table counts as changed."""
-        self._last_read = None
+    def __init__(self) -> None:
+        self._view: _View | None = None
 
-    def offer(self, picture: Picture, seconds: float) -> bool:
-        """True, once, when the table has come to rest and differs from the last frame that this was true of."""
-        now = _thumbnail(picture)
-        compared: dict[int, Mask] = {}
+    def offer(self, frame: VideoFrame) -> Still | None:
+        """A still, once, when the table has come to rest after something happened."""
+        if frame.settled:
+            return Still(frame)
+        view = self._view
+        if view and 0 <= frame.seconds + frame.lasts - view.until < _LEAST_GAP_S:
+            return None
+        now = thumbnail(frame.picture)
+        if not view or view.shape != now.shape[:2] or frame.seconds < view.seconds:
+            view = self._view = _View(now, frame.seconds)
+        return view.advance(frame, now)
 
-        def since(earlier: Thumbnail) -> Mask:
-            if id(earlier) not in compared:
-                compared[id(earlier)] = _differences(earlier, now)
-            return compared[id(earlier)]
+    def ask_again(self) -> None:
+        """Have the next rest count as new, though nothing has happened."""
+        if self._view:
+            self._view.wanted = True
 
-        whole, middle = self._whole, self._middle
-        if whole is None or since(whole.first).sum() > _SPECKLES:
-            self._whole = whole = _Spell(now, seconds)
-        if middle is None or _middle(since(middle.first)).sum() > _SPECKLES:
-            self._middle = middle = _Spell(now, seconds)
-        all_still = seconds - whole.since >= self._still_s
-        lingered = seconds - middle.since >= LINGER_S
-        self.moving = not (all_still or lingered)
-        if self.moving:
-            return False
-        if self._last_read is not None:
-            changed = since(self._last_read)
-            if not (changed if all_still else _middle(changed)).any() or (_reaches_in(changed) and not lingered):
-                return False
-        # With all three the same, a table at rest costs one comparison a frame.
-        self._last_read, self._whole, self._middle = now, _Spell(now, whole.since), _Spell(now, middle.since)
-        return True
+    def ask_when_clearer(self) -> None:
+        """Have another still once much of what the last one had as hidden can be seen, changed or not."""
+        if self._view:
+            self._view.awaited = self._view.last_hidden
+
+    def uncover(self) -> None:
+        """What the last still had as hidden has turned out to be the table itself."""
+        if self._view:
+            self._view.uncover()
 
 
-def _thumbnail(picture: Picture) -> Thumbnail:
-    """In logarithms, where a change of light adds the same everywhere. The offset quietens noise in the dark."""
-    height, width = picture.shape[:2]
-    size = (_WIDTH, max(round(_WIDTH * height / width), 8))
-    # Averaging every pixel of a large frame would cost more than all the rest.
-    coarse = cv2.resize(picture, (size[0] * 2, size[1] * 2), interpolation=cv2.INTER_LINEAR)
-    return np.log(cv2.resize(coarse, size, interpolation=cv2.INTER_AREA) + np.float32(24))
+class _View:
+    def __init__(self, first: Levels, seconds: float) -> None:
+        self.shape = first.shape[:2]
+        self.seconds = self.until = self._began = seconds
+        self.wanted = True
+        self._detector = MotionDetector()
+        self._last_moved = first
+        """Frames are compared with the last in which anything moved, so that a slow hand still counts."""
+        self._moved_at = np.full(self.shape, seconds)
+        self._nothing = self._swept = np.zeros(self.shape, bool)
+        """Where anything has moved since that part was last read."""
+        self._table: Levels | None = None
+        """Each part as it was last seen with nothing in the way."""
+        self._last_still, self.last_hidden = first, self._nothing
+        self.awaited = self._nothing
+        self._resting = self._nothing
+        """The arms in the last still, unless it reported them as motionless."""
+        self._middle, self._border = _inset(self.shape, _MARGIN), ~_inset(self.shape, 0.01)
+
+    def advance(self, frame: VideoFrame, now: Levels) -> Still | None:
+        self.seconds, self.until = frame.seconds, frame.seconds + frame.lasts
+        if now is not self._last_moved and (moved := self._detector.moved(self._last_moved, now)).any():
+            moved = grown(moved, 2)
+            self._last_moved, self._moved_at[moved], self._swept = now, frame.seconds, self._swept | moved
+        age = self.until - self._moved_at
+        motionless = bool(self._resting.any() and age[self._resting].min() >= MOTIONLESS_S)
+        if not (self.wanted or motionless or self._swept.any()):
+            return None
+        differing = self._nothing if self._table is None else self._detector.differences(self._table, now)
+        arms = self._arms(differing, now)
+        busy = (age < STILL_S) | parts_touching(self._reaching(arms), self._middle & (age < RESTING_S))
+        covered = grown(arms | busy, 2)
+        changes = differing & ~parts_touching(differing, self._border | covered)
+        held = self._held(self._reaching(busy), changes, age)
+        hidden = covered | held
+        clearer = (self.awaited & ~hidden).sum() > self.awaited.sum() / 3
+        due = self._is_due(held, changes & ~hidden, age) or ((motionless or clearer) and not held.any())
+        if not due or hidden.mean() > (_MOST_HIDDEN if self._table is not None else _MOST_HIDDEN_AT_FIRST):
+            self._swept = self._swept if due or held.any() else self._swept & covered & (age < STILL_S)
+            return None
+        unseen = now if self._table is None else self._table * gains(self._table, now)
+        self._table, self._last_still = np.where(hidden[..., None], unseen, now), now
+        self._swept, self._resting = self._swept & (held | busy), arms & (not motionless)
+        self.last_hidden, self.awaited, self.wanted = hidden, self._nothing, False
+        return Still(frame, hidden if hidden.any() else None, motionless)
+
+    def uncover(self) -> None:
+        self._table, self._resting = self._last_still, self._nothing
+
+    def _arms(self, differing: Mask, now: Levels) -> Mask:
+        """Whatever large thing has come in from the picture's edge, moving or not."""
+        if self._table is None or not (differing & self._border).any():
+            return self._nothing
+        arms = np.zeros(self.shape, np.uint8)
+        from_outside = parts_touching(closed(differing, 4), self._border).view(np.uint8)
+        for outline in cv2.findContours(from_outside, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]:
+            if cv2.contourArea(outline) > _ARM_AREA * arms.size and _has_come(outline, self._table, now):
+                cv2.drawContours(arms, [outline], -1, 1, cv2.FILLED)
+        # When this much differs, it is the camera or the lamp that has moved.
+        return arms.view(np.bool_) if arms.mean() < _MOST_COVERED else self._nothing
+
+    def _reaching(self, mask: Mask) -> Mask:
+        """Without the bodies and elbows that keep to the margin, or only just cross it."""
+        if not mask.any():
+            return mask
+        count, labels = cv2.connectedComponents(mask.view(np.uint8))
+        inside, outside = (np.bincount(labels[part], minlength=count) for part in (self._middle, ~self._middle))
+        return mask & (inside > np.minimum(outside, _ARM_AREA * mask.size))[labels]
+
+    def _held(self, at_work: Mask, changes: Mask, age: Levels) -> Mask:
+        """All that the hands now at work have passed over, until it has waited long enough for them."""
+        at_work = at_work & self._middle
+        if not at_work.any():
+            return self._nothing
+        held = parts_touching((self._swept & self._middle) | at_work, at_work)
+        waiting = age[changes & held]
+        if self._table is None or (waiting.size and waiting.min() > PATIENCE_S):
+            self._swept = self._swept & (at_work | ~held | grown(changes, 1))
+            return at_work
+        return held
+
+    def _is_due(self, held: Mask, changes: Mask, age: Levels) -> bool:
+        if not held.any():
+            # A hand may make a change too faint for a thumbnail to show.
+            return bool(self.wanted or changes.any() or (self._swept & self._middle).mean() > 2 * _ARM_AREA)
+        if self._table is None:
+            return self.until - self._began > PATIENCE_S
+        # A change that no arm led to, such as a die rolling, is the work of the hand that is still there.
+        by_an_arm = parts_touching(self._swept & self._middle & ~held, grown(~self._middle, 1))
+        by_an_arm &= by_an_arm.mean() > _ARM_AREA
+        return bool((changes & self._swept & (by_an_arm | (age > PATIENCE_S))).any())
 
 
-def _differences(before: Thumbnail, after: Thumbnail) -> Mask:
-    if before.shape != after.shape:
-        return np.ones(after.shape[:2], bool)
-    change = after - before
-    # A flickering lamp and a rolling shutter brighten whole rows.
-    sample = np.sort(change[:, ::3], axis=1)
-    change -= np.tile(sample[:, sample.shape[1] // 2], change.shape[1]).reshape(change.shape)
-    amount = np.abs(cv2.blur(change, (2, 2)))
-    if amount.max() <= _LEAST_CHANGE:
-        return np.zeros(after.shape[:2], bool)
-    # A camera that trembles moves every edge by a fraction of a pixel.
-    edges = cv2.morphologyEx(np.minimum(before, after), cv2.MORPH_GRADIENT, np.ones((3, 3), np.uint8))
-    noise = float(np.median(amount[::3, ::3]))
-    return np.maximum.reduce(cv2.split(amount - 0.12 * edges)) > max(_LEAST_CHANGE, 9 * noise)
+def _has_come(outline: np.ndarray, table: Levels, now: Levels) -> bool:
+    """Something that was there from the start and has gone leaves a difference too, but takes its outline with it."""
+    line = cv2.drawContours(np.zeros(now.shape[:2], np.uint8), [outline], -1, 1, 3).view(np.bool_)
+    return bool(edges(now)[line].mean() > 0.8 * edges(table)[line].mean())
 
 
-def _middle(mask: Mask) -> Mask:
-    rows, columns = (max(round(_MARGIN * length), 1) for length in mask.shape)
-    return mask[rows:-rows, columns:-columns]
-
-
-def _reaches_in(changed: Mask) -> bool:
-    """Is there a large change that touches the picture's edge, as an arm must?"""
-    _, _, blobs, _ = cv2.connectedComponentsWithStats(changed.astype(np.uint8))
-    rows, columns = changed.shape
-    return any(
-        area > _ARM_AREA * changed.size and (left == 0 or top == 0 or left + width == columns or top + height == rows)
-        for left, top, width, height, area in blobs[1:]
-    )
+def _inset(shape: tuple[int, ...], share: float) -> Mask:
+    rows, columns = (max(round(share * side), 1) for side in shape)
+    mask = np.zeros(shape, bool)
+    mask[rows:-rows, columns:-columns] = True
+    return mask

@@ -13,12 +13,16 @@ _REAL = 0.6
 _CLEARLY_REAL = 0.97
 
 
+def is_likely(glimpse: Glimpse) -> bool:
+    return glimpse.real > _REAL
+
+
 def distinct(glimpses: Sequence[Glimpse]) -> list[Glimpse]:
     """By the picture alone: the likely ones, less second finds of one stack."""
     # Weak finds are believed only in the company of a clear one, since any busy picture has a few.
     if not any(glimpse.real > _CLEARLY_REAL for glimpse in glimpses):
         return []
-    likely = [glimpse for glimpse in glimpses if glimpse.real > _REAL]
+    likely = filter(is_likely, glimpses)
     kept: list[Glimpse] = []
     # Of two finds that are both sure, the longer has the whole tower.
     for glimpse in sorted(likely, key=lambda g: -g.real * (g.axis.length + g.axis.width) ** 0.5):

@@ -2,7 +2,7 @@
 
 import functools
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 
 from referee.errors import Forbidden
 from referee.hints import why_no_hints
@@ -77,6 +77,7 @@ def match_view(match: Match, guest: str, asked: int | None = None) -> Json:
         "camera": {
             "present": services().cameras.movable,
             "watching": post is not None,
+            "obscured": post is not None and match.obscured and not (now.paused or outcome),
             "problem": services().cameras.feed(post.camera).problem if post else "",
         },
     }
@@ -176,10 +177,11 @@ def sight_view(sight: Sight, url: str) -> Json:
         for seen in sight.reading.prints
     ]
     token = sight.reading.table.token is not None
-    return {"url": url, "width": width, "height": height, "marks": marks, "prints": prints, "token": token}
+    found = {"marks": marks, "prints": prints, "token": token, "hidden": list(map(_outline, sight.reading.hidden_px))}
+    return {"url": url, "width": width, "height": height} | found
 
 
-def _outline(points: Sequence[tuple[float, float]]) -> list[list[int]]:
+def _outline(points: Iterable[Sequence[float]]) -> list[list[int]]:
     return [[round(x), round(y)] for x, y in points]
 
 

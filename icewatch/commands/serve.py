@@ -2,7 +2,7 @@ from typing import Annotated
 
 import typer
 
-from icewatch.options import AsJson, CameraSource, DataFolder, Host, Port, SettingsFile
+from icewatch.options import AsJson, CameraSource, DataFolder, Host, Port, Rotation, SettingsFile
 
 
 def command(
@@ -10,6 +10,7 @@ def command(
     more_cameras: Annotated[
         list[str] | None, typer.Option("--more-camera", metavar="INDEX|URL|PATH", help="One more, for another table.")
     ] = None,
+    rotate: Rotation = None,
     host: Host = None,
     port: Port = None,
     data: DataFolder = None,
@@ -19,7 +20,6 @@ def command(
     """Referee games for the phones on this network."""
     from contextlib import ExitStack, closing
 
-    from hardware.phone import Phone
     from hardware.sources import open_camera
     from icewatch.announcing import announced
     from icewatch.serving import greet, prepare_for_many_threads, wait_until_stopped
@@ -28,13 +28,17 @@ def command(
     from web.network import lan_addresses
     from web.server import Server
 
-    chosen = load_settings(settings, camera=camera, more_cameras=more_cameras or None, host=host, port=port, data=data)
+    chosen = load_settings(
+        settings, camera=camera, rotate=rotate, more_cameras=more_cameras or None, host=host, port=port, data=data
+    )
     prepare_for_many_threads()
     with ExitStack() as opened:
-        sources = [opened.enter_context(open_camera(name)) for name in (chosen.camera, *chosen.more_cameras)]
+        cameras = []
+        for name, rotation in ((chosen.camera, chosen.rotate), *((name, None) for name in chosen.more_cameras)):
+            if name.lower() != "none":
+                cameras.append(opened.enter_context(open_camera(name)))
+                cameras[-1].rotation = rotation
         store = opened.enter_context(closing(Store(chosen.data, chosen.photo_budget_mb * 10**6)))
-        # A phone's photo names the match that it shows, so it does not queue up as a camera's frame.
-        cameras = [source for source in sources if not isinstance(source, Phone)]
         server = opened.enter_context(Server(store, chosen.host, chosen.port, cameras))
         opened.enter_context(announced(chosen.name, server.port, lan_addresses))
         greet(server, as_json)

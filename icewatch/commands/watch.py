@@ -1,18 +1,18 @@
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from icewatch.options import AsJson, GameId
+from icewatch.options import AsJson, GameId, Rotation
 from icewatch.output import complain, emit, progress, say
 
 if TYPE_CHECKING:
     from hardware.camera import Camera
     from referee.tracking import Event
-    from vision.photos import Picture
+    from vision.footage import Still, VideoFrame
 
-_USUAL_FPS = 30
+_MOST_NAMED = 5
 
 
 def command(
@@ -22,12 +22,17 @@ def command(
     taps_file: Annotated[
         Path | None, typer.Option("--taps", metavar="FILE", help="What phones said. By default, taps.json beside it.")
     ] = None,
+    stills: Annotated[
+        Path | None, typer.Option(metavar="DIR", file_okay=False, help="Save each picture that is read, as FRAME.jpg.")
+    ] = None,
+    rotate: Rotation = None,
     as_json: AsJson = False,
 ) -> None:
     """Referee a recorded game: say each turn, each foul and the result."""
+    from hardware.recordings import Stills
     from hardware.sources import open_recording
+    from referee.following.recording import NeverSettled, follow
     from referee.tracking import taps
-    from referee.tracking.recording import follow
     from rules import registry
     from vision.reader import Reader
 
@@ -37,34 +42,59 @@ def command(
     setup = None if players is None else game.setup(players)
     if told and setup and told.setup.players != players:
         raise ValueError(f"{taps_file} is for {told.setup.players} players, not {players}.")
-    unreadable: list[int] = []
+    unreadable: list[str] = []
     with open_recording(source) as camera:
-        frames = _settled(camera, unreadable)
-        for frame, event in follow(game, frames, Reader(), told.setup if told else setup, told.after if told else {}):
-            (_emit if as_json else _say)(frame, event)
+        camera.rotation, save = rotate, _saver(stills) if stills else None
+        if isinstance(camera, Stills):
+            _name_others([file.name for file in camera.others if file.name not in (taps.FILE_NAME, "record.txt")])
+        frames = _frames(camera, unreadable)
+        try:
+            for frame, event in follow(
+                game, frames, Reader(), told.setup if told else setup, told.after if told else {}, save
+            ):
+                (_emit if as_json else _say)(frame, event)
+        except NeverSettled:
+            if not unreadable:
+                advice = "Fix the camera to a stand, and keep hands away for a second after each turn."
+                raise ValueError(f"The table never settled in {source}, so nothing was read. {advice}") from None
     if unreadable:
         raise typer.Exit(2)
 
 
-def _settled(camera: "Camera", unreadable: list[int]) -> Iterator[tuple[int, "Picture"]]:
-    """The frames that are worth reading, with their numbers. A damaged still is passed over like a missed turn."""
+def _frames(camera: "Camera", unreadable: list[str]) -> Iterator["VideoFrame"]:
+    """A damaged still is passed over like a missed turn."""
     import itertools
 
     from hardware.camera import CameraError
-    from vision.settle import Settler
 
-    settler = Settler()
-    for frame in progress(itertools.count(), "Watching", camera.length):
+    for _ in progress(itertools.count(), "Watching", camera.length):
         try:
-            picture = camera.read()
+            frame = camera.next_frame()
         except CameraError as problem:
             complain(str(problem))
-            unreadable.append(frame)
+            unreadable.append(str(problem))
             continue
-        if picture is None:
+        if frame is None:
             return
-        if camera.stills or settler.offer(picture, frame / (camera.fps or _USUAL_FPS)):
-            yield frame, picture
+        yield frame
+
+
+def _name_others(names: list[str]) -> None:
+    if names:
+        more = f" and {len(names) - _MOST_NAMED} more" * (len(names) > _MOST_NAMED)
+        complain(f"Passing over what is not a photo: {', '.join(names[:_MOST_NAMED])}{more}.")
+
+
+def _saver(folder: Path) -> Callable[["Still", int], object]:
+    from vision.annotate import as_read
+    from vision.photos import to_jpeg
+
+    if any(file.stem.isdecimal() for file in folder.glob("*.jpg")):
+        raise ValueError(f"{folder} already holds numbered pictures. Choose an empty folder for --stills.")
+    folder.mkdir(parents=True, exist_ok=True)
+    return lambda still, rotation: (folder / f"{still.frame.number}.jpg").write_bytes(
+        to_jpeg(as_read(still.frame.picture, still.hidden, rotation), quality=95)
+    )
 
 
 def _emit(frame: int, event: "Event") -> None:

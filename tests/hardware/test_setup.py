@@ -19,7 +19,9 @@ def complaints(tool, *arguments):
 
 
 def test_the_scripts_pass_shellcheck():
-    assert complaints("shellcheck", *SETUP.glob("*.sh"), *ROOT.glob("benchmarks/*.sh"), ROOT / ".ci" / "run") == (0, "")
+    assert complaints(
+        "shellcheck", *ROOT.glob("hardware/*/*.sh"), *ROOT.glob("benchmarks/*.sh"), ROOT / ".ci" / "run"
+    ) == (0, "")
 
 
 def test_systemd_accepts_the_service(tmp_path):

@@ -2,16 +2,16 @@ import contextlib
 import threading
 import time
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from pathlib import Path
 
 import cv2
 import numpy as np
 import pytest
 
-from hardware import sources, usb
+from hardware import hdr, sources, usb
 from hardware.camera import CameraError
-from hardware.phone import Phone
 from hardware.sources import open_camera
-from vision.photos import PhotoError, to_jpeg
+from vision.photos import load_photo, to_jpeg
 
 RED, GREEN, BLUE = (np.full((96, 128, 3), 220 * np.eye(3)[channel], np.uint8) for channel in range(3))
 
@@ -58,8 +58,47 @@ def test_a_video_gives_every_frame_in_rgb(tmp_path):
         writer.write(cv2.cvtColor(picture, cv2.COLOR_RGB2BGR))
     writer.release()
     with open_camera(str(tmp_path / "game.avi")) as camera:
-        assert (camera.length, camera.fps, camera.stills) == (3, 5, False)
-        assert [colour(frame) for frame in camera] == ["red", "red", "blue"]
+        assert (camera.length, camera.stills) == (3, False)
+        frames = list(iter(camera.next_frame, None))
+    assert [(frame.number, colour(frame.picture)) for frame in frames] == [(0, "red"), (1, "red"), (2, "blue")]
+    assert np.allclose([(frame.seconds, frame.lasts) for frame in frames], [(0, 0.2), (0.2, 0.2), (0.4, 0.2)])
+
+
+def test_a_frame_of_a_variable_rate_video_lasts_until_the_next(shared):
+    with open_camera(str(shared / "awkward/variable-rate.mp4")) as camera:
+        assert [camera.next_frame().lasts for _ in range(3)] == pytest.approx([1.875, 0.125, 0.125])
+
+
+@pytest.mark.parametrize("name", ["rotation-tag.mp4", "hdr.mov"])
+def test_a_video_from_a_phone_gives_the_picture_that_was_filmed(shared, name):
+    with open_camera(str(shared / "awkward" / name)) as camera:
+        error = camera.read().astype(int) - load_photo(shared / "renders/series-martian-chess/00.jpg")
+    assert np.abs(error).mean((0, 1)).max() < 4
+
+
+@pytest.mark.parametrize("transfer", ["hlg", "pq"])
+def test_hdr_gives_back_strong_colours(transfer):
+    chart = cv2.VideoCapture(str(Path(hdr.__file__).with_name("charts") / f"{transfer}.mkv")).read()[1]
+    red = hdr.to_srgb(cv2.cvtColor(chart, cv2.COLOR_BGR2RGB), transfer)[4, 8 * 6 + 4]
+    assert np.abs(red - np.array([191, 0, 0])).max() < 12
+
+
+def test_the_owner_may_say_which_way_up_a_camera_is(tmp_path):
+    (tmp_path / "1.png").write_bytes(to_jpeg(np.hstack([RED, BLUE])))
+    camera = open_camera(str(tmp_path))
+    camera.rotation = 90
+    frame = camera.next_frame()
+    assert (colour(frame.picture[:100]), colour(frame.picture[-100:]), frame.upright) == ("red", "blue", True)
+
+
+def test_a_folder_is_read_by_what_its_files_hold(tmp_path):
+    (tmp_path / "1").write_bytes(to_jpeg(RED))
+    (tmp_path / "2.gif").write_bytes(b"GIF89a")
+    (tmp_path / "notes.txt").write_text("Red won.")
+    camera = open_camera(str(tmp_path))
+    assert (colour(camera.read()), camera.others) == ("red", [tmp_path / "notes.txt"])
+    with pytest.raises(CameraError, match=r"2\.gif is not a JPEG"):
+        camera.read()
 
 
 @pytest.mark.parametrize(
@@ -77,19 +116,6 @@ def test_what_is_not_a_recording_is_refused_in_one_line(name, cause, tmp_path, c
     with pytest.raises(CameraError, match=cause):
         open_camera(str(tmp_path / name))
     assert capfd.readouterr().err == ""
-
-
-def test_a_phone_gives_its_photos_in_order_and_tells_the_sender_of_trouble():
-    assert isinstance(open_camera("none"), Phone)
-    phone = Phone(patience_s=0.01)
-    assert phone.read() is None
-    with pytest.raises(PhotoError):
-        phone.send(b"junk")
-    for picture in (RED, GREEN, BLUE, RED):
-        phone.send(to_jpeg(picture))
-    with pytest.raises(CameraError, match="again in a moment"):
-        phone.send(to_jpeg(RED))
-    assert [colour(phone.read()) for _ in range(3)] == ["red", "green", "blue"]
 
 
 @pytest.fixture

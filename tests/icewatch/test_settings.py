@@ -22,6 +22,12 @@ def test_flags_win_over_the_file_and_the_file_over_the_defaults(file):
     assert load_settings(port=0, camera=None) == Settings(camera="1", port=0, data=file.parent / "spiele")
 
 
+@pytest.mark.parametrize(("written", "degrees"), [('"auto"', None), ("0", 0), ("180", 180)])
+def test_rotation_is_worked_out_unless_it_is_given(file, written, degrees):
+    file.write_text(f"rotate = {written}\n")
+    assert load_settings().rotate == degrees
+
+
 def test_a_file_that_was_named_must_exist(file, monkeypatch):
     monkeypatch.setenv("ICEWATCH_SETTINGS", str(file))
     with pytest.raises(FileNotFoundError):
@@ -37,6 +43,7 @@ def test_it_reads_the_same_however_an_editor_saved_it(file, encoding, ending):
 @pytest.mark.parametrize(
     ("line", "fault"),
     [
+        ("rotate = 45", "90, 180 or 270"),
         ("prot = 80", "Did you mean port"),
         ("Host = 'x'", "Did you mean host"),
         ("[server]", "no setting called 'server'. The settings are camera"),

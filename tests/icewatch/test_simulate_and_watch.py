@@ -3,10 +3,13 @@
 import json
 import shutil
 
-import cv2
+import numpy as np
 import pytest
 
+from benchmarks.video import SERIES, is_met, score_of
+from hardware.recordings import write_video
 from icewatch.cli import main
+from vision.photos import load_photo, turned
 
 
 def turns_in(icewatch, game, folder):
@@ -54,15 +57,54 @@ def test_stills_from_another_renderer_are_followed_and_the_last_is_a_foul(icewat
     assert lines[-1]["position"] == "332./.21./.1../...2/3..3/.11./.12./.233"
 
 
-def test_a_video_is_read_only_when_the_table_has_settled(icewatch, towers, tmp_path):
-    stills = [cv2.imread(str(towers / f"000{number}.jpg")) for number in range(2)]
-    video = cv2.VideoWriter(str(tmp_path / "game.avi"), cv2.VideoWriter.fourcc(*"MJPG"), 4, stills[0].shape[1::-1])
-    for still in stills:
-        for _ in range(6):
-            video.write(still)
-    video.release()
-    lines = icewatch("watch", "ice-towers", tmp_path / "game.avi", "--json").lines
-    assert [(line["event"], line["frame"]) for line in lines] == [("start", 3), ("turn", 9)]
+def test_a_video_is_read_only_when_the_table_has_settled_and_those_stills_can_be_kept(icewatch, towers, tmp_path):
+    stills = [load_photo(towers / f"000{number}.jpg") for number in range(2)]
+    write_video(tmp_path / "game.mp4", [turned(still, 180) for still in stills for _ in range(6)], 4)
+    lines = icewatch("watch", "ice-towers", tmp_path / "game.mp4", "--json", "--stills", tmp_path / "seen").lines
+    assert [(line["event"], line["frame"]) for line in lines] == [("start", 1), ("turn", 7)]
+    assert sorted(file.name for file in (tmp_path / "seen").iterdir()) == ["1.jpg", "7.jpg"]
+    assert np.abs(load_photo(tmp_path / "seen/7.jpg").astype(int) - stills[1]).mean() < 6
+
+
+def test_stills_are_never_saved_over_numbered_photos(icewatch, towers):
+    ran = icewatch("watch", "ice-towers", towers, "--stills", towers)
+    assert (ran.status, ran.out) == (2, "") and "Choose an empty folder" in ran.complaints[-1]
+
+
+def test_a_video_that_never_settles_says_so(icewatch, towers, tmp_path):
+    still = load_photo(towers / "0000.jpg")
+    write_video(tmp_path / "shaky.mp4", [np.roll(still, 25 * number, 1) for number in range(30)], 5)
+    ran = icewatch("watch", "ice-towers", tmp_path / "shaky.mp4", "--json")
+    assert (ran.status, ran.out, len(ran.complaints)) == (2, "", 1) and "never settled" in ran.complaints[0]
+
+
+def test_a_simulated_film_with_hands_and_noise_is_followed_to_its_end(icewatch, tmp_path):
+    assert icewatch("simulate", "ice-towers", "--out", tmp_path / "film", "--seed", 4, "--video").status == 0
+    lines = icewatch("watch", "ice-towers", tmp_path / "film/game.mp4", "--json").lines
+    assert {line["event"] for line in lines} == {"start", "turn", "end"}
+    assert lines[-1]["position"] == turns_in(icewatch, "ice-towers", tmp_path / "film")["position"]
+
+
+def test_what_else_a_folder_holds_is_named(icewatch, towers, tmp_path):
+    shutil.copy(towers / "0000.jpg", tmp_path)
+    ran = icewatch("watch", "ice-towers", tmp_path)
+    assert (ran.status, ran.complaints) == (0, ["icewatch: Passing over what is not a photo: settings.toml."])
+
+
+@pytest.mark.parametrize("series", SERIES)
+def test_a_game_from_another_renderer_is_followed_from_any_side(shared, series):
+    assert is_met(score_of(shared / "renders" / series, shared / "renders" / series))
+
+
+@pytest.mark.parametrize("name", ["upside-down.mp4", "variable-rate.mp4"])
+def test_an_awkward_video_is_followed(shared, name):
+    assert is_met(score_of(shared / "awkward" / name, shared / "renders/series-martian-chess"))
+
+
+@pytest.mark.parametrize("name", ["upside-down.jpg", "on-its-side.jpg", "from-a-gallery.avif", "no-end-marker.jpg"])
+def test_an_awkward_photo_is_scored(icewatch, shared, name):
+    (answer,) = icewatch("score", "ice-towers", shared / "awkward" / name, "--json").lines
+    assert answer["scores"] == {"red": 21, "blue": 15}
 
 
 def test_a_damaged_still_is_reported_and_caught_up_on(icewatch, towers, tmp_path):
@@ -71,7 +113,7 @@ def test_a_damaged_still_is_reported_and_caught_up_on(icewatch, towers, tmp_path
     (tmp_path / "0001.jpg").write_text("not a picture")
     ran = icewatch("watch", "ice-towers", tmp_path)
     assert ran.status == 2
-    assert len(ran.complaints) == 1 and "0001.jpg" in ran.complaints[0]
+    assert "0001.jpg" in ran.complaints[-1]
     assert ran.out.count(" caps ") == 2
 
 

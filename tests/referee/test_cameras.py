@@ -3,6 +3,7 @@ from contextlib import closing
 
 import numpy as np
 
+from hardware.camera import Camera
 from referee.cameras import Cameras, Post
 from referee.club import Club
 from referee.lookout import Lookout
@@ -10,10 +11,10 @@ from referee.store import Store
 from rules import registry
 
 
-class Troubled:
+class Troubled(Camera):
     """Unplugged, then sending nonsense, then a bare table."""
 
-    name, live, stills, fps = "troubled", True, True, None
+    name, stills = "troubled", True
 
     def __init__(self):
         self.frames = [OSError("Plug it in."), np.zeros((0, 0), np.uint8), np.full((240, 320, 3), 120, np.uint8)]

@@ -184,3 +184,18 @@ def test_a_paused_game_ignores_the_table_and_says_how_to_set_it_up_again(club):
     assert match.now.event.detail["advice"]
     match.see(layout.tidy(), b"jpeg")
     assert (match.now.alerted, match.now.state) == (False, MOVED)
+
+
+def test_the_answer_about_the_seats_is_kept_through_a_restart(club):
+    game = registry.find("martian-chess")
+    state = game.state.from_position(game.setup(), "332./.21./.1../...2/3..3/.11./.12./.233", 1)
+    table = replace(state.layout().tidy().turned(-270), bearing=0)
+    match = club.start(game.start())
+    match.see(table, b"photo", mounted=True)
+    labels = [choice["label"] for choice in match.now.event.detail["choices"]]
+    match.answer("ann", match.now.event.revision, labels.index("Player 1 sits on the right"))
+    assert (match.now.state.position(), match.now.alerted) == (state.position(), False)
+    again = Club(club.store).match(match.id)
+    again.see(table, b"photo", mounted=True)
+    assert again.now.event.revision == match.now.event.revision
+    assert club.store.note(f"bearing:{match.id}") == {"version": 1, "degrees": pytest.approx(270, abs=3)}

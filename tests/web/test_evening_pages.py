@@ -10,6 +10,7 @@ from axe_playwright_python.sync_playwright import Axe
 from PIL import Image
 from playwright.sync_api import expect
 
+from hardware.camera import Camera
 from referee.store import Store
 from rules import registry
 from rules.layout import Site
@@ -147,8 +148,8 @@ def test_a_game_under_way_is_filed_with_one_photo(server, phone):
     assert (filed.position(), filed.turn) == (state.position(), 2)
 
 
-class Mounted:
-    name, live, stills, fps = "over both", True, False, None
+class Mounted(Camera):
+    name = "over both"
 
     def __init__(self, picture):
         self.picture = picture

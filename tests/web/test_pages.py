@@ -7,6 +7,8 @@ import pytest
 from playwright.sync_api import expect
 
 from benchmarks.screenshots import finished_towers
+from benchmarks.serving import served
+from benchmarks.video import filmed
 from icewatch.demo import demonstration
 from referee.store import Store
 from rules import registry
@@ -159,3 +161,12 @@ def test_the_demo_is_followed_through_its_foul_to_its_last_turn(phone, monkeypat
         expect(page.locator(".heading")).to_contain_text("North captures a red Medium", timeout=300_000)
         kinds = [event.kind for event in server.club.store.events(match.id)]
     assert kinds[:12] == ["start", "set", "turn", "turn", "foul", "cleared", *["turn"] * 6]
+
+
+def test_a_noisy_video_from_the_side_is_refereed_to_its_foul(phone, shared, tmp_path):
+    with served(tmp_path / "data", filmed(shared / "renders/side-homeworlds-a", tmp_path / "game.mp4")) as server:
+        page = phone(None, link=f"http://127.0.0.1:{server.port}/#/games/homeworlds")
+        press(page, "Start")
+        expect(page.locator(".alert.foul")).to_contain_text("smallest yellow piece", timeout=300_000)
+        expect(page.locator(".heading")).to_contain_text("Player 1 captures a red Small")
+        expect(page.locator(".photo .seen").first).to_be_visible()

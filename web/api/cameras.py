@@ -5,7 +5,8 @@ from flask import Response
 
 from referee.cameras import Post
 from referee.errors import NotFound
-from vision.photos import PHOTO_SIDE, Picture, to_jpeg
+from vision.footage import VideoFrame
+from vision.photos import PHOTO_SIDE, to_jpeg
 from web import inputs
 from web.drawing import Json
 from web.services import services
@@ -32,22 +33,25 @@ def watch(json_data: Json) -> tuple[str, int]:
 @routes.input(inputs.WhichCamera, location="query")
 def picture(query_data: Json) -> Response:
     """A camera's newest frame, as a JPEG."""
-    return Response(to_jpeg(newest_frame(query_data["camera"]), PHOTO_SIDE, quality=70), mimetype="image/jpeg")
+    return Response(to_jpeg(newest_frame(query_data["camera"]).picture, PHOTO_SIDE, quality=70), mimetype="image/jpeg")
 
 
 @routes.get("/camera/reading")
 @routes.input(inputs.WhichCamera, location="query")
 def reading(query_data: Json) -> Json:
     """What can be read in the newest frame, and advice on aiming."""
-    sight = services().lookout.look(newest_frame(query_data["camera"]))
+    frame = newest_frame(query_data["camera"])
+    sight = services().lookout.look(frame.picture, upright=frame.upright)
     seen = sight.reading
-    return sight_view(sight, f"/api/camera/picture?camera={query_data['camera']}") | {
+    services().looks.keep(sight)
+    return sight_view(sight, f"/api/looks/{sight.id}/photo") | {
+        "rotation": seen.rotation,
         "elevation": round(seen.camera.elevation) if seen.sightings else None,
         "advice": [doubt.text for doubt in seen.doubts if doubt.stack is None],
     }
 
 
-def newest_frame(camera: int) -> Picture:
+def newest_frame(camera: int) -> VideoFrame:
     feed = services().cameras.feed(camera)
     for match in services().cameras.watched(camera):
         check_pictures_allowed(match)

@@ -30,7 +30,8 @@ def look(form_and_files_data: Json) -> tuple[Json, int]:
         with uploaded_photo() as picture:
             sight = services().lookout.look(picture)
     else:
-        sight = services().lookout.look(newest_frame(form_and_files_data["camera"]))
+        frame = newest_frame(form_and_files_data["camera"])
+        sight = services().lookout.look(frame.picture, upright=frame.upright)
     services().looks.keep(sight)
     return {
         "id": sight.id,

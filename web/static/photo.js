@@ -4,7 +4,7 @@ import { capital, h, pressable, svg, toast } from "./dom.js";
 import { boxOf, stackName } from "./pieces.js";
 
 /** Each mark has an `outline` in the photo's pixels, a `label`, and perhaps a `badge` to show and a `doubt`. */
-export function drawPhoto({ url, width, height, grid = [] }, marks, tap) {
+export function drawPhoto({ url, width, height, grid = [], hidden = [] }, marks, tap) {
   const unit = Math.max(width, height) / 100;
   const badge = (mark) => {
     const [left, top, right] = boxOf(mark.outline);
@@ -16,6 +16,7 @@ export function drawPhoto({ url, width, height, grid = [] }, marks, tap) {
   };
   return svg("svg", { class: "photo", viewBox: `0 0 ${width} ${height}`, role: "group", "aria-label": "The latest photo" },
     svg("image", { href: url, width, height }),
+    hidden.map((outline) => svg("polygon", { class: "obscured", points: outline.join(" ") })),
     grid.map(([cx, cy]) => svg("circle", { class: "space", cx, cy, r: 0.45 * unit })),
     marks.map((mark) => svg("polygon", { class: `seen ${mark.doubt ? "doubt" : ""}`, points: mark.outline.join(" "), ...pressable(mark.label, () => tap(mark)) })),
     marks.filter((mark) => mark.badge).map((mark) => svg("g", { "aria-hidden": true, onclick: () => tap(mark) }, badge(mark))),

@@ -21,8 +21,8 @@ export async function camera(page, leaving, number = 0) {
   async function check() {
     const reading = await api("GET", `/camera/reading?camera=${number}`);
     const count = reading.marks.reduce((sum, mark) => sum + mark.pieces.length, 0);
-    const lines = [`Pyramids found: ${count}. Is that all of them?`, count > 0 && angleAdvice(reading.elevation), ...reading.advice];
-    put(findings, h("ul.card", {}, lines.filter(Boolean).map((line) => h("li", {}, line))), drawSight({ ...reading, url: picture.src }));
+    const lines = [`Pyramids found: ${count}. Is that all of them?`, count > 0 && angleAdvice(reading.elevation), reading.rotation > 0 && `The camera is ${reading.rotation === 180 ? "upside down" : "on its side"}. Icewatch turns its pictures the right way up.`, ...reading.advice];
+    put(findings, h("ul.card", {}, lines.filter(Boolean).map((line) => h("li", {}, line))), drawSight(reading));
   }
 
   (async () => {
@@ -40,7 +40,7 @@ export async function camera(page, leaving, number = 0) {
   put(page, header("Aim the camera"),
     h("main.narrow", {}, problem, picture, findings,
       h("ol.card", {},
-        h("li", {}, `Mount it on the first player's side, looking down at ${BEST_DEGREES.join(" to ")} degrees.`),
+        h("li", {}, `Mount it on any side of the table, looking down at ${BEST_DEGREES.join(" to ")} degrees.`),
         h("li", {}, "Come as close as keeps the whole game in view."),
         h("li", {}, "Light the table evenly, with no lamp shining back at the lens."),
         h("li", {}, "Set out some pyramids of all three sizes, and check."),

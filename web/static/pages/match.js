@@ -185,7 +185,7 @@ export async function match(page, leaving, id) {
 
   function draw() {
     const last = view.recent.findLast((event) => !(event.kind in ALERTS) && event.revision > 0);
-    const lines = [last && eventText(last), ...view.notes].filter(Boolean);
+    const lines = [last && eventText(last), ...view.notes, view.camera.obscured && "Part of the table is hidden. Waiting for a clear view."].filter(Boolean);
     const { watching, problem } = view.camera;
     stage.classList.toggle("watched", watching && !problem);
     redraw(seats, view.seats.map(drawSeat));

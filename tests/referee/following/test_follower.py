@@ -1,0 +1,167 @@
+"""Seats and hidden parts, on true tables."""
+
+from dataclasses import replace
+from random import Random
+
+import pytest
+
+from benchmarks.following import Tally, follow
+from referee.following import Follower
+from referee.following.bearings import apart
+from referee.tracking import Kind
+from rules import registry
+from rules.layout import Site, rectangle
+from simulator.arranging import Arranger
+from simulator.players import choose
+from simulator.scenes import act_out
+
+MIDGAME = "Player1 home=1 stars=b2y1 p1=g1g3y2 p2=-; Player2 home=2 stars=b3r1 p1=- p2=g3y1"
+HOMES = ("homeworld b3 y2 g3", "homeworld g3 b2 r3", "build g1 Player1")
+
+
+class Filmed:
+    """A true game, seen from a bearing."""
+
+    def __init__(self, game_id, bearing, position=None, first=1):
+        self.game, self.bearing, self.arranger = registry.find(game_id), bearing, Arranger(Random(1))
+        setup = self.game.setup()
+        self.state = self.game.start(replace(setup, first=first))
+        self.state = self.game.state.from_position(setup, position, 1) if position else self.state
+        self.follower = Follower(self.game, setup)
+        self.first = self.see(self.table())
+
+    def table(self, *turns):
+        for turn in turns:
+            for action in self.state.read_turn(turn):
+                self.state = self.state.play(action)
+        return self.arranger.arrange(self.state.layout())
+
+    def see(self, table):
+        return self.follower.see(replace(table.turned(-self.bearing), bearing=0))
+
+    def play(self, *turns):
+        return [event.kind for turn in turns for event in self.see(self.table(turn))]
+
+    @property
+    def followed(self):
+        return self.follower.tracker.state.position() == self.state.position() and not self.follower.pending
+
+
+@pytest.mark.parametrize("bearing", [0, 40, 90, 115, 270, 310])
+@pytest.mark.parametrize(("game", "turns"), [("homeworlds", HOMES), ("martian-chess", ("c3-d4", "b6-a5", "d4-c5"))])
+def test_the_seats_are_found_with_no_question(game, turns, bearing):
+    filmed = Filmed(game, bearing)
+    assert filmed.play(*turns) == [Kind.TURN] * 3
+    assert filmed.followed and filmed.follower.seats_known and apart(filmed.follower.bearing, bearing) < 15
+
+
+def test_the_player_whom_the_camera_stands_behind_is_seat_1_whoever_moves_first():
+    filmed = Filmed("martian-chess", 20, first=2)
+    filmed.play("b6-a5", "c3-d4")
+    assert filmed.followed
+
+
+def test_from_behind_seat_2_the_same_game_is_followed_with_the_seats_named_the_other_way():
+    filmed = Filmed("martian-chess", 180)
+    filmed.play("c3-d4", "b6-a5", "d4-c5")
+    assert filmed.follower.tracker.state.position() == filmed.state.position()[::-1]
+
+
+@pytest.mark.parametrize(("bearing", "where"), [(90, "on the left"), (270, "on the right")])
+def test_a_game_under_way_seen_from_the_side_takes_one_tap(bearing, where):
+    filmed = Filmed("homeworlds", bearing, MIDGAME)
+    start, question = filmed.first
+    labels = [choice.text for choice in question.choices]
+    assert (start.kind, sorted(labels)) == (Kind.START, ["Player 1 sits on the left", "Player 1 sits on the right"])
+    filmed.follower.answer(labels.index(f"Player 1 sits {where}"))
+    assert filmed.play("build g1 Player1", "build y1 Player2") == [Kind.TURN] * 2
+    assert filmed.followed
+
+
+def test_the_question_is_asked_once_and_play_goes_on_without_an_answer():
+    filmed = Filmed("homeworlds", 90, MIDGAME)
+    turns = ("build g1 Player1", "build y1 Player2", "trade g1 r1 Player1", "build g1 Player2", "build r1 Player1")
+    kinds = filmed.play(*turns)
+    assert kinds.count(Kind.TURN) == 5 and not {Kind.QUESTION, Kind.FOUL} & {*kinds}
+    assert filmed.follower.seats_known and not filmed.follower.pending
+
+
+def test_a_game_under_way_seen_from_behind_a_player_takes_none():
+    assert [event.kind for event in Filmed("homeworlds", 10, MIDGAME).first] == [Kind.START]
+
+
+@pytest.mark.parametrize("kept", [None, 90.0, 200.0])
+def test_a_known_position_shows_the_side_wherever_the_camera_was_before(kept):
+    filmed = Filmed("homeworlds", 270, MIDGAME)
+    filmed.follower = Follower(filmed.game, filmed.state.setup, filmed.state, kept)
+    assert filmed.see(filmed.table()) == []
+    assert filmed.play("build g1 Player1") == [Kind.TURN] and filmed.followed
+
+
+def test_a_stand_carried_to_another_side_invents_no_move_and_hides_none():
+    filmed = Filmed("homeworlds", 0, MIDGAME)
+    filmed.bearing = 100
+    assert filmed.play("build g1 Player1", "build y1 Player2") == [Kind.TURN] * 2
+    assert filmed.followed
+
+
+def test_a_bare_board_gives_no_sign_so_what_may_be_a_foul_is_a_question_about_the_seats():
+    game = registry.find("pharaoh")
+    state = game.start().play(game.start().parse_action("0 roll 1,2"))
+    entered = state.play(next(action for action in state.actions() if not action.implied))
+
+    def seen(state):
+        layout = state.layout()
+        return replace(layout, places=tuple(p for p in layout if p.site is Site.FIXED)).tidy().turned(-90)
+
+    follower = Follower(game, game.setup())
+    follower.see(replace(seen(state), bearing=0))
+    follower.tell(state.parse_action("0 roll 1,2"))
+    *_, question = follower.see(replace(seen(entered), bearing=0))
+    assert question.text.startswith("Where does Red sit")
+    follower.answer([choice.text for choice in question.choices].index("Red sits on the left"))
+    assert follower.tracker.state.position() == entered.position() and not follower.pending
+
+
+@pytest.mark.parametrize("game", registry.games().values(), ids=list(registry.games()))
+def test_every_game_is_followed_from_a_corner(game):
+    rng = Random(1)
+    state = opening = game.start(seed=1)
+    actions = []
+    while len(actions) < 8 and not state.outcome():
+        actions.append(choose(state, rng))
+        state = state.play(actions[-1])
+    tally = Tally()
+    follow(game, act_out(opening, actions, rng), lambda table, _: replace(table.turned(-40), bearing=0), tally, 40)
+    counts = tally.counts
+    assert counts["wrong"] == counts["false foul"] == counts["tap refused"] == 0
+    assert counts["followed"] > counts["asked"] and counts["seats asked"] <= 1
+
+
+def under_a_hand(table, at=(0, -60)):
+    return replace(table, hidden=(rectangle(at, 80, 200),))
+
+
+def half_seen(filmed):
+    """A piece has been put down, and where it came from is hidden, so that it seems to be in both places."""
+    before, after = filmed.table(), filmed.table("c3-d4")
+    return replace(after, stacks=(*before.stacks, *(stack for stack in after.stacks if stack not in before.stacks)))
+
+
+def test_half_a_move_beside_a_hand_is_no_foul():
+    filmed = Filmed("martian-chess", 0)
+    half = under_a_hand(half_seen(filmed))
+    assert filmed.see(half) == filmed.see(half) == [] and filmed.follower.obscured
+    assert [event.kind for event in filmed.see(filmed.table())] == [Kind.TURN] and not filmed.follower.obscured
+
+
+def test_a_whole_turn_is_recorded_while_the_next_hand_is_in_view():
+    filmed = Filmed("martian-chess", 0)
+    assert [event.kind for event in filmed.see(under_a_hand(filmed.table("c3-d4"), (0, 150)))] == [Kind.TURN]
+
+
+def test_a_foul_is_called_beside_a_hand_that_has_not_moved():
+    filmed = Filmed("martian-chess", 0)
+    filmed.see(under_a_hand(filmed.table("c3-d4")))
+    filmed.state = filmed.state.but(turn=1)
+    assert [event.kind for event in filmed.see(under_a_hand(filmed.table("d4-c5")))] == [Kind.FOUL]

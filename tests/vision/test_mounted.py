@@ -1,0 +1,99 @@
+"""Frames in and readings out, through the real networks."""
+
+from dataclasses import replace
+from functools import partial
+
+import cv2
+import numpy as np
+import pytest
+
+from rules import registry
+from rules.layout import lying, upright
+from rules.pieces import Piece
+from rules.table import Table
+from simulator.stage import Stage
+from simulator.webcam import Webcam
+from vision.footage import VideoFrame
+from vision.mounted import MountedView
+from vision.photos import turned
+from vision.reader import Reader
+
+FPS = 5
+SIZE = (1280, 960)
+OPENING = registry.find("martian-chess").start()
+BEFORE, AFTER = (state.layout().tidy() for state in (OPENING, OPENING.play(*OPENING.read_turn("c3-d4"))))
+
+
+@pytest.fixture(scope="module")
+def reader():
+    return Reader()
+
+
+@pytest.fixture(scope="module")
+def stage():
+    return Stage.around([BEFORE], 3, SIZE, elevation=58)
+
+
+def readings(reader, *shots):
+    """Each shot is a picture, and the seconds for which it is filmed."""
+    view, webcam = MountedView(), Webcam(SIZE, 1)
+    pictures = (picture for picture, seconds in shots for _ in range(round(seconds * FPS)))
+    frames = (VideoFrame(webcam.frame(picture), n, n / FPS) for n, picture in enumerate(pictures))
+    read = partial(reader.read, prints=False)
+    return [reading for still in map(view.offer, frames) if still and (reading := view.read(still, read))]
+
+
+def pieces(table):
+    return sorted(piece for stack in table.stacks for piece in stack.pieces)
+
+
+def test_pieces_under_a_resting_hand_are_unknown_and_not_gone(reader, stage):
+    clear, covered = (stage.photograph(BEFORE, hands).picture for hands in ([], [(20, -90)]))
+    assert len(reader.read(covered).table.stacks) < len(BEFORE.stacks) - 2
+    first, *hidden, last = readings(reader, (clear, 1), (covered, 12), (stage.photograph(AFTER).picture, 1))
+    assert hidden and all(each.table.hidden and each.table.stacks == first.table.stacks for each in hidden)
+    assert not last.table.hidden and len(last.table.stacks) == len(AFTER.stacks)
+
+
+def test_a_hand_that_changes_nothing_gives_no_new_reading(reader, stage):
+    clear, covered = (stage.photograph(BEFORE, hands).picture for hands in ([], [(20, -90)]))
+    assert len(readings(reader, (clear, 1), (covered, 0.6), (clear, 2))) == 1
+
+
+@pytest.mark.parametrize("seed", [1, 2, 3])
+def test_a_knocked_camera_is_not_taken_for_a_hand(reader, stage, seed):
+    shots = (stage.photograph(BEFORE).picture, 1), (stage.bumped(seed).photograph(AFTER).picture, 1)
+    _, knocked = readings(reader, *shots)
+    assert not knocked.table.hidden and len(knocked.table.stacks) == len(AFTER.stacks)
+
+
+def test_a_cloth_laid_at_the_edge_becomes_part_of_the_table(reader, stage):
+    bare = stage.photograph(BEFORE).picture
+    clothed = cv2.rectangle(bare.copy(), (0, 300), (260, 700), (40, 70, 50), cv2.FILLED)
+    stack = upright(Piece.parse("y3"), at=tuple(stage.viewpoint.to_table((130, 560))))
+    shot = stage.photograph(replace(BEFORE, stacks=(*BEFORE.stacks, stack)))
+    on_it = np.where((cv2.absdiff(shot.picture, bare).max(2) > 45)[..., None], shot.picture, clothed)
+    assert len(readings(reader, (bare, 1), (clothed, 11), (on_it, 1))[-1].table.stacks) == len(BEFORE.stacks) + 1
+
+
+@pytest.mark.parametrize(("ship", "x"), [("r3", 10), ("y2", 10), ("r1", 22)])
+def test_a_ship_laid_behind_a_star_is_seen_to_arrive(reader, ship, x):
+    others = [
+        upright(Piece.parse(code), at=(60 * n - 150, -110)) for n, code in enumerate(["g1", "b2", "y3", "r2"] * 2)
+    ]
+    before = Table((*others, upright(Piece.parse("g3"), Piece.parse("b2"))))
+    after = Table((*before.stacks, lying(Piece.parse(ship), 180, (x, 31))))
+    stage = Stage.around([after], 3, SIZE, elevation=50)
+    _, last = readings(reader, *((stage.photograph(table).picture, 1) for table in (before, after)))
+    assert pieces(last.table) == pieces(after)
+
+
+@pytest.mark.parametrize("degrees", [90, 180, 270])
+def test_a_camera_on_its_side_or_upside_down_reads_the_same_table(reader, stage, degrees):
+    picture = stage.photograph(BEFORE).picture
+    plain, reading = reader.read(picture), reader.read(turned(picture, degrees))
+    assert (reading.table, reading.rotation) == (plain.table, 360 - degrees)
+    for one, other in zip(plain.as_json()["pieces"], reading.as_json()["pieces"], strict=True):
+        (x, y), (column, row) = np.array([one["px"], other["px"]], int)
+        assert np.abs(picture[y - 1 : y + 2, x - 1 : x + 2] - turned(picture, degrees)[row, column]).min() == 0
+    assert reader.read(turned(picture, degrees), upright=True).rotation == 0

@@ -1,0 +1,157 @@
+"""Pieces that the finder misses, as it often does those lying partly behind another.
+
+The stack reader knows such a piece when it is shown just where. Under a mounted camera there are two places to show
+it: where a piece was, and where the picture has changed with no piece to account for it.
+"""
+
+import math
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+import cv2
+import numpy as np
+
+from rules.pieces import Size
+from vision.camera import Camera
+from vision.changes import Changes
+from vision.crops import Array, Axis
+from vision.finder import Find
+from vision.glimpses import Glimpse, StackReader
+from vision.weeding import is_likely, same_stack
+
+_AS_A_PEAK = 0.6
+"""What such a place is worth, beside a peak of the finder's."""
+_SURE = 0.75
+_LENGTH = 1.7
+_HEADINGS = 24
+_GLANCED_AT, _READ = 6, 2
+"""How many guesses of each size."""
+_MOST_PATCHES = 2
+_LEAST_AREA_MM2 = 35.0
+"""About a fifth of a Small."""
+_LEAST_FIT = 0.1
+_LEAST_IN_VIEW = 0.25
+_UNTOUCHED, _FILLED = 0.3, 0.5
+"""The shares of a stack's pixels in view that have changed, if it has stayed and if it has come."""
+_RIM = np.array([(math.cos(angle), math.sin(angle)) for angle in np.arange(8) * math.pi / 4])
+
+
+def untouched(changes: Changes, were: Sequence[Glimpse], found: Sequence[Glimpse]) -> list[Glimpse]:
+    """Those of the last picture's stacks that were not found again, though what shows of them has not changed."""
+    in_front = _silhouettes(found, changes)
+    lost = ((old, _share_changed(old, in_front, changes)) for old in were if _is_new(old, found))
+    return [old for old, share in lost if share is not None and share < _UNTOUCHED]
+
+
+def still_there(
+    reader: StackReader, picture: Array, were: Sequence[Glimpse], found: Sequence[Glimpse]
+) -> list[Glimpse]:
+    """Those that were not found again, and can be read where they were."""
+    lost = [old.axis for old in were if _is_new(old, found)]
+    kept: list[Glimpse] = []
+    for glimpse in _read(reader, picture, lost):
+        if any(_is_where(glimpse.axis, axis) for axis in lost) and _is_new(glimpse, [*found, *kept]):
+            kept.append(glimpse)
+    return kept
+
+
+def arrivals(
+    reader: StackReader,
+    picture: Array,
+    changes: Changes,
+    camera: Camera,
+    were: Sequence[Glimpse],
+    found: Sequence[Glimpse],
+) -> list[Glimpse]:
+    """Pieces that fill a change which those `found` leave unexplained."""
+    step, in_front = changes.thumbnail.step, _silhouettes(found, changes)
+    vacated = _silhouettes([old for old in were if all(old is not other for other in found)], changes)
+    unexplained = changes.solid & ~in_front & ~vacated
+    votes = np.select([unexplained, in_front, changes.solid], [1.0, -0.1, 0.1], -0.6).astype(np.float32)
+    axes = []
+    for patch, per_mm in _patches(unexplained, step, camera)[:_MOST_PATCHES]:
+        # Each size gets its turn, or the largest would always win by hiding what it needs to behind other pieces.
+        for size in Size:
+            fits = sorted(_fits(votes, patch, size.base_mm * per_mm), key=lambda fit: -fit[0])[:_GLANCED_AT]
+            guesses = [Axis(axis.foot * step, axis.tip * step, axis.width * step) for _, axis in fits]
+            axes += reader.lone_pieces(picture, guesses)[:_READ]
+    lone = [piece for glimpse in _read(reader, picture, axes) if (piece := _as_lone(glimpse))]
+    arrived: list[Glimpse] = []
+    for glimpse in sorted(lone, key=lambda each: -each.real * votes[_silhouettes([each], changes)].sum()):
+        if (_share_changed(glimpse, in_front, changes) or 0) > _FILLED and _is_new(glimpse, [*found, *arrived]):
+            arrived.append(glimpse)
+            in_front |= _silhouettes([glimpse], changes)
+    return arrived
+
+
+def _patches(unexplained: Array, step: int, camera: Camera) -> list[tuple[Array, float]]:
+    """The parts that are large enough to be some of a piece, largest first, each with its pixels to the millimetre."""
+    # No silhouette is exact, so slivers beside one are no sign of anything.
+    thick = cv2.erode(unexplained.view(np.uint8), np.ones((2, 2)))
+    count, labels, _, middles = cv2.connectedComponentsWithStats(cv2.dilate(thick, np.ones((3, 3))))
+    scales = camera.focal / camera.depth(np.c_[camera.to_table(np.nan_to_num(middles) * step), np.zeros(count)]) / step
+    patches = (((labels == label) & unexplained, float(scales[label])) for label in range(1, count))
+    large = ((patch, per_mm) for patch, per_mm in patches if patch.sum() > _LEAST_AREA_MM2 * per_mm**2)
+    return sorted(large, key=lambda each: -each[0].sum())
+
+
+def _fits(votes: Array, patch: Array, base: float) -> Iterator[tuple[float, Axis]]:
+    """For each heading, where a triangle this wide covers the most that changed and the least that did not."""
+    half = int(0.65 * _LENGTH * base) + 1
+    left, top, across, down = cv2.boundingRect(patch.view(np.uint8))
+    corner = np.maximum([left - 2 * half, top - 2 * half], 0)
+    nearby = votes[corner[1] : top + down + 2 * half, corner[0] : left + across + 2 * half]
+    for angle in np.arange(_HEADINGS) * math.tau / _HEADINGS:
+        along = np.array([math.cos(angle), math.sin(angle)]) * _LENGTH * base
+        shape = Axis(half + 0.5 - 0.4 * along, half + 0.5 + 0.6 * along, base)
+        kernel = _draw(np.zeros((2 * half + 1,) * 2, np.float32), shape, 1, flat=True)
+        _, score, _, at = cv2.minMaxLoc(cv2.filter2D(nearby, -1, kernel, borderType=cv2.BORDER_REPLICATE))
+        if score > _LEAST_FIT * kernel.sum():
+            yield score, Axis(shape.foot - half + corner + at, shape.tip - half + corner + at, base)
+
+
+def _read(reader: StackReader, picture: Array, axes: Sequence[Axis]) -> list[Glimpse]:
+    return list(filter(is_likely, reader.read(picture, [Find(axis, _AS_A_PEAK, 0.0) for axis in axes])))
+
+
+def _as_lone(glimpse: Glimpse) -> Glimpse | None:
+    """A piece that stands across the tip of a flat one passes for a second layer, though it makes it no longer."""
+    if glimpse.real < _SURE:
+        return None
+    if len(glimpse.widths) == 1:
+        return glimpse
+    if len(glimpse.widths) > 2 or glimpse.flat < 0 or glimpse.axis.length > 1.15 * _LENGTH * glimpse.axis.width:
+        return None
+    layers = {name: getattr(glimpse, name)[:1] for name in ("widths", "colours", "sizes", "steps")}
+    return replace(glimpse, real=0.85 * glimpse.real, heights=np.eye(len(glimpse.heights))[0], **layers)
+
+
+def _share_changed(glimpse: Glimpse, in_front: Array, changes: Changes) -> float | None:
+    """Of what shows of a stack. None if too little does."""
+    whole = _silhouettes([glimpse], changes)
+    in_view = whole & ~in_front
+    return float(changes.solid[in_view].mean()) if in_view.sum() > _LEAST_IN_VIEW * whole.sum() else None
+
+
+def _is_new(glimpse: Glimpse, found: Sequence[Glimpse]) -> bool:
+    return not any(same_stack(glimpse.axis, other.axis) for other in found)
+
+
+def _is_where(one: Axis, other: Axis) -> bool:
+    return max(math.dist(one.foot, other.foot), math.dist(one.tip, other.tip)) < 0.25 * other.width
+
+
+def _silhouettes(glimpses: Sequence[Glimpse], changes: Changes) -> Array:
+    canvas = np.zeros(changes.solid.shape, np.uint8)
+    for glimpse in glimpses:
+        _draw(canvas, glimpse.axis, changes.thumbnail.step, glimpse.flat > 0)
+    return canvas.view(np.bool_)
+
+
+def _draw(canvas: Array, axis: Axis, step: int, flat: bool) -> Array:
+    """A base is an oval across the axis, and the more of its length a flat piece shows, the thinner."""
+    along = (axis.tip - axis.foot) / max(axis.length, 1e-6)
+    depth = math.sqrt(max(1 - (axis.length / axis.width / _LENGTH) ** 2, 0.02)) if flat else 0.75
+    rim = 0.58 * axis.width * (_RIM - (1 - depth) * np.outer(_RIM @ along, along))
+    corners = np.r_[axis.foot + rim, [axis.tip]] / step - 0.5
+    return cv2.fillConvexPoly(canvas, cv2.convexHull(np.round(corners).astype(np.int32)), 1)
