@@ -99,7 +99,8 @@ class FinderLessons:
 
 
 def _worth(scene: Scene) -> int:
-    """How often it comes up. Pieces seen along their axis are the hardest to find, above all flat ones."""
+    """How often it comes up. The hardest pieces to find are seen along their axis, or lie partly hidden."""
     tops = [(stack.layers[0], stack.flat) for stack in scene.stacks]
     end_on = sum(1 + 2 * flat for top, flat in tops if np.hypot(*(top["tip"] - top["foot"])) < top["width"])
-    return min(2 + len(tops) // 8 + end_on // 3, 8) if tops else 3
+    hidden = sum(flat and _PLAIN_TO_SEE < top["shown"] < 0.8 for top, flat in tops)
+    return min(2 + len(tops) // 8 + (end_on + 2 * hidden) // 3, 8) if tops else 3

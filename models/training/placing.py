@@ -2,11 +2,13 @@
 
 from collections.abc import Iterator
 
+import cv2
 import numpy as np
 from numpy.random import Generator
 
 from rules.pieces import Colour, Piece, Size
 from rules.table import DIE_FACES, RANKS, SUITS, Card, Die, Point, Stack
+from simulator.bodies import turned
 from simulator.viewpoint import Viewpoint
 from vision.crops import MOST_LAYERS, Array
 
@@ -51,6 +53,71 @@ def scatter(rng: Generator, view: Viewpoint, taken: list[tuple[Point, float]]) -
         taken.append((at, radius))
         heading = rng.uniform(0, 360) if squared_up is None else squared_up + 90 * rng.integers(4) + rng.normal(0, 8)
         yield Stack(pieces, at, flat, heading)
+
+
+def huddle(rng: Generator, view: Viewpoint, taken: list[tuple[Point, float]]) -> Iterator[Stack]:
+    """Flat pieces packed round upright ones, as ships lie round a star. From the side they hide one another."""
+    colours = [_any_colour(rng) for _ in range(rng.integers(2, 6))]
+    line = view.bearing + rng.normal(0, 15) if rng.random() < 0.5 else rng.uniform(0, 360)
+    askew = rng.choice([4, 12, 90], p=[0.35, 0.45, 0.2])
+    covered = [_square(at, 1.6 * radius, 0) for at, radius in taken]
+
+    def piece() -> Piece:
+        return Piece(colours[rng.integers(len(colours))], Size(int(rng.integers(1, 4))))
+
+    for _ in range(rng.integers(2, 8)):
+        middle = np.array(anywhere(rng, view))
+        star = sorted((piece() for _ in range(rng.choice([1, 2, 3], p=[0.4, 0.5, 0.1]))), key=lambda p: -p.size)
+        ships = [
+            Stack((piece(),), (0, 0), True, line + 180 * rng.integers(2) + rng.normal(0, askew))
+            for _ in range(rng.integers(1, 7))
+        ]
+        for stack in (Stack(tuple(star), (0, 0), False, rng.uniform(0, 360)), *ships):
+            way = np.radians(line + 90 + 180 * rng.integers(2) + rng.normal(0, 30) if stack.flat else line)
+            outwards, outline = np.array([np.cos(way), np.sin(way)]), _footprint(stack)
+            spots = (middle + outwards * reach for reach in range(0, 110 if stack.flat else 1, 2))
+            at = next((at for at in spots if _is_free(outline + at, covered)), None)
+            if at is None or np.hypot(*at) > 900:
+                break
+            looser = at + outwards * rng.exponential(5)
+            x, y = at = looser if _is_free(outline + looser, covered) else at
+            covered.append(outline + at)
+            yield Stack(stack.pieces, (x, y), stack.flat, stack.heading)
+
+
+def bank(rng: Generator, view: Viewpoint, taken: list[tuple[Point, float]]) -> Iterator[Stack]:
+    """A close row of piles for each colour. Seen along a row, one pile's tip runs into the foot of the next."""
+    turn = (
+        view.bearing + (rng.normal(0, 12) if rng.random() < 0.7 else rng.uniform(0, 180)) + 180 * (rng.random() < 0.3)
+    )
+    across, along = turned(turn)[:2, :2]
+    pitch, askew = rng.uniform((32, 27), (50, 44)), rng.choice([3, 15, 45])
+    corner = np.array(view.target) + rng.normal(0, 20, 2) - 2 * pitch[0] * across - 1.5 * pitch[1] * along
+    tallest, trees = rng.choice([3, 5], p=[0.8, 0.2]), rng.random() < 0.12
+    for row in range(5):
+        colour = _any_colour(rng)
+        for place, size in enumerate([*reversed(Size), Size(int(rng.integers(1, 4)))][: rng.integers(3, 5)]):
+            sizes = [*reversed(Size)] if trees else [size] * tallest
+            x, y = corner + row * pitch[0] * across + place * pitch[1] * along + rng.normal(0, 1.2, 2)
+            if all(np.hypot(x - at[0], y - at[1]) > 16 + radius for at, radius in taken) and rng.random() < 0.93:
+                pieces = tuple(Piece(colour, each) for each in sizes[: rng.integers(1, len(sizes) + 1)])
+                yield Stack(pieces, (x, y), False, turn + rng.normal(0, askew if pitch[1] > 33 else 3))
+
+
+def _footprint(stack: Stack) -> Array:
+    size = stack.pieces[0].size
+    if not stack.flat:
+        return _square((0, 0), size.base_mm, stack.heading)
+    back, side = -0.27 * size.height_mm, size.base_mm / 2
+    return np.array([(back, -side), (0.75 * size.height_mm, 0), (back, side)]) @ turned(stack.heading)[:2, :2]
+
+
+def _square(at: Point, side: float, heading: float) -> Array:
+    return at + np.array([(-1, -1), (1, -1), (1, 1), (-1, 1)]) * side / 2 @ turned(heading)[:2, :2]
+
+
+def _is_free(outline: Array, covered: list[Array]) -> bool:
+    return not any(cv2.intersectConvexConvex(*(o.astype(np.float32) for o in (outline, c)))[0] for c in covered)
 
 
 def _any_colour(rng: Generator) -> Colour:

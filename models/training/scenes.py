@@ -7,7 +7,7 @@ import cv2
 import numpy as np
 from numpy.random import Generator
 
-from models.training.placing import any_die, anywhere, scatter, strew_cards
+from models.training.placing import any_die, anywhere, bank, huddle, scatter, strew_cards
 from rules.pieces import Colour, Piece, Size, showing
 from rules.table import Point, Stack, Table
 from simulator import clutter
@@ -25,6 +25,7 @@ SIDE = 384
 _LARGE_PX = (26, 62)
 _EMPTY = 0.18
 _WITH_CARDS = 0.18
+_PLACINGS, _PLACING_ODDS = (scatter, huddle, bank), (0.47, 0.35, 0.18)
 _COLOURS = list(Colour)
 _PHOTOS = "astronaut coffee chelsea rocket brick grass gravel page text coins camera immunohistochemistry"
 
@@ -78,7 +79,7 @@ def random_scene(rng: Generator) -> Scene:
     cards = tuple(strew_cards(rng, view)) if dealt else ()
     dice = tuple(any_die(rng, anywhere(rng, view)) for _ in range(rng.integers(0, 4) * dealt))
     taken += [(die.at, 12) for die in dice]
-    stacks = () if empty else tuple(scatter(rng, view, taken))
+    stacks = () if empty else tuple(_PLACINGS[rng.choice(len(_PLACINGS), p=_PLACING_ODDS)](rng, view, taken))
     hands = [anywhere(rng, view)] if rng.random() < (0.3 if empty else 0.03) else []
     lighting = Lighting.random(rng)
     lighting = lighting.with_flash(rng, view.eye) if rng.random() < 0.12 else lighting

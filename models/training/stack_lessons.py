@@ -120,9 +120,10 @@ class StackLessons:
 
 
 def _worth(stack: Truth) -> int:
-    """How often it comes up. Towers teach most, then flat pieces that point up the picture as if upright."""
+    """How often it comes up. Towers teach most, then flat pieces that are partly hidden or could pass for upright."""
     x, y = stack.layers[0]["tip"] - stack.layers[0]["foot"]
-    return 4 if stack.flat and -y > 1.5 * abs(x) else min(len(stack.layers), 4)
+    hard = stack.flat and (-y > 1.5 * abs(x) or stack.layers[0]["shown"] < 0.8)
+    return 4 if hard else min(len(stack.layers), 4)
 
 
 def _readable(stack: Truth) -> bool:
