@@ -52,7 +52,7 @@ class Video(Camera):
         self._capture.set(cv2.CAP_PROP_ORIENTATION_AUTO, 1)
         fps = self._capture.get(cv2.CAP_PROP_FPS)
         self._usual_gap = 1 / (fps if fps > 0 else _USUAL_FPS)
-        self._shown_at, self._next_at = 0.0, -self._usual_gap
+        self._shown_at, self._next_at, self._decoded = 0.0, -self._usual_gap, 0
         # A capture can report that it is open and then give nothing, so only a frame proves that this is a video.
         self._next = self._decode()
         # FFmpeg would play a text file, such as a game's record, as a film of a terminal.
@@ -64,19 +64,31 @@ class Video(Camera):
 
     def read(self) -> Picture | None:
         frame, self._shown_at = self._next, self._next_at
+        if frame is None and self._is_cut_short():
+            self.length = None
+            raise CameraError(f"{self.name} is damaged or cut short: it stops after {self._decoded} frames.")
         self._next = self._decode()
         return to_srgb(frame, self._transfer) if frame is not None and self._transfer else frame
 
     def timing(self) -> tuple[float, float]:
-        # The rate that a file states is an average, so it gives only the length of the whole.
-        until = self._next_at if self._next is not None else max(self._next_at, (self.length or 0) * self._usual_gap)
-        return self._shown_at, until - self._shown_at
+        last = self._next is None and not self._is_cut_short()
+        return self._shown_at, max(self._next_at, self._stated_s if last else 0) - self._shown_at
+
+    @property
+    def _stated_s(self) -> float:
+        """The rate that a file states is an average, so it gives only the length of the whole."""
+        return (self.length or 0) * self._usual_gap
+
+    def _is_cut_short(self) -> bool:
+        """Some containers only estimate their frames, so the time must fall short too."""
+        return self._decoded < (self.length or 0) - 1 and self._next_at < 0.9 * self._stated_s - 1
 
     def close(self) -> None:
         self._capture.release()
 
     def _decode(self) -> Picture | None:
         decoded, frame = self._capture.read()
+        self._decoded += decoded
         stamp = self._capture.get(cv2.CAP_PROP_POS_MSEC) / 1000
         # A bare stream of frames, as a Pi's own recorder writes, has no timestamps.
         self._next_at = stamp if decoded and stamp > self._next_at else self._next_at + self._usual_gap

@@ -116,9 +116,8 @@ class Match:
             photo = self._store.add_photo(jpeg, self.id) if verdicts else None
             for verdict in verdicts:
                 self._log(verdict, photo)
-            if self.now.alerted and not (
-                follower.pending or follower.obscured
-            ):  # It was called before a restart, and is now put right.
+            # It was called before a restart, and is now put right.
+            if self.now.alerted and not (follower.pending or follower.obscured):
                 self.record(Kind.CLEARED, "Play on.")
 
     @contextmanager

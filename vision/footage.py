@@ -33,5 +33,7 @@ class Still:
     frame: VideoFrame
     hidden: Mask | None = None
     """What hands cover or may yet change, on a thumbnail of the picture."""
+    resting: Mask | None = None
+    """Of that, what came in from the edge and has stopped: an arm, or perhaps a cloth or a patch of sun."""
     motionless: bool = False
-    """What covers it has kept still for so long that it may be no hand."""
+    """It has not stirred for some seconds."""

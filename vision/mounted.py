@@ -1,17 +1,19 @@
 """The one path from a source's frames to readings, for files, streams and cameras alike."""
 
-import math
 from dataclasses import replace
+from functools import partial
 from typing import Protocol
 
+from rules.table import Point
 from vision.footage import Mask, Still, VideoFrame
 from vision.hidden import Hidden
+from vision.motion import grown, parts_touching
 from vision.photos import Picture
 from vision.reading import Reading
 from vision.settle import Settler
 
-_SIGNS_OF_A_NEW_PLACE = 3
-"""So many stacks where none stood show that a board or the camera was moved, and that no hand is there."""
+_FINGERS = 3
+"""A piece within this many thumbnail pixels of an arm's outline may be showing between its fingers."""
 
 
 class Read(Protocol):
@@ -41,28 +43,39 @@ class MountedView:
 
     def read(self, still: Still, read: Read) -> Reading | None:
         """None if a hand came and went, and left the table as it was."""
-        picture, upright, last = still.frame.picture, still.frame.upright, self._last
-        reading = read(picture, like=last, hidden=None if still.motionless else still.hidden, upright=upright)
-        if still.motionless and still.hidden is not None:
-            if last and _hides_pieces(still.hidden, last, reading):
-                reading = read(picture, like=last, hidden=still.hidden, upright=upright)
-            else:
+        last = self._last
+        read_it = partial(read, still.frame.picture, like=last, upright=still.frame.upright)
+        reading = read_it(hidden=still.hidden)
+        if last and still.resting is not None and still.hidden is not None:
+            elsewhere = still.hidden & ~parts_touching(still.hidden, still.resting)
+            if _shows_through(still, last, bare := read_it(hidden=elsewhere)):
+                reading = bare
                 self._settler.uncover()
         if reading.table.hidden:
             self._settler.ask_when_clearer()
-        same = last and not (self._wanted or still.frame.settled) and _content(reading) == _content(last)
+        news = (
+            self._wanted or still.frame.settled or still.motionless or not last or _content(reading) != _content(last)
+        )
         self._last, self._wanted = reading, False
-        return None if same else reading
+        return reading if news else None
+
+    @property
+    def unread(self) -> bool:
+        """Whether something has moved on the table since the last still."""
+        return self._settler.unread
 
 
 def _content(reading: Reading) -> object:
     return replace(reading.table, hidden=()), bool(reading.table.hidden)
 
 
-def _hides_pieces(mask: Mask, before: Reading, now: Reading) -> bool:
-    hidden = Hidden.of(mask, now.rotation, now.camera.size)
-    were, are = (
-        [seen.pieces[0] for seen in reading.sightings if hidden.holds(seen.pieces[0].px)] for reading in (before, now)
-    )
-    new = sum(all(math.dist(one.px, other.px) > one.base_px / 4 for other in were) for one in are)
-    return len(are) < len(were) and new < _SIGNS_OF_A_NEW_PLACE
+def _shows_through(still: Still, before: Reading, now: Reading) -> bool:
+    """Where pieces can be seen there is no arm. A hand may hold one, so one alone must have kept still for longer."""
+    assert still.resting is not None
+    within = Hidden.of(~grown(~still.resting, _FINGERS), now.rotation, now.camera.size)
+    were, are = (sum(map(within.holds, _spots(reading))) for reading in (before, now))
+    return are >= (1 if still.motionless else 2) and are > were / 2
+
+
+def _spots(reading: Reading) -> list[Point]:
+    return [*(seen.pieces[0].px for seen in reading.sightings), *(seen.px for seen in reading.prints)]

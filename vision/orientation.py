@@ -18,7 +18,7 @@ def turn_to_try(glimpses: Sequence[Glimpse], on_suspicion: bool) -> int:
     lean = _lean(glimpses)
     if abs(lean) > _CLEAR and (degrees := round(math.atan2(-lean.real, -lean.imag) / (math.pi / 2)) * 90 % 360):
         return degrees
-    return 180 * (on_suspicion and -lean.imag < _USUAL_RISE * len(glimpses))
+    return 180 if on_suspicion and -lean.imag < _USUAL_RISE * len(glimpses) else 0
 
 
 def stands_better(turned: Sequence[Glimpse], unturned: Sequence[Glimpse]) -> bool:

@@ -15,7 +15,8 @@ RESTING_S = 2.0
 """A hand in view that has kept still for this long has finished what it was doing."""
 PATIENCE_S = 4.0
 """How long a change waits for a hand that goes on moving."""
-MOTIONLESS_S = 10.0
+MOTIONLESS_S = 6.0
+"""An arm that stays is reported once more after this long."""
 
 _LEAST_GAP_S = 0.09
 _MARGIN = 0.08
@@ -43,6 +44,11 @@ class Settler:
             view = self._view = _View(now, frame.seconds)
         return view.advance(frame, now)
 
+    @property
+    def unread(self) -> bool:
+        """Whether something has moved on the table since the last still."""
+        return bool(self._view and self._view.disturbed)
+
     def ask_again(self) -> None:
         """Have the next rest count as new, though nothing has happened."""
         if self._view:
@@ -60,53 +66,74 @@ class Settler:
 
 
 class _View:
+    """Masks are of a thumbnail. A pixel's `age` is the time since it last moved."""
+
     def __init__(self, first: Levels, seconds: float) -> None:
         self.shape = first.shape[:2]
         self.seconds = self.until = self._began = seconds
+        self._middle, self._border = _inset(self.shape, _MARGIN), ~_inset(self.shape, 0.01)
+        self._nothing = np.zeros(self.shape, bool)
         self.wanted = True
+        self.last_hidden = self.awaited = self._nothing
         self._detector = MotionDetector()
         self._last_moved = first
         """Frames are compared with the last in which anything moved, so that a slow hand still counts."""
         self._moved_at = np.full(self.shape, seconds)
-        self._nothing = self._swept = np.zeros(self.shape, bool)
+        self._swept = self._nothing
         """Where anything has moved since that part was last read."""
         self._table: Levels | None = None
         """Each part as it was last seen with nothing in the way."""
-        self._last_still, self.last_hidden = first, self._nothing
-        self.awaited = self._nothing
-        self._resting = self._nothing
-        """The arms in the last still, unless it reported them as motionless."""
-        self._middle, self._border = _inset(self.shape, _MARGIN), ~_inset(self.shape, 0.01)
+        self._last_still = first
+        self._last_arms = self._nothing
+        """Those of the last still, unless it reported them as motionless."""
+
+    @property
+    def disturbed(self) -> bool:
+        """A hand may make a change too faint for a thumbnail to show, so its passing is enough."""
+        return bool((self._swept & self._middle).mean() > 2 * _ARM_AREA)
 
     def advance(self, frame: VideoFrame, now: Levels) -> Still | None:
-        self.seconds, self.until = frame.seconds, frame.seconds + frame.lasts
-        if now is not self._last_moved and (moved := self._detector.moved(self._last_moved, now)).any():
-            moved = grown(moved, 2)
-            self._last_moved, self._moved_at[moved], self._swept = now, frame.seconds, self._swept | moved
-        age = self.until - self._moved_at
-        motionless = bool(self._resting.any() and age[self._resting].min() >= MOTIONLESS_S)
+        age = self._note_movement(frame, now)
+        motionless = bool(self._last_arms.any() and age[self._last_arms].min() >= MOTIONLESS_S)
         if not (self.wanted or motionless or self._swept.any()):
             return None
         differing = self._nothing if self._table is None else self._detector.differences(self._table, now)
         arms = self._arms(differing, now)
-        busy = (age < STILL_S) | parts_touching(self._reaching(arms), self._middle & (age < RESTING_S))
-        covered = grown(arms | busy, 2)
+        moving = (age < STILL_S) | parts_touching(self._reaching(arms), self._middle & (age < RESTING_S))
+        covered = grown(arms | moving, 2)
         changes = differing & ~parts_touching(differing, self._border | covered)
-        held = self._held(self._reaching(busy), changes, age)
-        hidden = covered | held
-        clearer = (self.awaited & ~hidden).sum() > self.awaited.sum() / 3
-        due = self._is_due(held, changes & ~hidden, age) or ((motionless or clearer) and not held.any())
-        if not due or hidden.mean() > (_MOST_HIDDEN if self._table is not None else _MOST_HIDDEN_AT_FIRST):
-            self._swept = self._swept if due or held.any() else self._swept & covered & (age < STILL_S)
+        unfinished = self._claim_unfinished(self._reaching(moving) & self._middle, changes, age)
+        hidden = covered | unfinished
+        if unfinished.any():
+            due = self._is_due_beside(unfinished, changes & ~hidden, age)
+        else:
+            clearer = (self.awaited & ~hidden).sum() > self.awaited.sum() / 3
+            due = bool(self.wanted or changes.any() or self.disturbed or motionless or clearer)
+            if not due:
+                self._swept = self._swept & moving  # The rest was shadow or noise.
+        if not due or hidden.mean() > (_MOST_HIDDEN_AT_FIRST if self._table is None else _MOST_HIDDEN):
             return None
-        unseen = now if self._table is None else self._table * gains(self._table, now)
-        self._table, self._last_still = np.where(hidden[..., None], unseen, now), now
-        self._swept, self._resting = self._swept & (held | busy), arms & (not motionless)
-        self.last_hidden, self.awaited, self.wanted = hidden, self._nothing, False
-        return Still(frame, hidden if hidden.any() else None, motionless)
+        self._remember(now, hidden)
+        self._swept = self._swept & (unfinished | moving)
+        self._last_arms = self._nothing if motionless else arms
+        resting = arms & ~parts_touching(arms, moving & self._middle)
+        return Still(frame, hidden if hidden.any() else None, resting if resting.any() else None, motionless)
 
     def uncover(self) -> None:
-        self._table, self._resting = self._last_still, self._nothing
+        self._table, self._last_arms = self._last_still, self._nothing
+
+    def _note_movement(self, frame: VideoFrame, now: Levels) -> Levels:
+        """Returns each pixel's age."""
+        self.seconds, self.until = frame.seconds, frame.seconds + frame.lasts
+        if now is not self._last_moved and (moved := self._detector.moved(self._last_moved, now)).any():
+            moved = grown(moved, 2)
+            self._last_moved, self._moved_at[moved], self._swept = now, frame.seconds, self._swept | moved
+        return self.until - self._moved_at
+
+    def _remember(self, now: Levels, hidden: Mask) -> None:
+        unseen = now if self._table is None else self._table * gains(self._table, now)
+        self._table, self._last_still = np.where(hidden[..., None], unseen, now), now
+        self.last_hidden, self.awaited, self.wanted = hidden, self._nothing, False
 
     def _arms(self, differing: Mask, now: Levels) -> Mask:
         """Whatever large thing has come in from the picture's edge, moving or not."""
@@ -128,28 +155,25 @@ class _View:
         inside, outside = (np.bincount(labels[part], minlength=count) for part in (self._middle, ~self._middle))
         return mask & (inside > np.minimum(outside, _ARM_AREA * mask.size))[labels]
 
-    def _held(self, at_work: Mask, changes: Mask, age: Levels) -> Mask:
-        """All that the hands now at work have passed over, until it has waited long enough for them."""
-        at_work = at_work & self._middle
+    def _claim_unfinished(self, at_work: Mask, changes: Mask, age: Levels) -> Mask:
+        """All that the hands now at work have passed over. They lose it once its changes have waited long enough."""
         if not at_work.any():
             return self._nothing
-        held = parts_touching((self._swept & self._middle) | at_work, at_work)
-        waiting = age[changes & held]
+        passed_over = parts_touching((self._swept & self._middle) | at_work, at_work)
+        waiting = age[changes & passed_over]
         if self._table is None or (waiting.size and waiting.min() > PATIENCE_S):
-            self._swept = self._swept & (at_work | ~held | grown(changes, 1))
+            self._swept = self._swept & (at_work | ~passed_over | grown(changes, 1))
             return at_work
-        return held
+        return passed_over
 
-    def _is_due(self, held: Mask, changes: Mask, age: Levels) -> bool:
-        if not held.any():
-            # A hand may make a change too faint for a thumbnail to show.
-            return bool(self.wanted or changes.any() or (self._swept & self._middle).mean() > 2 * _ARM_AREA)
+    def _is_due_beside(self, unfinished: Mask, changes: Mask, age: Levels) -> bool:
+        """Whether there is finished work to read while a hand is still at work elsewhere."""
         if self._table is None:
             return self.until - self._began > PATIENCE_S
         # A change that no arm led to, such as a die rolling, is the work of the hand that is still there.
-        by_an_arm = parts_touching(self._swept & self._middle & ~held, grown(~self._middle, 1))
-        by_an_arm &= by_an_arm.mean() > _ARM_AREA
-        return bool((changes & self._swept & (by_an_arm | (age > PATIENCE_S))).any())
+        by_an_arm = parts_touching(self._swept & self._middle & ~unfinished, grown(~self._middle, 1))
+        finished = by_an_arm if by_an_arm.mean() > _ARM_AREA else self._nothing
+        return bool((changes & self._swept & (finished | (age > PATIENCE_S))).any())
 
 
 def _has_come(outline: np.ndarray, table: Levels, now: Levels) -> bool:

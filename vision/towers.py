@@ -50,15 +50,15 @@ def recounted(glimpse: Glimpse, were: Sequence[Glimpse]) -> Glimpse:
 
 
 def _is_front_of(part: Glimpse, whole: Glimpse) -> bool:
-    width = whole.axis.width
-    shorter = len(part.widths) < len(whole.widths) and part.axis.length < whole.axis.length - _OTHER_TIP * width
-    return (
-        shorter and max(part.flat, whole.flat) < 0 and math.dist(part.axis.foot, whole.axis.foot) < _SAME_FOOT * width
-    )
+    """Whether the lowest layers of `whole` are really all of `part`, or the top of it."""
+    width, narrowest = part.axis.width, whole.widths.min()
+    rooted = part.axis.distance_to(whole.axis.foot) < _SAME_FOOT * width and whole.axis.width < _EQUAL_WIDTHS * width
+    beyond = part.axis.distance_to(whole.axis.tip) > _OTHER_TIP * width and whole.axis.tip[1] < part.axis.tip[1]
+    return rooted and beyond and max(part.flat, whole.flat) < 0 and whole.axis.width > _EQUAL_WIDTHS * narrowest
 
 
 def _behind(reader: StackReader, picture: Array, front: Glimpse, whole: Glimpse) -> Glimpse | None:
-    tip, width = whole.axis.tip, float(whole.widths[len(front.widths) :].max())
+    tip, width = whole.axis.tip, float(whole.widths[whole.widths * _EQUAL_WIDTHS < whole.axis.width].max())
     down = (whole.axis.foot - tip) / whole.axis.length
     finds = [Find(Axis(tip + down * width * length, tip, width), _AS_A_PEAK, whole.flat) for length in _GUESSED_LENGTHS]
     apart = (each for each in reader.read(picture, finds) if is_likely(each) and not same_stack(each.axis, front.axis))

@@ -28,7 +28,7 @@ def apart(one: float, other: float) -> float:
 
 
 def possible_bearings(expected: State, tables: Sequence[Table]) -> list[float]:
-    """For readings of which the first may show `expected`. None if they give no sign, as a bare board does."""
+    """For readings of which the first may show `expected`. Empty if they give no sign, as a bare board does."""
     if gathered := list(filter(None, (expected.gather(expected.setup, table) for table in tables))):
         return next(filter(None, (_by_pointing(layout, expected.setup.players) for layout in gathered)), [])
     layout, table = expected.layout(), tables[0]
@@ -98,9 +98,11 @@ def _by_spaces(expected: State, table: Table) -> list[float]:
     layout = expected.layout()
     spaces = [place for place in layout if place.site is Site.FIXED]
     things = table.cards if len(table.cards) >= len(spaces) / 2 else table.stacks
-    if len(spaces) < 4 or len(things) < 4:
+    occupied = sum(bool(place.stacks) for place in spaces)
+    # Fewer may be a board that is still being set out.
+    if len(spaces) < 4 or len(things) < max(4, _LEAST_MATCHED * occupied):
         return []
-    bare = sum(bool(place.stacks) for place in spaces) < 4
+    bare = occupied < 4
     if bare and things is table.stacks:
         sides = {0.0, likeliest_side(expected, table)}
         if any(only_misread(survey(expected, table.turned(side)).fit(layout)) for side in sides):

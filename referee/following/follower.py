@@ -19,7 +19,7 @@ from rules.table import Point, Table
 _CALLS = (Kind.FOUL, Kind.QUESTION, Kind.WAITING)
 _MOST_TABLES = 4
 """If the seats have made no difference to so many, they make none."""
-_HAND_STILL_MM, _UNMOVED_MM = 20.0, 5.0
+_HAND_STILL_MM = 20.0
 
 
 class Follower:
@@ -36,7 +36,8 @@ class Follower:
         """Until the seats are known: the first reading, and each since that showed a move."""
         self._rivals: Sequence[Trial] = ()
         """While the players are being asked where they sit."""
-        self._last = Table()
+        self._last = self._last_shown = Table()
+        """The last reading that was judged, and the last of all."""
 
     @property
     def pending(self) -> Event | None:
@@ -51,21 +52,19 @@ class Follower:
 
     def see(self, table: Table, mounted: bool = True) -> list[Event]:
         """Take in a reading. One that is not from a `mounted` camera is taken to be from a player's seat."""
-        if table.hidden and (self.obscured or not _same_hands(table, self._last)):
-            if self._last.stacks and _same_stacks(table, self._last):
-                self._last, self.obscured = table, False
-                return []
-            if not _is_plain(self.tracker.copy(), table.turned(self.bearing)):
-                self.obscured = True
-                return []
-        self.obscured = False
+        hands_stayed, self._last_shown = _same_hands(table, self._last_shown), table
+        self.obscured = bool(table.hidden) and not self._can_judge(table, hands_stayed)
+        if self.obscured:
+            return []
         events = self._follow(table) if self.seats_known else self._find_seats(table, mounted)
         self._last = table
         return events
 
     def tell(self, action: Action) -> list[Event]:
-        events = self.tracker.tell(action)
-        self._expect(self.tracker.state)
+        before, events = self.tracker.state, self.tracker.tell(action)
+        self._expect(after := self.tracker.state)
+        if before and after and not look_alike(before, after):
+            self._tables = []
         return events
 
     def answer(self, choice: int) -> list[Event]:
@@ -80,7 +79,8 @@ class Follower:
         if trial.bearing != self.bearing:
             self.tracker, self.bearing = trial.tracker, trial.bearing
         self._rivals, self.seats_known = (), True
-        changed = [Event(Kind.SET, "The position is set.", self.tracker.state)] * (self.tracker.state != before)
+        now = self.tracker.state
+        changed = [Event(Kind.SET, "The position is set.", now)] if now != before else []
         return [*changed, *filter(None, [self.tracker.pending])]
 
     def finish(self) -> list[Event]:
@@ -93,6 +93,8 @@ class Follower:
         self.tracker.restart(state, corrected)
         self._expect(state)
         self._tables = []
+        if self.seats_known and not corrected:  # It may be a wrong answer about the seats that was undone.
+            self._kept, self.seats_known = self.bearing, False
 
     def pin(self, spots: Mapping[str, Point]) -> None:
         """A marked board says where the seats are."""
@@ -106,6 +108,17 @@ class Follower:
         """Play has gone on by phone, which takes the likeliest answer to a question about the seats."""
         self._expected, self._tables = state, self._tables[:1]
         self._rivals, self.seats_known = (), self.seats_known or bool(self._rivals)
+
+    def _can_judge(self, table: Table, hands_stayed: bool) -> bool:
+        """Whether what a partly hidden table shows would stand, whatever is under the hands."""
+        trial = self.tracker.copy()
+        events = trial.see(table.turned(self.bearing))
+        call = trial.pending if trial.pending != self.tracker.pending else None
+        # Half a move shows as a piece too many or too few.
+        whole = _count(table) == _count(self._last) or any(event.opening for event in events)
+        if call:
+            return call.kind is Kind.FOUL and whole and hands_stayed
+        return whole or _same_hands(table, self._last)
 
     def _follow(self, table: Table) -> list[Event]:
         before = self.tracker.copy()
@@ -148,18 +161,8 @@ def _taking_over(trial: Trial, announced: State | None) -> list[Event]:
     ]
 
 
-def _is_plain(tracker: Tracker, table: Table) -> bool:
-    """Whether a partly hidden table shows just the opening, or whole legal turns."""
-    events = tracker.see(table)
-    whole = all(event.kind in (Kind.TURN, Kind.CLEARED) or event.opening or event.routine for event in events)
-    return bool(events) and whole and not tracker.pending
-
-
-def _same_stacks(one: Table, other: Table) -> bool:
-    return len(one.stacks) == len(other.stacks) and all(
-        any(stack.pieces == old.pieces and math.dist(stack.at, old.at) < _UNMOVED_MM for old in other.stacks)
-        for stack in one.stacks
-    )
+def _count(table: Table) -> int:
+    return sum(len(stack.pieces) for stack in table.stacks)
 
 
 def _same_hands(one: Table, other: Table) -> bool:

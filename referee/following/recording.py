@@ -64,5 +64,6 @@ def follow(
         raise NeverSettled
     yield from told_before(math.inf)
     yield from ((number, event) for event in follower.finish())
-    if follower.obscured:
-        yield number, Event(Kind.QUESTION, "The recording ends with part of the table hidden.", follower.tracker.state)
+    if follower.obscured or view.unread:
+        text = "The recording ends before a clear view of the table, so its last play may be missing."
+        yield number, Event(Kind.QUESTION, text, follower.tracker.state)

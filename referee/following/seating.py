@@ -1,6 +1,6 @@
 """Working out where the seats are, by following the start of a game from each side that the camera may be on."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from referee.following.bearings import SAME, apart, likeliest_side, possible_bearings
@@ -15,7 +15,6 @@ from rules.table import Table
 
 _BEHIND = 60.0
 """A camera within this many degrees of a player stands behind them, and that player is seat 1."""
-_QUARTERS = (0, 90, 270, 180)
 _WHERE = (
     *("nearest the camera", "at the near left", "on the left", "at the far left"),
     *("opposite the camera", "at the far right", "on the right", "at the near right"),
@@ -41,7 +40,8 @@ class Trial:
     @property
     def started(self) -> bool:
         pending = self.tracker.pending
-        return bool(self.tracker.state) and not (pending and pending.kind is Kind.WAITING)
+        over_already = self.under_way and self.start and self.start.outcome()
+        return bool(self.tracker.state) and not over_already and not (pending and pending.kind is Kind.WAITING)
 
     @property
     def moved(self) -> bool:
@@ -51,10 +51,11 @@ class Trial:
         return troubled or bool(self.start and now and not look_alike(self.start, now))
 
     @property
-    def trouble(self) -> tuple[bool, bool, int]:
+    def trouble(self) -> tuple[bool, bool, bool, int]:
         """Less is likelier."""
         calls = [event.kind for events in self.events for event in events if event.kind in (Kind.FOUL, Kind.QUESTION)]
-        return not self.started, self.under_way, len(calls)
+        unexpected = any(event.kind is not Kind.START for event in self.events[0])
+        return not self.started, self.under_way, unexpected and not self.under_way, len(calls)
 
     @property
     def prospects(self) -> object:
@@ -88,30 +89,70 @@ def work_out(
         start = tracker.state
         return Trial(bearing, tracker, start, events + [tracker.see(table.turned(bearing)) for table in tables[1:]])
 
-    expected, usual, open_question = state or game.start(setup), kept or 0.0, mounted and kept is None
-    plain = [stand_ins.undressed(table, setup) for table in tables]
+    expected, plain = state or game.start(setup), [stand_ins.undressed(table, setup) for table in tables]
     signs = possible_bearings(expected, plain)
-    shown = [usual if apart(bearing, usual) < SAME / 2 else bearing for bearing in signs]
-    if open_question and not shown and apart(side := likeliest_side(expected, plain[0]), usual) > SAME / 2:
-        usual = side
-    bearings = shown or [(usual + turn) % 360 for turn in (_QUARTERS if open_question else [0])]
-    trials = sorted(map(trial, bearings), key=lambda each: (each.trouble, apart(each.bearing, usual)))
-    first, best = trials[0], [each for each in trials if each.trouble == trials[0].trouble]
-    matters = first.under_way or any(each.moved for each in best)
-    if not first.started or not (shown or matters):
+    if kept is not None:
+        return _resumed(trial(kept), (trial(bearing) for bearing in signs if apart(bearing, kept) > SAME))
+    if signs:
+        return _by_signs([trial(_squared(bearing)) for bearing in signs], setup, mounted)
+    if not mounted:
+        return Seating([trial(0.0)])
+    usual = trial(_squared(likeliest_side(expected, plain[0])))
+    # A table that is still being set out could pass for a game under way from some side or other.
+    others = [trial((usual.bearing + turn) % 360) for turn in (90, 270, 180)] if usual.started else []
+    return _with_no_sign(usual, others)
+
+
+def _resumed(kept: Trial, others: Iterable[Trial]) -> Seating:
+    """The camera is where it was, unless from another side the table is just what was expected."""
+    best = kept if not kept.events[0] else next((each for each in others if not each.events[0]), kept)
+    return Seating([best], known=best.started)
+
+
+def _by_signs(trials: Sequence[Trial], setup: Setup, mounted: bool) -> Seating:
+    """The table lies in a way that only these bearings fit."""
+    best = _least_troubled(sorted(trials, key=lambda each: apart(each.bearing, 0)))
+    first = best[0]
+    if not first.started:
         return Seating([first])
-    if not shown and first.bearing != usual and len(tables) < 3:
-        # From the usual side this would be a foul, and that may be what it is.
-        return Seating([*best, *(each for each in trials if each.bearing == usual)])
-    if apart(first.bearing, usual) < _BEHIND:
-        if not open_question or (shown and not first.under_way):
+    if apart(first.bearing, 0) < _BEHIND:
+        if not (mounted and first.under_way):
             return Seating([first], known=True)
-        best = [each for each in best if apart(each.bearing, first.bearing) < 180 - SAME]
-    elif shown and not first.under_way:
+        best = _unless_opposite(best)  # A square board may still be a quarter turn out.
+    elif not first.under_way:
         best = [each for each in best if each.first_mover == setup.first] or best
-    if len({each.prospects for each in best}) > 1 and matters:
-        return Seating(best)
-    return Seating(best[:1], known=len(best) == 1)
+    return _asked_if_it_matters(best)
+
+
+def _with_no_sign(usual: Trial, others: Sequence[Trial]) -> Seating:
+    best = _least_troubled([usual, *others])
+    if not (usual.under_way or any(each.moved for each in (usual, *best))):
+        return Seating([usual])
+    if best[0] is not usual and len(usual.events) < 3:
+        return Seating([*best, usual])  # From the usual side this would be a foul, and that may be what it is.
+    return _asked_if_it_matters(_unless_opposite(best))
+
+
+def _least_troubled(trials: Sequence[Trial]) -> list[Trial]:
+    least = min(each.trouble for each in trials)
+    return [each for each in trials if each.trouble == least]
+
+
+def _unless_opposite(trials: Sequence[Trial]) -> list[Trial]:
+    """If the camera is behind a player, as in the first trial, that player is seat 1 and not the one opposite."""
+    return [each for each in trials if apart(each.bearing, trials[0].bearing) < 180 - SAME]
+
+
+def _asked_if_it_matters(trials: Sequence[Trial]) -> Seating:
+    played = trials[0].under_way or any(each.moved for each in trials)
+    if played and len({each.prospects for each in trials}) > 1:
+        return Seating(trials)
+    return Seating(trials[:1], known=len(trials) == 1)
+
+
+def _squared(bearing: float) -> float:
+    """A camera that is about behind seat 1 needs no turning."""
+    return 0.0 if apart(bearing, 0) < SAME / 2 else bearing
 
 
 def question(trials: Sequence[Trial], state: State) -> Event:

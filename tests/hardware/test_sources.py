@@ -64,6 +64,19 @@ def test_a_video_gives_every_frame_in_rgb(tmp_path):
     assert np.allclose([(frame.seconds, frame.lasts) for frame in frames], [(0, 0.2), (0.2, 0.2), (0.4, 0.2)])
 
 
+def test_a_video_that_was_cut_short_says_so_after_its_last_frame(tmp_path):
+    writer = cv2.VideoWriter(str(file := tmp_path / "game.avi"), cv2.VideoWriter.fourcc(*"MJPG"), 5, (128, 96))
+    for picture in np.random.default_rng(1).integers(0, 255, (50, *RED.shape), np.uint8):
+        writer.write(picture)
+    writer.release()
+    file.write_bytes(file.read_bytes()[: file.stat().st_size // 3])
+    with open_camera(str(file)) as camera:
+        lengths = []
+        with pytest.raises(CameraError, match="cut short"):
+            lengths.extend(frame.lasts for frame in iter(camera.next_frame, None))
+        assert (max(lengths), camera.read()) == (pytest.approx(0.2), None)
+
+
 def test_a_frame_of_a_variable_rate_video_lasts_until_the_next(shared):
     with open_camera(str(shared / "awkward/variable-rate.mp4")) as camera:
         assert [camera.next_frame().lasts for _ in range(3)] == pytest.approx([1.875, 0.125, 0.125])

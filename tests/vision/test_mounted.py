@@ -67,13 +67,30 @@ def test_a_knocked_camera_is_not_taken_for_a_hand(reader, stage, seed):
     assert not knocked.table.hidden and len(knocked.table.stacks) == len(AFTER.stacks)
 
 
+def test_a_hand_that_rests_over_empty_squares_stays_unknown(reader, stage):
+    clear = stage.photograph(BEFORE).picture
+    x, y = stage.viewpoint.to_pixels((0, 0, 0)).astype(int).tolist()
+    covered = cv2.line(clear.copy(), (0, y), (x, y), (215, 160, 130), 70)
+    assert all(each.table.hidden for each in readings(reader, (clear, 1), (covered, 14))[1:])
+
+
+def test_a_patch_of_sun_hides_nothing(reader, stage):
+    def sunny(table):
+        picture = stage.photograph(table).picture.copy()
+        picture[500:760, :900] = cv2.multiply(picture[500:760, :900], (1.5, 1.25, 0.85, 0))
+        return picture
+
+    *_, last = readings(reader, (stage.photograph(BEFORE).picture, 1), (sunny(BEFORE), 3), (sunny(AFTER), 1))
+    assert not last.table.hidden and len(last.table.stacks) == len(AFTER.stacks)
+
+
 def test_a_cloth_laid_at_the_edge_becomes_part_of_the_table(reader, stage):
     bare = stage.photograph(BEFORE).picture
     clothed = cv2.rectangle(bare.copy(), (0, 300), (260, 700), (40, 70, 50), cv2.FILLED)
     stack = upright(Piece.parse("y3"), at=tuple(stage.viewpoint.to_table((130, 560))))
     shot = stage.photograph(replace(BEFORE, stacks=(*BEFORE.stacks, stack)))
     on_it = np.where((cv2.absdiff(shot.picture, bare).max(2) > 45)[..., None], shot.picture, clothed)
-    assert len(readings(reader, (bare, 1), (clothed, 11), (on_it, 1))[-1].table.stacks) == len(BEFORE.stacks) + 1
+    assert len(readings(reader, (bare, 1), (clothed, 3), (on_it, 8))[-1].table.stacks) == len(BEFORE.stacks) + 1
 
 
 @pytest.mark.parametrize(("ship", "x"), [("r3", 10), ("y2", 10), ("r1", 22)])

@@ -165,3 +165,45 @@ def test_a_foul_is_called_beside_a_hand_that_has_not_moved():
     filmed.see(under_a_hand(filmed.table("c3-d4")))
     filmed.state = filmed.state.but(turn=1)
     assert [event.kind for event in filmed.see(under_a_hand(filmed.table("d4-c5")))] == [Kind.FOUL]
+
+
+def test_a_foul_in_plain_view_waits_only_until_a_new_hand_has_kept_still():
+    filmed = Filmed("martian-chess", 0)
+    filmed.play("c3-d4")
+    filmed.state = filmed.state.but(turn=1)
+    fouled = under_a_hand(filmed.table("d4-c5"), (0, 150))
+    assert [[event.kind for event in filmed.see(fouled)] for _ in range(2)] == [[], [Kind.FOUL]]
+
+
+@pytest.mark.parametrize("bearing", [0, 90])
+def test_after_a_restart_a_move_out_of_turn_is_not_excused_by_turning_the_board(bearing):
+    filmed = Filmed("martian-chess", bearing)
+    filmed.play("c3-d4", "b6-a5")
+    filmed.follower = Follower(filmed.game, filmed.state.setup, filmed.state, filmed.follower.bearing)
+    filmed.state = filmed.state.but(turn=2)
+    assert Kind.TURN not in filmed.play("a5-b4") and filmed.follower.pending
+
+
+@pytest.mark.parametrize("bearing", [90, 270])
+def test_the_first_move_may_be_tapped_in(bearing):
+    filmed = Filmed("martian-chess", bearing)
+    filmed.follower.tell(filmed.state.parse_action("1 move c3 d4"))
+    assert filmed.play("c3-d4", "b6-a5") == [Kind.TURN] and filmed.followed
+
+
+def test_a_wrong_answer_about_the_seats_can_be_undone():
+    filmed = Filmed("homeworlds", 90, MIDGAME)
+    right = filmed.follower.bearings_offered.index(pytest.approx(90, abs=15))
+    filmed.follower.answer(1 - right)
+    filmed.follower.restart(filmed.state)
+    filmed.see(filmed.table())
+    assert filmed.play("build g1 Player1") == [Kind.TURN] and filmed.followed
+
+
+@pytest.mark.parametrize("step", [2, 3, 6])
+def test_a_board_that_is_still_being_set_out_fixes_no_seats(step):
+    filmed = Filmed("martian-chess", 0)
+    filmed.follower, opening = Follower(filmed.game, filmed.state.setup), filmed.table()
+    for count in range(step, len(opening.stacks) + 1, step):
+        filmed.see(replace(opening, stacks=opening.stacks[:count]))
+    assert filmed.play("c3-d4", "b6-a5") == [Kind.TURN] * 2 and filmed.followed
