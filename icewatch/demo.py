@@ -99,7 +99,7 @@ class DemoCamera(Camera):
 
     def _film(self, begin: Callable[[], None]) -> Iterator[Picture]:
         script = scenes()
-        stage = Stage.around([scene.table for scene in script], _STAGE, _SIZE, elevation=55, bearing=_AT_THE_SIDE)
+        stage = Stage.around([scene.table for scene in script], _STAGE, _SIZE, elevation=60, bearing=_AT_THE_SIDE)
         webcam = Webcam(_SIZE, _STAGE)
         pictures: dict[Scene, Picture] = {}
         while True:

@@ -18,7 +18,7 @@ from rules.table import Point, Table
 
 _CALLS = (Kind.FOUL, Kind.QUESTION, Kind.WAITING)
 _MOST_TABLES = 4
-"""If the seats have made no difference to so many, they make none."""
+"""Each is followed again from every side, so the likeliest seats are taken after this many."""
 _HAND_STILL_MM = 20.0
 
 

@@ -144,10 +144,10 @@ def _unless_opposite(trials: Sequence[Trial]) -> list[Trial]:
 
 
 def _asked_if_it_matters(trials: Sequence[Trial]) -> Seating:
-    played = trials[0].under_way or any(each.moved for each in trials)
-    if played and len({each.prospects for each in trials}) > 1:
+    moved = any(each.moved for each in trials)
+    if (moved or trials[0].under_way) and len({each.prospects for each in trials}) > 1:
         return Seating(trials)
-    return Seating(trials[:1], known=len(trials) == 1)
+    return Seating(trials[:1], known=moved or len(trials) == 1)
 
 
 def _squared(bearing: float) -> float:
