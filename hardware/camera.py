@@ -17,7 +17,7 @@ class CameraError(OSError):
 
 
 class Camera(ABC):
-    """A source of RGB frames. Read it from one thread."""
+    """A source of RGB frames. A driver writes `read`, and the rest of Icewatch calls `next_frame`, from one thread."""
 
     name: str
     live = True

@@ -142,7 +142,8 @@ class Follower:
         self._tables = tables if any(trial.moved for trial in seating.trials) or not self._tables else self._tables
         went_on = bool(asked) and any(event.kind is Kind.TURN for event in events)
         self.seats_known = seating.known or went_on or len(self._tables) > _MOST_TABLES
-        self._rivals = () if self.seats_known or len(seating.trials) == 1 else seating.trials
+        left_to_right = sorted(seating.trials, key=lambda trial: -math.sin(math.radians(trial.bearing)))
+        self._rivals = () if self.seats_known or len(seating.trials) == 1 else left_to_right
         if not (self._rivals or asked):
             return events
         # No foul is called while it may be only the seats that are wrong.
