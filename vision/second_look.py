@@ -17,11 +17,14 @@ from vision.changes import Changes
 from vision.crops import Array, Axis
 from vision.finder import Find
 from vision.glimpses import Glimpse, StackReader
+from vision.motion import parts_touching
 from vision.weeding import is_likely, same_stack
 
 _AS_A_PEAK = 0.6
 """What such a place is worth, beside a peak of the finder's."""
-_SURE = 0.75
+_SURE, _FAINT = 0.75, 0.25
+_SAME_SHAPE, _SHAPE_ODDS = 0.6, 30.0
+"""The overlap at which an outline and a change are one, and by how much the odds of a piece then rise."""
 _LENGTH = 1.7
 _HEADINGS = 24
 _GLANCED_AT, _READ = 6, 2
@@ -49,7 +52,7 @@ def still_there(
     """Those that were not found again, and can be read where they were."""
     lost = [old.axis for old in were if _is_new(old, found)]
     kept: list[Glimpse] = []
-    for glimpse in _read(reader, picture, lost):
+    for glimpse in filter(is_likely, _read(reader, picture, lost)):
         if any(_is_where(glimpse.axis, axis) for axis in lost) and _is_new(glimpse, [*found, *kept]):
             kept.append(glimpse)
     return kept
@@ -75,7 +78,8 @@ def arrivals(
             fits = sorted(_fits(votes, patch, size.base_mm * per_mm), key=lambda fit: -fit[0])[:_GLANCED_AT]
             guesses = [Axis(axis.foot * step, axis.tip * step, axis.width * step) for _, axis in fits]
             axes += reader.lone_pieces(picture, guesses)[:_READ]
-    lone = [piece for glimpse in _read(reader, picture, axes) if (piece := _as_lone(glimpse))]
+    read = (_by_its_outline(each, unexplained, changes) for each in _read(reader, picture, axes))
+    lone = list(filter(None, map(_as_lone, read)))
     arrived: list[Glimpse] = []
     for glimpse in sorted(lone, key=lambda each: -each.real * votes[_silhouettes([each], changes)].sum()):
         if (_share_changed(glimpse, in_front, changes) or 0) > _FILLED and _is_new(glimpse, [*found, *arrived]):
@@ -111,7 +115,16 @@ def _fits(votes: Array, patch: Array, base: float) -> Iterator[tuple[float, Axis
 
 
 def _read(reader: StackReader, picture: Array, axes: Sequence[Axis]) -> list[Glimpse]:
-    return list(filter(is_likely, reader.read(picture, [Find(axis, _AS_A_PEAK, 0.0) for axis in axes])))
+    return reader.read(picture, [Find(axis, _AS_A_PEAK, 0.0) for axis in axes])
+
+
+def _by_its_outline(glimpse: Glimpse, unexplained: Array, changes: Changes) -> Glimpse:
+    """Glare can wash out a piece's colour, but a change of just its shape still shows that it came."""
+    outline = _silhouettes([glimpse], changes)
+    change = parts_touching(unexplained, outline)
+    if glimpse.real < _FAINT or (outline & change).sum() < _SAME_SHAPE * (outline | change).sum():
+        return glimpse
+    return replace(glimpse, real=_SHAPE_ODDS * glimpse.real / (1 + (_SHAPE_ODDS - 1) * glimpse.real))
 
 
 def _as_lone(glimpse: Glimpse) -> Glimpse | None:
