@@ -1,7 +1,7 @@
 """What differs between two pictures from a mounted camera, so that only that need be read again."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import cv2
 import numpy as np
@@ -37,8 +37,10 @@ class Thumbnail:
 @dataclass(frozen=True)
 class Changes:
     mask: Array
+    exact: Array
+    """The mask with no margin."""
     solid: Array
-    """The mask with no margin, and without what is only shadow."""
+    """That, without what is only lighter or darker: shadows, and clear or white pieces on a pale ground."""
     thumbnail: Thumbnail
     """To compare the next picture with. It is the old one where nothing changed, so that a slow creep adds up."""
 
@@ -48,15 +50,17 @@ class Changes:
         now = _shrunk(picture, before.step).pixels
         unseen = hidden.scaled(now) if hidden else np.zeros(now.shape[:2], bool)
         old = _in_the_light_of(before.pixels, now, unseen)
-        difference = cv2.blur(_largest(cv2.absdiff(old, now)), (2, 2))
+        levels = _largest(cv2.absdiff(old, now))
+        difference = cv2.blur(levels, (2, 2))
         noise = min(float(np.median(difference[::4, ::4])), _FAINTEST / 2)
         least = max(_FAINTEST, _ABOVE_NOISE * noise)
         mask = cv2.dilate(((difference > least) & ~unseen).astype(np.uint8), np.ones((3, 3))) * ~unseen
         if mask.mean() > _MOST_CHANGED:
             return None
         shade = (now.sum(2, keepdims=True) / (old.sum(2, keepdims=True) + 1)).clip(*_SHADES)
+        exact = (mask > 0) & (levels > least)
         solid = (mask > 0) & (_largest(cv2.absdiff(old * shade, now)) > least)
-        return Changes(mask, solid, Thumbnail(cv2.copyTo(now, mask, old), before.step))
+        return Changes(mask, exact, solid, Thumbnail(cv2.copyTo(now, mask, old), before.step))
 
     def touch(self, axis: Axis) -> bool:
         left, top = np.maximum(np.minimum(axis.foot, axis.tip) - axis.width, 0).astype(int) // self.thumbnail.step
@@ -69,7 +73,7 @@ class Changes:
         mask = self.mask.copy()
         for axis in axes:
             self._drawn(mask, axis, (0, 0))
-        return Changes(mask, self.solid, self.thumbnail)
+        return replace(self, mask=mask)
 
     def boxes(self, piece_width: float) -> list[Box]:
         """Parts of the picture that hold every change, with enough around it. They do not overlap."""

@@ -77,7 +77,7 @@ class Looker:
                 if region.touch(axis) and not any(same_stack(axis, glimpse.axis) for glimpse in kept):
                     finds.append(replace(find, axis=axis))
         glimpses = distinct([*kept, *(recounted(each, before.glimpses) for each in self._read(picture, finds))])
-        glimpses += untouched(changes, before.glimpses, glimpses)
+        glimpses += untouched(self._stacks, picture, changes, before.glimpses, glimpses)
         if before.camera:
             glimpses += arrivals(self._stacks, picture, changes, before.camera, before.glimpses, glimpses)
         printed = self._prints_again(picture, before, changes) if prints else []

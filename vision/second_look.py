@@ -39,11 +39,20 @@ _UNTOUCHED, _FILLED = 0.3, 0.5
 _RIM = np.array([(math.cos(angle), math.sin(angle)) for angle in np.arange(8) * math.pi / 4])
 
 
-def untouched(changes: Changes, were: Sequence[Glimpse], found: Sequence[Glimpse]) -> list[Glimpse]:
-    """Those of the last picture's stacks that were not found again, though what shows of them has not changed."""
+def untouched(
+    reader: StackReader, picture: Array, changes: Changes, were: Sequence[Glimpse], found: Sequence[Glimpse]
+) -> list[Glimpse]:
+    """Those of the last picture's stacks that were not found again, though at most a shadow has fallen on them."""
     in_front = _silhouettes(found, changes)
-    lost = ((old, _share_changed(old, in_front, changes)) for old in were if _is_new(old, found))
-    return [old for old, share in lost if share is not None and share < _UNTOUCHED]
+
+    def has_stayed(old: Glimpse) -> bool:
+        in_view = _in_view(old, in_front, changes)
+        if in_view is None or changes.solid[in_view].mean() >= _UNTOUCHED:
+            return False
+        # A pale piece that leaves a pale board changes the picture as a shadow does.
+        return bool(changes.exact[in_view].mean() < _UNTOUCHED or still_there(reader, picture, [old], found))
+
+    return [old for old in were if _is_new(old, found) and has_stayed(old)]
 
 
 def still_there(
@@ -82,7 +91,8 @@ def arrivals(
     lone = list(filter(None, map(_as_lone, read)))
     arrived: list[Glimpse] = []
     for glimpse in sorted(lone, key=lambda each: -each.real * votes[_silhouettes([each], changes)].sum()):
-        if (_share_changed(glimpse, in_front, changes) or 0) > _FILLED and _is_new(glimpse, [*found, *arrived]):
+        in_view = _in_view(glimpse, in_front, changes)
+        if in_view is not None and changes.solid[in_view].mean() > _FILLED and _is_new(glimpse, [*found, *arrived]):
             arrived.append(glimpse)
             in_front |= _silhouettes([glimpse], changes)
     return arrived
@@ -139,11 +149,11 @@ def _as_lone(glimpse: Glimpse) -> Glimpse | None:
     return replace(glimpse, real=0.85 * glimpse.real, heights=np.eye(len(glimpse.heights))[0], **layers)
 
 
-def _share_changed(glimpse: Glimpse, in_front: Array, changes: Changes) -> float | None:
-    """Of what shows of a stack. None if too little does."""
+def _in_view(glimpse: Glimpse, in_front: Array, changes: Changes) -> Array | None:
+    """What shows of a stack. None if too little does."""
     whole = _silhouettes([glimpse], changes)
     in_view = whole & ~in_front
-    return float(changes.solid[in_view].mean()) if in_view.sum() > _LEAST_IN_VIEW * whole.sum() else None
+    return in_view if in_view.sum() > _LEAST_IN_VIEW * whole.sum() else None
 
 
 def _is_new(glimpse: Glimpse, found: Sequence[Glimpse]) -> bool:

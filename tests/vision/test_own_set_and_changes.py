@@ -1,6 +1,7 @@
 import json
 import math
 from dataclasses import replace
+from random import Random
 
 import cv2
 import numpy as np
@@ -9,6 +10,8 @@ import pytest
 from rules import registry
 from rules.pieces import Colour, Piece, Size
 from rules.table import Stack, Table
+from simulator.players import play_out
+from simulator.scenes import act_out
 from simulator.stage import Stage
 from vision.palette import Palette
 from vision.reader import Reader
@@ -66,3 +69,15 @@ def test_red_stays_red_under_any_lamp(cast):
     stage = Stage.around([table], 3, elevation=55)
     lit = replace(stage, film=replace(stage.film, gains=stage.film.gains * cast))
     assert colours_of(Reader().read(lit.photograph(table).picture).table) == colours_of(table)
+
+
+def test_a_clear_piece_that_leaves_a_pale_board_is_not_taken_for_a_passing_shadow():
+    rng, game = Random(301), registry.find("martian-chess")
+    opening = game.start(game.setup(), 301)
+    tables = [scene.table for scene in act_out(opening, play_out(opening, rng), rng, 0.1, True, "seen")]
+    stage, reader = Stage.around(tables, 301, elevation=54), Reader()
+    reading = reader.read(stage.photograph(tables[13]).picture)
+    # A clear Queen moves in each of these, and a nudge to the camera has raised the noise.
+    for table in tables[14:18]:
+        reading = reader.read(stage.bumped(316).photograph(table).picture, like=reading)
+        assert reading.findings.in_part and len(reading.table.stacks) == len(table.stacks)
