@@ -12,6 +12,8 @@ from typing import Any
 
 import platformdirs
 
+from rules.errors import Refused
+
 FORMAT = 1
 ROTATIONS = (0, 90, 180, 270)
 _MOST_BYTES = 100_000
@@ -19,7 +21,7 @@ _RANGES = {"port": (0, 65535), "photo_budget_mb": (10, 1_000_000)}
 _NAME = re.compile(r"([A-Za-z0-9]([A-Za-z0-9-]{0,61}[A-Za-z0-9])?)?")
 
 
-class SettingsError(ValueError):
+class SettingsError(Refused):
     """The message names the file and the line."""
 
 

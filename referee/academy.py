@@ -5,10 +5,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
 
-from referee.errors import Refused
 from referee.moment import COMPUTER, unpack
 from referee.store import Store
 from rules import registry
+from rules.errors import Refused
 
 _VERSION = 1
 _MOST_LISTS = 500

@@ -8,11 +8,11 @@ from typing import Any
 from marshmallow import EXCLUDE, Schema, ValidationError, fields, validate
 
 from referee.club import Club
-from referee.errors import Refused
 from referee.match import Match
 from referee.moment import Kind, pack
 from referee.store import Event, Seat, Store
 from rules import registry
+from rules.errors import Refused
 from rules.state import State
 from vision.photos import PHOTO_SIDE, load_photo, to_jpeg
 

@@ -8,9 +8,10 @@ from dataclasses import dataclass, field, replace
 from typing import NamedTuple, Protocol
 
 from referee.club import Club
-from referee.errors import NotFound, Refused
+from referee.errors import NotFound
 from referee.lookout import Lookout
 from referee.match import Match
+from rules.errors import Refused
 from vision.footage import VideoFrame
 from vision.mounted import MountedView
 from vision.photos import Picture

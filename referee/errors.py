@@ -1,8 +1,6 @@
 """Why the referee turned a request down. Each message is written for a player to read."""
 
-
-class Refused(ValueError):
-    """The request makes no sense as things stand."""
+from rules.errors import Refused
 
 
 class NotFound(Refused):

@@ -7,11 +7,11 @@ from dataclasses import dataclass, field, replace
 from functools import partial
 from weakref import WeakKeyDictionary
 
-from referee.errors import Refused
 from referee.match import Match
 from referee.moment import Kind
 from referee.own_set import OwnSet
 from referee.store import Store
+from rules.errors import Refused
 from rules.table import Point
 from vision.footage import Still
 from vision.mounted import MountedView

@@ -8,13 +8,14 @@ from random import SystemRandom
 from typing import Any
 
 from referee.bell import Bell
-from referee.errors import Forbidden, NotFound, OutOfDate, Refused
+from referee.errors import Forbidden, NotFound, OutOfDate
 from referee.following import Follower
 from referee.moment import COMPUTER, Kind, Moment, pack, unpack
 from referee.store import Entry, Event, Seat, Store
 from referee.tracking import Event as Verdict
 from rules import registry
 from rules.actions import CHANCE, Action, IllegalAction, Source
+from rules.errors import Refused
 from rules.pieces import Piece
 from rules.stand_ins import undressed
 from rules.state import State

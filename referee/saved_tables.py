@@ -9,11 +9,12 @@ from typing import NamedTuple
 import numpy as np
 from scipy.optimize import linear_sum_assignment
 
-from referee.errors import NotFound, Refused
+from referee.errors import NotFound
 from referee.lookout import Sight
 from referee.store import Store
 from referee.tracking.alignment import distances, points, register
 from rules import stored
+from rules.errors import Refused
 from rules.pieces import Piece, showing
 from rules.table import Card, Die, Point, Stack, Table
 

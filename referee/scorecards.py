@@ -5,9 +5,9 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
-from referee.errors import Refused
 from referee.lookout import Sight
 from referee.scoring import Scoring, score
+from rules.errors import Refused
 from rules.game import Game
 from rules.pieces import Piece
 

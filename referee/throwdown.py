@@ -7,10 +7,11 @@ from random import Random, SystemRandom
 
 from referee.bell import Bell
 from referee.club import Club
-from referee.errors import NotFound, Refused
+from referee.errors import NotFound
 from referee.match import Match
 from referee.store import Seat
 from rules import registry, stored
+from rules.errors import Refused
 
 WINS_NEEDED = 2
 _NOTE = "throwdown"

@@ -5,10 +5,10 @@ import time
 from contextlib import suppress
 from typing import NamedTuple
 
-from referee.errors import Refused
 from referee.match import Match
 from referee.store import StoreError
 from rules.actions import Source
+from rules.errors import Refused
 from rules.state import State
 
 

@@ -3,12 +3,12 @@
 from collections.abc import Sequence
 
 from referee.club import Club
-from referee.errors import Refused
 from referee.match import Match
 from referee.moment import Kind, pack
 from referee.store import Event, Seat
 from rules import records, registry
 from rules.actions import Action
+from rules.errors import Refused
 from rules.state import State
 
 _MOST_BYTES = 5_000_000

@@ -9,6 +9,7 @@ from typing import Any, ClassVar
 from urllib.parse import quote, unquote
 
 from rules import stored
+from rules.errors import Refused
 from rules.pieces import Piece
 
 CHANCE = 0
@@ -18,7 +19,7 @@ _SEPARATORS = ",+/"
 _NOTHING, _EMPTY = "?", "-"
 
 
-class IllegalAction(ValueError):
+class IllegalAction(Refused):
     """Against the rules. The message is the rule, in a player's words."""
 
 
@@ -31,7 +32,7 @@ class DoubtfulAction(IllegalAction):
         """What players would have to tell a phone for the action to be legal."""
 
 
-class Unreadable(ValueError):
+class Unreadable(Refused):
     """Text or stored data that is not an action, a position or a state at all."""
 
 

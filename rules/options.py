@@ -5,12 +5,13 @@ from dataclasses import dataclass
 from enum import StrEnum
 from typing import Any
 
+from rules.errors import Refused
 from rules.pieces import Colour
 
 Value = bool | int | str
 
 
-class BadSetup(ValueError):
+class BadSetup(Refused):
     """A choice of game, players, options or colours that cannot be played."""
 
 

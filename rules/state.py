@@ -6,6 +6,7 @@ from random import Random
 from typing import Any, ClassVar, NamedTuple, Self, final
 
 from rules.actions import CHANCE, Action, Concession, IllegalAction, Unreadable, parse_action, require
+from rules.errors import Refused
 from rules.jottings import Jotting
 from rules.layout import Layout, Site
 from rules.options import Setup
@@ -20,7 +21,7 @@ class Outcome(NamedTuple):
     why: str
 
 
-class ImpossibleLayout(ValueError):
+class ImpossibleLayout(Refused):
     """No state of the game lies like this. The message says what is missing or misplaced."""
 
 

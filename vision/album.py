@@ -9,6 +9,7 @@ from typing import Any
 import cv2
 import numpy as np
 
+from rules.errors import Refused
 from vision.crops import Array
 from vision.frames import SIDE, cut_square
 
@@ -56,7 +57,7 @@ class Album:
     @staticmethod
     def restore(stored: Mapping[str, Any]) -> "Album":
         if (version := stored.get("version")) != VERSION:
-            raise ValueError(f"The taught cards are in format {version}, from a newer Icewatch. Upgrade to use them.")
+            raise Refused(f"The taught cards are in format {version}, from a newer Icewatch. Upgrade to use them.")
         return Album(tuple(((sort, one, other), base64.b64decode(page)) for sort, one, other, page in stored["pages"]))
 
     @cached_property

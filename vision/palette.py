@@ -11,6 +11,7 @@ from typing import Any
 
 import numpy as np
 
+from rules.errors import Refused
 from rules.pieces import Colour, Piece, showing
 from vision.crops import Array
 from vision.network import shares
@@ -59,13 +60,13 @@ class Palette:
     @staticmethod
     def restore(stored: Mapping[str, Any]) -> "Palette":
         if (version := stored.get("version")) != VERSION:
-            raise ValueError(f"The learnt colours are in format {version}, from a newer Icewatch. Upgrade to use them.")
+            raise Refused(f"The learnt colours are in format {version}, from a newer Icewatch. Upgrade to use them.")
         try:
             examples = tuple((Colour(colour), tuple(map(float, look))) for colour, look in stored["examples"])
         except (KeyError, TypeError, ValueError) as error:
-            raise ValueError("The learnt colours are damaged.") from error
+            raise Refused("The learnt colours are damaged.") from error
         if not all(len(look) == len(Colour) and all(0 <= chance <= 1 for chance in look) for _, look in examples):
-            raise ValueError("The learnt colours are damaged.")
+            raise Refused("The learnt colours are damaged.")
         return Palette(examples)
 
     @cached_property

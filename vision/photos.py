@@ -12,6 +12,8 @@ import pi_heif
 from numpy.typing import NDArray
 from PIL import Image, ImageChops, ImageCms, ImageOps, UnidentifiedImageError
 
+from rules.errors import Refused
+
 Picture = NDArray[np.uint8]
 
 MAX_BYTES = 100_000_000
@@ -30,7 +32,7 @@ _JPEG_END = b"\xff\xd9"
 pi_heif.register_heif_opener()
 
 
-class PhotoError(ValueError):
+class PhotoError(Refused):
     """The file is not a photo that we can read. The message names it and says why."""
 
 

@@ -7,8 +7,9 @@ import time
 from collections import deque
 from dataclasses import dataclass
 
-from referee.errors import Forbidden, Refused
+from referee.errors import Forbidden
 from referee.store import Store
+from rules.errors import Refused
 from web.network import is_own_address
 
 GUESSES_A_MINUTE = 5

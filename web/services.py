@@ -11,13 +11,13 @@ from referee.bell import Bell
 from referee.cameras import Cameras, Frames
 from referee.clocks import Clocks
 from referee.club import Club
-from referee.errors import Refused
 from referee.hints import Hinter
 from referee.lookout import Lookout, Sight
 from referee.recent import Recent
 from referee.scorecards import Scorecard
 from referee.throwdown import Organiser
 from referee.timers import Timers
+from rules.errors import Refused
 from vision.photos import Picture, load_photo
 from web.door import Door, Guest
 

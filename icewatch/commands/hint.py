@@ -5,6 +5,7 @@ import typer
 from icewatch.options import AsJson, GameId
 from icewatch.output import emit, say
 from icewatch.positions import Players, Position, ToMove, state_at
+from rules.errors import Refused
 
 
 def command(
@@ -25,9 +26,9 @@ def command(
     from rules.jottings import known_from
 
     if not 0 < seconds <= 3600:
-        raise ValueError("--seconds must be more than 0 and at most 3600.")
+        raise Refused("--seconds must be more than 0 and at most 3600.")
     if strength not in list(Strength):
-        raise ValueError(f"--strength must be one of {', '.join(Strength)}.")
+        raise Refused(f"--strength must be one of {', '.join(Strength)}.")
     state = state_at(game, position, to_move, players)
     found = hint(state, to_move, seconds, Strength(strength), seed, known_from(know or (), state.jottings(to_move)))
     if as_json:

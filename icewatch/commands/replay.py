@@ -5,6 +5,7 @@ import typer
 
 from icewatch.options import AsJson, GameId
 from icewatch.output import complain, describe, emit, progress, say
+from rules.errors import Refused
 
 if TYPE_CHECKING:
     from rules.records import Replay
@@ -46,7 +47,7 @@ def _contents(path: Path) -> bytes:
     with path.open("rb") as file:
         data = file.read(_MOST_BYTES + 1)
     if len(data) > _MOST_BYTES:
-        raise ValueError("This file is far too large to be the record of one game.")
+        raise Refused("This file is far too large to be the record of one game.")
     return data
 
 

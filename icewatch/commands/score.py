@@ -5,6 +5,7 @@ import typer
 from icewatch.options import AsJson, GameId
 from icewatch.output import emit, progress, say, show_table
 from icewatch.photo_files import Annotate, Annotations, Photos, listed
+from rules.errors import Refused
 
 if TYPE_CHECKING:
     from referee.scoring import Scoring
@@ -70,5 +71,5 @@ def _correction(text: str) -> tuple[int, list["Piece"]]:
 
     number, equals, codes = text.partition("=")
     if not equals or not number.strip().isdecimal():
-        raise ValueError(f"{text!r} is not a correction: write a stack's number and its pieces, such as 3=b3,r2,r1.")
+        raise Refused(f"{text!r} is not a correction: write a stack's number and its pieces, such as 3=b3,r2,r1.")
     return int(number), [Piece.parse(code) for code in codes.replace(",", " ").split()]

@@ -6,6 +6,7 @@ import typer
 from icewatch.options import AsJson, GameId
 from icewatch.output import emit, progress, say
 from icewatch.positions import Players
+from rules.errors import Refused
 
 _ELEVATIONS = (55, 60)
 """In degrees: the steep end of the recommended mount, where pieces on a crowded board hide each other least."""
@@ -41,7 +42,7 @@ def command(
     earlier = set(out.glob(_STILLS)) if (out / taps.FILE_NAME).exists() else set()
     theirs = {path for path in out.iterdir() if path.suffix.lower() in SUFFIXES} - earlier
     if theirs or ((out / "record.txt").exists() and not (out / taps.FILE_NAME).exists()):
-        raise ValueError(f"{out} already holds photos or a record. Choose an empty folder.")
+        raise Refused(f"{out} already holds photos or a record. Choose an empty folder.")
 
     opening = game.start(setup, seed)
     actions = play_out(opening, rng)

@@ -6,6 +6,7 @@ import typer
 
 from icewatch.options import AsJson, GameId, Rotation
 from icewatch.output import complain, emit, progress, say
+from rules.errors import Refused
 
 if TYPE_CHECKING:
     from hardware.camera import Camera
@@ -41,7 +42,7 @@ def command(
     told = taps.read_taps(taps_file, game) if taps_file else None
     setup = None if players is None else game.setup(players)
     if told and setup and told.setup.players != players:
-        raise ValueError(f"{taps_file} is for {told.setup.players} players, not {players}.")
+        raise Refused(f"{taps_file} is for {told.setup.players} players, not {players}.")
     unreadable: list[str] = []
     with open_recording(source) as camera:
         camera.rotation, save = rotate, _saver(stills) if stills else None
@@ -56,7 +57,7 @@ def command(
         except NeverSettled:
             if not unreadable:
                 advice = "Fix the camera to a stand, and keep hands away for a second after each turn."
-                raise ValueError(f"The table never settled in {source}, so nothing was read. {advice}") from None
+                raise Refused(f"The table never settled in {source}, so nothing was read. {advice}") from None
     if unreadable:
         raise typer.Exit(2)
 
@@ -90,7 +91,7 @@ def _saver(folder: Path) -> Callable[["Still", int], object]:
     from vision.photos import to_jpeg
 
     if any(file.stem.isdecimal() for file in folder.glob("*.jpg")):
-        raise ValueError(f"{folder} already holds numbered pictures. Choose an empty folder for --stills.")
+        raise Refused(f"{folder} already holds numbered pictures. Choose an empty folder for --stills.")
     folder.mkdir(parents=True, exist_ok=True)
     return lambda still, rotation: (folder / f"{still.frame.number}.jpg").write_bytes(
         to_jpeg(as_read(still.frame.picture, still.hidden, rotation), quality=95)

@@ -11,6 +11,7 @@ from referee.following.seating import Trial, question, work_out
 from referee.tracking import Event, Kind, Tracker
 from rules.actions import Action
 from rules.appearance import look_alike
+from rules.errors import Refused
 from rules.game import Game
 from rules.options import Setup
 from rules.state import State
@@ -74,7 +75,7 @@ class Follower:
             self._tables = [self._last]
             return events
         if not 0 <= choice < len(self._rivals):
-            raise ValueError("That is not one of the choices.")
+            raise Refused("That is not one of the choices.")
         trial, before = self._rivals[choice], self.tracker.state
         if trial.bearing != self.bearing:
             self.tracker, self.bearing = trial.tracker, trial.bearing

@@ -9,6 +9,7 @@ from referee.following.follower import Follower
 from referee.tracking import Event, Kind
 from referee.tracking.survey import likeliest_setup
 from rules.actions import Action, IllegalAction
+from rules.errors import Refused
 from rules.game import Game
 from rules.options import Setup
 from vision.footage import Still, VideoFrame
@@ -16,7 +17,7 @@ from vision.mounted import MountedView
 from vision.reader import Reader
 
 
-class NeverSettled(ValueError):
+class NeverSettled(Refused):
     """The recording has no frame in which the table can be read."""
 
 

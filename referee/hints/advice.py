@@ -9,9 +9,10 @@ from enum import StrEnum
 from typing import NamedTuple
 
 from rules.actions import Action
+from rules.errors import Refused
 
 
-class NoHint(ValueError):
+class NoHint(Refused):
     """There is nothing to advise. The message tells the player why."""
 
 

@@ -5,13 +5,13 @@ from collections import Counter
 from collections.abc import Hashable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 
-from referee.errors import Refused
 from referee.scoring import wording
 from referee.scoring.choice import Chooser
 from referee.scoring.equipment import likeliest_equipment
 from referee.scoring.programme import Choice, Pieces
 from referee.scoring.views import Spot, merge
 from referee.tracking import recognise
+from rules.errors import Refused
 from rules.game import Game
 from rules.layout import Matters, Site
 from rules.pieces import Colour, Piece

@@ -20,6 +20,7 @@ from referee.tracking.verdicts import Accept, Call, Judge, Set, Verdict
 from rules import stand_ins
 from rules.actions import CHANCE, Action, IllegalAction, Source
 from rules.appearance import look_alike
+from rules.errors import Refused
 from rules.game import Game
 from rules.layout import Matters, Site
 from rules.options import Setup
@@ -206,7 +207,7 @@ class Tracker:
     def answer(self, choice: int) -> list[Event]:
         """Take one of the choices of `pending`, counted from 0."""
         if not self._call or not 0 <= choice < len(self._call.answers):
-            raise ValueError("That is not one of the choices.")
+            raise Refused("That is not one of the choices.")
         return self._act(self._call.answers[choice][1])
 
     def finish(self) -> list[Event]:
@@ -231,7 +232,7 @@ class Tracker:
         """Say where two or more spaces of the board are, in the millimetres of the last reading."""
         drawn = self._spaces
         if not drawn.keys() >= spots.keys() or len(set(spots.values())) < max(2, len(spots)):
-            raise ValueError("Pick two or more different spaces of the board.")
+            raise Refused("Pick two or more different spaces of the board.")
         self._pinned = Transform().refined(points(map(drawn.__getitem__, spots)), points(spots.values()), 0.05)
         recalled = recall(self._memory, self._table) if self._memory else None
         self._memory = replace(recalled.memory, board=self._pinned) if recalled else None

@@ -11,11 +11,11 @@ from referee import academy
 from referee.clocks import Clocks
 from referee.club import Club
 from referee.cupboard import Cupboard
-from referee.errors import Refused
 from referee.lookout import Lookout
 from referee.store import Seat, Store, StoreError
 from referee.written import export_record, import_record
 from rules import registry
+from rules.errors import Refused
 from rules.pieces import Colour, Piece
 from simulator.players import play_out
 from simulator.scenes import act_out

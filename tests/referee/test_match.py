@@ -6,10 +6,11 @@ from dataclasses import replace
 import pytest
 
 from referee.club import Club
-from referee.errors import Forbidden, OutOfDate, Refused
+from referee.errors import Forbidden, OutOfDate
 from referee.store import Seat, Store, StoreError
 from rules import registry
 from rules.actions import IllegalAction
+from rules.errors import Refused
 from rules.layout import upright
 from rules.pieces import Piece
 

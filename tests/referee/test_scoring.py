@@ -6,9 +6,9 @@ from re import findall
 
 import pytest
 
-from referee.errors import Refused
 from referee.scoring import known_stock, score
 from rules import registry
+from rules.errors import Refused
 from rules.pieces import Colour, Piece, Size
 from rules.table import PieceOdds, Stack, StackOdds, Table
 

@@ -4,9 +4,9 @@ from random import Random
 import pytest
 
 from referee.club import Club
-from referee.errors import Refused
 from referee.store import Store
 from referee.throwdown import Organiser, Throwdown
+from rules.errors import Refused
 
 
 def picked(throwdown):

@@ -6,7 +6,8 @@ from typing import TypeVar
 
 from apiflask import APIBlueprint
 
-from referee.errors import Forbidden, Refused
+from referee.errors import Forbidden
+from rules.errors import Refused
 from rules.jottings import known_from
 from web import inputs
 from web.api.library import MATCH

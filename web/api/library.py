@@ -9,13 +9,14 @@ from apiflask import APIBlueprint
 from flask import Response
 
 from referee.archive import export_match, import_match
-from referee.errors import Forbidden, NotFound, Refused
+from referee.errors import Forbidden, NotFound
 from referee.hints import why_no_play
 from referee.match import Match
 from referee.moment import COMPUTER, Kind, unpack
 from referee.store import Entry, Seat
 from referee.written import export_record, import_record
 from rules import registry
+from rules.errors import Refused
 from web import inputs
 from web.drawing import Json
 from web.services import guest, services, upload
