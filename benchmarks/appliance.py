@@ -38,7 +38,7 @@ def kills(data: Path, count: int) -> str:
     rng, shown, steps = Random(0), None, 0
     for _ in range(count + 1):
         with served(data) as server:
-            phone = Phone(server.port)
+            phone = server.host()
             if shown:
                 kept = phone.ask(f"/matches/{shown['id']}/events/{shown['revision']}")
                 if kept.get("table") != shown["table"]:
@@ -59,7 +59,7 @@ def crowd(data: Path, phones: int, seconds: float = 30) -> str:
     others: list[float] = []
     counts, stop, photo = Counter[str](), threading.Event(), towers_photo()
     with served(data) as server:
-        host = Phone(server.port)
+        host = server.host()
         games = [host.ask("/matches", {"game": game}) for game in _GAMES]
         spare = host.ask("/matches", {"game": "martian-chess"})["id"]
         host.ask("/scores", photo), host.ask(f"/matches/{spare}/hint")
@@ -88,7 +88,7 @@ def crowd(data: Path, phones: int, seconds: float = 30) -> str:
 
         def run(work: Callable[..., Iterator[float]], *arguments: object) -> None:
             try:
-                for pause in work(Phone(server.port), *arguments):
+                for pause in work(server.host(), *arguments):
                     if stop.wait(pause):
                         return
             except _GONE:
@@ -117,7 +117,7 @@ def marathon(data: Path, turns: int) -> str:
     """Every game by turns, with a photo read every 50 turns and a hint every 500."""
     rng, photo, sizes = Random(0), towers_photo(), []
     with served(data) as server:
-        phone = Phone(server.port)
+        phone = server.host()
         views = [phone.ask("/matches", {"game": game}) for game in _GAMES]
         for turn in range(turns):
             number = turn % len(views)
@@ -148,7 +148,7 @@ def library(data: Path, most: int) -> str:
         for _ in range(5):
             with served(data) as server:
                 began = time.perf_counter()
-                Phone(server.port).ask("/matches")
+                server.host().ask("/matches")
                 listings.append(time.perf_counter() - began)
                 starts.append(server.seconds_to_start)
         lines.append(f"{count} games: serving in {np.median(starts):.2f} s, listed in {np.median(listings):.3f} s")

@@ -6,16 +6,23 @@ import json
 import subprocess
 import sys
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Self
+
+FORM = "multipart/form-data; boundary=cut-here"
 
 
 class Served(NamedTuple):
     process: subprocess.Popen[bytes]
     port: int
+    code: str
+    host_code: str
     seconds_to_start: float
+
+    def host(self) -> "Phone":
+        return Phone(self.port, self.host_code)
 
     def megabytes(self) -> float:
         """Resident memory of the server and its hint process."""
@@ -25,37 +32,65 @@ class Served(NamedTuple):
 
 
 @contextmanager
-def served(data: Path, camera: Path | str = "none") -> Iterator[Served]:
+def served(data: Path, camera: Path | str = "none", more: Sequence[str] = ()) -> Iterator[Served]:
     """It is killed afterwards, with no chance to tidy up."""
     arguments = ["serve", "--camera", str(camera), "--host", "127.0.0.1", "--port", "0"]
-    arguments += ["--data", str(data), "--json"]
+    arguments += ["--data", str(data), "--json", *more]
     began = time.perf_counter()
     with subprocess.Popen([sys.executable, "-m", "icewatch", *arguments], stdout=subprocess.PIPE) as process:
         try:
             assert process.stdout
-            port = json.loads(process.stdout.readline())["port"]
-            Phone(port).ask("/table")
-            yield Served(process, port, time.perf_counter() - began)
+            port, code, host_code = map(json.loads(process.stdout.readline()).get, ("port", "code", "host_code"))
+            Phone(port, host_code).ask("/table")
+            yield Served(process, port, code, host_code, time.perf_counter() - began)
         finally:
             process.kill()
 
 
-class Phone:
-    """One connection, kept open as a browser's is."""
+class Answer(NamedTuple):
+    status: int
+    data: bytes
 
-    def __init__(self, port: int, patience: float = 60) -> None:
-        self._connection = http.client.HTTPConnection("127.0.0.1", port, timeout=patience)
+    @property
+    def json(self) -> Any:
+        return json.loads(self.data)
+
+
+class Phone:
+    """One connection, kept open as a browser's is. It sends the host's code, or its cookie once it has joined."""
+
+    def __init__(self, port: int, host_code: str = "", patience: float = 60) -> None:
+        self.connection = http.client.HTTPConnection("127.0.0.1", port, timeout=patience)
+        self.headers = {"Accept-Encoding": "gzip"} | ({"Authorization": f"Bearer {host_code}"} if host_code else {})
+
+    def join(self, code: str) -> Self:
+        if (answer := self.send("POST", "/join", {"code": code})).status != 200:
+            raise PermissionError(answer.json["message"])
+        return self
 
     def ask(self, path: str, body: object = None) -> Any:
         """GET, or with a body POST. Bytes go as a photo. A refusal has a `message`."""
-        headers, text = {"Accept-Encoding": "gzip", "Content-Type": "application/json"}, None
         if isinstance(body, bytes):
-            headers["Content-Type"] = "multipart/form-data; boundary=cut-here"
-            part = b'--cut-here\r\nContent-Disposition: form-data; name="photo"; filename="a.jpg"\r\n\r\n'
-            text = part + body + b"\r\n--cut-here--\r\n"
-        elif body is not None:
-            text = json.dumps(body).encode()
-        self._connection.request("GET" if body is None else "POST", f"/api{path}", text, headers)
-        response = self._connection.getresponse()
+            return self.upload(path, photo=body).json
+        return self.send("GET" if body is None else "POST", path, body).json
+
+    def upload(self, path: str, **form: object) -> Answer:
+        """Bytes go as files."""
+        parts = []
+        for name, value in form.items():
+            file = '; filename="upload"' * isinstance(value, bytes)
+            parts.append(f'--cut-here\r\nContent-Disposition: form-data; name="{name}"{file}\r\n\r\n'.encode())
+            parts += [value if isinstance(value, bytes) else str(value).encode(), b"\r\n"]
+        return self.send("POST", path, b"".join([*parts, b"--cut-here--\r\n"]), FORM)
+
+    def send(self, method: str, path: str, body: object = None, kind: str = "application/json") -> Answer:
+        data = body if body is None or isinstance(body, bytes) else json.dumps(body).encode()
+        self.connection.request(method, f"/api{path}", data, self.headers | {"Content-Type": kind})
+        return self.answer()
+
+    def answer(self) -> Answer:
+        response = self.connection.getresponse()
         data = response.read()
-        return json.loads(gzip.decompress(data) if response.getheader("Content-Encoding") else data)
+        if cookie := response.getheader("Set-Cookie"):
+            self.headers["Cookie"] = cookie.partition(";")[0]
+        return Answer(response.status, gzip.decompress(data) if response.getheader("Content-Encoding") else data)

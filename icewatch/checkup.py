@@ -140,7 +140,7 @@ def disk(data: Path) -> Finding:
     free = shutil.disk_usage(existing).free // 10**6
     found = f"{free:,} MB free for {data}."
     if free < _LEAST_FREE_MB:
-        return Finding("disk", Verdict.WARNING, found, "Delete other files, or lower photo_budget_mb in the settings.")
+        return Finding("disk", Verdict.WARNING, found, "Delete other files, or free photos on the host's Storage page.")
     return Finding("disk", Verdict.GOOD, found)
 
 

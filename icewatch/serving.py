@@ -25,11 +25,12 @@ def prepare_for_many_threads() -> None:
 
 def greet(server: Server, as_json: bool, page: str = "") -> None:
     door = server.door
-    link = door.invitation(server.address) + page
+    link, host_link = (door.invitation(server.address, host) + page for host in (False, True))
     if as_json:
         emit(
             {
                 "url": link,
+                "host": host_link,
                 "address": server.address,
                 "port": server.port,
                 "code": door.code,
@@ -37,10 +38,10 @@ def greet(server: Server, as_json: bool, page: str = "") -> None:
             }
         )
         return
-    say(f"Icewatch is at {link}")
-    say("Open that, or scan this with a phone on the same network:")
+    say(f"Players scan this on the same network, or open {server.address} and type the code {door.code}:")
     show_qr(link)
-    say(f"The table's code is {door.code}. The host's, which can also delete games, is {door.host_code}.")
+    say(f"Open Icewatch as its host at {host_link}")
+    say("Keep that link to yourself: its code can delete games.")
     say("Press Ctrl-C to stop.")
 
 

@@ -63,6 +63,6 @@ def _lists(store: Store) -> dict[str, tuple[str, list[str]]]:
 def _winners(packed: str) -> tuple[int, ...] | None:
     try:
         outcome = unpack(packed).outcome()
-    except ValueError:  # Its game is no longer installed.
+    except Refused:  # Its game is no longer installed.
         return None
     return outcome.winners if outcome else None

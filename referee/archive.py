@@ -1,157 +1,134 @@
-"""A match as one file, to keep or to carry to another Icewatch."""
+"""A match as one file, to keep or to carry to another Icewatch. Its photos pass through memory one at a time."""
 
 import base64
+import hashlib
 import json
-from dataclasses import asdict
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import asdict, replace
 from typing import Any
 
-from marshmallow import EXCLUDE, Schema, ValidationError, fields, validate
-
+from referee.archive_file import FORMAT, VERSION, SavedGame, damaged
+from referee.clocks import set_clocks
 from referee.club import Club
+from referee.hints import why_no_play
 from referee.match import Match
-from referee.moment import Kind, pack
+from referee.moment import COMPUTER, Kind, pack
 from referee.store import Event, Seat, Store
 from rules import registry
-from rules.errors import Refused
+from rules.names import plain
+from rules.options import Setup
 from rules.state import State
-from vision.photos import PHOTO_SIDE, load_photo, to_jpeg
+from vision.photos import as_stored
 
-FORMAT = "icewatch-match"
-VERSION = 1
-MOST_EVENTS = 50_000
-NAME_LENGTH = 40
-_DETAILS = ("actions", "advice", "unchecked", "by", "seed", "hints", "clock")
-_PHOTO_BYTES = 20_000_000
-"""The newest photos go in, up to this much, so that every exported file is small enough to import."""
+_EVENTS_A_WRITE = 500
 
 
-class _Lenient(Schema):
-    class Meta:
-        unknown = EXCLUDE
-
-
-class _Choice(_Lenient):
-    label = fields.String(required=True)
-    state = fields.Dict(required=True)
-
-
-class Clock(_Lenient):
-    minutes = fields.Integer(required=True, validate=validate.Range(1, 600))
-    increment = fields.Integer(load_default=0, validate=validate.Range(0, 600), metadata={"description": "Seconds."})
-
-
-class _Event(_Lenient):
-    kind = fields.Enum(Kind, by_value=True, required=True)
-    text = fields.String(required=True)
-    state = fields.Dict(required=True)
-    undo_to = fields.Integer(strict=True, load_default=None)
-    photo = fields.String(load_default=None)
-    actions = fields.List(fields.String())
-    advice = fields.List(fields.String())
-    unchecked = fields.Boolean()
-    choices = fields.List(fields.Nested(_Choice))
-    by = fields.Integer()
-    seed = fields.Integer()
-    hints = fields.List(fields.Integer())
-    clock = fields.Nested(Clock)
-
-
-class _File(_Lenient):
-    date = fields.String(load_default="", validate=validate.Length(max=NAME_LENGTH))
-    names = fields.List(fields.String(validate=validate.Length(max=NAME_LENGTH)), required=True)
-    events = fields.List(fields.Nested(_Event), required=True, validate=validate.Length(1, MOST_EVENTS))
-    photos = fields.Dict(fields.String(), fields.String(), load_default=dict)
-
-
-def export_match(store: Store, match: Match) -> bytes:
-    events = store.events(match.id)
-    photos, room = {}, _PHOTO_BYTES
-    for number in dict.fromkeys(event.photo for event in reversed(events) if event.photo):
-        if (jpeg := store.photo(match.id, number)) and (room := room - len(jpeg)) >= 0:
-            photos[str(number)] = base64.b64encode(jpeg).decode()
-    file = {
+def export_match(store: Store, match: Match, clocks: Sequence[float] | None = None) -> Iterator[bytes]:
+    """The file, in pieces, of the match as it stands at this call. `clocks` is each seat's seconds."""
+    with match.lock:
+        events, seats = store.events(match.id), match.now.seats
+    keys = {photo: str(n) for n, photo in enumerate(dict.fromkeys(e.photo for e in events if e.photo), 1)}
+    head = {
         "format": FORMAT,
         "version": VERSION,
         "game": match.game.id,
-        "date": match.date,
-        "names": [seat.name for seat in match.now.seats],
-        "events": [_plain(event) for event in events],
-        "photos": photos,
+        "date": plain(match.date),
+        "names": [plain(seat.name) for seat in seats],
+        "computers": [number for number, seat in enumerate(seats, 1) if seat.holder == COMPUTER],
+        "clocks": clocks,
     }
-    return json.dumps(file, separators=(",", ":")).encode()
+
+    def pieces() -> Iterator[bytes]:
+        yield _json(head).removesuffix(b"}") + b',"events":['
+        yield from _with_commas(_json(_exported(event, keys)) for event in events)
+        yield b'],"photos":{'
+        jpegs = ((key, store.photos.get(match.id, photo)) for photo, key in keys.items())
+        yield from _with_commas(b'%s:"%s"' % (_json(key), base64.b64encode(jpeg)) for key, jpeg in jpegs if jpeg)
+        yield b"}}"
+
+    return pieces()
 
 
-def _plain(event: Event) -> dict[str, Any]:
-    plain = asdict(event)
-    plain |= plain.pop("detail") | {"state": json.loads(event.state), "photo": event.photo and str(event.photo)}
-    plain["choices"] = [choice | {"state": json.loads(choice["state"])} for choice in plain.get("choices", [])]
-    return plain
+def _exported(event: Event, keys: Mapping[int, str]) -> dict[str, Any]:
+    fields = asdict(event)
+    fields |= fields.pop("detail") | {"state": json.loads(event.state), "photo": event.photo and keys[event.photo]}
+    fields["choices"] = [choice | {"state": json.loads(choice["state"])} for choice in fields.get("choices", [])]
+    return fields
 
 
-def import_match(club: Club, data: bytes) -> Match:
-    """The whole file is checked before anything is stored. Its seats are open, whoever held them."""
-    file = _parsed(data)
-    setup = _state(file["events"][0]["state"]).setup
-    if len(file["names"]) != setup.players:
-        raise Refused(f"This saved game is damaged: it is for {setup.players} players but names {len(file['names'])}.")
+def _json(value: object) -> bytes:
+    return json.dumps(value, separators=(",", ":")).encode()
+
+
+def _with_commas(items: Iterator[bytes]) -> Iterator[bytes]:
+    return (b"," * bool(number) + item for number, item in enumerate(items))
+
+
+def import_match(club: Club, data: bytes | memoryview, cleaned: Callable[[bytes, str], bytes] = as_stored) -> Match:
+    """The whole file is checked before anything is stored. People's seats are open, whoever held them."""
+    store, file = club.store, SavedGame(data)
+    events, keys = _events(file)
+    setup = _state(json.loads(events[0].state)).setup
+    seats = _seats(file, setup)
+
+    def photo(key: str) -> bytes:
+        return cleaned(file.photo(key), "A photo in this saved game")
+
+    # Measured as sent, which is quick, and then as they would be stored.
+    used = [key for key in dict.fromkeys(keys) if key and key in file.photos]
+    store.photos.room().check(file.photo_bytes(used), "this game's photos")
+    sizes = {hashlib.sha256(jpeg).digest(): len(jpeg) for jpeg in map(photo, used)}
+    store.photos.room().check(sum(sizes.values()), "this game's photos")
+
+    pauses = {key for event, key in zip(events, keys, strict=True) if event.kind == Kind.PAUSE}
+    with store.importing(setup.game, file.date, seats) as number:
+        stored = {key: store.photos.add(photo(key), number, key in pauses, asked=True) for key in used}
+        events = [replace(event, photo=stored.get(key or "")) for event, key in zip(events, keys, strict=True)]
+        for start in range(0, len(events), _EVENTS_A_WRITE):
+            store.append(number, *events[start : start + _EVENTS_A_WRITE])
+        if file.clocks:
+            set_clocks(store, number, file.clocks)
+    return club.match(number)
+
+
+def _events(file: SavedGame) -> tuple[list[Event], list[str | None]]:
+    """With the key of each one's photo."""
+    events, keys, games = [], [], set()
 
     def packed(stored: dict[str, Any]) -> str:
         state = _state(stored)
-        if (state.setup.game, state.setup.players) != (setup.game, setup.players):
-            raise Refused("This saved game is damaged: it mixes positions from different games.")
+        games.add((state.setup.game, state.setup.players))
+        if len(games) > 1:
+            raise damaged("it mixes positions from different games")
         return pack(state)
 
-    events = []
-    for revision, plain in enumerate(file["events"]):
-        if plain["undo_to"] is not None and not 0 <= plain["undo_to"] < revision:
-            raise Refused(f"This saved game is damaged: event {revision} follows one that does not come before it.")
-        detail = {key: plain[key] for key in _DETAILS if key in plain}
-        detail["choices"] = [choice | {"state": packed(choice["state"])} for choice in plain.get("choices", [])]
-        events.append(
-            Event(revision, plain["kind"], plain["text"], packed(plain["state"]), plain["undo_to"], None, detail)
-        )
-    used = {plain["photo"] for plain in file["events"]}
-    jpegs = {key: _jpeg(text) for key, text in file["photos"].items() if key in used}
-    photos = {
-        revision: jpegs[plain["photo"]] for revision, plain in enumerate(file["events"]) if plain["photo"] in jpegs
-    }
-    return club.match(club.store.create(setup.game, file["date"], list(map(Seat, file["names"])), events, photos))
+    for revision, detail in enumerate(file.events()):
+        kind, text, state, undo_to, key = (detail.pop(name) for name in ("kind", "text", "state", "undo_to", "photo"))
+        if undo_to is not None and not 0 <= undo_to < revision:
+            raise damaged(f"event {revision} follows one that does not come before it")
+        detail["choices"] = [choice | {"state": packed(choice["state"])} for choice in detail["choices"]]
+        events.append(Event(revision, kind, text, packed(state), undo_to, None, detail))
+        keys.append(key)
+    return events, keys
 
 
-def _parsed(data: bytes) -> dict[str, Any]:
-    try:
-        file = json.loads(data)
-        json.dumps(file, ensure_ascii=False).encode()  # Half a surrogate pair parses, but cannot be stored.
-    except (ValueError, RecursionError):
-        raise Refused("This is not a game saved by Icewatch, or it is cut short: it is not JSON.") from None
-    if not isinstance(file, dict) or file.get("format") != FORMAT:
-        raise Refused("This is not a game saved by Icewatch.")
-    if type(version := file.get("version")) is not int:
-        raise Refused("This saved game is damaged: its version is not a whole number.")
-    if version != VERSION:
-        raise Refused(f"This game is saved in version {version} of the format. Upgrade Icewatch to open it.")
-    try:
-        return _File().load(file)
-    except ValidationError as error:
-        raise Refused(f"This saved game is damaged: see its {' and '.join(map(str, error.messages))}.") from None
+def _seats(file: SavedGame, setup: Setup) -> list[Seat]:
+    if len(file.names) != setup.players:
+        raise damaged(f"it is for {setup.players} players but names {len(file.names)}")
+    if file.clocks and len(file.clocks) != setup.players:
+        raise damaged(f"it is for {setup.players} players but has {len(file.clocks)} clocks")
+    if file.computers and (not set(file.computers) < set(setup.seats) or why_no_play(setup.game)):
+        raise damaged("it gives Icewatch seats that it cannot play")
+    return [Seat(name, COMPUTER if number in file.computers else None) for number, name in enumerate(file.names, 1)]
 
 
 def _state(stored: dict[str, Any]) -> State:
     state = registry.restore(stored)
     registry.find(stored["game"]).setup(state.setup.players, dict(state.setup.options), first=state.setup.first)
     try:
-        state.outcome(), state.layout(), state.actors()
+        state.outcome(), state.layout(), state.actors(), state.position(), state.scores()
     except Exception:  # Well-formed fields can still make a position that no game reaches.
-        raise Refused("This saved game is damaged: it holds a position that makes no sense.") from None
+        raise damaged("it holds a position that makes no sense") from None
     if state.setup.game != stored["game"] or state.turn not in (0, *state.setup.seats):
-        raise Refused("This saved game is damaged: it holds a position that makes no sense.")
+        raise damaged("it holds a position that makes no sense")
     return state
-
-
-def _jpeg(text: str) -> bytes:
-    """Encoded afresh, so that only pixels are ever stored and served."""
-    try:
-        data = base64.b64decode(text)
-    except ValueError:
-        data = b""
-    return to_jpeg(load_photo(data, "A photo in this saved game"), PHOTO_SIDE)

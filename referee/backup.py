@@ -5,50 +5,55 @@ import os
 import shutil
 import sqlite3
 import tempfile
-from contextlib import closing
+from contextlib import ExitStack, closing
 from pathlib import Path
 
-from referee.store import VERSION, StoreError
+from referee.data_folder import DATABASE, PRIVATE, claim, make_private
+from referee.errors import StoreError
+from referee.schema import VERSION
 
-_FILE = "icewatch.sqlite"
 _TABLES = {"matches", "events", "seats", "photos", "notes"}
 
 
 def back_up(folder: Path, backup: Path) -> int:
     """Copy the store, which may be in use, to a new file. Returns the number of games."""
-    if not (folder / _FILE).is_file():
+    if not (folder / DATABASE).is_file():
         raise StoreError(f"There are no games in {folder} to back up.")
+    make_private(folder)
     if backup.exists():
         raise StoreError(f"{backup} already exists. Choose another name.")
     if not backup.parent.is_dir():
         raise StoreError(f"There is no folder {backup.parent}.")
     with tempfile.TemporaryDirectory(dir=backup.parent) as scratch:
-        copy = Path(scratch, _FILE)
+        copy = Path(scratch, DATABASE)
+        copy.touch(PRIVATE)
         try:
-            with closing(sqlite3.connect(folder / _FILE)) as source, closing(sqlite3.connect(copy)) as target:
+            with closing(sqlite3.connect(folder / DATABASE)) as source, closing(sqlite3.connect(copy)) as target:
                 source.backup(target)
                 target.execute("PRAGMA journal_mode = DELETE")  # so that it opens from a read-only disk
         except sqlite3.Error as error:
-            raise StoreError(f"{folder / _FILE} could not be backed up to {backup}: {error}.") from error
-        games = _verified(copy, folder / _FILE)
+            raise StoreError(f"{folder / DATABASE} could not be backed up to {backup}: {error}.") from error
+        games = _verified(copy, folder / DATABASE)
         _put_in_place(copy, backup)
     return games
 
 
 def restore(backup: Path, folder: Path) -> tuple[int, Path | None]:
     """Replace the store with a backup. Returns the number of games, and where the store it replaced was put."""
-    folder.mkdir(parents=True, exist_ok=True)
-    with tempfile.TemporaryDirectory(dir=folder) as scratch:
-        copy = Path(shutil.copyfile(backup, Path(scratch, _FILE)))
+    with ExitStack() as held:
+        held.callback(claim(folder).release)
+        copy = Path(held.enter_context(tempfile.TemporaryDirectory(dir=folder)), DATABASE)
+        copy.touch(PRIVATE)
+        shutil.copyfile(backup, copy)
         games = _verified(copy, backup)
-        kept = _set_aside(folder / _FILE)
-        _put_in_place(copy, folder / _FILE)
+        kept = _set_aside(folder / DATABASE)
+        _put_in_place(copy, folder / DATABASE)
     return games, kept
 
 
 def check_store(folder: Path) -> int:
     """The number of games in the store, which may be in use, or StoreError if it is not whole."""
-    return _verified(folder / _FILE, folder / _FILE) if (folder / _FILE).exists() else 0
+    return _verified(folder / DATABASE, folder / DATABASE) if (folder / DATABASE).exists() else 0
 
 
 def _verified(copy: Path, original: Path) -> int:
@@ -76,9 +81,7 @@ def _set_aside(store: Path) -> Path | None:
                 db.execute("PRAGMA journal_mode = DELETE")
         except sqlite3.DatabaseError as error:
             if error.sqlite_errorcode == sqlite3.SQLITE_BUSY:
-                raise StoreError(
-                    "Icewatch is running. Stop it first: on a Pi, `sudo systemctl stop icewatch`."
-                ) from None
+                raise StoreError(f"Another program has {store} open. Stop it first.") from None
     names = (store.with_name(f"before-restore-{number}.sqlite") for number in itertools.count(1))
     kept = next(name for name in names if not name.exists())
     # A damaged store keeps its log, which must not be replayed into the backup.

@@ -3,14 +3,17 @@
 import logging
 import threading
 import time
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple, Protocol
 
 from referee.club import Club
-from referee.errors import NotFound
+from referee.errors import Forbidden, NotFound
+from referee.guests import Guest
 from referee.lookout import Lookout
 from referee.match import Match
+from referee.secret_tables import SecretTables, why_hidden
 from rules.errors import Refused
 from vision.footage import VideoFrame
 from vision.mounted import MountedView
@@ -67,6 +70,8 @@ class Feed:
 @dataclass
 class _Watch:
     post: Post
+    by: str | None = None
+    """The guest who turned the camera to it."""
     view: MountedView = field(default_factory=MountedView)
     refereed: int | None = None
     """The revision that the last picture left."""
@@ -78,9 +83,13 @@ class Cameras:
         self.movable = bool(cameras)
         """Whether players may turn a camera to another match."""
         self._club, self._lookout = club, lookout
-        kept = club.store.versioned_note("posts", _VERSION).get("posts", {})
-        self._watches = {int(number): _Watch(Post(*post)) for number, post in kept.items()}
-        self._turning = threading.Lock()
+        kept = club.store.versioned_note("posts", _VERSION)
+        self._watches = {
+            int(number): _Watch(Post(*post), kept.get("by", {}).get(number))
+            for number, post in kept.get("posts", {}).items()
+        }
+        self._secrets = SecretTables(club)
+        self._turning = threading.RLock()
 
     def post(self, match: Match) -> Post | None:
         watch = self._watches.get(match.id)
@@ -92,33 +101,77 @@ class Cameras:
         return self.feeds[camera]
 
     def watched(self, camera: int) -> list[Match]:
-        found = []
-        for number in [number for number, watch in self._watches.items() if watch.post.camera == camera]:
-            try:
-                found.append(self._club.match(number))
-            except (ValueError, OSError):  # It was deleted.
-                continue
-        return found
+        return self._club.matches(number for number, watch in self._watches.items() if watch.post.camera == camera)
 
-    def watch(self, match: Match, post: Post | None) -> None:
+    def secrets_in_view(self, camera: int) -> list[Match]:
+        """While there are any, none of the camera's pictures is shown, and no other game keeps one."""
+        return self._secrets.in_view(camera, self.watched(camera))
+
+    def before_a_camera(self, match: Match) -> bool:
+        """Whether a game's secrets are holding back some camera's pictures."""
+        return match.now.keeps_secrets and any(match in self.secrets_in_view(n) for n in range(len(self.feeds)))
+
+    def put_away(self, match: Match) -> None:
+        """Take the host's word that a paused game has left the table."""
+        with self._turning:
+            cameras = [n for n in range(len(self.feeds)) if match in self.secrets_in_view(n)]
+            for camera in cameras:
+                self.feeds[camera].frame = None  # It may be from before.
+            self._secrets.put_away(match)
+        for each in (match, *(other for camera in cameras for other in self.watched(camera))):
+            each.bell.ring()
+
+    def newest_frame(self, camera: int) -> VideoFrame:
+        """For anyone at the table to see."""
+        feed = self.feed(camera)
+        frame = feed.frame
+        if secret := self.secrets_in_view(camera):
+            raise Forbidden(why_hidden(secret[0]))
+        if frame is None:
+            raise NotFound(feed.problem or "The camera has sent no picture.")
+        return frame
+
+    def watch(self, match: Match, post: Post | None, by: Guest | None = None) -> None:
         """Watch a match from there, or not at all. Any other that was watched in the same place no longer is."""
-        if not self.movable:
-            raise Refused("This Icewatch has no camera that can be turned to a game.")
         if post and self.feed(post.camera) and min(post.right - post.left, post.bottom - post.top) < _LEAST_AREA:
             raise Refused("That area is too small to hold a game.")
         with self._turning:
             others = self.watched(post.camera) if post else []
-            watches = {n: w for n, w in self._watches.items() if n != match.id and not (post and post.crowds(w.post))}
-            watches |= {match.id: _Watch(post)} if post else {}
-            posts = {number: watch.post for number, watch in watches.items()}
-            self._club.store.set_note("posts", {"version": _VERSION, "posts": posts})
-            self._watches = watches
-        for each in (match, *others):
-            each.bell.ring()
+            crowded = [other for other in others if post and post.crowds(self._watches[other.id].post)]
+            self._turn(dict.fromkeys(crowded) | {match: post}, by)
 
-    def vacancy(self) -> Post:
-        """Where to watch a new match: the first camera with no game under way, or else the first of all."""
-        return Post(next((camera for camera in range(len(self.feeds)) if not self._under_way(camera)), 0))
+    def stop(self, camera: int, by: Guest) -> None:
+        with self._turning:
+            self._turn(dict.fromkeys(self.watched(camera)), by)
+
+    def offer_to(self, match: Match, by: Guest) -> None:
+        """Watch a new match with the first camera that is free, or else the first that its starter may take."""
+        for camera in sorted(range(len(self.feeds)), key=lambda camera: bool(self._under_way(camera))):
+            with suppress(Forbidden):
+                return self.watch(match, Post(camera), by)
+        return None
+
+    def _turn(self, posts: Mapping[Match, Post | None], by: Guest | None) -> None:
+        if not self.movable:
+            raise Refused("This Icewatch has no camera that can be turned to a game.")
+        moved = {match: self._watches[match.id] for match in posts if match.id in self._watches}
+        for match, watch in moved.items():
+            if by and not _may_take(match, watch, by):
+                raise Forbidden(
+                    f"The camera is watching a game of {match.game.name}. Only its players or the host can take it."
+                )
+        self._secrets.remember({number: watch.post.camera for number, watch in self._watches.items()})
+        # A match in the bin comes back unwatched, since its place may have been taken.
+        staying = [match.id for match in self._club.matches(self._watches) if match not in posts]
+        watches = {number: self._watches[number] for number in staying}
+        watches |= {match.id: _Watch(post, by.id if by else None) for match, post in posts.items() if post}
+        note = {"posts": {n: w.post for n, w in watches.items()}, "by": {n: w.by for n, w in watches.items()}}
+        self._club.store.set_note("posts", {"version": _VERSION} | note)
+        self._watches = watches
+        for match, post in posts.items():
+            match.bell.ring()
+            if match in moved and not post:
+                match.lose_camera(_taken(match, by, elsewhere=any(posts.values())))
 
     def run(self, camera: int, stop: threading.Event) -> None:
         """Feed one camera's frames to its matches until told to stop. Nothing else ends it."""
@@ -127,15 +180,17 @@ class Cameras:
             try:
                 wait = self._next_frame(camera)
             except Exception as error:  # One bad frame must not end the refereeing.
-                _log.debug("A frame could not be refereed.", exc_info=True)
-                ours = isinstance(error, OSError | ValueError)
-                self._report(camera, str(error) if ours else f"A picture could not be refereed ({error!r}).")
+                expected = isinstance(error, OSError | Refused)
+                problem = str(error) if expected else f"A picture could not be refereed ({error!r})."
+                if not expected and problem != self.feeds[camera].problem:
+                    _log.exception("A picture could not be refereed.")
+                self._report(camera, problem)
                 for watch in self._watches.values():
                     watch.refereed = None
                 wait = _RETRY_S
 
     def _under_way(self, camera: int) -> list[Match]:
-        return [match for match in self.watched(camera) if not (match.now.paused or match.now.state.outcome())]
+        return [match for match in self.watched(camera) if match.now.in_play]
 
     def _next_frame(self, camera: int) -> float:
         """Returns how long to wait for the one after."""
@@ -157,7 +212,8 @@ class Cameras:
         if watch.refereed != match.now.event.revision:
             watch.view.ask_again()  # A phone changed the game.
         if still := watch.view.offer(frame):
-            self._lookout.show_still(match, watch.view, still)
+            private = any(other is not match for other in self.secrets_in_view(watch.post.camera))
+            self._lookout.show_still(match, watch.view, still, private)
             watch.refereed = match.now.event.revision
 
     def _report(self, camera: int, problem: str) -> None:
@@ -165,3 +221,16 @@ class Cameras:
             self.feeds[camera].problem = problem
             for match in self.watched(camera):
                 match.bell.ring()
+
+
+def _may_take(match: Match, watch: _Watch, guest: Guest) -> bool:
+    """Anyone may play an open seat, so of those who have not sat down only the one who turned the camera counts."""
+    now = match.now
+    player = now.held_by(guest.id) or (watch.by == guest.id and now.playable_by(guest.id))
+    return guest.host or not now.in_play or bool(player)
+
+
+def _taken(match: Match, by: Guest | None, elsewhere: bool) -> str:
+    seats = match.now.held_by(by.id) if by else []
+    who = f"Player {seats[0]}" if seats else "The host" if by and by.host else "A player"
+    return f"{who} {'turned the camera to another game' if elsewhere else 'stopped the camera watching this game'}."

@@ -1,13 +1,14 @@
 """Chess clocks. They only tell the time: what running out costs is for the players to settle."""
 
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from typing import NamedTuple
 
+from referee.errors import StoreError
 from referee.match import Match
 from referee.moment import Kind
-from referee.store import Store, StoreError
+from referee.store import Store
 
 _VERSION = 1
 
@@ -40,7 +41,7 @@ class Clocks:
     def notice(self, match: Match) -> None:
         if not (terms := match.terms.get("clock")):
             return
-        moment, now, key = match.now, self._now(), f"clock:{match.id}"
+        moment, now = match.now, self._now()
         state, event = moment.state, moment.event
         if faces := self._faces.get(match.id):
             moved = event.kind == Kind.TURN and event.revision != faces.revision
@@ -49,10 +50,15 @@ class Clocks:
                 for seat, left in enumerate(faces.at(now), 1)
             ]
             with suppress(StoreError):  # The move itself is already safe.
-                self._store.set_note(key, {"version": _VERSION, "seconds": seconds})
+                set_clocks(self._store, match.id, seconds)
         else:
-            kept = self._store.versioned_note(key, _VERSION)
+            kept = self._store.versioned_note(f"clock:{match.id}", _VERSION)
             seconds = kept.get("seconds") or [60.0 * terms["minutes"]] * state.setup.players
         stopped = moment.paused or moment.alerted or event.undo_to is None or event.kind == Kind.START
+        stopped |= match.binned or (event.kind == Kind.CAMERA and not (faces and faces.running))
         running = () if stopped else tuple(seat or state.turn for seat in state.actors())
         self._faces[match.id] = Faces(tuple(seconds), running, now, event.revision)
+
+
+def set_clocks(store: Store, match: int, seconds: Sequence[float]) -> None:
+    store.set_note(f"clock:{match}", {"version": _VERSION, "seconds": seconds})

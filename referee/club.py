@@ -2,14 +2,16 @@
 
 import threading
 from collections import deque
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
 from typing import Any
 from weakref import WeakValueDictionary
 
 from referee.errors import NotFound
 from referee.match import Match
 from referee.moment import Kind, pack
-from referee.store import Event, Seat, Store
+from referee.store import Event, Seat, Status, Store
+from rules.errors import Refused
 from rules.state import State
 
 _KEPT_IN_MEMORY = 32
@@ -33,7 +35,7 @@ class Club:
     def match(self, number: int) -> Match:
         with self._lock:
             match = self._open.get(number)
-            if match is None:
+            if match is None or match.binned:
                 entry = self.store.entry(number)
                 if entry is None:
                     raise NotFound(f"There is no game number {number}.")
@@ -44,16 +46,39 @@ class Club:
             self._recent.append(match)
             return match
 
+    def matches(self, numbers: Iterable[int]) -> list[Match]:
+        """Those of them that open."""
+        found = []
+        for number in numbers:
+            with suppress(Refused):  # It was deleted, or its game is no longer installed.
+                found.append(self.match(number))
+        return found
+
     def _changed(self, match: Match) -> None:
         for listener in self.listeners:
             listener(match)
 
-    def delete(self, number: int) -> None:
-        """It need not open to be deleted, so a match of a game that is gone can be cleared away."""
+    def ring_all(self) -> None:
+        """Something has changed that every match's page shows."""
         with self._lock:
-            if self.store.entry(number) is None:
-                raise NotFound(f"There is no game number {number}.")
-            self.store.delete(number)
-            match = self._open.pop(number, None)
-        if match:
+            matches = list(self._open.values())
+        for match in matches:
             match.bell.ring()
+
+    def delete(self, number: int) -> None:
+        """Put a match in the bin. It need not open, so one of a game that is gone can be cleared away."""
+        self._move(number, Status.LISTED, Status.BINNED, f"There is no game number {number}.")
+
+    def take_from_bin(self, number: int) -> None:
+        self._move(number, Status.BINNED, Status.LISTED, f"The bin holds no game number {number}.")
+
+    def _move(self, number: int, old: Status, new: Status, missing: str) -> None:
+        with self._lock:
+            if not self.store.move(number, old, new):
+                raise NotFound(missing)
+            if match := self._open.get(number):
+                match.binned = new is Status.BINNED
+        if match:
+            with match.lock:
+                match.bell.ring()
+                self._changed(match)

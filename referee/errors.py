@@ -13,3 +13,15 @@ class Forbidden(Refused):
 
 class OutOfDate(Refused):
     """The match has moved on since the page that asked was drawn."""
+
+
+class TooLarge(Refused):
+    """Past a stated limit."""
+
+
+class NoRoom(TooLarge):
+    """The photos do not fit in their budget, or on the disk."""
+
+
+class StoreError(OSError):
+    """The database could not be read or written. What it held before is untouched."""

@@ -29,6 +29,8 @@ class Sight:
     jpeg: bytes
     reading: Reading
     mounted: bool = False
+    private: bool = False
+    """Another game's secrets may be in it, so it is refereed but never shown or kept."""
     id: str = field(default_factory=lambda: secrets.token_hex(4))
 
 
@@ -43,7 +45,9 @@ class Lookout:
         self._reading = threading.RLock()
 
     def sight(self, match: Match) -> Sight | None:
-        return self._sights.get(match)
+        """The last picture, if it may be shown and kept."""
+        sight = self._sights.get(match)
+        return None if sight is None or sight.private else sight
 
     def grid(self, match: Match) -> list[Point]:
         """Where the board's spaces are taken to be in the last picture."""
@@ -59,12 +63,12 @@ class Lookout:
         with self._reading:
             self._referee(match, _sight(picture, self._read_for(match)(picture)))
 
-    def show_still(self, match: Match, view: MountedView, still: Still) -> None:
+    def show_still(self, match: Match, view: MountedView, still: Still, private: bool = False) -> None:
         """Referee what a mounted camera's view has picked out."""
         with self._reading:
             if not (reading := view.read(still, self._read_for(match))):
                 return
-            sight = _sight(still.frame.picture, reading, mounted=True)
+            sight = replace(_sight(still.frame.picture, reading), mounted=True, private=private)
             marks = {} if match in self._sights else self._store.versioned_note(f"board:{match.id}", _VERSION)
             if marks and tuple(marks["size"]) == reading.camera.size:
                 match.pin(_on_the_table(marks["spaces"], sight))
@@ -84,7 +88,7 @@ class Lookout:
     def _referee(self, match: Match, sight: Sight) -> None:
         self._sights[match], before = sight, match.now
         try:
-            match.see(sight.reading.table, sight.jpeg, sight.mounted)
+            match.see(sight.reading.table, None if sight.private else sight.jpeg, sight.mounted)
             self._grids[match] = [sight.reading.camera.to_pixels((*at, 0)).tolist() for at in match.spots().values()]
         finally:
             match.bell.ring()
@@ -97,13 +101,13 @@ class Lookout:
             sight, truths = self._sights.get(match), match.truths()
             if sight and any(sight.reading.table.stacks[index].pieces != pieces for index, pieces in truths.items()):
                 self.own_set.learn_colours(sight.reading, truths)
-                if not match.now.has_secrets:
+                if not (match.now.has_secrets or sight.private):
                     self.own_set.keep_example(sight.jpeg, sight.reading, truths)
 
     def mark_board(self, match: Match, spaces: Mapping[str, Point]) -> None:
         """Say where the middles of some of the board's spaces are in the last picture, and judge it again."""
         with self._reading:
-            if not (sight := self._sights.get(match)):
+            if not (sight := self.sight(match)):
                 raise Refused("There is no picture of this game to mark. Send a photo first.")
             match.pin(_on_the_table(spaces, sight))
             marks = {"version": _VERSION, "size": sight.reading.camera.size, "spaces": spaces}
@@ -111,8 +115,8 @@ class Lookout:
             self._referee(match, sight)
 
 
-def _sight(picture: Picture, reading: Reading, mounted: bool = False) -> Sight:
-    return Sight(to_jpeg(turned(picture, reading.rotation), PHOTO_SIDE), reading, mounted)
+def _sight(picture: Picture, reading: Reading) -> Sight:
+    return Sight(to_jpeg(turned(picture, reading.rotation), PHOTO_SIDE), reading)
 
 
 def _on_the_table(pixels: Mapping[str, Point], sight: Sight) -> dict[str, Point]:

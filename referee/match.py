@@ -8,8 +8,9 @@ from random import SystemRandom
 from typing import Any
 
 from referee.bell import Bell
-from referee.errors import Forbidden, NotFound, OutOfDate
+from referee.errors import Forbidden, NoRoom, NotFound, OutOfDate, StoreError, TooLarge
 from referee.following import Follower
+from referee.limits import MOST_EVENTS
 from referee.moment import COMPUTER, Kind, Moment, pack, unpack
 from referee.store import Entry, Event, Seat, Store
 from referee.tracking import Event as Verdict
@@ -46,6 +47,7 @@ class Match:
         self._follower: Follower | None = None
         """Made when a picture first needs it. The log is the truth, so it can be dropped at any time."""
         self._bearing: float | None = store.versioned_note(f"bearing:{entry.id}", _BEARING_VERSION).get("degrees")
+        self.binned = False
         self.obscured = False
         """Whether the last picture waits to be judged, because hands hid part of it."""
 
@@ -62,6 +64,10 @@ class Match:
 
     def _append(self, event: Event, state: State) -> None:
         event = replace(event, revision=self.now.event.revision + 1)
+        if self.binned:
+            raise NotFound("This game has been deleted.")
+        if event.revision >= MOST_EVENTS:
+            raise TooLarge(f"A game holds at most {MOST_EVENTS:,} events, and this one is full. Start another.")
         self._store.append(self.id, event)
         self._become(replace(self.now, event=event, state=state))
 
@@ -69,6 +75,15 @@ class Match:
         self.now = now
         self.bell.ring()
         self._on_change(self)
+
+    def lose_camera(self, text: str) -> None:
+        """Tell the players. A call stands only while it is the last event, so it is made again."""
+        with self.lock:
+            now = self.now
+            if now.in_play:
+                self.record(Kind.CAMERA, text)
+                if now.alerted:
+                    self._append(now.event, now.state)
 
     def line(self) -> list[tuple[State, Event]]:
         """Each change of the position that stands, with the event that made it."""
@@ -107,19 +122,26 @@ class Match:
         with self._tracking() as follower:
             follower.pin(spots)
 
-    def see(self, table: Table, jpeg: bytes, mounted: bool = False) -> None:
+    def see(self, table: Table, jpeg: bytes | None, mounted: bool = False) -> None:
         """Log what the tracker makes of a settled table. The photo is kept only if something happened."""
         with self._tracking() as follower:
             if self.now.paused:
                 return
             verdicts = [verdict for verdict in follower.see(table, mounted) if self._is_news(verdict)]
             self.obscured = follower.obscured
-            photo = self._store.add_photo(jpeg, self.id) if verdicts else None
+            photo = self._keep_if_room(jpeg) if verdicts else {}
             for verdict in verdicts:
-                self._log(verdict, photo)
+                self._log(verdict, **photo)
             # It was called before a restart, and is now put right.
             if self.now.alerted and not (follower.pending or follower.obscured):
                 self.record(Kind.CLEARED, "Play on.")
+
+    def _keep_if_room(self, jpeg: bytes | None, pause: bool = False) -> dict[str, Any]:
+        """What an event says of its photo."""
+        if jpeg:
+            with suppress(NoRoom, StoreError):
+                return {"photo": self._store.photos.add(jpeg, self.id, pause)}
+        return {"photo_not_kept": True}
 
     @contextmanager
     def _tracking(self) -> Iterator[Follower]:
@@ -142,18 +164,18 @@ class Match:
         standing = last.kind, last.text, last.detail.get("advice"), last.detail.get("choices")
         return verdict.kind != "end" and not (self.now.alerted and call == standing)
 
-    def _log(self, verdict: Verdict, photo: int | None = None) -> None:
+    def _log(self, verdict: Verdict, **photo: Any) -> None:
         moved = verdict.state != self.now.state or verdict.kind == Kind.START
         self.record(
             Kind(verdict.kind),
             verdict.text,
             verdict.state if moved else None,
-            photo,
             actions=list(map(str, verdict.actions)),
             unchecked=verdict.unchecked,
             advice=list(verdict.advice),
             choices=_choices(verdict),
             opening=verdict.opening,
+            **photo,
         )
 
     def _realign(self, corrected: bool = False, told: Action | None = None) -> None:
@@ -282,9 +304,13 @@ class Match:
             self.record(Kind.CORRECTION, "The table was corrected.", state)
             self._realign(corrected=True)
 
-    def pause(self, guest: str, revision: int, jpeg: bytes | None) -> None:
+    def pause(self, guest: str, revision: int, jpeg: bytes | None, sent: bool = False) -> None:
+        """A photo that was `sent` for the purpose is kept, or else the pause is refused."""
         with self.deciding(guest, revision):
-            self.record(Kind.PAUSE, "Paused.", photo=self._store.add_photo(jpeg, self.id, kept=True) if jpeg else None)
+            if jpeg and sent:
+                self.record(Kind.PAUSE, "Paused.", photo=self._store.photos.add(jpeg, self.id, pause=True))
+            else:
+                self.record(Kind.PAUSE, "Paused.", **self._keep_if_room(jpeg, pause=True) if jpeg else {})
 
     def resume(self, guest: str, revision: int) -> None:
         with self.deciding(guest, revision) as now:

@@ -32,6 +32,8 @@ class Kind(StrEnum):
     CORRECTION = "correction"
     PAUSE = "pause"
     RESUME = "resume"
+    CAMERA = "camera"
+    """The camera was taken from the game."""
 
 
 @dataclass(frozen=True)
@@ -58,6 +60,10 @@ class Moment:
     def keeps_secrets(self) -> bool:
         """While it does, no picture of the table is shown: a camera may glimpse a hand or a peek."""
         return self.has_secrets and not self.state.outcome()
+
+    @property
+    def in_play(self) -> bool:
+        return not (self.paused or self.state.outcome())
 
     def held_by(self, guest: str) -> list[int]:
         return [number for number, seat in enumerate(self.seats, 1) if seat.holder == guest]

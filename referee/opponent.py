@@ -6,16 +6,19 @@ import secrets
 import threading
 from concurrent.futures import wait
 from contextlib import suppress
+from weakref import WeakKeyDictionary
 
-from referee.errors import OutOfDate
+from referee.errors import OutOfDate, StoreError
 from referee.hints import Hinter, NoHint, Strength
 from referee.match import Match
 from referee.moment import COMPUTER, Moment
 from rules.actions import CHANCE, Action, IllegalAction
+from rules.errors import Refused
 
 _THINKING_S = 1.5
 _BETWEEN_STEPS_S = 0.8
 """Long enough for people to see each step."""
+_RETRY_S = 3.0
 
 _log = logging.getLogger(__name__)
 
@@ -24,21 +27,43 @@ class Opponent:
     def __init__(self, hinter: Hinter, stop: threading.Event) -> None:
         self._hinter, self._stop = hinter, stop
         self._due: queue.SimpleQueue[tuple[Match, Moment]] = queue.SimpleQueue()
+        self._problems: WeakKeyDictionary[Match, tuple[Moment, str]] = WeakKeyDictionary()
+
+    def problem(self, match: Match) -> str:
+        """Why it has not taken the turn that it owes."""
+        when, text = self._problems.get(match, (None, ""))
+        return text if when is match.now else ""
 
     def notice(self, match: Match) -> None:
         """Call this whenever a match changes or is opened."""
-        if _seat_to_play(match.now) is not None:
+        if not match.binned and _seat_to_play(match.now) is not None:
             self._due.put((match, match.now))
 
     def run(self) -> None:
         while not self._stop.is_set():
             try:
-                with suppress(queue.Empty, OutOfDate):
-                    match, now = self._due.get(timeout=0.5)
-                    if match.now is now:
+                match, now = self._due.get(timeout=0.5)
+            except queue.Empty:
+                continue
+            try:
+                with suppress(OutOfDate):
+                    if match.now is now and not match.binned:
                         self._take_turn(match, now)
             except Exception as error:  # Its other matches go on.
-                _log.warning("Icewatch could not take its turn: %s", error)
+                self._try_again(match, error)
+
+    def _try_again(self, match: Match, error: Exception) -> None:
+        if self._stop.is_set():
+            return
+        expected = isinstance(error, StoreError | Refused)
+        text = f"Icewatch could not take its turn, and keeps trying. {error if expected else 'Its log says why.'}"
+        if text != self.problem(match):
+            _log.warning(text, exc_info=None if expected else error)
+            self._problems[match] = match.now, text
+            match.bell.ring()
+        timer = threading.Timer(_RETRY_S, self.notice, [match])
+        timer.daemon = True
+        timer.start()
 
     def _take_turn(self, match: Match, now: Moment) -> None:
         seat, revision = _seat_to_play(now), now.event.revision

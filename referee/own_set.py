@@ -3,8 +3,12 @@
 import io
 import json
 import zipfile
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
+from typing import Any
 
+from referee.errors import NoRoom, StoreError
+from referee.photo_store import Usage
 from referee.store import Store
 from rules.pieces import Piece
 from vision.album import Album, Name
@@ -13,7 +17,6 @@ from vision.photos import PHOTO_SIDE
 from vision.reading import Reading, SeenPrint
 
 _EXAMPLE = "example"
-_MOST_EXAMPLES = 200
 _EXAMPLES_VERSION = 1
 
 
@@ -35,9 +38,8 @@ class OwnSet:
         self._keep(self.palette, album)
 
     def forget(self) -> None:
+        self.delete_examples()
         self._keep(Palette(), Album())
-        for number, _ in self._store.keepsakes(_EXAMPLE):
-            self._store.discard(_EXAMPLE, number)
 
     def _keep(self, palette: Palette, album: Album) -> None:
         if palette != self.palette:
@@ -47,7 +49,7 @@ class OwnSet:
         self.palette, self.album = palette, album
 
     def keep_example(self, jpeg: bytes, reading: Reading, truths: Mapping[int, Sequence[Piece]]) -> None:
-        """A photo that players corrected. It stays on this machine unless the host exports it."""
+        """A photo that players corrected, kept once with its latest labels. Only the host can export it."""
         scale = min(1.0, PHOTO_SIDE / max(reading.camera.size))
         stacks = [
             {
@@ -59,18 +61,42 @@ class OwnSet:
             for index, (stack, sighting) in enumerate(zip(reading.table.stacks, reading.sightings, strict=True))
         ]
         labels = {"version": _EXAMPLES_VERSION, "labels_by": "model-labelled, then corrected at the table"}
-        self._store.keep(_EXAMPLE, labels | {"stacks": stacks}, jpeg, most=_MOST_EXAMPLES)
+        photos, body = self._store.photos, labels | {"stacks": stacks}
+        with suppress(NoRoom, StoreError):  # The correction stands, and the pages say that there is no room.
+            if number := photos.find_keepsake(_EXAMPLE, jpeg):
+                photos.amend(_EXAMPLE, number, body)
+            else:
+                photos.keep(_EXAMPLE, body, jpeg, asked=False)
 
     @property
-    def examples(self) -> int:
-        return len(self._store.keepsakes(_EXAMPLE))
+    def examples(self) -> Usage:
+        return self._store.photos.keepsake_usage(_EXAMPLE)
 
-    def export_examples(self) -> bytes:
-        """A zip file of each photo, with its labels beside it."""
-        file = io.BytesIO()
-        with zipfile.ZipFile(file, "w") as archive:
-            for number, labels in self._store.keepsakes(_EXAMPLE):
-                if kept := self._store.keepsake(_EXAMPLE, number):
+    def delete_examples(self) -> None:
+        self._store.photos.discard(_EXAMPLE)
+
+    def export_examples(self) -> Iterator[bytes]:
+        """A zip file of each photo, with its labels beside it, a piece at a time."""
+        pipe = _Pipe()
+        with zipfile.ZipFile(pipe, "w") as archive:
+            for number, labels in self._store.photos.keepsakes(_EXAMPLE):
+                if kept := self._store.photos.keepsake(_EXAMPLE, number):
                     archive.writestr(f"{number:05}.jpg", kept[1])
                     archive.writestr(f"{number:05}.json", json.dumps(labels))
-        return file.getvalue()
+                    yield pipe.take()
+        yield pipe.take()
+
+
+class _Pipe(io.RawIOBase):
+    """It cannot seek, so zipfile never goes back to what has been taken."""
+
+    def __init__(self) -> None:
+        self._written: list[bytes] = []
+
+    def write(self, data: Any) -> int:
+        self._written.append(bytes(data))
+        return len(data)
+
+    def take(self) -> bytes:
+        taken, self._written = self._written, []
+        return b"".join(taken)

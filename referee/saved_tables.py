@@ -11,6 +11,7 @@ from scipy.optimize import linear_sum_assignment
 
 from referee.errors import NotFound
 from referee.lookout import Sight
+from referee.photo_store import Usage
 from referee.store import Store
 from referee.tracking.alignment import distances, points, register
 from rules import stored
@@ -102,15 +103,15 @@ class Progress(NamedTuple):
 
 
 def save(store: Store, table: SavedTable, jpeg: bytes) -> int:
-    return store.keep(_KIND, _plain(table), jpeg)
+    return store.photos.keep(_KIND, _plain(table), jpeg)
 
 
 def amend(store: Store, number: int, table: SavedTable) -> None:
-    store.amend(_KIND, number, _plain(table))
+    store.photos.amend(_KIND, number, _plain(table))
 
 
 def load(store: Store, number: int) -> tuple[SavedTable, bytes]:
-    if not (kept := store.keepsake(_KIND, number)):
+    if not (kept := store.photos.keepsake(_KIND, number)):
         raise NotFound(f"There is no saved table number {number}.")
     if kept[0]["version"] != _VERSION:
         raise Refused(f"This table is saved in format {kept[0]['version']}, by a newer Icewatch. Upgrade to open it.")
@@ -119,11 +120,15 @@ def load(store: Store, number: int) -> tuple[SavedTable, bytes]:
 
 def listing(store: Store) -> list[tuple[int, str, str]]:
     """The number, name and date of each, newest first."""
-    return [(number, body["table"]["name"], body["table"]["date"]) for number, body in store.keepsakes(_KIND)]
+    return [(number, body["table"]["name"], body["table"]["date"]) for number, body in store.photos.keepsakes(_KIND)]
+
+
+def usage(store: Store) -> Usage:
+    return store.photos.keepsake_usage(_KIND)
 
 
 def delete(store: Store, number: int) -> None:
-    if not store.discard(_KIND, number):
+    if not store.photos.discard(_KIND, number):
         raise NotFound(f"There is no saved table number {number}.")
 
 

@@ -2,14 +2,15 @@
 
 import threading
 import time
-from contextlib import suppress
 from typing import NamedTuple
 
+from referee.errors import StoreError
 from referee.match import Match
-from referee.store import StoreError
 from rules.actions import Source
 from rules.errors import Refused
 from rules.state import State
+
+_RETRY_S = 1.0
 
 
 class _Running(NamedTuple):
@@ -33,22 +34,28 @@ class Timers:
             seconds = minutes_of(now.state) * self._minute
             if not seconds or now.paused or now.state.outcome() or match.id in self._running:
                 raise Refused("There is no timer to start.")
-            timer = threading.Timer(seconds, self._ring, [match])
-            timer.daemon = True
-            self._running[match.id] = _Running(time.monotonic() + seconds, timer)
-            timer.start()
-            match.bell.ring()
+            self._set(match, seconds)
+
+    def _set(self, match: Match, seconds: float) -> None:
+        timer = threading.Timer(seconds, self._ring, [match])
+        timer.daemon = True
+        self._running[match.id] = _Running(time.monotonic() + seconds, timer)
+        timer.start()
+        match.bell.ring()
 
     def seconds_left(self, match: Match) -> float | None:
         running = self._running.get(match.id)
         return max(0.0, running.ends - time.monotonic()) if running else None
 
     def notice(self, match: Match) -> None:
-        """A pause or the end of the game stops it."""
-        if match.id in self._running and (match.now.paused or match.now.state.outcome()):
+        """A pause, the bin or the end of the game stops it."""
+        if match.id in self._running and (match.binned or not match.now.in_play):
             self._running.pop(match.id).timer.cancel()
 
     def _ring(self, match: Match) -> None:
-        with match.lock, suppress(StoreError):  # The match may have been deleted.
-            if self._running.pop(match.id, None):
-                match.time_up()
+        with match.lock:
+            try:
+                if self._running.pop(match.id, None):
+                    match.time_up()
+            except StoreError:
+                self._set(match, _RETRY_S)

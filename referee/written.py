@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from referee.club import Club
+from referee.limits import MOST_TEXT
 from referee.match import Match
 from referee.moment import Kind, pack
 from referee.store import Event, Seat
@@ -11,13 +12,9 @@ from rules.actions import Action
 from rules.errors import Refused
 from rules.state import State
 
-_MOST_BYTES = 5_000_000
-
 
 def import_record(club: Club, data: bytes, date: str = "") -> Match:
     """A record that names its game in a header, or one saved by a site that plays it."""
-    if len(data) > _MOST_BYTES:
-        raise Refused("This is neither a game saved by Icewatch nor a written record: it is too long.")
     text = records.decode(data)
     game = records.game_of(text, registry.games().values())
     replay = records.replay(game, text)
@@ -48,7 +45,7 @@ def export_record(match: Match) -> str:
     try:
         text = records.write_record(match.game, opening.setup, match.terms.get("seed", 0), actions, names)
         true_to_the_game = records.replay(match.game, text).state.identity() == match.now.state.identity()
-    except ValueError:
+    except Refused:
         true_to_the_game = False
     if not true_to_the_game:
         raise Refused(
@@ -62,4 +59,4 @@ def _told(state: State, actions: Sequence[Action]) -> str:
     for action in actions:
         sentences += [action.sentence(state)] * (not action.implied or action.seat == 0 or len(actions) == 1)
         state = state.play(action)
-    return " ".join(sentences)
+    return " ".join(sentences)[:MOST_TEXT]

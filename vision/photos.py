@@ -28,6 +28,7 @@ _FORMATS = ("JPEG", "PNG", "WEBP", "HEIF", "AVIF", "TIFF", "BMP")
 _BAND_ROWS = 256
 _ROTATIONS = {90: cv2.ROTATE_90_CLOCKWISE, 180: cv2.ROTATE_180, 270: cv2.ROTATE_90_COUNTERCLOCKWISE}
 _JPEG_END = b"\xff\xd9"
+_JFIF_HEADER = ("APP0", 14)
 
 pi_heif.register_heif_opener()
 
@@ -69,6 +70,16 @@ def to_jpeg(picture: Picture, longest: int | None = None, quality: int = 88) -> 
     encoded = io.BytesIO()
     image.save(encoded, "JPEG", quality=quality)
     return encoded.getvalue()
+
+
+def as_stored(data: bytes, name: str) -> bytes:
+    """Only pixels are ever stored. A JPEG that holds nothing else stays as it is, since encoding loses detail."""
+    picture = load_photo(data, name)
+    with warnings.catch_warnings(action="ignore"), Image.open(io.BytesIO(data), formats=_FORMATS) as image:
+        bare = [(marker, len(body)) for marker, body in getattr(image, "applist", ())] == [_JFIF_HEADER]
+    if bare and max(picture.shape) <= PHOTO_SIDE and data.find(_JPEG_END) == len(data) - len(_JPEG_END):
+        return data
+    return to_jpeg(picture, PHOTO_SIDE)
 
 
 def _decode(file: BinaryIO, name: str) -> Picture:

@@ -1,78 +1,81 @@
-"""Who is at the table: joining by code, and which guests are hosts."""
+"""Who is asking: a browser by its cookie, or a script by the host's code. No address gives any right."""
 
 import hashlib
 import secrets
 import threading
 import time
 from collections import deque
-from dataclasses import dataclass
+
+from werkzeug.sansio.request import Request
 
 from referee.errors import Forbidden
+from referee.guests import Guest, GuestList
 from referee.store import Store
 from rules.errors import Refused
-from web.network import is_own_address
 
+COOKIE = "icewatch"
 GUESSES_A_MINUTE = 5
-_LETTERS = "BCDFGHJKLMNPQRSTVWXZ"  # Without vowels a code spells no word.
+
+
+class NotJoined(Refused):
+    pass
 
 
 class TooManyGuesses(Refused):
     pass
 
 
-@dataclass(frozen=True)
-class Guest:
-    id: str
-    host: bool
-
-    def must_be_host(self, to: str) -> None:
-        if not self.host:
-            raise Forbidden(f"Only the host can {to}. Enter the host's code on the front page to become one.")
+def invitation(address: str, code: str) -> str:
+    return f"{address}/?code={code}"
 
 
 class Door:
     """A browser is known by a random token in its cookie. Only the token's hash is stored."""
 
-    def __init__(self, store: Store, trust_own_machine: bool = True) -> None:
-        self._store = store
-        self._trust_own_machine = trust_own_machine
+    def __init__(self, store: Store) -> None:
+        self.guests = GuestList(store)
         self._wrong_guesses: deque[tuple[float, str]] = deque()
         self._lock = threading.Lock()
-        self.code = self._kept_code("code", 5)
-        self.host_code = self._kept_code("host-code", 8)
 
-    def _kept_code(self, key: str, length: int) -> str:
-        if (code := self._store.note(key)) is None:
-            code = "".join(secrets.choice(_LETTERS) for _ in range(length))
-            self._store.set_note(key, code)
-        return code
+    @property
+    def code(self) -> str:
+        return self.guests.codes.table
+
+    @property
+    def host_code(self) -> str:
+        return self.guests.codes.host
 
     def invitation(self, address: str, host: bool = False) -> str:
-        return f"{address}/?code={self.host_code if host else self.code}"
+        return invitation(address, self.host_code if host else self.code)
 
-    def guest(self, token: str, address: str) -> Guest | None:
-        """Whoever is on the server's own machine could read its files anyway, so they are a host with no code."""
-        if self._trust_own_machine and is_own_address(address):
-            return Guest(_hashed(token), host=True)
-        known = self._store.note(f"guest:{_hashed(token)}")
-        return Guest(_hashed(token), known["host"]) if known else None
+    def guest(self, request: Request) -> Guest:
+        if request.authorization and request.authorization.type == "bearer":
+            # Everyone knows the table's code, so it could not tell one guest's secrets from another's.
+            if self._which_code(request.authorization.token or "", request) != "host":
+                raise NotJoined("A bearer token must be the host's code. With the table's code, use /api/join.")
+            return Guest(_hashed(""), host=True)
+        if guest := self.guests.get(_hashed(request.cookies.get(COOKIE, ""))):
+            return guest
+        raise NotJoined("Join with the table's code first. A script may send the host's code as a bearer token.")
 
-    def join(self, token: str, address: str, code: str) -> Guest:
-        guess = code.strip().upper().encode(errors="replace")
+    def join(self, token: str, code: str, request: Request) -> Guest:
+        if not (which := self._which_code(code, request)):
+            raise Forbidden("That is not this table's code.")
+        return self.guests.admit(_hashed(token), host=which == "host")
+
+    def _which_code(self, code: str, request: Request) -> str | None:
+        guess, address = code.strip().upper().encode(errors="replace"), request.remote_addr or ""
         with self._lock:
             now = time.monotonic()
             while self._wrong_guesses and self._wrong_guesses[0][0] < now - 60:
                 self._wrong_guesses.popleft()
             if sum(guesser == address for _, guesser in self._wrong_guesses) >= GUESSES_A_MINUTE:
                 raise TooManyGuesses("Too many wrong codes. Wait a minute and try again.")
-            host = secrets.compare_digest(guess, self.host_code.encode())
-            if not host and not secrets.compare_digest(guess, self.code.encode()):
-                self._wrong_guesses.append((now, address))
-                raise Forbidden("That is not this table's code.")
-        before = self.guest(token, address)
-        guest = Guest(_hashed(token), host or bool(before and before.host))
-        self._store.set_note(f"guest:{guest.id}", {"host": guest.host})
-        return guest
+            for which, right in self.guests.codes._asdict().items():
+                if secrets.compare_digest(guess, right.encode()):
+                    return which
+            self._wrong_guesses.append((now, address))
+            return None
 
 
 def _hashed(token: str) -> str:

@@ -6,8 +6,9 @@ from apiflask import Schema
 from apiflask.fields import File
 from marshmallow import EXCLUDE, ValidationError, fields, post_load, validate
 
-from referee.archive import NAME_LENGTH, Clock
+from referee.archive_file import Clock
 from referee.hints import Strength
+from referee.limits import check_name
 from rules.game import Game
 from rules.options import Setup
 from rules.pieces import Colour, Piece, Size
@@ -16,13 +17,8 @@ from rules.table import DIE_FACES, Stack
 _TALLEST = 90
 
 
-def _one_line(text: str) -> None:
-    if len(text) > NAME_LENGTH or any(ord(letter) < 32 or 0xD800 <= ord(letter) < 0xE000 for letter in text):
-        raise ValidationError(f"Write one line of at most {NAME_LENGTH} characters.")
-
-
 def _name(**more: Any) -> fields.String:
-    return fields.String(validate=_one_line, **more)
+    return fields.String(validate=check_name, **more)
 
 
 def _number(**more: Any) -> fields.Integer:
@@ -31,6 +27,14 @@ def _number(**more: Any) -> fields.Integer:
 
 class Code(Schema):
     code = fields.String(required=True)
+
+
+class Standing(Schema):
+    host = fields.Boolean(required=True)
+
+
+class Before(Schema):
+    before = fields.Date(required=True)
 
 
 class Viewer(Schema):

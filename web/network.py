@@ -22,13 +22,6 @@ def lan_addresses() -> list[str]:
     return [str(address) for _, address in found if not address.is_loopback]
 
 
-def is_own_address(address: str) -> bool:
-    try:
-        return ip_address(address).is_loopback or address in lan_addresses()
-    except ValueError:
-        return False
-
-
 def is_local_name(host: str, also: str = "") -> bool:
     """Whether a Host header is one that no web site could own, and so could not have pointed at this machine."""
     try:

@@ -2,6 +2,7 @@
 
 import logging
 import socket
+import sys
 import threading
 from collections.abc import Sequence
 from ipaddress import ip_address
@@ -12,24 +13,23 @@ from waitress.server import create_server
 
 from referee.cameras import Frames
 from referee.club import Club
-from referee.opponent import Opponent
 from referee.store import Store
-from web.app import MOST_UPLOAD_BYTES, create_app
+from web.app import create_app
 from web.door import Door
+from web.intake import Intake
 from web.network import lan_addresses
 from web.services import WORKERS, Services
 
 _MOST_CONNECTIONS = 900
+_MOST_HEADER_BYTES = 64_000
 
 
 class Server:
     """It listens once it is made, and answers inside a `with` block. Port 0 takes any that is free."""
 
-    def __init__(
-        self, store: Store, host: str, port: int, cameras: Sequence[Frames] = (), trust_own_machine: bool = True
-    ) -> None:
+    def __init__(self, store: Store, host: str, port: int, cameras: Sequence[Frames] = ()) -> None:
         self.club = Club(store)
-        self.door = Door(store, trust_own_machine)
+        self.door = Door(store)
         listener = _listen(host, port)
         bound, self.port = listener.getsockname()[:2]
         shown = next(iter(lan_addresses()), "localhost") if ip_address(bound).is_unspecified else host
@@ -37,8 +37,6 @@ class Server:
         self._services = Services(self.club, self.door, cameras, host, self.address)
         self.cameras = self._services.cameras
         self.stopping = self._services.closing
-        opponent = Opponent(self._services.hinter, self.stopping)
-        self.club.listeners.append(opponent.notice)
         logging.getLogger("waitress.queue").setLevel(logging.ERROR)
         self._sockets: dict[int, wasyncore.dispatcher] = {}
         self._waitress = create_server(
@@ -47,19 +45,23 @@ class Server:
             sockets=[listener],
             threads=WORKERS,
             connection_limit=_MOST_CONNECTIONS,
-            # A little more than the app takes, so that most refusals are in the app's words.
-            max_request_body_size=2 * MOST_UPLOAD_BYTES,
+            max_request_header_size=_MOST_HEADER_BYTES,
+            # The intake limits bodies, and a download waits for its phone, so neither uses the temporary folder.
+            max_request_body_size=sys.maxsize,
+            outbuf_overflow=sys.maxsize,
+            outbuf_high_watermark=2**20,
             # Lets a waiting request see that its phone has gone.
             channel_request_lookahead=1,
             asyncore_use_poll=True,
         )
+        self._waitress.channel_class = Intake(self._services)
         self._threads = [
             threading.Thread(target=self._waitress.run, daemon=True),
             *(
                 threading.Thread(target=self.cameras.run, args=(n, self.stopping), daemon=True)
                 for n in range(len(cameras))
             ),
-            threading.Thread(target=opponent.run, daemon=True),
+            threading.Thread(target=self._services.opponent.run, daemon=True),
         ]
 
     def __enter__(self) -> Self:

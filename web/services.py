@@ -1,8 +1,7 @@
 """What every request may use."""
 
 import threading
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from flask import current_app, g, request
@@ -11,26 +10,23 @@ from referee.bell import Bell
 from referee.cameras import Cameras, Frames
 from referee.clocks import Clocks
 from referee.club import Club
+from referee.guests import Guest
 from referee.hints import Hinter
 from referee.lookout import Lookout, Sight
+from referee.opponent import Opponent
 from referee.recent import Recent
 from referee.scorecards import Scorecard
 from referee.throwdown import Organiser
 from referee.timers import Timers
-from rules.errors import Refused
-from vision.photos import Picture, load_photo
-from web.door import Door, Guest
+from web.door import Door
 
 WORKERS = 112
-"""Enough that waiting phones, queued uploads and hints, all capped below, always leave some free."""
+"""Enough that waiting phones, uploads, downloads and hints, all capped below, always leave some free."""
 MOST_WAITING = 80
 MOST_UPLOADS = 8
+MOST_DOWNLOADS = 4
 MOST_HINTS = 8
 LONGEST_WAIT_S = 20
-
-
-class Busy(Refused):
-    pass
 
 
 @dataclass
@@ -48,6 +44,8 @@ class Services:
     looks: Recent[Sight] = field(default_factory=Recent)
     waiting: threading.Semaphore = field(default_factory=lambda: threading.Semaphore(MOST_WAITING))
     uploads: threading.Semaphore = field(default_factory=lambda: threading.Semaphore(MOST_UPLOADS))
+    importing: threading.Semaphore = field(default_factory=threading.Semaphore)
+    downloads: threading.Semaphore = field(default_factory=lambda: threading.Semaphore(MOST_DOWNLOADS))
     thinking: threading.Semaphore = field(default_factory=lambda: threading.Semaphore(MOST_HINTS))
     decoding: threading.Lock = field(default_factory=threading.Lock)
     closing: threading.Event = field(default_factory=threading.Event)
@@ -57,7 +55,8 @@ class Services:
         self.cameras = Cameras(self.club, self.lookout, self.frames)
         self.clocks = Clocks(self.club.store)
         self.organiser = Organiser(self.club)
-        self.club.listeners += [self.timers.notice, self.clocks.notice]
+        self.opponent = Opponent(self.hinter, self.closing)
+        self.club.listeners += [self.timers.notice, self.clocks.notice, self.opponent.notice]
 
 
 def services() -> Services:
@@ -76,24 +75,7 @@ def wait_for_change(bell: Bell, tag: str) -> None:
         gone = request.environ.get("waitress.client_disconnected", bool)
         for _ in range(LONGEST_WAIT_S):
             if bell.wait(tag, 1) or gone() or services().closing.is_set():
-                return
+                break
     finally:
         services().waiting.release()
-
-
-@contextmanager
-def upload(name: str) -> Iterator[bytes]:
-    """One upload is worked on at a time, since a large photo takes hundreds of megabytes."""
-    if not services().uploads.acquire(blocking=False):
-        raise Busy("Earlier photos are still being read. Send this one again in a moment.")
-    try:
-        with services().decoding:
-            yield request.files[name].read()
-    finally:
-        services().uploads.release()
-
-
-@contextmanager
-def uploaded_photo() -> Iterator[Picture]:
-    with upload("photo") as data:
-        yield load_photo(data)
+    g.guest = services().door.guest(request)  # They may have been removed meanwhile.

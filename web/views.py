@@ -9,6 +9,7 @@ from referee.hints import why_no_hints
 from referee.lookout import Sight
 from referee.match import Match
 from referee.moment import COMPUTER, Kind, Moment, unpack
+from referee.secret_tables import why_hidden
 from referee.store import Event, Seat
 from referee.timers import minutes_of
 from rules.actions import CHANCE, Action
@@ -72,6 +73,7 @@ def match_view(match: Match, guest: str, asked: int | None = None) -> Json:
         "table": table_view(now, state, viewer),
         "changed": _changed(before.state, state, viewer) if before else [],
         "alert": _alert(now, viewer),
+        "notices": _notices(match),
         "recent": [event_view(match.id, now, event) for event in recent],
         "photo": None if now.keeps_secrets else _photo(match, lookout.sight(match), recent),
         "camera": {
@@ -79,8 +81,19 @@ def match_view(match: Match, guest: str, asked: int | None = None) -> Json:
             "watching": post is not None,
             "obscured": post is not None and match.obscured and not (now.paused or outcome),
             "problem": services().cameras.feed(post.camera).problem if post else "",
+            "may_put_away": now.paused and services().cameras.before_a_camera(match),
         },
     }
+
+
+def _notices(match: Match) -> list[str]:
+    post = services().cameras.post(match)
+    secrets = [other for other in services().cameras.secrets_in_view(post.camera) if other is not match] if post else []
+    notices = [
+        services().opponent.problem(match) or services().club.store.photos.notice(),
+        *(f"No photos of this game are kept for now. {why_hidden(other)}" for other in secrets[:1]),
+    ]
+    return list(filter(None, notices))
 
 
 def _seat(now: Moment, number: int, guest: str) -> Json:
@@ -133,6 +146,7 @@ def event_view(match: int, now: Moment, event: Event) -> Json:
         "under_way": event.kind == Kind.START and event.detail.get("opening") is False,
         "unchecked": event.detail.get("unchecked", False),
         "photo": f"/api/matches/{match}/photos/{event.photo}" if event.photo and not now.keeps_secrets else None,
+        "photo_not_kept": event.detail.get("photo_not_kept", False),
     }
 
 

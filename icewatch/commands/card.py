@@ -18,32 +18,29 @@ def command(
     as_json: AsJson = False,
 ) -> None:
     """Print the QR codes to keep beside a Pi that has no screen."""
-    from contextlib import closing
-
     from segno.helpers import make_wifi_data
 
     from icewatch.settings import load_settings
-    from referee.store import Store
-    from web.door import Door
+    from referee.guests import codes_in
+    from web.door import invitation
     from web.network import lan_addresses
 
     chosen = load_settings(settings, data=data)
-    with closing(Store(chosen.data)) as store:
-        door = Door(store)
+    kept = codes_in(chosen.data)
     host = f"{chosen.name}.local" if chosen.name else next(iter(lan_addresses()), "localhost")
     address = f"http://{host}:{chosen.port}"
     codes = {
         "wifi": wifi and make_wifi_data(wifi, wifi_password, "WPA" if wifi_password else None),
-        "join": door.invitation(address),
-        "host": door.invitation(address, host=True),
+        "join": invitation(address, kept.table),
+        "host": invitation(address, kept.host),
     }
     if as_json:
         emit(codes)
         return
     captions = {
         "wifi": f"Join the Wi-Fi {wifi}" + (f", with the password {wifi_password}" if wifi_password else ""),
-        "join": f"Join the table at {address}, with the code {door.code}",
-        "host": f"Become host with the code {door.host_code}. Hosts can delete games, so keep this one to yourself",
+        "join": f"Join the table at {address}, with the code {kept.table}",
+        "host": f"Become host with the code {kept.host}. Hosts can delete games, so keep this one to yourself",
     }
     for purpose, content in codes.items():
         if content:

@@ -4,12 +4,13 @@ from contextlib import closing
 import pytest
 
 from referee.backup import back_up, check_store, restore
-from referee.store import Event, Seat, Store, StoreError
+from referee.errors import StoreError
+from referee.store import Event, Seat, Store
 
 
 def add_game(store, player):
     match = store.create("ice-towers", "2026-01-01", [Seat(player)], [Event(1, "start", "Go.", "{}")])
-    return store.add_photo(player.encode() * 5000, match)
+    return store.photos.add(player.encode() * 5000, match)
 
 
 def players(folder):
@@ -31,7 +32,7 @@ def test_a_restore_brings_back_games_and_photos_and_can_itself_be_undone(data, t
     games, kept = restore(tmp_path / "backup", data)
     assert (games, players(data)) == (1, ["Zoë"])
     with closing(Store(data)) as store:
-        assert store.photo(1, 1) == "Zoë".encode() * 5000
+        assert store.photos.get(1, 1) == "Zoë".encode() * 5000
     assert restore(kept, data) == (2, data / "before-restore-2.sqlite")
     assert players(data) == ["Second", "Zoë"]
 
@@ -70,7 +71,7 @@ def test_nothing_is_restored_under_a_running_server(data, tmp_path):
     ],
 )
 def test_a_bad_backup_is_refused_and_changes_nothing(data, tmp_path, spoil, fault):
-    backup = tmp_path / "backup"
+    backup, files = tmp_path / "backup", set(data.iterdir())
     if callable(spoil):
         backup.write_bytes(spoil(backup.read_bytes()))
     else:
@@ -78,7 +79,7 @@ def test_a_bad_backup_is_refused_and_changes_nothing(data, tmp_path, spoil, faul
             db.executescript(spoil)
     with pytest.raises(StoreError, match=f"backup .*{fault}"):
         restore(backup, data)
-    assert (players(data), [path.name for path in data.iterdir()]) == (["Second", "Zoë"], ["icewatch.sqlite"])
+    assert (players(data), set(data.iterdir())) == (["Second", "Zoë"], files)
 
 
 def test_a_backup_replaces_no_file_and_needs_something_to_copy(data, tmp_path):

@@ -11,8 +11,9 @@ from referee import academy
 from referee.clocks import Clocks
 from referee.club import Club
 from referee.cupboard import Cupboard
+from referee.errors import StoreError
 from referee.lookout import Lookout
-from referee.store import Seat, Store, StoreError
+from referee.store import Seat, Store
 from referee.written import export_record, import_record
 from rules import registry
 from rules.errors import Refused
@@ -123,8 +124,8 @@ def test_a_set_up_teaches_colours_and_a_corrected_photo_can_be_exported(club):
 
     sight = lookout.sight(match)
     lookout.own_set.keep_example(sight.jpeg, sight.reading, {0: [Piece.parse("p1")]})
-    with zipfile.ZipFile(io.BytesIO(lookout.own_set.export_examples())) as archive:
+    with zipfile.ZipFile(io.BytesIO(b"".join(lookout.own_set.export_examples()))) as archive:
         assert archive.read("00001.jpg") == sight.jpeg
         assert json.loads(archive.read("00001.json"))["stacks"][0]["agreed"] == ["p1"]
     lookout.own_set.forget()
-    assert (Lookout(club.store).own_set.palette.examples, lookout.own_set.examples) == ((), 0)
+    assert (Lookout(club.store).own_set.palette.examples, lookout.own_set.examples.photos) == ((), 0)

@@ -6,8 +6,8 @@ from dataclasses import replace
 import pytest
 
 from referee.club import Club
-from referee.errors import Forbidden, OutOfDate
-from referee.store import Seat, Store, StoreError
+from referee.errors import Forbidden, OutOfDate, StoreError
+from referee.store import Seat, Store
 from rules import registry
 from rules.actions import IllegalAction
 from rules.errors import Refused
@@ -113,7 +113,7 @@ def test_a_taken_seat_acts_only_for_itself(club):
 def test_phones_hear_only_of_what_is_on_disk(club):
     match = watched(club)
     tag, reply = match.bell.tag, MOVED.play(MOVED.parse_action("2 move c7 d6"))
-    with closing(sqlite3.connect(club.store.path)) as other:
+    with closing(sqlite3.connect(club.store.database.path)) as other:
         other.execute("CREATE TRIGGER full BEFORE INSERT ON events BEGIN SELECT RAISE(FAIL, 'disk is full'); END")
         with pytest.raises(StoreError, match="disk is full"):
             match.see(reply.layout().tidy(), b"jpeg")

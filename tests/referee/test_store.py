@@ -6,7 +6,8 @@ import pytest
 
 from referee.archive import export_match, import_match
 from referee.club import Club
-from referee.store import Event, Seat, Store, StoreError
+from referee.errors import StoreError
+from referee.store import Event, Seat, Store
 
 FIXTURES = Path(__file__).parent / "stored"
 START = Event(0, "start", "", "{}")
@@ -17,13 +18,6 @@ def test_the_match_played_last_is_listed_first(tmp_path):
         first, second, third = (store.create("game", date, [], [START]) for date in ("2030", "1970", "2001"))
         store.append(second, Event(1, "turn", "", "{}"))
         assert [entry.id for entry in store.entries(10)] == [second, third, first]
-
-
-def test_old_photos_make_room_but_kept_ones_stay(tmp_path):
-    with closing(Store(tmp_path, photo_budget=30)) as store:
-        match = store.create("game", "", [], [START])
-        photos = [store.add_photo(bytes(10), match, kept=not number) for number in range(5)]
-        assert [bool(store.photo(match, photo)) for photo in photos] == [True, False, False, True, True]
 
 
 def test_a_newer_format_is_refused_by_name(tmp_path):
@@ -55,7 +49,7 @@ def test_a_saved_game_of_format_1_opens_and_survives_another_trip(tmp_path):
         club = Club(store)
         match = import_match(club, (FIXTURES / "match-1.icewatch.json").read_bytes())
         match.play("guest", 1, "2 move c7 d6")
-        copy = import_match(club, export_match(store, match))
+        copy = import_match(club, b"".join(export_match(store, match)))
         assert copy.now.state == match.now.state
         copy.undo("guest", 2)
         copy.undo("guest", 3)

@@ -20,7 +20,7 @@ def store(tmp_path):
 @pytest.fixture
 def services(store):
     club = Club(store)
-    services = Services(club, Door(store, trust_own_machine=False), address="http://localhost")
+    services = Services(club, Door(store), address="http://localhost")
     yield services
     services.hinter.close()
 
@@ -42,8 +42,7 @@ def join(app, services):
 
 @pytest.fixture
 def server(store):
-    """Its guests join by code, as phones do."""
-    with Server(store, "127.0.0.1", 0, trust_own_machine=False) as server:
+    with Server(store, "127.0.0.1", 0) as server:
         yield server
 
 

@@ -69,23 +69,6 @@ def test_another_phone_cannot_tell_what_was_chosen_in_secret(join, services):
     assert one == other
 
 
-def test_nothing_is_open_to_a_stranger_but_the_door(app):
-    stranger = app.test_client()
-    paths = stranger.get("/api/openapi.json").json["paths"]
-    for path, methods in paths.items():
-        filled = "/".join("1" if part.startswith("{") else part for part in path.split("/"))
-        for method in methods:
-            assert stranger.open(filled, method=method).status_code == (400 if path == "/api/join" else 401), path
-    assert len(paths) > 25
-
-
-def test_a_script_on_the_same_machine_needs_no_code_and_no_cookie(app, services, store):
-    services.door = type(services.door)(store)
-    script = app.test_client(use_cookies=False)
-    assert script.delete(start(script)).status_code == 204
-    assert script.get("/api/matches", environ_base={"REMOTE_ADDR": "192.0.2.7"}).status_code == 401
-
-
 def test_guesses_at_the_code_are_limited(app, services):
     guesser = app.test_client()
     codes = ["wrong"] * 5 + [services.door.code]
@@ -138,12 +121,9 @@ def test_nonsense_gets_one_line_and_never_a_crash(app, join):
                 assert answer.status_code < 400 or "\n" not in answer.json["message"]
 
 
-def test_a_bad_photo_or_one_too_large_is_refused_in_words(app, join):
+def test_a_bad_photo_is_refused_in_words(join):
     phone = join()
     assert "not a JPEG" in upload(phone, f"{start(phone)}/photo", b"junk").json["message"]
-    app.config["MAX_CONTENT_LENGTH"] = 1000
-    answer = upload(phone, "/api/scores", bytes(2000))
-    assert (answer.status_code, "100 MB" in answer.json["message"]) == (413, True)
 
 
 def test_a_stored_photo_loses_its_location_and_travels_with_the_game(join):
@@ -162,7 +142,7 @@ def test_a_stored_photo_loses_its_location_and_travels_with_the_game(join):
 @pytest.mark.parametrize(
     ("damage", "cause"),
     [
-        (lambda file: file.update(version=2), "version 2"),
+        (lambda file: file.update(version=3), "version 3"),
         (lambda file: file.update(format="other"), "not a game saved by Icewatch"),
         (lambda file: file.update(events=[]), "events"),
         (lambda file: file.update(names=["one"]), "2 players"),

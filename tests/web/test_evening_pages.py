@@ -173,7 +173,7 @@ def test_two_games_share_one_camera_in_marked_areas(tmp_path, phone):
     stage = Stage.around(tables, 3, size=(960, 900), elevation=60)
     before, after = (stage.photograph(table).picture for table in tables)
     camera = Mounted(np.hstack([before, before]))
-    with closing(Store(tmp_path)) as store, Server(store, "127.0.0.1", 0, [camera], False) as server:
+    with closing(Store(tmp_path)) as store, Server(store, "127.0.0.1", 0, [camera]) as server:
         pages = [phone(server, started(server, game)) for _ in range(2)]
         for page, left in zip(pages, (0.0, 0.5), strict=True):
             press(page, "More", "Turn the camera")

@@ -14,6 +14,7 @@ from icewatch.settings import load_settings
 from referee.archive import import_match
 from referee.written import import_record
 from rules import records, registry
+from rules.errors import Refused
 from vision.photos import load_photo
 
 QUICK = settings(derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck))
@@ -130,6 +131,5 @@ def test_photos(photographs, place, junk, length):
 def refused_in_words(work, *arguments):
     try:
         return work(*arguments)
-    except ValueError as refusal:
-        assert type(refusal).__module__ != "builtins", repr(refusal)
+    except Refused as refusal:
         assert str(refusal)

@@ -83,7 +83,7 @@ def test_ice_towers_is_scored_from_the_front_page_and_corrected(server, phone):
 
 
 def test_a_paused_game_is_resumed_after_a_restart_without_reloading(tmp_path, phone, photographs):
-    with closing(Store(tmp_path)) as store, Server(store, "127.0.0.1", 0, trust_own_machine=False) as server:
+    with closing(Store(tmp_path)) as store, Server(store, "127.0.0.1", 0) as server:
         page = phone(server, started(server, "martian-chess"))
         move(page, "c3", "d4")
         shows(page, "North to play")
@@ -91,7 +91,7 @@ def test_a_paused_game_is_resumed_after_a_restart_without_reloading(tmp_path, ph
         send(page, "Pause with a photo", photographs["moved"])
         shows(page, "Paused")
     expect(page.get_by_text("Reconnecting")).to_be_visible()
-    with closing(Store(tmp_path)) as store, Server(store, "127.0.0.1", server.port, trust_own_machine=False):
+    with closing(Store(tmp_path)) as store, Server(store, "127.0.0.1", server.port):
         expect(page.get_by_text("Reconnecting")).to_be_hidden()
         expect(page.get_by_alt_text("The latest photo")).to_be_visible()
         press(page, "Resume")
@@ -165,7 +165,7 @@ def test_the_demo_is_followed_through_its_foul_to_its_last_turn(phone, monkeypat
 
 def test_a_noisy_video_from_the_side_is_refereed_to_its_foul(phone, shared, tmp_path):
     with served(tmp_path / "data", filmed(shared / "renders/side-homeworlds-a", tmp_path / "game.mp4")) as server:
-        page = phone(None, link=f"http://127.0.0.1:{server.port}/#/games/homeworlds")
+        page = phone(None, link=f"http://127.0.0.1:{server.port}/?code={server.code}#/games/homeworlds")
         press(page, "Start")
         expect(page.locator(".alert.foul")).to_contain_text("smallest yellow piece", timeout=300_000)
         expect(page.locator(".heading")).to_contain_text("Player 1 captures a red Small")

@@ -8,8 +8,8 @@ from web.server import Server
 from web.services import MOST_WAITING, WORKERS
 
 
-def call(port, path, body=None):
-    return Phone(port, patience=120).ask(path, body)
+def call(server, path, body=None):
+    return Phone(server.port, server.door.host_code, patience=120).ask(path, body)
 
 
 def test_more_waiting_phones_than_workers_starve_nothing_and_all_hear(store, monkeypatch):
@@ -17,11 +17,9 @@ def test_more_waiting_phones_than_workers_starve_nothing_and_all_hear(store, mon
     phones = WORKERS + 8
     with Server(store, "127.0.0.1", 0) as server, ThreadPoolExecutor(phones) as pool:
         match = server.club.start(registry.find("martian-chess").start())
-        waits = as_completed(
-            [pool.submit(call, server.port, f"/matches/1?after={match.bell.tag}") for _ in range(phones)]
-        )
+        waits = as_completed([pool.submit(call, server, f"/matches/1?after={match.bell.tag}") for _ in range(phones)])
         assert [next(waits).result()["revision"] for _ in range(phones - MOST_WAITING)] == [0] * (phones - MOST_WAITING)
-        assert call(server.port, "/matches/1/actions", {"revision": 0, "action": "1 move c3 d4"})["revision"] == 1
+        assert call(server, "/matches/1/actions", {"revision": 0, "action": "1 move c3 d4"})["revision"] == 1
         assert [wait.result()["revision"] for wait in waits] == [1] * MOST_WAITING
 
 
@@ -33,7 +31,7 @@ def test_photos_read_by_one_worker_after_another_do_not_pile_up_in_memory(tmp_pa
     photo, sizes = towers_photo(), []
     with served(tmp_path) as server:
         for _ in range(9):
-            assert "scores" in Phone(server.port).ask("/scores", photo)
+            assert "scores" in server.host().ask("/scores", photo)
             sizes.append(server.megabytes())
     assert sizes[-1] - sizes[0] < 150
 

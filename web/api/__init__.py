@@ -1,5 +1,8 @@
 """The JSON API. Everything that the pages do goes through it."""
 
-from web.api import cameras, club, games, hints, library, looks, matches, scores, table, throwdown
+from web.api import cameras, club, games, guests, hints, library, looks, matches, scores, storage, table, throwdown
 
-BLUEPRINTS = [part.routes for part in (table, cameras, games, library, matches, hints, scores, looks, club, throwdown)]
+BLUEPRINTS = [
+    part.routes
+    for part in (table, guests, cameras, games, library, storage, matches, hints, scores, looks, club, throwdown)
+]

@@ -4,13 +4,11 @@ from apiflask import APIBlueprint
 from flask import Response
 
 from referee.cameras import Post
-from referee.errors import NotFound
-from vision.footage import VideoFrame
 from vision.photos import PHOTO_SIDE, to_jpeg
 from web import inputs
 from web.drawing import Json
-from web.services import services
-from web.views import check_pictures_allowed, sight_view
+from web.services import guest, services
+from web.views import sight_view
 
 routes = APIBlueprint("cameras", __name__)
 
@@ -18,14 +16,16 @@ routes = APIBlueprint("cameras", __name__)
 @routes.put("/camera")
 @routes.input(inputs.Watching)
 def watch(json_data: Json) -> tuple[str, int]:
-    """Turn a camera, or a part of its view, to a match. With no match, it stops watching all that it was."""
+    """Turn a camera, or a part of its view, to a match. With no match, it stops watching all that it was.
+
+    Only a host or a game's own players may take it from a game in play.
+    """
     cameras, camera = services().cameras, json_data["camera"]
     if json_data["match"] is None:
-        for match in cameras.watched(camera):
-            cameras.watch(match, None)
+        cameras.stop(camera, guest())
     else:
         post = Post(camera, *json_data["area"]) if json_data["watching"] else None
-        cameras.watch(services().club.match(json_data["match"]), post)
+        cameras.watch(services().club.match(json_data["match"]), post, guest())
     return "", 204
 
 
@@ -33,14 +33,17 @@ def watch(json_data: Json) -> tuple[str, int]:
 @routes.input(inputs.WhichCamera, location="query")
 def picture(query_data: Json) -> Response:
     """A camera's newest frame, as a JPEG."""
-    return Response(to_jpeg(newest_frame(query_data["camera"]).picture, PHOTO_SIDE, quality=70), mimetype="image/jpeg")
+    return Response(
+        to_jpeg(services().cameras.newest_frame(query_data["camera"]).picture, PHOTO_SIDE, quality=70),
+        mimetype="image/jpeg",
+    )
 
 
 @routes.get("/camera/reading")
 @routes.input(inputs.WhichCamera, location="query")
 def reading(query_data: Json) -> Json:
     """What can be read in the newest frame, and advice on aiming."""
-    frame = newest_frame(query_data["camera"])
+    frame = services().cameras.newest_frame(query_data["camera"])
     sight = services().lookout.look(frame.picture, upright=frame.upright)
     seen = sight.reading
     services().looks.keep(sight)
@@ -49,12 +52,3 @@ def reading(query_data: Json) -> Json:
         "elevation": round(seen.camera.elevation) if seen.sightings else None,
         "advice": [doubt.text for doubt in seen.doubts if doubt.stack is None],
     }
-
-
-def newest_frame(camera: int) -> VideoFrame:
-    feed = services().cameras.feed(camera)
-    for match in services().cameras.watched(camera):
-        check_pictures_allowed(match)
-    if feed.frame is None:
-        raise NotFound(feed.problem or "The camera has sent no picture.")
-    return feed.frame

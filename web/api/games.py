@@ -9,6 +9,7 @@ from referee.cupboard import Cupboard
 from referee.hints import why_no_hints, why_no_play
 from referee.moment import Kind, unpack
 from rules import registry
+from rules.errors import Refused
 from rules.game import Game
 from rules.options import Option, Setup
 from web import inputs
@@ -64,7 +65,7 @@ def _on_the_table(date: str) -> list[Setup]:
     entries = (entry for entry in services().club.store.entries(_MOST_AT_ONCE) if entry.date == date)
     states = []
     for entry in (entry for entry in entries if entry.last.kind != Kind.PAUSE):
-        with suppress(ValueError):  # Its game may no longer be installed.
+        with suppress(Refused):  # Its game may no longer be installed.
             states.append(unpack(entry.last.state))
     return [state.setup for state in states if not state.outcome()]
 

@@ -12,7 +12,9 @@ from rules.jottings import known_from
 from web import inputs
 from web.api.library import MATCH
 from web.drawing import Json
-from web.services import Busy, guest, services
+from web.refusals import Busy
+from web.services import guest, services
+from web.transfers import one_of
 from web.views import acting_seats, viewer_of, voice
 
 routes = APIBlueprint("hints", __name__)
@@ -57,11 +59,8 @@ def review(number: int) -> list[str]:
 
 
 def _awaited(ask: Callable[[], Future[Answer]]) -> Answer:
-    if not services().thinking.acquire(blocking=False):
-        raise Busy("Icewatch is thinking about other games. Ask again in a moment.")
     try:
-        return ask().result(_PATIENCE_S)
+        with one_of(services().thinking, "Icewatch is thinking about other games. Ask again in a moment."):
+            return ask().result(_PATIENCE_S)
     except (TimeoutError, BrokenExecutor):
         raise Busy("Icewatch could not finish thinking. Ask again.") from None
-    finally:
-        services().thinking.release()

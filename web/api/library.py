@@ -1,6 +1,5 @@
 """Starting, listing, reviewing, exporting and deleting matches."""
 
-import mimetypes
 import secrets
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -15,11 +14,13 @@ from referee.match import Match
 from referee.moment import COMPUTER, Kind, unpack
 from referee.store import Entry, Seat
 from referee.written import export_record, import_record
-from rules import registry
+from rules import records, registry
 from rules.errors import Refused
+from vision.photos import as_stored
 from web import inputs
 from web.drawing import Json
-from web.services import guest, services, upload
+from web.services import guest, services
+from web.transfers import download, one_of, uploaded_file
 from web.views import check_pictures_allowed, event_view, match_view, named, status, table_view, viewer_of
 
 routes = APIBlueprint("library", __name__)
@@ -46,7 +47,7 @@ def start(json_data: Json) -> tuple[Json, int]:
     seed = secrets.randbits(32)
     match = services().club.start(game.start(setup, seed), seats, json_data["date"], seed=seed, **terms)
     if cameras.movable and json_data.get("camera", True):
-        cameras.watch(match, cameras.vacancy())
+        cameras.offer_to(match, guest())
     return match_view(match, guest().id), 201
 
 
@@ -62,7 +63,7 @@ def _listed(entry: Entry) -> Json:
     listed = {"id": entry.id, "date": entry.date, "names": [seat.name for seat in entry.seats if seat.name]}
     try:
         state = unpack(entry.last.state)
-    except ValueError as problem:
+    except Refused as problem:
         return listed | {"game": entry.game, "status": str(problem), "over": True, "your_turn": False}
     paused = entry.last.kind == Kind.PAUSE
     return listed | {
@@ -75,7 +76,7 @@ def _listed(entry: Entry) -> Json:
 
 @routes.delete(MATCH)
 def delete(number: int) -> tuple[str, int]:
-    """Delete a match and its photos. Only a host may."""
+    """Put a match in the bin, with its photos. Only a host may."""
     guest().must_be_host("delete a game")
     services().club.delete(number)
     return "", 204
@@ -108,24 +109,30 @@ def event(number: int, revision: int) -> Json:
 def photo(number: int, photo: int) -> Response:
     """A stored photo."""
     check_pictures_allowed(services().club.match(number))
-    jpeg = services().club.store.photo(number, photo)
+    jpeg = services().club.store.photos.get(number, photo)
     if jpeg is None:
-        raise NotFound("That photo is no longer kept.")
+        raise NotFound("This game has no such photo.")
     return Response(jpeg, mimetype="image/jpeg")
 
 
 @routes.get(f"{MATCH}/export")
 def export(number: int) -> Response:
-    """The match as one file. While it holds secrets, only a phone that holds every seat may have it."""
+    """The whole match as one file. While it holds secrets, it needs a phone with every seat, and no photos."""
+    store = services().club.store
     with _for_export(number) as match:
-        return _download(export_match(services().club.store, match), f"{match.game.id}-{number}.icewatch.json")
+        if match.now.keeps_secrets and number in store.photos.usage():
+            raise Forbidden("This game has secrets and photos, so it can be exported only once it is over.")
+        clocks = services().clocks.seconds_left(match)
+        return download(
+            export_match(store, match, clocks[0] if clocks else None), f"{match.game.id}-{number}.icewatch.json"
+        )
 
 
 @routes.get(f"{MATCH}/record")
 def record(number: int) -> Response:
     """The turns as a written record: for Homeworlds, in the notation of SuperDuperGames."""
     with _for_export(number) as match:
-        return _download(export_record(match).encode(), f"{match.game.id}-{number}.txt")
+        return download([export_record(match).encode()], f"{match.game.id}-{number}.txt")
 
 
 @contextmanager
@@ -137,17 +144,19 @@ def _for_export(number: int) -> Iterator[Match]:
         yield match
 
 
-def _download(file: bytes, name: str) -> Response:
-    headers = {"Content-Disposition": f'attachment; filename="{name}"'}
-    return Response(file, mimetype=mimetypes.guess_type(name)[0], headers=headers)
-
-
 @routes.post("/imports")
 @routes.input(inputs.SavedGame, location="form_and_files")
 def restore(form_and_files_data: Json) -> tuple[Json, int]:
     """Make a new match from an exported file, or from a written record."""
-    with upload("file") as data:
-        club = services().club
-        exported = data[:64].lstrip(b"\xef\xbb\xbf\xff\xfe\0 \t\r\n")[:1] in (b"{", b"[")
-        match = import_match(club, data) if exported else import_record(club, data, form_and_files_data["date"])
+    with one_of(services().importing, "Another game is being imported. Send this one again in a moment."):
+        club, data = services().club, uploaded_file()
+        if bytes(data[:64]).lstrip(b"\xef\xbb\xbf\xff\xfe\0 \t\r\n")[:1] in (b"{", b"["):
+            match = import_match(club, data, _cleaned)
+        else:
+            match = import_record(club, bytes(data[: records.MOST_BYTES + 1]), form_and_files_data["date"])
         return match_view(match, guest().id), 201
+
+
+def _cleaned(data: bytes, name: str) -> bytes:
+    with services().decoding:
+        return as_stored(data, name)

@@ -12,9 +12,9 @@ from referee.saved_tables import SavedTable
 from rules.layout import Layout, Place
 from rules.table import Card, Die
 from web import inputs
-from web.api.cameras import newest_frame
 from web.drawing import Json, drawn_layout, piece_json
-from web.services import guest, services, uploaded_photo
+from web.services import guest, services
+from web.transfers import download, uploaded_photo
 from web.views import sight_view
 
 routes = APIBlueprint("looks", __name__)
@@ -30,7 +30,7 @@ def look(form_and_files_data: Json) -> tuple[Json, int]:
         with uploaded_photo() as picture:
             sight = services().lookout.look(picture)
     else:
-        frame = newest_frame(form_and_files_data["camera"])
+        frame = services().cameras.newest_frame(form_and_files_data["camera"])
         sight = services().lookout.look(frame.picture, upright=frame.upright)
     services().looks.keep(sight)
     return {
@@ -54,7 +54,7 @@ def own_set() -> Json:
     return {
         "colours": len(learnt.palette.examples),
         "faces": len({name for name, _ in learnt.album.pages}),
-        "examples": learnt.examples,
+        "examples": learnt.examples.photos,
     }
 
 
@@ -82,8 +82,15 @@ def forget() -> tuple[str, int]:
 def examples() -> Response:
     """The photos that players corrected, with their labels, as a zip file. Only a host may have them."""
     guest().must_be_host("export photos")
-    headers = {"Content-Disposition": 'attachment; filename="icewatch-examples.zip"'}
-    return Response(services().lookout.own_set.export_examples(), mimetype="application/zip", headers=headers)
+    return download(services().lookout.own_set.export_examples(), "icewatch-examples.zip")
+
+
+@routes.delete("/own-set/examples")
+def delete_examples() -> tuple[str, int]:
+    """Delete the corrected photos, and keep what was learnt from them. Only a host may."""
+    guest().must_be_host("delete photos")
+    services().lookout.own_set.delete_examples()
+    return "", 204
 
 
 @routes.get("/tables")

@@ -9,7 +9,8 @@ from vision.photos import PHOTO_SIDE, to_jpeg
 from web import inputs
 from web.api.library import MATCH
 from web.drawing import Json
-from web.services import guest, services, uploaded_photo, wait_for_change
+from web.services import guest, services, wait_for_change
+from web.transfers import uploaded_photo
 from web.views import actions_view, check_pictures_allowed, match_view
 
 routes = APIBlueprint("matches", __name__)
@@ -124,14 +125,14 @@ def mark_board(number: int, json_data: Json) -> Json:
 @routes.post(f"{MATCH}/pause")
 @routes.input(inputs.Pausing, location="form_and_files")
 def pause(number: int, form_and_files_data: Json) -> Json:
-    """Put the game away, with a photo that is kept for good: the one sent, or else the last one refereed."""
+    """Put the game away, with a photo: the one sent, or else the last one refereed."""
     match = _match(number)
     sight = services().lookout.sight(match)
     jpeg = sight.jpeg if sight else None
     if "photo" in form_and_files_data:
         with uploaded_photo() as picture:
             jpeg = to_jpeg(picture, PHOTO_SIDE)
-    match.pause(guest().id, form_and_files_data["revision"], jpeg)
+    match.pause(guest().id, form_and_files_data["revision"], jpeg, sent="photo" in form_and_files_data)
     return _view(number)
 
 
@@ -140,6 +141,14 @@ def pause(number: int, form_and_files_data: Json) -> Json:
 def resume(number: int, json_data: Json) -> Json:
     """Go on with a paused game. Pictures are then checked against it until the table is set up again."""
     _match(number).resume(guest().id, json_data["revision"])
+    return _view(number)
+
+
+@routes.post(f"{MATCH}/put-away")
+def put_away(number: int) -> Json:
+    """Say that a paused game with secrets has left the table, so that its camera may be shown. Only a host may."""
+    guest().must_be_host("mark a game as put away")
+    services().cameras.put_away(_match(number))
     return _view(number)
 
 

@@ -8,7 +8,8 @@ from referee.scoring import advice
 from rules import registry
 from web import inputs
 from web.drawing import Json, piece_json
-from web.services import services, uploaded_photo
+from web.services import services
+from web.transfers import uploaded_photo
 from web.views import sight_view
 
 routes = APIBlueprint("scores", __name__)

@@ -7,6 +7,7 @@ from apiflask import APIBlueprint
 from flask import Response, g, request
 
 from referee.cameras import Post
+from referee.secret_tables import why_hidden
 from web import inputs
 from web.drawing import Json
 from web.services import guest, services
@@ -18,17 +19,18 @@ routes = APIBlueprint("table", __name__)
 @routes.input(inputs.Code)
 def join(json_data: Json) -> Json:
     """Join with the table's code, or the host's. Send the cookie that comes back with every later request."""
-    return {"host": services().door.join(g.token, request.remote_addr or "", json_data["code"]).host}
+    return {"host": services().door.join(g.token, json_data["code"], request).host}
 
 
 @routes.get("/table")
 def table() -> Json:
-    """Whether you are a host, how others join, and how the cameras are."""
+    """Whether you are a host, how others join, how the cameras are, and any `notice` about room for photos."""
     cameras = services().cameras
     listed = [
         {
             "name": feed.frames.name,
             "problem": feed.problem,
+            "hidden": next(map(why_hidden, cameras.secrets_in_view(number)), ""),
             "matches": [
                 {"id": match.id, "game": match.game.name, "area": (cameras.post(match) or Post())[1:]}
                 for match in cameras.watched(number)
@@ -37,7 +39,13 @@ def table() -> Json:
         }
         for number, feed in enumerate(cameras.feeds if cameras.movable else ())
     ]
-    return {"host": guest().host, "code": services().door.code, "address": services().address, "cameras": listed}
+    return {
+        "host": guest().host,
+        "code": services().door.code,
+        "address": services().address,
+        "cameras": listed,
+        "notice": services().club.store.photos.notice(),
+    }
 
 
 @routes.get("/invitation.svg")

@@ -190,9 +190,10 @@ export async function match(page, leaving, id) {
     stage.classList.toggle("watched", watching && !problem);
     redraw(seats, view.seats.map(drawSeat));
     refresh(status, [view.status, lines], () => [h("h2.status", {}, view.status), lines.map((line) => h("p.quiet", {}, line))]);
-    refresh(alert, [view.alert, view.alert && view.revision, problem], () => [
+    refresh(alert, [view.alert, view.alert && view.revision, problem, view.notices], () => [
       view.alert && drawAlert(view.alert, view.revision),
       problem && h("p.alert.question", {}, problem),
+      view.notices.map((notice) => h("p.alert.question", {}, notice)),
     ]);
     refresh(photo, view.photo?.url, () => view.photo && drawSight(view.photo));
     refresh(footer, [view.paused, view.over, view.may_undo, view.may_hint, watching, problem], () => [

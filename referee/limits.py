@@ -1,0 +1,50 @@
+"""Limits on the JSON and the names that users bring, shared by requests and saved games."""
+
+import json
+from typing import Any
+
+from marshmallow import ValidationError
+
+from referee.errors import TooLarge
+from rules.errors import Refused
+from rules.names import NAME_LENGTH, plain
+
+MOST_EVENTS = 50_000
+"""Play stops here too, so that every match can be imported again."""
+MOST_TEXT = 5_000
+"""Characters in an event's text."""
+MOST_JSON_BYTES = 200_000
+"""In a request, or in one event of a saved game."""
+MOST_NESTING = 32
+
+
+def load_json(data: bytes, what: str) -> Any:
+    too_deep = TooLarge(f"{what} is nested more than {MOST_NESTING} deep.")
+    try:
+        value = json.loads(data.decode())
+    except RecursionError:
+        raise too_deep from None
+    except ValueError:
+        raise Refused(f"{what} is not JSON.") from None
+    level = [value]
+    for _ in range(MOST_NESTING + 1):
+        level = [each.values() if isinstance(each, dict) else each for each in level if isinstance(each, dict | list)]
+        if not level:
+            return value
+        level = [inner for each in level for inner in each]
+    raise too_deep
+
+
+def check_name(text: str) -> None:
+    if len(text) > NAME_LENGTH or plain(text) != text:
+        raise ValidationError(
+            f"Write one line of at most {NAME_LENGTH} characters, with no control characters or direction overrides."
+        )
+
+
+def first_fault(messages: Any, path: tuple[str, ...] = ()) -> str:
+    """Of marshmallow's nested messages."""
+    if not isinstance(messages, dict):
+        return f"{'.'.join(path)}: {messages[0]}" if path else messages[0]
+    key, inner = next(iter(messages.items()))
+    return first_fault(inner, path if key == "_schema" else (*path, str(key)))

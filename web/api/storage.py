@@ -1,0 +1,91 @@
+"""What takes the room on the disk, and freeing it. All of it is for hosts only."""
+
+from contextlib import suppress
+from datetime import date
+
+from apiflask import APIBlueprint
+
+from referee import saved_tables
+from referee.errors import NotFound
+from referee.photo_store import Usage
+from referee.store import Entry, Status
+from rules import registry
+from web import answers, inputs
+from web.api.library import MATCH
+from web.drawing import Json
+from web.services import guest, services
+
+routes = APIBlueprint("storage", __name__)
+
+
+@routes.before_request
+def _hosts_only() -> None:
+    guest().must_be_host("see or free the storage")
+
+
+@routes.get("/storage")
+@routes.output(answers.Storage)
+def storage() -> Json:
+    """The room for photos, and what takes it: games with photos, largest first, and the bin. Only a host may ask."""
+    store = services().club.store
+    room, usage = store.photos.room(), store.photos.usage()
+
+    def sized(entry: Entry) -> Json:
+        game = registry.games().get(entry.game)
+        names = [seat.name for seat in entry.seats if seat.name]
+        listed = {"id": entry.id, "game": game.name if game else entry.game, "date": entry.date, "names": names}
+        return listed | usage.get(entry.id, Usage())._asdict()
+
+    games = [sized(entry) for entry in map(store.entry, usage) if entry]
+    return {
+        "budget_bytes": room.budget,
+        "used_bytes": room.used,
+        "left_bytes": room.left,
+        "other_bytes": store.database.used_bytes() - room.used,
+        "notice": store.photos.notice(),
+        "games": sorted(games, key=lambda game: -game["bytes"]),
+        "bin": list(map(sized, store.entries(-1, status=Status.BINNED))),
+        "tables": saved_tables.usage(store)._asdict(),
+        "examples": services().lookout.own_set.examples._asdict(),
+    }
+
+
+@routes.delete(f"{MATCH}/photos")
+def delete_photos(number: int) -> tuple[str, int]:
+    """Delete all of a game's photos for good, and keep the game. Only a host may."""
+    if not services().club.store.entry(number):
+        raise NotFound(f"There is no game number {number}.")
+    _delete_photos([number], pauses_too=True)
+    return "", 204
+
+
+@routes.delete("/storage/photos")
+@routes.input(inputs.Before, location="query")
+def delete_old_photos(query_data: Json) -> tuple[str, int]:
+    """Delete for good the photos of turns in games begun before a day. Those of pauses stay. Only a host may."""
+    store, old = services().club.store, []
+    for entry in filter(None, map(store.entry, store.photos.usage())):
+        with suppress(ValueError):  # A game with no date has no age.
+            old += [entry.id] if date.fromisoformat(entry.date) < query_data["before"] else []
+    _delete_photos(old, pauses_too=False)
+    return "", 204
+
+
+def _delete_photos(numbers: list[int], pauses_too: bool) -> None:
+    services().club.store.photos.delete(numbers, pauses_too)
+    services().club.ring_all()
+
+
+@routes.post("/bin/<int(max=2147483648):number>/restore")
+def take_from_bin(number: int) -> tuple[str, int]:
+    """Put a deleted game back in the library. Only a host may."""
+    services().club.take_from_bin(number)
+    return "", 204
+
+
+@routes.delete("/bin")
+def empty_bin() -> tuple[str, int]:
+    """Delete the games in the bin for good, and give their room back to the disk. Only a host may."""
+    services().club.store.empty_bin()
+    services().club.ring_all()
+    return "", 204

@@ -1,0 +1,53 @@
+"""Files coming in and going out, a few at a time so that they never take all the workers or the memory."""
+
+import io
+import mimetypes
+import mmap
+import threading
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+
+from flask import Response, request
+
+from vision.photos import Picture, load_photo
+from web.refusals import Busy
+from web.services import services
+
+
+@contextmanager
+def one_of(slots: threading.Semaphore, busy: str) -> Iterator[None]:
+    if not slots.acquire(blocking=False):
+        raise Busy(busy)
+    try:
+        yield
+    finally:
+        slots.release()
+
+
+@contextmanager
+def uploaded_photo() -> Iterator[Picture]:
+    """One is worked on at a time, since a large photo takes hundreds of megabytes."""
+    busy = "Earlier photos are still being read. Send this one again in a moment."
+    with one_of(services().uploads, busy), services().decoding:
+        yield load_photo(request.files["photo"].read())
+
+
+def uploaded_file() -> memoryview:
+    """A large one stays on the disk."""
+    stream = request.files["file"].stream
+    if isinstance(stream, io.BytesIO) or not stream.seek(0, io.SEEK_END):
+        stream.seek(0)
+        return memoryview(stream.read())
+    return memoryview(mmap.mmap(stream.fileno(), 0, access=mmap.ACCESS_READ))
+
+
+def download(pieces: Iterable[bytes], name: str) -> Response:
+    def sent(slots: threading.Semaphore) -> Iterator[bytes]:
+        with one_of(slots, "Other downloads are under way. Try again in a moment."):
+            yield b""
+            yield from pieces
+
+    body = sent(services().downloads)
+    next(body)  # Takes the slot now, while a refusal can still be sent.
+    headers = {"Content-Disposition": f'attachment; filename="{name}"'}
+    return Response(body, mimetype=mimetypes.guess_type(name)[0], headers=headers)
