@@ -1,6 +1,11 @@
 """The ONNX files that ship with Icewatch, and what their outputs mean. README.md beside them is their card."""
 
+import os
 from pathlib import Path
+
+# ONNX Runtime reports to Microsoft unless this is set before it loads. Only modules of this package import it, training
+# included, so this line always runs first.
+os.environ["ORT_DISABLE_TELEMETRY"] = "1"
 
 FOLDER = Path(__file__).parent
 MULTIPLE = 16

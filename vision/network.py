@@ -3,8 +3,8 @@
 from pathlib import Path
 
 import numpy as np
-import onnxruntime
 
+from models.runtime import InferenceSession, SessionOptions
 from vision.crops import Array
 
 
@@ -12,15 +12,15 @@ class ModelError(OSError):
     """A model file is missing or damaged."""
 
 
-def open_network(path: Path, threads: int) -> onnxruntime.InferenceSession:
-    options = onnxruntime.SessionOptions()
+def open_network(path: Path, threads: int) -> InferenceSession:
+    options = SessionOptions()
     options.intra_op_num_threads = threads
     # Spinning between pictures would keep a Pi's cores hot, and an arena keeps the largest photo's memory for ever.
     options.add_session_config_entry("session.intra_op.allow_spinning", "0")
     options.enable_cpu_mem_arena = False
     options.log_severity_level = 4
     try:
-        return onnxruntime.InferenceSession(path.read_bytes(), options, providers=["CPUExecutionProvider"])
+        return InferenceSession(path.read_bytes(), options, providers=["CPUExecutionProvider"])
     except Exception as error:  # ONNX Runtime's errors share no narrower base
         raise ModelError(f"The model {path} is missing or damaged. Install Icewatch again.") from error
 
