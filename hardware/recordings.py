@@ -8,12 +8,15 @@ from pathlib import Path
 import cv2
 
 from hardware.camera import Camera, CameraError
+from hardware.ffmpeg import open_video
 from hardware.hdr import to_srgb, transfer_of
 from vision.photos import SUFFIXES, PhotoError, Picture, is_photo, load_photo
 
 _STILL_S = 2.0
 """How long each photo of a folder is left up, so that people can follow."""
 _USUAL_FPS = 30
+_TRIES_AT_THE_END = 30
+"""A frame that cannot be decoded looks like the end, until a later one can be."""
 
 
 class Stills(Camera):
@@ -48,7 +51,7 @@ class Video(Camera):
 
     def __init__(self, path: Path) -> None:
         self.name = str(path)
-        self._capture = cv2.VideoCapture(str(path.resolve()), cv2.CAP_FFMPEG)
+        self._capture = open_video(str(path.resolve()), self.name)
         self._capture.set(cv2.CAP_PROP_ORIENTATION_AUTO, 1)
         fps = self._capture.get(cv2.CAP_PROP_FPS)
         self._usual_gap = 1 / (fps if fps > 0 else _USUAL_FPS)
@@ -64,11 +67,14 @@ class Video(Camera):
 
     def read(self) -> Picture | None:
         frame, self._shown_at = self._next, self._next_at
-        if frame is None and self._is_cut_short():
+        if frame is None and (self._is_cut_short() or any(self._capture.grab() for _ in range(_TRIES_AT_THE_END))):
             self.length = None
-            raise CameraError(f"{self.name} is damaged or cut short: it stops after {self._decoded} frames.")
+            self.close()
+            raise CameraError(f"{self.name} is damaged, cut short or past 8K: it stops after {self._decoded} frames.")
+        if frame is None:
+            return None
         self._next = self._decode()
-        return to_srgb(frame, self._transfer) if frame is not None and self._transfer else frame
+        return to_srgb(frame, self._transfer) if self._transfer else frame
 
     def timing(self) -> tuple[float, float]:
         last = self._next is None and not self._is_cut_short()

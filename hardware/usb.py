@@ -6,6 +6,7 @@ from urllib.parse import urlsplit
 import cv2
 
 from hardware.camera import PATIENCE_S, Camera, CameraError
+from hardware.ffmpeg import open_video
 from vision.photos import Picture
 
 OPENING_S = 10.0
@@ -24,9 +25,10 @@ class Stream(Camera):
             advice = "Check that it is plugged in, and that no other program is using it."
         else:
             # The name is shown to everyone at the table, and an address may hold a password.
-            self.name = f"the stream at {urlsplit(source).netloc.rpartition('@')[2]}"
+            self.name = f"the stream at {_host(source)}"
             advice = "Check its address, and that it is switched on and on this network."
         self._problem = f"There is no picture from {self.name}. {advice}"
+        self._refusal: str | None = None
         self._changed = threading.Condition()
         self._newest: Picture | None = None
         self._opening = True
@@ -42,7 +44,7 @@ class Stream(Camera):
             self._changed.wait_for(lambda: self._newest is not None, self._patience_s)
             frame, self._newest = self._newest, None
         if frame is None:
-            raise CameraError(self._problem)
+            raise CameraError(self._refusal or self._problem)
         return cv2.cvtColor(frame, cv2.COLOR_BGR2RGB)
 
     def close(self) -> None:
@@ -52,10 +54,14 @@ class Stream(Camera):
 
     def _keep_reading(self) -> None:
         while not self._closed.is_set():
-            capture = self._open()
-            while not self._closed.is_set() and (frame := _next_frame(capture)) is not None:
-                self._offer(frame)
-            capture.release()
+            try:
+                capture, self._refusal = self._open(), None
+            except CameraError as refusal:
+                self._refusal = str(refusal)
+            else:
+                while not self._closed.is_set() and (frame := _next_frame(capture)) is not None:
+                    self._offer(frame)
+                capture.release()
             self._offer(None)
             self._closed.wait(_RETRY_S)
 
@@ -68,7 +74,7 @@ class Stream(Camera):
         if isinstance(self._source, str):
             limit_ms = int(OPENING_S * 1000)
             limits = [cv2.CAP_PROP_OPEN_TIMEOUT_MSEC, limit_ms, cv2.CAP_PROP_READ_TIMEOUT_MSEC, limit_ms]
-            return cv2.VideoCapture(self._source, cv2.CAP_FFMPEG, limits)
+            return open_video(self._source, self.name, *limits)
         capture = cv2.VideoCapture(self._source)
         # Left alone, most webcams give 640 x 480, and USB 2 carries more than that only as MJPG.
         capture.set(cv2.CAP_PROP_FOURCC, cv2.VideoWriter.fourcc(*"MJPG"))
@@ -76,6 +82,13 @@ class Stream(Camera):
         capture.set(cv2.CAP_PROP_FRAME_HEIGHT, _WANTED_SIZE[1])
         capture.set(cv2.CAP_PROP_FPS, 10)
         return capture
+
+
+def _host(address: str) -> str:
+    try:
+        return urlsplit(address).netloc.rpartition("@")[2]
+    except ValueError:
+        raise CameraError("The stream's address cannot be read. Write it like rtsp://camera.local/live.") from None
 
 
 def _next_frame(capture: cv2.VideoCapture) -> Picture | None:
