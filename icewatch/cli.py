@@ -11,6 +11,7 @@ import typer
 
 from icewatch import __version__, commands
 from icewatch.output import complain, describe
+from rules.errors import Refused
 
 BAD_INPUT = 2
 OUR_FAULT = 70
@@ -31,7 +32,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     except Exception as error:
         if os.environ.get("ICEWATCH_DEBUG"):
             raise
-        if isinstance(error, ValueError | OSError):
+        if isinstance(error, Refused | OSError):
             complain(describe(error))
             return BAD_INPUT
         complain(f"Icewatch itself failed ({type(error).__name__}: {error}). Set ICEWATCH_DEBUG=1 to see where.")

@@ -17,4 +17,4 @@ def state_at(game_id: str, position: str | None, to_move: int, players: int | No
 
     game = registry.find(game_id)
     setup = game.setup(players, first=to_move)
-    return game.start(setup) if position is None else game.state.from_position(setup, position, to_move)
+    return game.start(setup) if position is None else game.from_position(setup, position)

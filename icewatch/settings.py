@@ -17,6 +17,8 @@ from rules.errors import Refused
 FORMAT = 1
 ROTATIONS = (0, 90, 180, 270)
 _MOST_BYTES = 100_000
+_LONGEST_LINE, _MOST_DOTS = 3_000, 100
+"""For tomllib, a key costs the square of its dots, and a number of over 4,300 digits is an error of another kind."""
 _RANGES = {"port": (0, 65535), "photo_budget_mb": (10, 1_000_000)}
 _NAME = re.compile(r"([A-Za-z0-9]([A-Za-z0-9-]{0,61}[A-Za-z0-9])?)?")
 
@@ -53,6 +55,9 @@ def load_settings(file: Path | None = None, **flags: Any) -> Settings:
 
 def _read(path: Path) -> Settings:
     text = _text(path)
+    for number, line in enumerate(text.split("\n"), 1):
+        if (len(line) > _LONGEST_LINE or line.count(".") > _MOST_DOTS) and not line.lstrip().startswith("#"):
+            raise SettingsError(f"{path}, line {number}: this is too long to be a setting.")
     try:
         given = tomllib.loads(text)
     except tomllib.TOMLDecodeError as error:
@@ -70,7 +75,7 @@ def _read(path: Path) -> Settings:
     for key, value in given.items():
         try:
             values[key] = _checked(key, value, path.parent)
-        except (ValueError, RuntimeError) as problem:  # The second is for a home folder that does not exist.
+        except (Refused, RuntimeError) as problem:  # The second is for a home folder that does not exist.
             raise SettingsError(f"{path}, line {_line_of(key, text)}: {problem}") from None
     return Settings(**values)
 
@@ -94,33 +99,31 @@ def _checked(key: str, value: object, folder: Path) -> Any:
     if key not in known:
         close = get_close_matches(key.lower(), known, n=1)
         advice = f"Did you mean {close[0]}?" if close else f"The settings are {', '.join(known)}."
-        raise ValueError(f"there is no setting called {key!r}. {advice}")
+        raise Refused(f"there is no setting called {key!r}. {advice}")
     if key in _RANGES:
         least, most = _RANGES[key]
         if type(value) is not int or not least <= value <= most:
-            raise ValueError(f"{key} must be a whole number from {least} to {most}, without quotes.")
+            raise Refused(f"{key} must be a whole number from {least} to {most}, without quotes.")
         return value
     if key == "rotate":
         if value != "auto" and (type(value) is not int or value not in ROTATIONS):
-            raise ValueError('rotate must be "auto", or 0, 90, 180 or 270 without quotes.')
+            raise Refused('rotate must be "auto", or 0, 90, 180 or 270 without quotes.')
         return None if value == "auto" else value
     if key == "more_cameras":
         if not isinstance(value, list):
-            raise ValueError('more_cameras must be a list, such as [1, "rtsp://camera.local/live"].')
+            raise Refused('more_cameras must be a list, such as [1, "rtsp://camera.local/live"].')
         return tuple(_checked("camera", each, folder) for each in value)
     if key == "camera" and type(value) is int:
         value = str(value)
     if not isinstance(value, str) or not (value or key == "name"):
-        raise ValueError(f"{key} must be some text in quotes.")
+        raise Refused(f"{key} must be some text in quotes.")
     if min(value, default=" ") < " ":
-        raise ValueError(
-            f"{key} holds a character that cannot be seen. Put a path with backslashes in 'single quotes'."
-        )
+        raise Refused(f"{key} holds a character that cannot be seen. Put a path with backslashes in 'single quotes'.")
     if key == "name" and not _NAME.fullmatch(value):
-        raise ValueError("name may hold only letters, digits and hyphens, with no .local after it.")
+        raise Refused("name may hold only letters, digits and hyphens, with no .local after it.")
     return folder / Path(value).expanduser() if key == "data" else value
 
 
 def _line_of(key: str, text: str) -> int:
-    found = re.search(rf"""^[ \t\[]*["']?{re.escape(key)}["']?[ \t]*[=.\]]""", text, re.MULTILINE)
-    return text.count("\n", 0, found.start() if found else 0) + 1
+    setting = re.compile(rf"""[ \t\[]*+["']?{re.escape(key)}["']?[ \t]*+[=.\]]""")
+    return next((number for number, line in enumerate(text.split("\n"), 1) if setting.match(line)), 1)

@@ -1,8 +1,10 @@
 """Actions: single physical steps, each a frozen dataclass that checks and carries out its own rule."""
 
+import functools
 import re
 import typing
 from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import dataclass
 from enum import Enum, StrEnum
 from typing import Any, ClassVar
@@ -14,6 +16,9 @@ from rules.pieces import Piece
 
 CHANCE = 0
 """The seat of dice, bags and decks. Players' seats count from 1."""
+
+LONGEST_ACTION = 2_000
+"""In characters. Two names of 40 characters take up to 960 once they are percent-encoded."""
 
 _SEPARATORS = ",+/"
 _NOTHING, _EMPTY = "?", "-"
@@ -71,7 +76,7 @@ class Action:
 
     @classmethod
     def verb(cls) -> str:
-        return re.sub(r"(?<=.)([A-Z])", r"-\1", cls.__name__).lower()
+        return _hyphenated(cls.__name__)
 
     def __str__(self) -> str:
         kind: type = type(self)
@@ -124,6 +129,8 @@ class AgreeDraw(Concession):
 
 
 def parse_action(text: str, kinds: Iterable[type[Action]]) -> Action:
+    if len(text) > LONGEST_ACTION:
+        raise Unreadable(f"An action can be at most {LONGEST_ACTION:,} characters long.")
     every: list[type[Action]] = [*kinds, Resign, AgreeDraw]
     by_verb: dict[str, Any] = {kind.verb(): kind for kind in every}
     words = text.split()
@@ -131,11 +138,17 @@ def parse_action(text: str, kinds: Iterable[type[Action]]) -> Action:
         raise Unreadable(f"{text!r} is not an action: write a seat's number, then one of {', '.join(by_verb)}.")
     kind = by_verb[words.pop(1).lower()]
     hints = stored.field_types(kind)
-    try:
-        return kind(**{name: _value(hint, word) for (name, hint), word in zip(hints.items(), words, strict=True)})
-    except (ValueError, IndexError):
-        form = " ".join(["SEAT", kind.verb(), *(name.upper() for name in list(hints)[1:])])
-        raise Unreadable(f"{text!r} is not an action: write {form}.") from None
+    if len(words) == len(hints):
+        with suppress(Refused):
+            values = {name: _value(hint, word) for (name, hint), word in zip(hints.items(), words, strict=True)}
+            return stored.build(kind, values)
+    form = " ".join(["SEAT", kind.verb(), *(name.upper() for name in list(hints)[1:])])
+    raise Unreadable(f"{text!r} is not an action: write {form}.")
+
+
+@functools.cache
+def _hyphenated(name: str) -> str:
+    return re.sub(r"(?<=.)([A-Z])", r"-\1", name).lower()
 
 
 def _word(value: Any, depth: int = 0) -> str:
@@ -162,10 +175,10 @@ def _value(kind: Any, word: str, depth: int = 0) -> Any:
     if type(None) in parts:
         return None if word == _NOTHING else _value(parts[0], word, depth)
     text = "" if word == '""' else unquote(word)
-    number = [int(text)] if re.fullmatch(r"-?\d+", text) else []
+    number = [int(text)] if re.fullmatch(r"-?\d{1,18}", text) else []
     for data in (*number, text, {"yes": True, "no": False}.get(text)):
         try:
             return stored.from_plain(kind, data)
-        except ValueError:
+        except Refused:
             continue
-    raise ValueError(word)
+    raise Refused(word)

@@ -8,10 +8,14 @@ from typing import Any, Literal, NamedTuple
 
 from rules import stored
 from rules.actions import Unreadable
+from rules.errors import Refused
 from rules.layout import Layout
 from rules.options import BadSetup, Basis, Option, Setup, Value
 from rules.pieces import Colour, Piece
 from rules.state import State
+
+LONGEST_POSITION = 5_000
+"""In characters. A full galaxy of Homeworlds, with the longest names, takes 1,400."""
 
 
 class Candidates(NamedTuple):
@@ -90,6 +94,12 @@ class Game:
         """Every piece that the game uses, in the rules' own colours."""
         return self.start(setup).layout().pieces()
 
+    def from_position(self, setup: Setup, text: str) -> State:
+        """The state that a position's text gives, with `setup.first` to move."""
+        if len(text) > LONGEST_POSITION:
+            raise Unreadable(f"A position can be at most {LONGEST_POSITION:,} characters long.")
+        return self.state.from_position(setup, text, setup.first)
+
     def from_layout(self, layout: Layout, setup: Setup) -> Candidates:
         """The states that this table could be, the first player's turn first, or ImpossibleLayout."""
         state = self.start(setup).rearranged(layout)
@@ -107,11 +117,24 @@ class Game:
             raise Unreadable(f"This is not a game of {self.name} stored in version {self.version} of its format.")
         try:
             state: State = stored.from_plain(self.state, data.get("state"))
-        except ValueError as problem:
-            raise Unreadable(f"This stored game of {self.name} is damaged: {problem}.") from None
+            self._check_stored(state.setup)
+        except Refused as problem:
+            raise Unreadable(f"This stored game of {self.name} is damaged: {str(problem).rstrip('.')}.") from None
         # Options added since it was stored take their defaults.
         values = {option.id: option.default for option in self.options} | dict(state.setup.options)
         return state.but(setup=replace(state.setup, options=tuple(values.items())))
+
+    def _check_stored(self, setup: Setup) -> None:
+        """These numbers say how much there is to lay out. Free text is left as it was accepted when it was stored."""
+        if setup.game != self.id or setup.players not in self.counts or setup.first not in setup.seats:
+            raise Refused("its game or its seats are wrong")
+        values = dict(setup.options)
+        for option in self.options:
+            value = values.get(option.id, option.default)
+            if type(value) is not type(option.default):
+                raise Refused(f"the option {option.id} is of the wrong kind")
+            if option.choices or not isinstance(value, str):
+                option.accept(value)
 
     def _values(self, players: int, given: Mapping[str, Value]) -> tuple[tuple[str, Value], ...]:
         known = [option.id for option in self.options]
@@ -133,6 +156,9 @@ class Game:
         for colour in given:
             if colour not in used:
                 raise BadSetup(f"{self.name} uses no {colour} pieces, so nothing can stand in for them.")
+            for real in given[colour]:
+                if real not in tuple(Colour):
+                    raise BadSetup(f"{real!r} is not a colour. The colours are {', '.join(Colour)}.")
         cast = {colour: tuple(map(Colour, given.get(colour) or (colour,))) for colour in used}
         for colour, count in Counter(real for reals in cast.values() for real in reals).items():
             if count > 1:

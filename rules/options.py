@@ -1,5 +1,6 @@
 """What players choose before a game: how many they are, the options, and which colours stand in."""
 
+import reprlib
 from collections.abc import Callable
 from dataclasses import dataclass
 from enum import StrEnum
@@ -9,6 +10,9 @@ from rules.errors import Refused
 from rules.pieces import Colour
 
 Value = bool | int | str
+
+LONGEST_OPTION = 3_000
+"""In characters. A World War 5 map with every possible link takes 1,800."""
 
 
 class BadSetup(Refused):
@@ -46,6 +50,8 @@ class Option:
     def accept(self, given: Value) -> Value:
         """The value meant by what a form or a command line gave."""
         value = given
+        if isinstance(given, str) and len(given) > LONGEST_OPTION:
+            raise BadSetup(f"{self.label} can be at most {LONGEST_OPTION:,} characters long.")
         if isinstance(given, str) and isinstance(self.default, bool):
             value = {"yes": True, "true": True, "no": False, "false": False}.get(given.lower(), given)
         elif isinstance(given, str) and isinstance(self.default, int) and given.isdecimal():
@@ -53,7 +59,7 @@ class Option:
         if type(value) is not type(self.default) or (self.choices and value not in self.choices):
             kinds = {bool: "yes or no", int: "a whole number", str: "text"}
             wanted = " or ".join(map(str, self.choices)) or kinds[type(self.default)]
-            raise BadSetup(f"{self.label} must be {wanted}, not {given!r}.")
+            raise BadSetup(f"{self.label} must be {wanted}, not {reprlib.repr(given)}.")
         try:
             if self.check:
                 self.check(value)

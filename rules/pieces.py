@@ -4,6 +4,8 @@ from collections.abc import Iterable, Sequence
 from enum import IntEnum, StrEnum
 from typing import NamedTuple
 
+from rules.errors import Refused
+
 RISE_MM = 9.0
 """How far a piece lifts the tip of the stack it joins. Real sets run from 7 to 10."""
 
@@ -69,7 +71,7 @@ class Piece(NamedTuple):
         try:
             return _BY_CODE[code.lower()]
         except KeyError:
-            raise ValueError(f"{code!r} is not a piece: write a colour's letter and its pips, such as r3.") from None
+            raise Refused(f"{code!r} is not a piece: write a colour's letter and its pips, such as r3.") from None
 
 
 PIECES = tuple(Piece(colour, size) for colour in Colour for size in Size)

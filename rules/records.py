@@ -4,6 +4,7 @@ import codecs
 import re
 import textwrap
 from collections.abc import Collection, Iterable, Sequence
+from pathlib import Path
 from typing import NamedTuple
 from urllib.parse import quote, unquote
 
@@ -13,6 +14,14 @@ from rules.options import Setup
 from rules.state import State
 
 FORMAT = 1
+
+# The longest of 2,753 real games has 10 KB, 579 lines, 215 turns and 360 actions.
+MOST_BYTES = 5_000_000
+MOST_LINES = 50_000
+MOST_TURNS = 5_000
+MOST_ACTIONS = 25_000
+LONGEST_LINE = 10_000
+"""In characters, of a turn or a header. Comments and chat may be longer."""
 
 _HEADER = re.compile(r"(record|game|players|first|seed|options|position) *: *(.*)", re.IGNORECASE)
 _TURN_NUMBER = re.compile(r"\d+[.)] +")
@@ -44,6 +53,8 @@ class Replay(NamedTuple):
 
 def decode(data: bytes) -> str:
     """The text of a file saved as UTF-8, UTF-16 or Windows' Latin-1."""
+    if len(data) > MOST_BYTES:
+        raise Unreadable(f"This file is too large: the limit is {MOST_BYTES // 10**6} MB.")
     encoding = next((name for mark, name in _MARKS.items() if data.startswith(mark)), None)
     if not encoding and b"\0" in data[:2]:
         encoding = "utf-16-le" if data[0] else "utf-16-be"
@@ -56,9 +67,15 @@ def decode(data: bytes) -> str:
     return text
 
 
+def read_file(path: Path) -> str:
+    """As `decode`. No more is read than shows that a file is too large."""
+    with path.open("rb") as file:
+        return decode(file.read(MOST_BYTES + 1))
+
+
 def replay(game: Game, text: str) -> Replay:
     """Play a record through, or raise Unreadable if it makes no sense."""
-    state, turns = _read(game, re.sub(r"\r\n?", "\n", text.removeprefix("\ufeff")))
+    state, turns = _read(game, _tidied(text))
     states = [state]
     played: list[list[Action]] = []
     for number, turn in enumerate(turns, 1):
@@ -77,9 +94,9 @@ def replay(game: Game, text: str) -> Replay:
 
 def game_of(text: str, games: Collection[Game]) -> Game:
     """The game that a record's header names, or whose site saved it."""
-    text = re.sub(r"\r\n?", "\n", text.removeprefix("\ufeff"))
-    header = re.search(r"^\s*game *: *(.*?)\s*$", text, re.IGNORECASE | re.MULTILINE)
-    named = header[1].lower() if header else ""
+    text = _tidied(text)
+    headers = (_HEADER.fullmatch(line.strip()) for line in text.split("\n"))
+    named = next((header[2].lower() for header in headers if header and header[1].lower() == "game"), "")
     for game in games:
         if named in (game.id, game.name.lower()) or game.state.split_record(text):
             return game
@@ -107,10 +124,32 @@ def write_record(game: Game, setup: Setup, seed: int, actions: Iterable[Action],
     return (game.state.join_record(turns, names) if usual else None) or "\n".join([*lines, *turns, ""])
 
 
+def _tidied(text: str) -> str:
+    text = text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+    _limit(text.count("\n"), MOST_LINES, "lines")
+    return text
+
+
+def _limit(count: int, most: int, things: str, holder: str = "This record") -> None:
+    if count > most:
+        raise Unreadable(f"{holder} has {count:,} {things}, and the limit is {most:,}.")
+
+
 def _read(game: Game, text: str) -> tuple[State, Sequence[str]]:
-    if (turns := game.state.split_record(text)) is not None:
-        return game.start(), turns
-    headers, turns = {}, []
+    site_turns = game.state.split_record(text)
+    headers, turns = _split(text) if site_turns is None else ({}, site_turns)
+    _limit(len(turns), MOST_TURNS, "turns")
+    for name, value in headers.items():
+        _limit(len(value), LONGEST_LINE, "characters", f"The line `{name}:`")
+    for number, turn in enumerate(turns, 1):
+        _limit(len(turn), LONGEST_LINE, "characters", f"Turn {number}")
+    _limit(sum(turn.count(";") + 1 for turn in turns), MOST_ACTIONS, "actions")
+    return _opening(game, headers), turns
+
+
+def _split(text: str) -> tuple[dict[str, str], list[str]]:
+    headers: dict[str, str] = {}
+    turns: list[str] = []
     for line in (" ".join(line.split()) for line in text.split("\n")):
         if not turns and (header := _HEADER.fullmatch(line)):
             headers[header[1].lower()] = header[2]
@@ -118,7 +157,7 @@ def _read(game: Game, text: str) -> tuple[State, Sequence[str]]:
             turns.append(line[number.end() :] if (number := _TURN_NUMBER.match(line)) else line)
     if not turns and not headers:
         raise Unreadable("The record is empty.")
-    return _opening(game, headers), turns
+    return headers, turns
 
 
 def _opening(game: Game, headers: dict[str, str]) -> State:
@@ -135,5 +174,5 @@ def _opening(game: Game, headers: dict[str, str]) -> State:
     options = {name.lower(): unquote(value) for name, _, value in pairs}
     setup = game.setup(number("players", game.players[0]), options, first=number("first", 1))
     if "position" in headers:
-        return game.state.from_position(setup, headers["position"], setup.first)
+        return game.from_position(setup, headers["position"])
     return game.start(setup, number("seed", 0))

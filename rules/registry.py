@@ -11,6 +11,7 @@ from typing import Any
 import rules.games
 from rules.actions import Unreadable
 from rules.game import Game
+from rules.names import NAME_LENGTH
 from rules.options import BadSetup
 from rules.state import State
 
@@ -37,7 +38,7 @@ def find(name: str) -> Game:
         return games()[wanted]
     if wanted in broken():
         raise UnknownGame(f"The game {wanted} would not load: {broken()[wanted]}")
-    close = get_close_matches(wanted, games(), n=1)
+    close = get_close_matches(wanted[:NAME_LENGTH], games(), n=1)
     advice = f"Did you mean {close[0]}?" if close else f"The games are {', '.join(games())}."
     raise UnknownGame(f"There is no game called {name!r}. {advice}")
 

@@ -7,11 +7,13 @@ frozen dataclass or union of those.
 import dataclasses
 import functools
 import json
+import reprlib
 import types
 import typing
 from enum import Enum
 from typing import Any
 
+from rules.errors import Refused
 from rules.pieces import Piece
 
 
@@ -32,13 +34,13 @@ def to_plain(value: Any) -> Any:
 
 
 def from_plain(kind: Any, data: Any) -> Any:
-    """The value of that annotation, or ValueError. A field missing from older data takes its default."""
+    """The value of that annotation, or Refused. A field missing from older data takes its default."""
     origin, parts = typing.get_origin(kind), typing.get_args(kind)
     if origin in (typing.Union, types.UnionType):
         for part in parts:
             try:
                 return from_plain(part, data)
-            except ValueError:
+            except Refused:
                 continue
     elif origin is typing.Literal:
         if data in parts:
@@ -52,10 +54,12 @@ def from_plain(kind: Any, data: Any) -> Any:
         if isinstance(data, list):
             return collect(kind, [from_plain(*pair) for pair in zip(item_types(kind, len(data)), data, strict=True)])
     elif isinstance(kind, type) and issubclass(kind, Enum):
-        return kind(data)
+        for member in kind:
+            if member.value == data:
+                return member
     elif type(data) is kind or (kind is float and type(data) is int):
         return data
-    raise ValueError(f"{data!r} is not a {getattr(kind, '__name__', kind)}")
+    raise Refused(f"{reprlib.repr(data)} is not a {getattr(kind, '__name__', kind)}")
 
 
 @functools.cache
@@ -75,7 +79,7 @@ def item_types(kind: Any, count: int) -> list[Any]:
     if typing.get_origin(kind) is frozenset or parts[-1] is Ellipsis:
         return parts[:1] * count
     if len(parts) != count:
-        raise ValueError(f"expected {len(parts)} values, not {count}")
+        raise Refused(f"expected {len(parts)} values, not {count}")
     return parts
 
 
@@ -84,11 +88,18 @@ def collect(kind: Any, items: list[Any]) -> Any:
     return origin(items) if origin else kind(*items)
 
 
-def _dataclass_from(kind: Any, data: Any) -> Any:
-    if not isinstance(data, dict) or data.get("is") != kind.__name__:
-        raise ValueError(f"expected a {kind.__name__}")
-    values = {name: from_plain(hint, data[name]) for name, hint in field_types(kind).items() if name in data}
+def build(kind: Any, values: dict[str, Any]) -> Any:
+    """The dataclass with these fields, or Refused."""
     try:
         return kind(**values)
     except TypeError:
-        raise ValueError(f"part of a {kind.__name__} is missing") from None
+        raise Refused(f"part of a {kind.__name__} is missing") from None
+    except ValueError as problem:  # A class may check its own fields.
+        raise Refused(str(problem)) from None
+
+
+def _dataclass_from(kind: Any, data: Any) -> Any:
+    if not isinstance(data, dict) or data.get("is") != kind.__name__:
+        raise Refused(f"expected a {kind.__name__}")
+    values = {name: from_plain(hint, data[name]) for name, hint in field_types(kind).items() if name in data}
+    return build(kind, values)

@@ -12,7 +12,6 @@ if TYPE_CHECKING:
 
 _BROKEN_RULE, _BAD_INPUT = 1, 2
 _REVIEW_SECONDS_A_TURN = 0.2
-_MOST_BYTES = 10_000_000
 
 
 def command(
@@ -23,13 +22,13 @@ def command(
 ) -> None:
     """Check written games against the rules."""
     from rules import registry
-    from rules.records import decode, replay
+    from rules.records import read_file, replay
 
     rules, status = registry.find(game), 0
     for path in progress(records, "Replaying", len(records)):
         try:
-            played = replay(rules, decode(_contents(path)))
-        except (ValueError, OSError) as problem:
+            played = replay(rules, read_file(path))
+        except (Refused, OSError) as problem:
             complain(describe(problem) if isinstance(problem, OSError) else f"{path}: {problem}")
             status = _BAD_INPUT
             continue
@@ -41,14 +40,6 @@ def command(
         else:
             say("\n  ".join([f"{path}: {_verdict(played)}", played.state.position(), *turnings]))
     raise typer.Exit(status)
-
-
-def _contents(path: Path) -> bytes:
-    with path.open("rb") as file:
-        data = file.read(_MOST_BYTES + 1)
-    if len(data) > _MOST_BYTES:
-        raise Refused("This file is far too large to be the record of one game.")
-    return data
 
 
 def _review(played: "Replay") -> list[str]:

@@ -1,3 +1,4 @@
+import re
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -70,6 +71,6 @@ def _correction(text: str) -> tuple[int, list["Piece"]]:
     from rules.pieces import Piece
 
     number, equals, codes = text.partition("=")
-    if not equals or not number.strip().isdecimal():
+    if not equals or not re.fullmatch(r"\d{1,9}", number.strip()):
         raise Refused(f"{text!r} is not a correction: write a stack's number and its pieces, such as 3=b3,r2,r1.")
     return int(number), [Piece.parse(code) for code in codes.replace(",", " ").split()]

@@ -6,9 +6,10 @@ from pathlib import Path
 from typing import NamedTuple
 
 from rules.actions import Action, Unreadable, parse_action
+from rules.errors import Refused
 from rules.game import Game
 from rules.options import Setup
-from rules.records import decode
+from rules.records import MOST_ACTIONS, read_file
 
 FILE_NAME = "taps.json"
 FORMAT = 1
@@ -33,16 +34,28 @@ def write_taps(path: Path, taps: Taps) -> None:
 
 def read_taps(path: Path, game: Game) -> Taps:
     try:
-        data = json.loads(decode(path.read_bytes()))
+        return _taps(read_file(path), game)
+    except Refused as problem:
+        raise Unreadable(f"{path}: {problem}") from None
+
+
+def _taps(text: str, game: Game) -> Taps:
+    # Only the file's shape is judged inside this `try`, so that a fault in the rules is not blamed on the file.
+    try:
+        data = json.loads(text)
         if data["format"] != FORMAT:
             raise Unreadable(f"It is in format {data['format']}, and this Icewatch reads format {FORMAT}.")
         if data["game"] != game.id:
             raise Unreadable(f"It belongs to a game of {data['game']}, not of {game.id}.")
-        after: dict[int, list[Action]] = {}
-        for tap in data["taps"]:
-            after.setdefault(int(tap["after"]), []).append(parse_action(tap["action"], game.state.ACTIONS))
-        return Taps(game.setup(int(data["players"]), dict(data["options"])), after)
-    except (LookupError, TypeError, AttributeError, OverflowError, RecursionError, json.JSONDecodeError):
-        raise Unreadable(f"{path} is not a file of taps.") from None
-    except ValueError as problem:
-        raise Unreadable(f"{path}: {problem}") from None
+        players, options = int(data["players"]), dict(data["options"])
+        told = [(int(tap["after"]), str.strip(tap["action"])) for tap in data["taps"]]
+    except Refused:
+        raise
+    except (LookupError, TypeError, ValueError, OverflowError, RecursionError):
+        raise Unreadable("This is not a file of taps.") from None
+    if len(told) > MOST_ACTIONS:
+        raise Unreadable(f"It has {len(told):,} taps, and the limit is {MOST_ACTIONS:,}.")
+    after: dict[int, list[Action]] = {}
+    for frame, action in told:
+        after.setdefault(frame, []).append(parse_action(action, game.state.ACTIONS))
+    return Taps(game.setup(players, options), after)

@@ -34,7 +34,7 @@ def lightning_dice(setup: Setup) -> tuple[DieKind, ...]:
     return (_die(setup["faces"]),) * 3
 
 
-@functools.cache
+@functools.lru_cache(maxsize=256)
 def _die(text: str) -> DieKind:
     symbols = dict(sorted(zip(_words(text), SYMBOLS, strict=True))) | {WILD: "Atom"}
     spoken = tuple(f"{face.title()} ({sign})" for face, sign in symbols.items())

@@ -20,7 +20,7 @@ def seating_option(
     return Option(name, label, "", basis, help=help, players=players, check=check)
 
 
-@functools.cache
+@functools.lru_cache(maxsize=256)
 def seated(text: str, usual: tuple[str, ...]) -> tuple[str, ...]:
     """As many spots as `usual` has: those that the option names, then the usual ones that are still free."""
     named = _named(text)

@@ -7,6 +7,7 @@ import pytest
 
 from icewatch import __version__
 from rules import registry
+from rules.pieces import Piece
 
 ROOT = Path(__file__).parents[2]
 COMMANDS = sorted(path.stem for path in (ROOT / "icewatch" / "commands").glob("[a-z]*.py"))
@@ -43,6 +44,9 @@ def test_the_version(icewatch):
         (["score", "ice-tower", "table.jpg"], "Did you mean ice-towers?"),
         (["score", "ice-towers", "table.jpg", "--correct", "three"], "not a correction"),
         (["score", "ice-towers", "table.jpg", "--correct", "3=r7"], "not a piece"),
+        (["score", "ice-towers", "table.jpg", "--correct", "9" * 5000 + "=r1"], "not a correction"),
+        (["moves", "treehouse", "--position", "[" * 5001], "at most 5,000"),
+        (["replay", "homeworlds", "/dev/zero"], "limit is 5 MB"),
         (["score", "ice-towers", "two\nlines\x1b[2J.jpg", "--json"], "two lines?[2J.jpg cannot be opened"),
         (["restore", "nowhere.backup"], "nowhere.backup: No such file or directory."),
         (["doctor", "--settings", "nowhere.toml"], "nowhere.toml: No such file or directory."),
@@ -52,6 +56,13 @@ def test_bad_input_is_one_line_and_status_two(icewatch, arguments, cause):
     status, out, [complaint] = icewatch(*arguments)
     assert (status, out) == (2, "")
     assert cause in complaint
+
+
+def test_a_value_error_of_our_own_is_not_blamed_on_the_input(icewatch, monkeypatch, tmp_path):
+    (tmp_path / "game.txt").write_text("homeworld b1 y2 g3")
+    monkeypatch.setattr(Piece, "parse", int)
+    assert icewatch("replay", "homeworlds", tmp_path / "game.txt").status == 70
+    assert icewatch("moves", "homeworlds", "--position", "home=1 stars=b1 p1=g1 p2=-").status == 70
 
 
 def test_our_own_fault_is_one_line_too_unless_a_traceback_is_asked_for(icewatch, monkeypatch):

@@ -117,13 +117,20 @@ def test_a_damaged_still_is_reported_and_caught_up_on(icewatch, towers, tmp_path
     assert ran.out.count(" caps ") == 2
 
 
+TAPS = {"format": 1, "game": "ice-towers", "players": 3, "options": {}, "taps": []}
+
+
 @pytest.mark.parametrize(
     ("taps", "complaint"),
     [
         ("[", "not a file of taps"),
         (json.dumps({"format": 2}), "format 2"),
         (json.dumps({"format": 1, "game": "pharaoh"}), "a game of pharaoh"),
-        (json.dumps({"format": 1, "game": "ice-towers", "taps": [{"after": 0, "action": "1 fly"}]}), "not an action"),
+        (json.dumps({**TAPS, "taps": [{"after": 0, "action": "1 fly"}]}), "not an action"),
+        pytest.param("[" * 100_000, "not a file of taps", id="deep"),
+        pytest.param("9" * 5000, "not a file of taps", id="digits"),
+        pytest.param(json.dumps(TAPS).ljust(5_000_001), "limit is 5 MB", id="large"),
+        pytest.param(json.dumps({**TAPS, "taps": [{"after": 0, "action": "1 done"}] * 25_001}), "25,000", id="many"),
     ],
 )
 def test_bad_taps_get_one_line(icewatch, towers, tmp_path, taps, complaint):

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from rules.actions import Action, IllegalAction, Source, require
-from rules.games.homeworlds.galaxy import OVERPOPULATION, Pieces, System, free_berth, mirrored, other
+from rules.games.homeworlds.galaxy import NAMING, OVERPOPULATION, Pieces, System, free_berth, is_name, mirrored, other
 from rules.pieces import Colour, Piece, Size
 
 if TYPE_CHECKING:
@@ -229,7 +229,7 @@ def _check_connected(start: System, stars: Pieces) -> None:
 
 
 def _check_name(state: "Homeworlds", name: str) -> None:
-    require(name.split() == [name] and not set(name) & set(",;"), "A system's name is one word.")
+    require(is_name(name), NAMING)
     if state.find(name):
         raise IllegalAction(f"There is already a system called {name}.")
 

@@ -7,6 +7,8 @@ from functools import lru_cache
 from itertools import count
 from typing import NamedTuple
 
+from rules.errors import Refused
+from rules.names import NAME_LENGTH, plain
 from rules.pieces import Colour, Piece, Size
 
 COLOURS = (Colour.BLUE, Colour.GREEN, Colour.RED, Colour.YELLOW)
@@ -14,6 +16,8 @@ KINDS = tuple(Piece(colour, size) for colour in COLOURS for size in Size)
 COPIES = 3
 OVERPOPULATION = 4
 SEATS = (1, 2)
+
+NAMING = f"A system's name is one word of up to {NAME_LENGTH} characters, with no control or direction override."
 
 Pieces = tuple[Piece, ...]
 
@@ -98,6 +102,12 @@ def home_name(seat: int) -> str:
     return f"Player{seat}"
 
 
+def is_name(name: str) -> bool:
+    """Whether a new system may be called this. A lone `*` is a mark in written turns."""
+    one_word = name.split() == [name] and "," not in name and ";" not in name
+    return one_word and name != "*" and len(name) <= NAME_LENGTH and plain(name) == name
+
+
 def mirrored(systems: Iterable[System]) -> tuple[System, ...]:
     """The same table with the two empires in each other's hands."""
     return tuple(
@@ -149,7 +159,7 @@ def _describe(system: System) -> str:
 
 def parse_piece(code: str) -> Piece:
     if not re.fullmatch(r"[rygb][123]", code, re.IGNORECASE):
-        raise ValueError(f"{code!r} is not a Homeworlds piece: write r, y, g or b and then 1, 2 or 3.")
+        raise Refused(f"{code!r} is not a Homeworlds piece: write r, y, g or b and then 1, 2 or 3.")
     return Piece.parse(code)
 
 
@@ -162,8 +172,10 @@ def parse_position(text: str) -> tuple[System, ...]:
 def _parse_system(text: str) -> System:
     found = _SYSTEM.fullmatch(text)
     if not found:
-        raise ValueError(f"{text!r} is not a system: write, for example, Vega home=- stars=y2 p1=g1 p2=-")
+        raise Refused(f"{text!r} is not a system: write, for example, Vega home=- stars=y2 p1=g1 p2=-")
     name, home, *lists = found.groups()
+    if name and not is_name(name):
+        raise Refused(NAMING)
     stars, first, second = (
         tuple(sorted(parse_piece(codes[i : i + 2]) for i in range(0, len(codes), 2))) if codes != "-" else ()
         for codes in lists
@@ -175,24 +187,24 @@ def chart(found: Sequence[System]) -> tuple[System, ...]:
     """Check that these systems could be on one table, then name the nameless and give each a berth."""
     for piece in (piece for system in found for piece in system.pieces):
         if piece not in KINDS:
-            raise ValueError(f"Homeworlds has no {piece.colour} pieces.")
+            raise Refused(f"Homeworlds has no {piece.colour} pieces.")
     for piece, left in bank_of(found).items():
         if left < 0:
-            raise ValueError(f"That takes {COPIES - left} {piece} pieces, and the game has only {COPIES}.")
+            raise Refused(f"That takes {COPIES - left} {piece} pieces, and the game has only {COPIES}.")
     for seat, homes in Counter(system.home for system in found if system.home).items():
         if homes > 1:
-            raise ValueError(f"Player {seat} has {homes} homeworlds.")
+            raise Refused(f"Player {seat} has {homes} homeworlds.")
     systems: list[System] = []
     for system in sorted(found, key=lambda system: system.home or 3):
         if not system.stars:
-            raise ValueError("Every ship must lie beside a star.")
+            raise Refused("Every ship must lie beside a star.")
         if len(system.stars) > (2 if system.home else 1):
-            raise ValueError("A homeworld has one star or two, and every other system has one.")
+            raise Refused("A homeworld has one star or two, and every other system has one.")
         if not system.home and not any(system.fleets):
-            raise ValueError(f"No ship is at {system.label}, so it belongs in the bank.")
+            raise Refused(f"No ship is at {system.label}, so it belongs in the bank.")
         name = system.name or (home_name(system.home) if system.home else free_name([*found, *systems]))
         if any(name.casefold() == earlier.name.casefold() for earlier in systems):
-            raise ValueError(f"Two systems are named {name}.")
+            raise Refused(f"Two systems are named {name}.")
         berth = 0 if system.home else free_berth(systems, system.stars[0])
         systems.append(system._replace(name=name, berth=berth))
     return tuple(systems)

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 from rules import stored
 from rules.actions import Action, Concession, EndTurn, IllegalAction, Unreadable
+from rules.errors import Refused
 from rules.games.homeworlds.actions import (
     Attack,
     Build,
@@ -39,6 +40,8 @@ _FORMS: dict[str, tuple[type[Action], str]] = {
     "transfer": (Transfer, ""),
 }
 _NO_STAR = "-"
+_MOST_WORDS = 100
+"""In one turn. A sacrifice, its three actions and nine catastrophes take 45."""
 _SEAT = re.compile(r"\s*([12]):")
 
 
@@ -47,9 +50,9 @@ def verb_of(word: str) -> str | None:
     return next((verb for verb in _FORMS if verb.startswith(word)), None)
 
 
-def length_of(verb: str) -> int:
-    """How many words follow this verb."""
-    return len(_FORMS[verb][1].split())
+def slots_of(verb: str) -> list[str]:
+    """What the words after this verb stand for."""
+    return _FORMS[verb][1].split()
 
 
 def write_turn(actions: Sequence[Action]) -> str:
@@ -71,8 +74,10 @@ def read_turn(state: "Homeworlds", text: str) -> list[Action]:
     seat = state.turn
     if named := _SEAT.match(text):
         seat, text = int(named[1]), text[named.end() :]
+    if len(re.findall(r"[^\s;,]+", text)) > _MOST_WORDS:
+        raise Unreadable(f"A turn can have at most {_MOST_WORDS} words.")
     actions: list[Action] = []
-    for part in re.split(r"[;,]", text):
+    for part in re.findall(r"[^;,]+", text):
         words = [word for word in part.split() if word != "*"]
         if words and words[0].isdecimal():
             actions.append(state.parse_action(part))
@@ -103,14 +108,14 @@ def _take_action(seat: int, words: list[str]) -> Action:
         raise Unreadable(f"{first!r} is not a Homeworlds action. They are {', '.join(list(_FORMS)[:8])} and pass.")
     kind, form = _FORMS[verb]
     given = [words.pop(0) for _ in form.split() if words]
-    if len(given) < length_of(verb):
+    if len(given) < len(slots_of(verb)):
         raise Unreadable(f"{' '.join([first, *given])!r} is cut short: write {verb} {form}.")
     try:
         if kind is Homeworld:
             stars = tuple(sorted(_piece(word) for word in given[:2] if word != _NO_STAR))
             return Homeworld(seat, stars, _piece(given[2]), words.pop(0) if words else home_name(seat))
         return kind(seat, *(_READERS.get(slot, str)(word) for slot, word in zip(form.split(), given, strict=True)))
-    except ValueError as problem:
+    except Refused as problem:
         raise Unreadable(str(problem)) from None
 
 
@@ -123,7 +128,7 @@ def _colour(word: str) -> Colour:
     for colour in COLOURS:
         if colour.startswith(word.lower()):
             return colour
-    raise ValueError(f"{word!r} is not a colour: write red, yellow, green or blue.")
+    raise Refused(f"{word!r} is not a colour: write red, yellow, green or blue.")
 
 
 _READERS: dict[str, Callable[[str], Any]] = {"SHIP": _piece, "STAR": _piece, "COLOUR": _colour}

@@ -2,13 +2,21 @@
 
 import re
 from collections.abc import Sequence
+from itertools import count
 
 from rules.actions import Unreadable
-from rules.games.homeworlds.notation import length_of, verb_of
+from rules.games.homeworlds.galaxy import home_name
+from rules.games.homeworlds.notation import slots_of, verb_of
+from rules.names import NAME_LENGTH, plain
 
-_NUMBERED = re.compile(r"\s*(\d{1,6})\)\s*([^:]+?)\s*:(.*)")
-_CHAT = re.compile(r"\s+[^\s:]+:|\t[^:]+:")
-_PARTICIPANTS = re.compile(r"\s*participants:(.*)", re.IGNORECASE)
+# No two repeats in a pattern may be able to take the same characters, or a long line costs its length squared.
+_NUMBERED = re.compile(r"\s*+(\d{1,6})\)([^:]++):(.*)")
+_CHAT = re.compile(r"\s++[^\s:]++:|\t[^:]++:")
+_PARTICIPANTS = re.compile(r"\s*+participants:(.*)", re.IGNORECASE)
+_CONCESSION = re.compile(r"[12] (resign|agree-draw)")
+_GAPS = re.compile(r"[\s,;]+")
+_MISDECODED = re.compile(r"[\x80-\x9f]")
+"""Controls that are left in a name where a site's page was saved in the wrong encoding."""
 
 _FOUNDING = re.compile(
     r"(.+?) establishes a homeworld with an? (\w+) ship at (\w+) and (\w+) binary stars", re.IGNORECASE
@@ -36,26 +44,52 @@ def split_record(text: str) -> list[str] | None:
 
 def join_record(turns: Sequence[str], names: Sequence[str]) -> str:
     """As SuperDuperGames writes a game: numbered turns, each under its player's name, an action to a line."""
-    # There a home bears its player's name, which must therefore be no other word of the record.
-    homes = [turn.split(";")[0].split()[-1] for turn in turns[:2] if turn.startswith("homeworld")]
-    taken = {word.casefold() for turn in turns for word in re.split(r"[\s;]+", turn) if word not in homes}
+    # Its colons and commas end a name, and it tells players apart by their homes, which bear their names.
+    taken = {"*"}
     players = []
     for seat, name in enumerate(names, 1):
-        word = re.sub(r"\W+", "_", name).strip("_")
-        usable = word and word.casefold() not in taken and not verb_of(word)
-        players.append(word if usable else f"Player{seat}")
-        taken.add(players[-1].casefold())
-    renamed = dict(zip(homes, players, strict=False))
+        written = re.sub(r"[:,]", "_", " ".join(plain(name).split()))
+        players.append(_unlike(taken, written or home_name(seat), " "))
+    systems: dict[str, str] = {}
+
+    def written_as(word: str, slot: str) -> str:
+        if slot == "NAME" and word.casefold() not in systems:
+            systems[word.casefold()] = _unlike(taken, word, "_")
+        name = systems.get(word.casefold(), word) if slot in ("SYSTEM", "NAME") else word
+        # A name may be used again, in other capitals, once its system has gone.
+        return word if slot == "NAME" and name.casefold() == word.casefold() else name
+
     lines = ["Homeworlds", f"Participants: {players[0]} (S), {players[1]} (N)", ""]
-    for number, turn in enumerate(turns):
-        parts = (part.split()[:4] if part.startswith("homeworld") else part.split() for part in turn.split(";"))
-        actions = "\n".join(" ".join(renamed.get(word, word) for word in words) for words in parts)
-        lines += [f"{number + 1}) {players[number % 2]}: {actions}", ""]
+    mover = 0
+    for number, turn in enumerate(turns, 1):
+        parts = turn.split("; ")
+        actions = []
+        for part in parts:
+            verb, *words = part.split()
+            if verb == "homeworld":
+                systems[words.pop().casefold()] = _one_word(players[mover])
+            elif verb_of(verb):
+                words = list(map(written_as, words, slots_of(verb)))
+            actions.append(" ".join([verb, *words]))
+        lines += [f"{number}) {players[mover]}: " + "\n".join(actions), ""]
+        # An offer of a draw has a number, but leaves the same player to move.
+        mover = mover if all(map(_CONCESSION.fullmatch, parts)) else 1 - mover
     return "\n".join(lines)
 
 
+def _unlike(taken: set[str], name: str, gap: str) -> str:
+    """The name, with a number after it if it is taken. It is taken from then on."""
+    free = name[:NAME_LENGTH].strip()
+    for number in count(2):
+        if _one_word(free).casefold() not in taken:
+            break
+        free = name[: NAME_LENGTH - len(f"{gap}{number}")].strip() + f"{gap}{number}"
+    taken.add(_one_word(free).casefold())
+    return free
+
+
 def _one_word(name: str) -> str:
-    return re.sub(r"[\s,;]+", "_", name.strip())
+    return _MISDECODED.sub("", _GAPS.sub("_", name.strip()))
 
 
 def _super_duper_games(lines: list[str]) -> list[str]:
@@ -67,9 +101,9 @@ def _super_duper_games(lines: list[str]) -> list[str]:
     skipped: set[int] = set()
     for line in lines:
         numbered = _NUMBERED.match(line)
-        if numbered and (not players or numbered[2].casefold() in players):
+        if numbered and (not players or numbered[2].strip().casefold() in players):
             if int(numbered[1]) == len(turns) + 1:
-                player, line, chatting = numbered[2], numbered[3].strip(), False
+                player, line, chatting = _checked(numbered[2].strip()), numbered[3].strip(), False
                 turns.append([])
                 skipped.clear()
                 if player.casefold() not in seats:
@@ -82,7 +116,7 @@ def _super_duper_games(lines: list[str]) -> list[str]:
                 raise Unreadable(f"Turn {len(turns)} is followed by turn {numbered[1]}.")
         chatting = chatting or bool(_CHAT.match(line))
         if not chatting and line.strip():
-            turns[-1].append(("" if turns[-1] else prefix) + _first_action(line, player, [*players, *seats]))
+            turns[-1].append(("" if turns[-1] else prefix) + _first_action(line, player, players or seats))
     # Chat can quote a later turn, but a run of them means that the real next turn was lost.
     if not turns or any(number > len(turns) and number + 1 in skipped for number in skipped):
         raise Unreadable(f"Turn {len(turns) + 1} is missing from the record.")
@@ -94,10 +128,15 @@ def _participants(lines: list[str]) -> list[str]:
         if _NUMBERED.match(line):
             break
         if listed := _PARTICIPANTS.match(line):
-            names = [re.sub(r"\(\w\)", "", name).strip().casefold() for name in listed[1].split(",")]
-            _check_two(names)
-            return names
+            _check_two(names := listed[1].split(",", 2))
+            return [_checked(re.sub(r"\(\w\)$", "", name.strip()).strip()).casefold() for name in names]
     return []
+
+
+def _checked(player: str) -> str:
+    if len(player) > NAME_LENGTH:
+        raise Unreadable(f"A player's name can be at most {NAME_LENGTH} characters long.")
+    return player
 
 
 def _check_two(players: list[str]) -> None:
@@ -107,14 +146,21 @@ def _check_two(players: list[str]) -> None:
 
 def _first_action(line: str, player: str, players: list[str]) -> str:
     """The site ignored whatever followed an action's last word, even another action."""
-    for name in players:
-        if name != _one_word(name):
-            line = re.sub(re.escape(name), lambda found: _one_word(found[0]), line, flags=re.IGNORECASE)
-    first, *words = map(_one_word, line.split())
+    if _CONCESSION.fullmatch(line.strip()):
+        return line.strip()
+    first, *words = line.split()
     verb = verb_of(first)
     if verb is None:
-        return first
-    return " ".join([verb, *words[: length_of(verb)], *([_one_word(player)] if verb == "homeworld" else [])])
+        return _one_word(first)
+    slots = slots_of(verb)
+    for at, slot in enumerate(slots):
+        # A home bears its player's name, which may be several words if the line has that many to spare.
+        if slot == "SYSTEM" and (spare := len(words) - len(slots)) > 0:
+            names = (name for name in map(str.split, players) if len(name) <= spare + 1)
+            fitting = (len(name) for name in names if name == [word.casefold() for word in words[at : at + len(name)]])
+            end = at + max([1, *fitting])
+            words[at:end] = ["_".join(words[at:end])]
+    return " ".join([verb, *map(_one_word, words[: len(slots)]), *([_one_word(player)] if verb == "homeworld" else [])])
 
 
 def _board_game_arena(lines: list[str]) -> list[str]:
@@ -130,7 +176,7 @@ def _board_game_arena(lines: list[str]) -> list[str]:
     for line in (" ".join(line.split()).removesuffix(".") for line in lines):
         if founding := _FOUNDING.match(line):
             player, ship, *stars = founding.groups()
-            seats.append(player)
+            seats.append(_checked(player))
             _check_two(seats)
             turns.append(f"{len(seats)}: homeworld {' '.join(stars)} {ship} {_one_word(player)}")
             continue

@@ -9,6 +9,7 @@ from random import Random
 from typing import Self
 
 from rules.actions import Action, EndTurn, IllegalAction, Unreadable, require
+from rules.errors import Refused
 from rules.games.homeworlds import notation, sites, star_map, strategy, threats
 from rules.games.homeworlds.actions import (
     ONE_ACTION,
@@ -233,7 +234,7 @@ class Homeworlds(State):
     def rearranged(self, layout: Layout) -> Self:
         try:
             return self._with_systems(chart(systems_in(layout, self.systems, self.swapped)))
-        except ValueError as problem:
+        except Refused as problem:
             raise ImpossibleLayout(str(problem)) from None
 
     def _with_systems(self, systems: tuple[System, ...]) -> Self:
@@ -253,7 +254,7 @@ class Homeworlds(State):
             raise Unreadable("The seat to move must be 1 or 2.")
         try:
             return cls(setup=setup, turn=to_move)._with_systems(parse_position(text))
-        except ValueError as problem:
+        except Refused as problem:
             raise Unreadable(str(problem)) from None
 
     def write_turn(self, actions: Sequence[Action]) -> str:

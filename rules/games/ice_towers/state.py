@@ -10,6 +10,7 @@ from re import findall, fullmatch
 from typing import Self, cast
 
 from rules.actions import Action, IllegalAction, Unreadable
+from rules.errors import Refused
 from rules.games.ice_towers.explain import Pieces, explain
 from rules.games.ice_towers.plays import Cap, Done, Mine, Play, Replay, SetDown, Showdown, Split, TimeUp
 from rules.games.ice_towers.towers import Held, Tower, clear_spot, spots
@@ -273,7 +274,7 @@ class IceTowers(State):
                 tuple(upright(*pieces, at=at) for pieces, at in zip(stacks, spots(len(stacks)), strict=False))
             )
             state = cls.start(setup, Random(0)).rearranged(cls.gather(setup, table))
-        except ValueError as problem:
+        except Refused as problem:
             raise Unreadable(str(problem)) from None
         for word, tower in zip(words, state.towers, strict=False):
             if word.startswith("("):

@@ -38,7 +38,7 @@ class Held(NamedTuple):
     mined_from: int
 
 
-@functools.cache
+@functools.lru_cache(maxsize=64)
 def spots(count: int) -> tuple[Point, ...]:
     """Staggered rows, so that a tower hides little of what stands behind it."""
     across = math.ceil(math.sqrt(count))

@@ -1,7 +1,7 @@
 """IceGlotz, by Spencer Cappallo: join your two edges of a chessboard with lines of influence."""
 
 from rules.game import Game
-from rules.games.iceglotz.state import IceGlotz
+from rules.games.iceglotz.state import REMEMBERED_MOVES, IceGlotz
 from rules.options import Basis, Option
 
 GAME = Game(
@@ -36,7 +36,13 @@ You win if, at the end of your turn, the squares you influence make an unbroken 
             "trios", "Trios for each player", 5, Basis.HOUSE_RULING, (5, 3), "The rules give five. A box has three."
         ),
         Option("swap", "The second player may swap sides", True, Basis.HOUSE_RULING, help="After the first move only."),
-        Option("repetition", "A position met three times is a draw", True, Basis.HOUSE_RULING),
+        Option(
+            "repetition",
+            "A position met three times is a draw",
+            True,
+            Basis.HOUSE_RULING,
+            help=f"Within the last {REMEMBERED_MOVES} moves.",
+        ),
         Option(
             "any-piece",
             "You may move and rotate your opponent's pieces",

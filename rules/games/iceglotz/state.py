@@ -19,6 +19,8 @@ from rules.shifts import Shift, shifts
 from rules.state import ImpossibleLayout, Outcome
 
 _REPEATS_TO_DRAW = 3
+REMEMBERED_MOVES = 200
+"""Every state is stored, so its size must not grow with the game."""
 _LOOKED_AT = 80
 """How many of its thousand or so actions a simulated player weighs."""
 
@@ -114,7 +116,7 @@ class IceGlotz(ColouredSeats):
     joined: int = 0
     """The side whose path was whole at the end of its own turn."""
     history: tuple[str, ...] = ()
-    """A digest of the position after each move."""
+    """A digest of the position after each of the latest moves."""
 
     ACTIONS = (Put, Rotate, Move, TakeBack, SwapSides)
 
@@ -170,7 +172,8 @@ class IceGlotz(ColouredSeats):
         after = self.but(pieces=pieces, opener=self.opener or side)
         digest = hashlib.blake2s(f"{side} {after.position()}".encode(), digest_size=6).hexdigest()
         joined = 0 if after.gap(side) else side
-        return after.but(history=(*self.history, digest), joined=joined, turn=self.seat_after(self.turn))
+        history = (*self.history, digest)[-REMEMBERED_MOVES:]
+        return after.but(history=history, joined=joined, turn=self.seat_after(self.turn))
 
     def legal(self, seat: int) -> Iterator[Action]:
         side = self.side(seat)

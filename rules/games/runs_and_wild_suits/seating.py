@@ -21,7 +21,7 @@ _PROMPTS = {
 }
 
 
-@functools.cache
+@functools.lru_cache(maxsize=256)
 def wild_suits(text: str) -> tuple[str, ...]:
     """By seat: those named, and then the rest."""
     named = text.lower().replace(",", " ").split()

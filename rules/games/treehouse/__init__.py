@@ -159,10 +159,7 @@ class Treehouse(Rolling):
         parts = text.split("/")
         if len(parts) != setup.players + 1 or to_move not in setup.seats:
             raise Unreadable(f"Give the House and {setup.players} Trios between slashes, and a seat that is playing.")
-        try:
-            return cls(setup=setup, turn=to_move, lines=tuple(map(lines.parse, parts)))
-        except ValueError as problem:
-            raise Unreadable(str(problem)) from None
+        return cls(setup=setup, turn=to_move, lines=tuple(map(lines.parse, parts)))
 
 
 GAME = Game(

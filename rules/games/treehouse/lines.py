@@ -7,6 +7,8 @@ from collections.abc import Callable, Iterator
 from enum import StrEnum
 from typing import NamedTuple
 
+from rules.actions import Unreadable
+
 
 class Way(StrEnum):
     LEFT = "left"
@@ -37,11 +39,11 @@ def written(line: Line) -> str:
 
 def parse(text: str) -> Line:
     """From `<L S M>` or `[L M] S`."""
-    words = re.findall(r"\[[^\]]*\]|\S+", text.upper())
+    words = re.findall(r"\[[^\[\]]*\]|\S+", text.upper())
     for line in ARRANGEMENTS:
         if list(map(str, line)) == words:
             return line
-    raise ValueError(f"{text.strip()!r} is not a line of S, M and L: write <L S M> or [L M] S.")
+    raise Unreadable(f"{text.strip()!r} is not a line of S, M and L: write <L S M> or [L M] S.")
 
 
 def mirrored(line: Line) -> Line:

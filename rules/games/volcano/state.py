@@ -9,6 +9,7 @@ from random import Random
 from typing import Self
 
 from rules.actions import Action, Unreadable, require
+from rules.errors import Refused
 from rules.games.volcano import mountain, sight
 from rules.games.volcano.mountain import ALL_CAPS, BEYOND, CALDERA, CAP_ON, GRID, INDEX, LAVA, Caps, Stacks
 from rules.layout import Layout, Matters, Place, Site, before_seat, upright
@@ -265,7 +266,7 @@ class Volcano(State):
             piles = ([upright(*_pieces(word))] for rank in ranks for word in rank)
             stacks, caps = sight.read_board(Layout(GRID.places(dict(zip(INDEX, piles, strict=True)))))
             captures = tuple(tuple(sorted(_pieces(word.strip()))) for word in collections)
-        except ValueError as problem:
+        except Refused as problem:
             raise Unreadable(str(problem)) from None
         if surplus := Counter(piece for stack in stacks + captures for piece in stack) - LAVA:
             raise Unreadable(f"That position has too many {min(surplus)}s.")

@@ -1,12 +1,15 @@
 """Records as sites save them, and a fixed sample of the sweeps in benchmarks/homeworlds_records.py."""
 
+from itertools import product
+from urllib.parse import quote
+
 import pytest
 
 from benchmarks.homeworlds_records import BREACHES, game_fault, load, state_of, successor_fault, verdict
-from rules.actions import Unreadable
+from rules.actions import IllegalAction, Unreadable
 from rules.games.homeworlds import GAME, threats
 from rules.games.homeworlds.galaxy import canonical_text
-from rules.records import decode, replay
+from rules.records import decode, replay, write_record
 
 PLAIN = """\
 homeworld b1 y2 g3 Zoë
@@ -108,6 +111,89 @@ def test_a_damaged_record_is_not_misread(text, problem):
 
 def test_two_turns_running_are_refused():
     assert replay(GAME, SUPER_DUPER.replace("6) sam_99", "6) Zoë")).breach.turn == 6
+
+
+WHOLE = [
+    "प्रिया",
+    "محمد\u200f",
+    "ශ්\u200dරී",
+    "👩\u200d🚀",
+    "李 明",
+    "O'Brien",
+    "Anne-Marie",
+    "Mary Ann",
+    "a;b",
+    "42",
+    "1) x",
+]
+WHOLE += [
+    "pass",
+    "g1",
+    "red",
+    "Vega",
+    "g1 Vega",
+    "Mary",
+    "x (S)",
+    "(N)",
+    "#1",
+    "ß" * 40,
+    "Player2",
+    "-",
+    "%41",
+    "1 resign",
+]
+AWKWARD = ["", " ", "*", ":", "a: b", "Smith, Jo", "mary ann", "Mary_Ann", "VEGA", "SS" * 20, "a\nb", "n" * 99]
+
+
+def exported(names, star="Vega", ending=()):
+    """A game in which the homes are named in other capitals, a draw is declined and there is a sacrifice."""
+    texts = ["1 homeworld b1,y2 g3 Earth", "2 agree-draw", "2 homeworld b3,r1 g3 Mars", "1 build g1 EARTH", "2 pass"]
+    texts += [f"1 discover g1 earth g3 {quote(star)}", "2 build g1 Mars", f"1 sacrifice g1 {quote(star)}"]
+    state = GAME.start()
+    actions = [state.parse_action(text) for text in (*texts, "1 build g1 Earth", *ending)]
+    for action in actions:
+        state = state.play(action)
+    record = write_record(GAME, GAME.setup(), 0, actions, names)
+    played = replay(GAME, decode(record.encode()))
+    assert (played.breach, played.state.identity(), played.state.outcome()) == (None, state.identity(), state.outcome())
+    return record
+
+
+@pytest.mark.parametrize("name", WHOLE)
+def test_an_exported_record_has_its_names_whole(name):
+    record = exported([name, "Bo"])
+    assert f"Participants: {name} (S), Bo (N)\n\n1) {name}: homeworld" in record
+    if " " not in name and ";" not in name:
+        assert f"g3 {name}\n" in exported(["Ann", "Bo"], star=name)
+
+
+def test_an_exported_record_reads_back_whatever_the_names():
+    for names in product(WHOLE + AWKWARD, repeat=2):
+        assert exported(names).startswith("Homeworlds\nParticipants: ")
+
+
+def test_only_what_the_form_cannot_hold_is_changed():
+    assert "Smith_ Jo (S), Player2 (N)" in exported(["Smith, Jo", ""])
+    record = exported(["Vega", "Vega"])
+    assert "Vega (S), Vega 2 (N)" in record and "discover g1 Vega g3 Vega_3" in record
+
+
+@pytest.mark.parametrize("ending", [["1 resign"], ["2 resign"], ["2 agree-draw", "1 agree-draw"]])
+def test_an_exported_record_keeps_a_concession(ending):
+    assert exported(["Ann", "Bo"], ending=ending).endswith(f"{ending[-1]}\n")
+
+
+@pytest.mark.parametrize("name", ["a\x1bb", "a\x00", "a\x9b", "\u202ea", "a\u2066", "a" * 41, "*"])
+def test_a_bad_name_is_refused_for_a_new_system_but_kept_in_a_stored_game(name):
+    state = GAME.start()
+    with pytest.raises(IllegalAction, match="A system's name"):
+        state.play(state.parse_action(f"1 homeworld b1,y2 g3 {quote(name)}"))
+    with pytest.raises(Unreadable, match="A system's name"):
+        GAME.from_position(GAME.setup(), f"{name} home=1 stars=b1 p1=g1 p2=-")
+    state = replay(GAME, PLAIN).state
+    state = state.but(systems=(state.systems[0], state.systems[1]._replace(name=name)))
+    assert GAME.restore(GAME.store(state)) == state
+    assert state.rearranged(state.layout()).play(state.parse_action(f"2 trade g1 y1 {quote(name)}")).turn == 1
 
 
 @pytest.fixture(scope="module")
