@@ -4,6 +4,11 @@ const LONGEST_WAIT_MS = 30000;
 const RETRY_MS = 1000;
 
 export async function api(method, path, body, signal) {
+  const response = await ask(method, path, body, signal);
+  return response.status === 204 ? null : response.json();
+}
+
+async function ask(method, path, body, signal) {
   const json = body !== undefined && !(body instanceof FormData);
   let response;
   try {
@@ -16,7 +21,7 @@ export async function api(method, path, body, signal) {
   } catch {
     throw new Error("Icewatch cannot be reached. Check the Wi-Fi.");
   }
-  if (response.ok) return response.status === 204 ? null : response.json();
+  if (response.ok) return response;
   const { message } = await response.json().catch(() => ({}));
   throw Object.assign(new Error(message ?? `The server refused: ${response.statusText}.`), { status: response.status });
 }
@@ -25,6 +30,13 @@ export function form(fields) {
   const data = new FormData();
   for (const [name, value] of Object.entries(fields)) if (value != null) data.append(name, value);
   return data;
+}
+
+/** Have the browser save a file. It is asked about first, since the browser would save a refusal in its place. */
+export async function download(path) {
+  const allowed = await fetch(`/api${path}`, { method: "HEAD" }).then(({ ok }) => ok, () => false);
+  if (!allowed) await (await ask("GET", path)).body.cancel(); // Only this answer says why.
+  Object.assign(document.createElement("a"), { href: `/api${path}`, download: "" }).click();
 }
 
 export const pause = (ms) => new Promise((resolve) => setTimeout(resolve, ms));

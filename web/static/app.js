@@ -1,7 +1,7 @@
 // Chooses the page from the address. A page is a function of (root, leaving, ...what its address captured).
 
 import { api } from "./api.js";
-import { h, header, put, remembered } from "./dom.js";
+import { h, header, put, remembered, toast } from "./dom.js";
 
 const PAGES = [
   [/^\/$/, "home", "home"],
@@ -20,10 +20,13 @@ const PAGES = [
   [/^\/teach$/, "teach", "teach"],
   [/^\/players$/, "club", "players"],
   [/^\/cupboard$/, "club", "cupboard"],
+  [/^\/storage$/, "../ui/pages/storage", "storage"],
+  [/^\/guests$/, "../ui/pages/guests", "guests"],
 ];
 
 const root = document.getElementById("page");
 let leaving = new AbortController();
+let refusal = ""; // Why the code in the link did not join.
 
 async function open() {
   leaving.abort();
@@ -35,18 +38,20 @@ async function open() {
   try {
     await (await import(`./pages/${file}.js`))[name](page, signal, ...(pattern.exec(path)?.slice(1) ?? []));
   } catch (error) {
-    if (error.status === 401) (await import("./pages/home.js")).join(page, open);
+    if (error.status === 401) (await import("./pages/home.js")).join(page, open, refusal);
     else put(page, header("Sorry"), h("main", {}, h("p.card", {}, error.message)));
   }
   if (signal.aborted) return;
   put(root, page);
   scrollTo(0, 0);
+  if (refusal && !page.querySelector(".refusal")) toast(refusal);
+  refusal = "";
 }
 
 // The QR code carries the table's code, so scanning it is all that joining takes.
 const code = new URLSearchParams(location.search).get("code");
 if (code) {
-  await api("POST", "/join", { code }).catch(() => {});
+  await api("POST", "/join", { code }).catch((error) => (refusal = `The link did not work. ${error.message}`));
   history.replaceState(null, "", location.pathname + location.hash);
 }
 document.documentElement.dataset.theme = remembered.get("theme") ?? "auto";

@@ -49,7 +49,7 @@ export const pressable = (label, press) => ({
   },
 });
 
-const ICONS = {
+export const ICONS = {
   back: "M15 5l-7 7 7 7",
   next: "M9 5l7 7-7 7",
   up: "M5 15l7-7 7 7",
@@ -70,6 +70,8 @@ const ICONS = {
   count: "M6 5v14M10 5v14M14 5v14M18 5v14M3 16l18-8",
   card: "M7 3h10v18H7zM12 9l2 3-2 3-2-3z",
   star: "M12 3l2.7 6 6.3.6-4.8 4.3 1.4 6.4-5.6-3.4-5.6 3.4 1.4-6.4L3 9.6l6.3-.6z",
+  disk: "M4 6c0-4 16-4 16 0s-16 4-16 0v12c0 4 16 4 16 0V6M4 12c0 4 16 4 16 0",
+  key: "M8 20a4 4 0 100-8 4 4 0 000 8M11 13l9-9M17 7l3 3M14 10l2 2",
   die: "M5 5h14v14H5zM9 9v.1M15 15v.1M12 12v.1",
 };
 

@@ -128,7 +128,9 @@ export async function newMatch(page, leaving, id) {
     const first = match.first || 1 + Math.floor(Math.random() * setup.players);
     const agreed = { hints: { all: undefined, none: [] }[terms.hints], clock: terms.clock ?? undefined };
     if (Number.isInteger(terms.hints)) agreed.hints = [terms.hints];
-    location.replace(`#/matches/${(await api("POST", "/matches", { ...setup, ...match, ...agreed, names, first, game: id, date: today() })).id}`);
+    const started = await api("POST", "/matches", { ...setup, ...match, ...agreed, names, first, game: id, date: today() });
+    location.replace(`#/matches/${started.id}`);
+    if (match.camera && !started.camera.watching) toast("The camera is busy with another game. Play by photos or touch, or ask the host to turn it to this one.");
   }
 
   await choosePlayers(setup.players);

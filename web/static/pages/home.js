@@ -16,6 +16,7 @@ export async function home(page) {
   const playing = matches.filter((match) => !match.over).slice(0, SHOWN);
   const scoreTowers = async (photo) => (location.hash = `/scores/${(await api("POST", "/scores", form({ photo }))).id}`);
   put(page, masthead(), h("main.narrow", {},
+    table.notice && h("div.alert.question", {}, h("p", {}, table.notice), table.host && storageLink()),
     playing.length > 0 && [h("h2", {}, "On the table"), h("div.list", {}, playing.map(matchRow))],
     h("div.tiles", {},
       h("a.button.tile.primary", { href: "#/games" }, icon("play"), h("b", {}, "New game"), h("small", {}, "Refereed by camera, photos or touch")),
@@ -33,10 +34,16 @@ export async function home(page) {
       link("#/teach", "Teach your set", "Show it a deck or a die", "card"),
       table.cameras.map((camera, number) => link(`#/camera/${number}`, "Aim the camera", camera.problem || camera.name, "camera")),
     ),
+    table.host && h("div.list", {},
+      link("#/storage", "Storage", "Room for photos, and the bin", "disk"),
+      link("#/guests", "Guests and codes", "Who has joined, and who is a host", "key"),
+    ),
     themes(),
     !table.host && button("I am the host", () => sheet("Become the host", codeForm("The host's code", () => location.reload())), "plain"),
   ));
 }
+
+export const storageLink = () => h("a.button", { href: "#/storage" }, "Make room");
 
 function themes() {
   const choose = (theme) => {
@@ -65,4 +72,5 @@ function codeForm(label, joined) {
   return h("form.column", { onsubmit }, field(label, code, "It is shown where Icewatch was started."), submit);
 }
 
-export const join = (page, joined) => put(page, masthead(), h("main.narrow", {}, h("div.card", {}, codeForm("The table's code", joined))));
+export const join = (page, joined, refusal) =>
+  put(page, masthead(), h("main.narrow", {}, refusal && h("p.alert.question.refusal", { role: "alert" }, refusal), h("div.card", {}, codeForm("The table's code", joined))));

@@ -27,6 +27,8 @@ export async function library(page) {
 
 export const eventText = (event) => `${event.kind === "foul" ? "Foul: " : ""}${event.text}${event.unchecked ? " (Unchecked.)" : ""}`;
 
+const photoNote = (event) => event.photo_not_kept && h("small", {}, "Its photo was not kept.");
+
 const photoOf = (event, kind) => event.photo && h(`img.${kind}`, { src: event.photo, alt: "The table at the time", loading: "lazy", onerror: ({ target }) => target.remove() });
 
 export async function timeline(page, leaving, id) {
@@ -37,7 +39,7 @@ export async function timeline(page, leaving, id) {
     const body = h("div.column");
     const show = async (at) => {
       const event = await api("GET", `/matches/${id}/events/${shown[at].revision}`);
-      put(body, drawTable(event.table), photoOf(event, "photo"), h("p", {}, eventText(event)),
+      put(body, drawTable(event.table), photoOf(event, "photo"), h("p", {}, eventText(event), photoNote(event)),
         h("div.line", {}, button("Earlier", () => show(at - 1), "grow", { disabled: at === 0 }), button("Later", () => show(at + 1), "grow", { disabled: at === shown.length - 1 })));
     };
     await show(index);
@@ -45,7 +47,7 @@ export async function timeline(page, leaving, id) {
   }
 
   const row = (event, index) =>
-    button([h("small", {}, `${index + 1}`), h("span.grow", {}, eventText(event)), photoOf(event, "thumbnail")], () => review(index), `row.event-${event.kind}`);
+    button([h("small", {}, `${index + 1}`), h("span.grow", {}, eventText(event), photoNote(event)), photoOf(event, "thumbnail")], () => review(index), `row.event-${event.kind}`);
   async function decided() {
     const turnings = await api("GET", `/matches/${id}/review`);
     sheet("Where it was decided", turnings.length ? turnings.map((text) => h("p", {}, text)) : h("p", {}, "No single turn stands out."));

@@ -53,14 +53,15 @@ export async function markArea(view) {
     toast("The camera is watching.");
   }
   function draw() {
+    const { hidden } = cameras[camera];
     const others = cameras[camera].matches.filter(({ id }) => id !== view.id);
     const shapes = [others.map((other) => area(other.area, "taken")), taps.length === 2 && area(box(), "chosen"), taps.map(dot)];
     redraw(body,
       cameras.length > 1 && choices("Camera", cameras.map(({ name }, number) => [number, name]), camera, (number) => draw((camera = number))),
-      h("p", {}, "To share the camera with other games, tap two opposite corners of this game's part of the table."),
-      others.length > 0 && h("small", {}, `Outlined in amber: ${others.map(({ game }) => game).join(", ")}. A game whose place you take is no longer watched.`),
-      tappable(`/api/camera/picture?camera=${camera}`, shapes, (at) => draw((taps = [...(taps.length === 1 ? taps : []), at]))),
-      h("div.line", {}, button("The whole view", () => save([0, 0, 1, 1]), "grow"), button("This part", () => save(box()), "primary.grow", { disabled: taps.length < 2 })));
+      hidden ? h("p.alert.question", {}, hidden) : h("p", {}, "To share the camera with other games, tap two opposite corners of this game's part of the table."),
+      others.length > 0 && h("small", {}, `${hidden ? "It is watching" : "Outlined in amber:"} ${others.map(({ game }) => game).join(", ")}. A game whose place you take is no longer watched.`),
+      !hidden && tappable(`/api/camera/picture?camera=${camera}`, shapes, (at) => draw((taps = [...(taps.length === 1 ? taps : []), at]))),
+      h("div.line", {}, button("The whole view", () => save([0, 0, 1, 1]), "grow"), button("This part", () => save(box()), "primary.grow", { disabled: Boolean(hidden) || taps.length < 2 })));
   }
   draw();
 }

@@ -1,9 +1,9 @@
 // The sheets that rise over a match: its menu, and each seat's.
 
-import { api, form } from "../api.js";
+import { api, download, form } from "../api.js";
 import { CAMERA, button, confirmed, field, fileButton, h, remembered, sheet } from "../dom.js";
 import { howToPlay } from "./games.js";
-import { invite } from "./home.js";
+import { invite, storageLink } from "./home.js";
 
 export function seatSheet(view, seat) {
   const path = `/matches/${view.id}`;
@@ -29,6 +29,14 @@ export function seatSheet(view, seat) {
     view.turn > 0 && view.turn !== seat.number && !view.over && !seat.out && view.seats.some((each) => each.yours) &&
       button(`It is really ${seat.name}'s turn`, then(() => post("correction", { turn: seat.number }))),
   );
+}
+
+/** A notice's first words, which hold no figure that changes with each move. */
+export const headline = (notice) => notice.split(/[.,:] /)[0];
+
+export async function noticeSheet(notice) {
+  const { host } = await api("GET", "/table");
+  sheet("Notice", h("p", {}, notice), host && notice.includes("Storage") && storageLink());
 }
 
 /** The photo is refereed first, so that what is filed is the table as it stands. */
@@ -65,16 +73,14 @@ export function matchMenu(view, send) {
       pausable && !watching && fileButton("Pause with a photo", CAMERA, (photo) => pauseWith(view, photo).then(() => dialog.close()), "row"),
       present && row(watching ? "Mark this game's part of the table" : "Turn the camera to this game", async () => (await marking()).markArea(view)),
       present && watching && row("Stop the camera watching", () => api("PUT", "/camera", { match: view.id, watching: false })),
+      view.camera.may_put_away && row("It is off the table (host only)", () =>
+        confirmed("Is all of this game off the table? The camera's pictures will be shown again, to everyone.", "It is off the table", () => send("put-away"))),
       pausable && view.photo?.marks && view.table.places.filter((place) => place.site === "fixed").length > 3 &&
         row("Mark the board", async () => (await marking()).markBoard(view)),
-      exportable && h("a.row", { href: `/api${path}/export`, download: true }, "Export as a file"),
-      exportable && row("Export the turns as text", async () => {
-        const answer = await fetch(`/api${path}/record`);
-        if (!answer.ok) throw new Error((await answer.json()).message);
-        location.assign(answer.url);
-      }),
+      exportable && row("Export as a file", () => download(`${path}/export`)),
+      exportable && row("Export the turns as text", () => download(`${path}/record`)),
       drawing && row("Save a picture of the position", async () => (await import("../picture.js")).savePicture(drawing, `${view.game.id}-${view.id}`)),
-      row("Delete", () => confirmed("Delete this game and its photos for good?", "Delete", () => api("DELETE", path).then(() => location.replace("#/")))),
+      row("Delete", () => confirmed("Put this game in the bin? The host can get it back under Storage.", "Put it in the bin", () => api("DELETE", path).then(() => location.replace("#/")))),
     ),
     h("small", {}, "To resign, offer a draw or put the turn right, tap a player's name. To correct a piece, tap it on the table."),
   );

@@ -10,7 +10,7 @@ import { drawSight } from "../photo.js";
 import { speaker } from "../speech.js";
 import { describe, drawBoard, drawTrays } from "../table.js";
 import { eventText, matchRow } from "./library.js";
-import { matchMenu, seatSheet } from "./match-menus.js";
+import { headline, matchMenu, noticeSheet, seatSheet } from "./match-menus.js";
 
 const ELSEWHERE_MS = 3000;
 const ALERTS = { foul: "Foul", question: "A question", waiting: "Set the table" };
@@ -32,6 +32,7 @@ export async function match(page, leaving, id) {
   const notes = jotter(id);
   const elsewhere = h("div.list");
   const offline = h("p.offline", { role: "status" });
+  const notices = h("div.notices", { "aria-live": "polite" });
   status.role = "status";
   alert.role = "alert";
 
@@ -190,11 +191,9 @@ export async function match(page, leaving, id) {
     stage.classList.toggle("watched", watching && !problem);
     redraw(seats, view.seats.map(drawSeat));
     refresh(status, [view.status, lines], () => [h("h2.status", {}, view.status), lines.map((line) => h("p.quiet", {}, line))]);
-    refresh(alert, [view.alert, view.alert && view.revision, problem, view.notices], () => [
-      view.alert && drawAlert(view.alert, view.revision),
-      problem && h("p.alert.question", {}, problem),
-      view.notices.map((notice) => h("p.alert.question", {}, notice)),
-    ]);
+    refresh(alert, [view.alert, view.alert && view.revision, problem], () => [view.alert && drawAlert(view.alert, view.revision), problem && h("p.alert.question", {}, problem)]);
+    refresh(notices, view.notices.map(headline), () => view.notices.map((notice, index) =>
+      button([h("span.grow", {}, headline(notice)), icon("next")], () => noticeSheet(view.notices[index]), "notice")));
     refresh(photo, view.photo?.url, () => view.photo && drawSight(view.photo));
     refresh(footer, [view.paused, view.over, view.may_undo, view.may_hint, watching, problem], () => [
       button([icon("undo"), "Undo"], () => send("undo"), "tab", { disabled: !view.may_undo }),
@@ -238,7 +237,7 @@ export async function match(page, leaving, id) {
     offline.textContent = error ? "Reconnecting…" : "";
   };
   put(page, header(view.game.name, "#/", time.timer, speech.toggle), offline,
-    h("main.match", {}, h("div.column.heading", {}, elsewhere, seats, status, alert), stage, h("div.column.controls", {}, panel, trays)), footer);
+    h("main.match", {}, h("div.column.heading", {}, elsewhere, notices, seats, status, alert), stage, h("div.column.controls", {}, panel, trays)), footer);
   time.heard(view);
   draw();
   const afresh = follow(() => `/matches/${id}?${query()}`, show, trouble, leaving);

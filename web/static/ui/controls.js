@@ -1,0 +1,88 @@
+// @ts-check
+// The parts that pages are made of. They look like those of dom.js.
+
+import { ICONS, toast } from "../dom.js";
+import { useLayoutEffect, useRef, useState } from "../vendor/hooks.js";
+import { html } from "./html.js";
+
+/** @import { Children } from "./html.js" */
+
+const FIRST_ROWS = 8;
+const MORE_ROWS = 40;
+
+/** @param {{ name: keyof typeof ICONS }} props */
+export const Icon = ({ name }) =>
+  html`<svg class="icon" viewBox="0 0 24 24" aria-hidden="true"><path d=${ICONS[name]} /></svg>`;
+
+/** @param {{ title: string, back?: string }} props */
+export function Header({ title, back = "#/" }) {
+  useLayoutEffect(() => {
+    document.title = `${title} · Icewatch`;
+  }, [title]);
+  return html`
+    <header>
+      <a class="tool" href=${back} aria-label="Back"><${Icon} name="back" /></a>
+      <h1>${title}</h1>
+    </header>`;
+}
+
+/**
+ * It is deaf until its work is done, and shows why if the work fails. Other props become attributes.
+ * @param {{ work: () => unknown, children: Children }} props
+ */
+export function Button({ work, children, ...attributes }) {
+  const [busy, setBusy] = useState(false);
+  // State changes only at the next drawing, which a second tap may come before.
+  const working = useRef(false);
+
+  async function press() {
+    if (working.current) return;
+    working.current = true;
+    setBusy(true);
+    try {
+      await work();
+    } catch (error) {
+      toast(error instanceof Error ? error.message : String(error));
+    } finally {
+      working.current = false;
+      setBusy(false);
+    }
+  }
+  return html`<button type="button" aria-busy=${busy} onClick=${press} ...${attributes}>${children}</button>`;
+}
+
+/**
+ * A line of a list: a link if it has `href`, or else a button.
+ * @param {{ title: string, aside?: Children, detail?: string, href?: string, work?: () => unknown,
+ *   disabled?: boolean }} props
+ */
+export function Row({ title, aside, detail, href, work, disabled }) {
+  const content = html`
+    <span class="grow">
+      <b><span>${title}</span> ${aside && html`<small class="aside">${aside}</small>`}</b>
+      ${detail && html`<small>${detail}</small>`}
+    </span>
+    ${!disabled && html`<${Icon} name="next" />`}`;
+  return href
+    ? html`<a class="row" href=${href}>${content}</a>`
+    : html`<${Button} class="row" work=${work} disabled=${disabled}>${content}<//>`;
+}
+
+/**
+ * It shows the first few rows, so that what comes after a long list can still be reached.
+ * @param {{ rows: Children[] }} props
+ */
+export function List({ rows }) {
+  const [shown, setShown] = useState(FIRST_ROWS);
+  const more = () => setShown(shown + MORE_ROWS);
+  return html`
+    <div class="list">${rows.slice(0, shown)}</div>
+    ${rows.length > shown && html`<${Button} class="plain" work=${more}>Show more of the ${rows.length}<//>`}`;
+}
+
+/** @param {{ title: string, help?: string, children: Children }} props */
+export const Topic = ({ title, help, children }) => html`
+  <section class="column topic" aria-label=${title}>
+    <div><h2>${title}</h2>${help && html`<small>${help}</small>`}</div>
+    ${children}
+  </section>`;
