@@ -11,6 +11,10 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, NamedTuple, Self
 
+import numpy as np
+
+from vision.photos import to_jpeg
+
 FORM = "multipart/form-data; boundary=cut-here"
 
 
@@ -32,12 +36,14 @@ class Served(NamedTuple):
 
 
 @contextmanager
-def served(data: Path, camera: Path | str = "none", more: Sequence[str] = ()) -> Iterator[Served]:
-    """It is killed afterwards, with no chance to tidy up."""
+def served(
+    data: Path, camera: Path | str = "none", more: Sequence[str] = (), under: Sequence[str] = ()
+) -> Iterator[Served]:
+    """It is killed afterwards, with no chance to tidy up. `under` is a command that starts it, such as `prlimit`."""
     arguments = ["serve", "--camera", str(camera), "--host", "127.0.0.1", "--port", "0"]
     arguments += ["--data", str(data), "--json", *more]
     began = time.perf_counter()
-    with subprocess.Popen([sys.executable, "-m", "icewatch", *arguments], stdout=subprocess.PIPE) as process:
+    with subprocess.Popen([*under, sys.executable, "-m", "icewatch", *arguments], stdout=subprocess.PIPE) as process:
         try:
             assert process.stdout
             port, code, host_code = map(json.loads(process.stdout.readline()).get, ("port", "code", "host_code"))
@@ -45,6 +51,11 @@ def served(data: Path, camera: Path | str = "none", more: Sequence[str] = ()) ->
             yield Served(process, port, code, host_code, time.perf_counter() - began)
         finally:
             process.kill()
+
+
+def noise_photo(seed: int, size: tuple[int, int] = (1280, 960)) -> bytes:
+    """About a megabyte, as stored: noise does not compress."""
+    return to_jpeg(np.random.default_rng(seed).integers(0, 256, (size[1], size[0], 3), np.uint8), quality=95)
 
 
 class Answer(NamedTuple):

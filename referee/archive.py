@@ -53,7 +53,7 @@ def _exported(event: Event, keys: Mapping[int, str]) -> dict[str, Any]:
     fields = asdict(event)
     fields |= fields.pop("detail") | {"state": json.loads(event.state), "photo": event.photo and keys[event.photo]}
     fields["choices"] = [choice | {"state": json.loads(choice["state"])} for choice in fields.get("choices", [])]
-    return fields
+    return dict(sorted(fields.items()))
 
 
 def _json(value: object) -> bytes:

@@ -5,8 +5,12 @@ from pathlib import Path
 import pytest
 
 from referee.archive import export_match, import_match
+from referee.cameras import Cameras
 from referee.club import Club
 from referee.errors import StoreError
+from referee.guests import GuestList
+from referee.lookout import Lookout
+from referee.moment import COMPUTER
 from referee.store import Event, Seat, Store
 
 FIXTURES = Path(__file__).parent / "stored"
@@ -54,3 +58,23 @@ def test_a_saved_game_of_format_1_opens_and_survives_another_trip(tmp_path):
         copy.undo("guest", 2)
         copy.undo("guest", 3)
         assert copy.now.state == copy.game.start()
+
+
+def test_a_database_of_format_3_keeps_its_bin_its_guests_and_what_its_camera_saw(tmp_path):
+    with closing(sqlite3.connect(tmp_path / "icewatch.sqlite")) as db:
+        db.executescript((FIXTURES / "store-3.sql").read_text())
+    with closing(Store(tmp_path)) as store:
+        club = Club(store)
+        assert [guest.host for guest in GuestList(store).all()] == [True, False]
+        assert Cameras(club, Lookout(store), [object()]).secrets_in_view(0) == [club.match(1)]
+        assert [entry.id for entry in store.entries(9)] == [2, 1]
+        club.take_from_bin(3)
+        assert club.match(3).game.id == "volcano"
+
+
+def test_a_saved_game_of_format_2_opens_with_its_photo_clocks_and_computer(tmp_path):
+    with closing(Store(tmp_path)) as store:
+        match = import_match(Club(store), (FIXTURES / "match-2.icewatch.json").read_bytes())
+        assert (match.now.seats, match.terms["strength"]) == ((Seat("South"), Seat("Icewatch", COMPUTER)), "strong")
+        assert store.photos.get(1, match.now.event.photo).startswith(b"\xff\xd8")
+        assert 280 < store.note("clock:1")["seconds"][1] < 300

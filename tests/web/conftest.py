@@ -3,6 +3,7 @@ from contextlib import closing
 import pytest
 
 from benchmarks.browser import HOW_TO_GET_ONE, chromium, find_chromium, new_phone
+from benchmarks.serving import Phone
 from referee.club import Club
 from referee.store import Store
 from web.app import create_app
@@ -44,6 +45,16 @@ def join(app, services):
 def server(store):
     with Server(store, "127.0.0.1", 0) as server:
         yield server
+
+
+@pytest.fixture
+def host(server):
+    return Phone(server.port, server.door.host_code)
+
+
+@pytest.fixture
+def guest(server):
+    return Phone(server.port).join(server.door.code)
 
 
 @pytest.fixture(scope="session")

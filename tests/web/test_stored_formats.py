@@ -1,5 +1,6 @@
 """A database of format 2 with something of every kind in it. Later releases add fixtures, and never change this one."""
 
+import hashlib
 import json
 import sqlite3
 from contextlib import closing
@@ -8,6 +9,7 @@ from random import Random
 
 import pytest
 
+from benchmarks.serving import Phone, noise_photo
 from referee.cameras import Cameras, Post
 from referee.store import Store
 from simulator.players import choose
@@ -21,6 +23,10 @@ PAUSED = len(POSITIONS) + 1
 def store(tmp_path):
     with closing(sqlite3.connect(tmp_path / "icewatch.sqlite")) as db:
         db.executescript((STORED / "store-2.sql").read_text())
+        for cookie, host in (("a-guest", False), ("a-host", True)):
+            key = f"guest:{hashlib.sha256(cookie.encode()).hexdigest()[:32]}"
+            db.execute("INSERT INTO notes VALUES (?, ?)", (key, json.dumps({"host": host})))
+        db.commit()
     with closing(Store(tmp_path)) as store:
         yield store
 
@@ -42,6 +48,24 @@ def test_a_paused_match_keeps_its_photo_clocks_board_and_camera(services, join, 
     assert len(store.versioned_note(f"board:{PAUSED}", 1)["spaces"]) == 4
     cameras = Cameras(services.club, services.lookout, [object()])
     assert cameras.post(services.club.match(PAUSED)) == Post(0, 0, 0, 0.5, 1)
+
+
+def test_the_codes_and_those_who_had_joined_stay(server):
+    assert (server.door.code, server.door.host_code) == ("VQQMP", "HBZZLDRT")
+    for cookie, host in (("a-guest", False), ("a-host", True)):
+        phone = Phone(server.port)
+        phone.headers["Cookie"] = f"icewatch={cookie}"
+        assert phone.ask("/table")["host"] is host
+
+
+def test_it_gives_room_back_like_a_new_one(host, store):
+    size = store.database.path.stat().st_size
+    for seed in range(3):
+        store.photos.add(noise_photo(seed), PAUSED)
+    host.send("DELETE", f"/matches/{PAUSED}")
+    host.send("DELETE", "/bin")
+    assert store.database.path.stat().st_size <= size
+    assert store.database.rows("PRAGMA auto_vacuum") == [(2,)]
 
 
 def test_the_club_keeps_what_it_owns_has_learnt_and_has_begun(join):
