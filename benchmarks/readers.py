@@ -15,8 +15,10 @@ import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from functools import partial
+from itertools import cycle, islice
 from pathlib import Path
 from random import Random
+from statistics import mean, median
 from typing import NamedTuple
 
 from icewatch.positions import state_at
@@ -32,8 +34,8 @@ NOISE_S = 0.005
 """A smaller cost counts as this much."""
 REFUSAL_S = 1.0
 MEMORY_BYTES = 10**9
-_PATIENCE_S = 20
-_RECORD_SIZES = (900, 45_000, 450_000)
+_PATIENCE_S = 30
+_RECORD_SIZES = (900, 2_400, 450_000)
 
 FILLERS = (
     *(" ", "\t", "\n", "\r", " \n", "\xa0", ";", ",", "; ", ":", "/", "=", "-", "+", ".", "[", "(", "#", "%", "*"),
@@ -65,12 +67,15 @@ class Shape(NamedTuple):
     before: str
     repeated: str
     after: str
+    lines: int = 1
+    """The whole is written so many times, to reach a size that no one line may have."""
 
     def text(self, size: int) -> str:
-        return self.before + self.repeated * (size // len(self.repeated.encode())) + self.after
+        whole = self.before + self.repeated * (size // self.lines // len(self.repeated.encode())) + self.after
+        return "\n".join([whole] * self.lines)
 
     def __str__(self) -> str:
-        return f"{self.before[-25:]!a} + {self.repeated[:25]!a} * n + {self.after[:25]!a}"
+        return f"{self.before[-25:]!a} + {self.repeated[:25]!a} * n + {self.after[:25]!a}, {self.lines} times"
 
 
 RECORD_SHAPES = (
@@ -83,10 +88,10 @@ RECORD_SHAPES = (
 )
 
 
-def random_game(game: Game, rng: Random, most: int, seconds: float = 60) -> list[Action]:
+def random_game(game: Game, rng: Random, most: int) -> list[Action]:
     """Legal actions from the usual opening, avoiding those that end the game."""
-    state, actions, deadline = game.start(), list[Action](), time.process_time() + seconds
-    while len(actions) < most and not state.outcome() and time.process_time() < deadline:
+    state, actions = game.start(), list[Action]()
+    while len(actions) < most and not state.outcome():
         choices = state.actions()
         for action in rng.sample(choices, len(choices)):
             if not (after := state.play(action)).outcome():
@@ -156,30 +161,29 @@ def cost(read: Read, text: str) -> float:
     return time.process_time() - began
 
 
-def _ratio(read: Read, small: str, large: str) -> float:
-    """Other programs only ever add to a cost, so a poor result is measured again and the least is kept."""
-    costs = [(cost(read, small), cost(read, large))]
-    while True:
-        ratio = min(pair[1] for pair in costs) / max(min(pair[0] for pair in costs), NOISE_S)
-        if ratio <= 11 or len(costs) == 5 or costs[-1][1] > 5:
-            return ratio
-        costs.append((cost(read, small), cost(read, large)))
+def _ratio(read: Read, small: Sequence[str], large: str) -> float:
+    """A poor result is measured again, with both sizes given as long, so that other programs disturb them alike."""
+    first = cost(read, large)
+    ratio = first / max(cost(read, small[0]), NOISE_S)
+    if ratio <= 11 or first > 2:
+        return ratio
+    ten = list(islice(cycle(small), 10))
+    return median(cost(read, large) / max(mean(cost(read, text) for text in ten), NOISE_S) for _ in range(5))
 
 
 def _past_limits(folder: Path) -> Iterator[tuple[str, Read, str]]:
     homeworlds, volcano = registry.find("homeworlds"), registry.find("volcano")
     record, homes = partial(read_record, homeworlds), "homeworld b1 y2 g3\nhomeworld r1 b3 g3\n"
-    chat = "\tBo: " + "a " * 45 + "\n"
+    chat = "\tBo: " + "a " * 110 + "\n"
     yield "bytes", record, homes + "#" * 5_000_000
     yield "lines", record, homes + "\n" * 4_900_000
-    yield "turns", record, homes + f"pass{' ' * 90}\n" * 49_000
-    yield "turns, with chat", record, SITE_RECORDS[0] + "".join(_passes(6, 5_001)) + chat * 44_000
-    yield "turns, as sentences", record, SITE_RECORDS[2] + "Bo ends their turn.\nAnn ends their turn.\n" * 24_000
+    yield "turns", record, homes + f"pass{' ' * 190}\n" * 24_000
+    yield "turns, with chat", record, SITE_RECORDS[0] + "".join(_passes(6, 5_001)) + chat * 19_000
+    yield "turns, as sentences", record, SITE_RECORDS[2] + "Bo ends their turn.\nAnn ends their turn.\n" * 12_000
     yield "actions", record, homes + ("p;" * 500 + "\n") * 4_900
-    yield "one turn", record, homes + "p " * 2_400_000
-    yield "one turn, in many lines", record, SITE_RECORDS[0] + ("m g1 Ann Lee Ann Lee" + " a" * 35 + "\n") * 49_000
-    yield "one header", partial(read_record, volcano), "options:" + " a" * 2_400_000
-    yield "a player's name", record, f"1) {'a ' * 2_400_000}: h b1 y2 g3"
+    yield "one line", record, homes + "p " * 2_400_000
+    yield "one turn, in many lines", record, SITE_RECORDS[0] + ("m g1 Ann Lee Ann Lee" + " a" * 85 + "\n") * 24_000
+    yield "a player's name", record, f"1) {'a ' * 4_000}: h b1 y2 g3\n" * 600
     yield (
         "a system's name",
         lambda text: state_at("homeworlds", text, 1, None),
@@ -241,7 +245,7 @@ def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("ids", nargs="*", metavar="GAME", help="default: every registered game")
     parser.add_argument("--shapes", type=int, default=12, help="how many random shapes each reader is given")
-    parser.add_argument("--seconds", type=float, default=2, help="spent on making each long game")
+    parser.add_argument("--actions", type=int, default=3000, help="in each long game, if it can last so long")
     parser.add_argument("--seed", type=int, default=0)
     given = parser.parse_args()
     games, rng = [registry.find(name) for name in given.ids or registry.games()], Random(given.seed)
@@ -252,7 +256,7 @@ def main() -> int:
 
     def pump(reader: Reader, shape: Shape) -> None:
         for size in reader.sizes:
-            measure = partial(_ratio, reader.read, shape.text(size), shape.text(10 * size))
+            measure = partial(_ratio, reader.read, [shape.text(size)], shape.text(10 * size))
             misses = ratios.misses
             ratios.measure(f"{reader.name}, {shape}, {size} bytes", measure)
             if ratios.misses > misses:
@@ -262,22 +266,23 @@ def main() -> int:
         for limit, read, text in _past_limits(Path(name)):
             refusals.measure(limit, partial(_refusal, read, text))
         refusals.report()
+        record = Reader("record", partial(read_record, registry.find("homeworlds")), (), _RECORD_SIZES)
         for shape in RECORD_SHAPES:
-            pump(Reader("record", partial(read_record, registry.find("homeworlds")), (), _RECORD_SIZES), shape)
+            pump(record, shape)
+            pump(record._replace(sizes=(90_000,)), shape._replace(lines=100))
         readers = [reader for game in games for reader in readers_of(game, rng, Path(name))]
         for reader in (*readers, *other_readers(Path(name))):
             for _ in range(given.shapes * min(len(reader.samples), 4)):
                 pump(reader, pumped(reader, rng))
     slowest = (0.0, "")
     for game in games:
-        actions = random_game(game, rng, 4_000, given.seconds)
-        short, long = (records.write_record(game, game.setup(), 0, actions[:n]) for n in (len(actions) // 10, None))
-        slowest = max(slowest, (cost(partial(read_record, game), long) / len(actions), game.id))
-        # In a short game the first turns are cheaper only because the table is still empty.
-        if len(actions) >= 1_000:
-            ratios.measure(
-                f"{game.id}, {len(actions)} actions", partial(_ratio, partial(read_record, game), short, long)
-            )
+        actions = random_game(game, rng, given.actions)
+        read, write = partial(read_record, game), partial(records.write_record, game, game.setup(), 0)
+        slowest = max(slowest, (cost(read, long := write(actions)) / len(actions), game.id))
+        # Some positions cost three times as much as others, so one short game would be no fair yardstick.
+        if len(actions) == given.actions:
+            short = [write(random_game(game, rng, len(actions) // 10)) for _ in range(5)]
+            ratios.measure(f"{game.id}, {len(actions)} actions", partial(_ratio, read, short, long))
     ratios.report()
     print(f"Slowest to replay: {slowest[1]}, {1000 * slowest[0]:.2f} ms an action")
     return 1 if refusals.misses or ratios.misses else 0

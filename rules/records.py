@@ -17,11 +17,11 @@ FORMAT = 1
 
 # The longest of 2,753 real games has 10 KB, 579 lines, 215 turns and 360 actions.
 MOST_BYTES = 5_000_000
-MOST_LINES = 50_000
+MOST_LINES = 25_000
 MOST_TURNS = 5_000
 MOST_ACTIONS = 25_000
 LONGEST_LINE = 10_000
-"""In characters, of a turn or a header. Comments and chat may be longer."""
+"""In characters, of any line, and of a turn that a site writes on several."""
 
 _HEADER = re.compile(r"(record|game|players|first|seed|options|position) *: *(.*)", re.IGNORECASE)
 _TURN_NUMBER = re.compile(r"\d+[.)] +")
@@ -127,6 +127,8 @@ def write_record(game: Game, setup: Setup, seed: int, actions: Iterable[Action],
 def _tidied(text: str) -> str:
     text = text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
     _limit(text.count("\n"), MOST_LINES, "lines")
+    lengths = [len(line) for line in text.split("\n")]
+    _limit(longest := max(lengths), LONGEST_LINE, "characters", f"Line {lengths.index(longest) + 1}")
     return text
 
 
@@ -139,8 +141,6 @@ def _read(game: Game, text: str) -> tuple[State, Sequence[str]]:
     site_turns = game.state.split_record(text)
     headers, turns = _split(text) if site_turns is None else ({}, site_turns)
     _limit(len(turns), MOST_TURNS, "turns")
-    for name, value in headers.items():
-        _limit(len(value), LONGEST_LINE, "characters", f"The line `{name}:`")
     for number, turn in enumerate(turns, 1):
         _limit(len(turn), LONGEST_LINE, "characters", f"Turn {number}")
     _limit(sum(turn.count(";") + 1 for turn in turns), MOST_ACTIONS, "actions")

@@ -49,7 +49,7 @@ def test_people_get_sentences(run):
         ("", "empty"),
         ("Dear diary", "not a Homeworlds action"),
         (b"\x89PNG\r\n\x1a\n\0\0\0", "not a text file"),
-        ("x" * 100_000, "Turn 1"),
+        ("x" * 100_000, "Line 1"),
         ("game: martian-chess\nb3-a2", "record of martian-chess"),
         ("record: 2\n", "format 2"),
         ("players: many\n", "whole number"),

@@ -143,8 +143,9 @@ def test_a_damaged_stored_game_is_restored_or_refused(game):
 
 @pytest.mark.parametrize("shape", readers.RECORD_SHAPES[::3], ids=str)
 def test_no_shape_of_record_is_slow(shape):
-    for size in (9_000, 49_000, 300_000):
+    for size in (9_000, 24_000, 300_000):
         assert readers.cost(partial(readers.read_record, HOMEWORLDS), shape.text(size)) < CEILING_S
+    assert readers.cost(partial(readers.read_record, HOMEWORLDS), shape._replace(lines=100).text(900_000)) < CEILING_S
 
 
 @every_game
@@ -160,12 +161,12 @@ def test_no_long_input_is_slow(game, tmp_path):
     ("text", "limit"),
     [
         ("#" * records.MOST_BYTES, "5 MB"),
-        ("\n" * records.MOST_LINES, "50,000"),
+        ("\n" * records.MOST_LINES, "25,000"),
         ("pass\n" * records.MOST_TURNS, "5,000"),
         ("p;p;p;p;p;p;p;p;p;p\n" * (records.MOST_ACTIONS // 10), "25,000"),
         ("p" * (records.LONGEST_LINE + 1), "10,000"),
     ],
-    ids=["bytes", "lines", "turns", "actions", "one turn"],
+    ids=["bytes", "lines", "turns", "actions", "one line"],
 )
 def test_a_record_past_a_limit_is_refused_before_its_first_turn_is_judged(text, limit):
     assert readers.read_record(HOMEWORLDS, "pass\n").breach.turn == 1
