@@ -1,5 +1,6 @@
 """What `read` and `score` share: naming stacks, and writing annotated photos."""
 
+import os
 from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -26,15 +27,20 @@ class Annotations:
     def __init__(self, folder: Path, photos: Sequence[str]) -> None:
         folder.mkdir(parents=True, exist_ok=True)
         self._folder = folder
-        self._taken = {str(Path(photo).resolve()).casefold() for photo in photos}
+        self._taken = {_identity(photo) for photo in photos}
 
     def write(self, photo: str, picture: "Picture") -> Path:
         from vision.photos import to_jpeg
 
         path, number = self._folder / f"{Path(photo).stem}.marked.jpg", 1
-        while str(path.resolve()).casefold() in self._taken:
+        while _identity(path) in self._taken:
             number += 1
             path = self._folder / f"{Path(photo).stem}.marked-{number}.jpg"
-        self._taken.add(str(path.resolve()).casefold())
+        self._taken.add(_identity(path))
         path.write_bytes(to_jpeg(picture, longest=3000))
         return path
+
+
+def _identity(path: str | Path) -> str:
+    # Path.resolve raises RuntimeError for a link that leads to itself.
+    return os.path.realpath(path).casefold()
