@@ -99,6 +99,14 @@ class Match:
         """The state before each turn that stands, and the present one."""
         return [state for state, event in self.line() if event.kind != Kind.STEP]
 
+    @property
+    def revealed(self) -> bool:
+        """Its end has shown pictures that were secret. A player who could reopen it could resign to look, and undo."""
+        return self.now.has_secrets and not self.now.keeps_secrets and self._store.was_pictured(self.id)
+
+    def may_undo(self, guest: str, host: bool) -> bool:
+        return host if self.revealed else bool(self.now.playable_by(guest))
+
     def may_have_hints(self, seat: int) -> bool:
         return seat in self.terms.get("hints", self.now.state.setup.seats)
 
@@ -125,7 +133,7 @@ class Match:
     def see(self, table: Table, jpeg: bytes | None, mounted: bool = False) -> None:
         """Log what the tracker makes of a settled table. The photo is kept only if something happened."""
         with self._tracking() as follower:
-            if self.now.paused:
+            if self.now.paused or self.revealed:
                 return
             verdicts = [verdict for verdict in follower.see(table, mounted) if self._is_news(verdict)]
             self.obscured = follower.obscured
@@ -199,10 +207,13 @@ class Match:
     # What players say.
 
     @contextmanager
-    def deciding(self, guest: str, revision: int) -> Iterator[Moment]:
+    def deciding(self, guest: str, revision: int, host: bool = False) -> Iterator[Moment]:
         """Hold the match still for a player who has seen it as it is."""
         with self.lock:
-            if not self.now.playable_by(guest):
+            if self.revealed:
+                if not host:
+                    raise Forbidden("This game's secret pictures have been shown, so only the host can undo its end.")
+            elif not self.now.playable_by(guest):
                 raise Forbidden("Only a player can do that. Take a seat first.")
             if revision != self.now.event.revision:
                 raise OutOfDate("The game has moved on. Take another look.")
@@ -252,9 +263,9 @@ class Match:
         by_others = all(event.detail.get("by", seat) not in (seat, CHANCE) for event in since)
         return by_others and all(seat in unpack(event.state).actors() for event in (seen, *since))
 
-    def undo(self, guest: str, revision: int) -> None:
+    def undo(self, guest: str, revision: int, host: bool = False) -> None:
         """Take back the last step, and with it any replies that Icewatch made."""
-        with self.deciding(guest, revision) as now:
+        with self.deciding(guest, revision, host) as now:
             target = now.event
             while target.undo_to is not None and (earlier := self._store.event(self.id, target.undo_to)):
                 target = earlier

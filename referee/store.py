@@ -146,6 +146,10 @@ class Store:
         query = f"SELECT {_EVENT} FROM events WHERE match = ? ORDER BY revision DESC LIMIT ?"
         return [_event(row) for row in reversed(self.database.rows(query, match, last))]
 
+    def was_pictured(self, match: int) -> bool:
+        query = "SELECT 1 FROM events WHERE match = ? AND (photo NOT NULL OR detail GLOB '*photo_not_kept*') LIMIT 1"
+        return bool(self.database.rows(query, match))
+
     def note(self, key: str) -> Any:
         """A small value kept by name, or None. One whose name ends in `:` and a match's id goes with that match."""
         rows = self.database.rows("SELECT value FROM notes WHERE key = ?", key)

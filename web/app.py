@@ -45,10 +45,7 @@ def create_app(given: Services) -> APIFlask:
     app.config.update(VALIDATION_ERROR_STATUS_CODE=400)
     app.json.sort_keys = False  # type: ignore[attr-defined]
     app.request_class = _Request
-    app.security_schemes = {
-        "cookie": {"type": "apiKey", "in": "cookie", "name": COOKIE, "description": "From `POST /api/join`."},
-        "host": {"type": "http", "scheme": "bearer", "description": "The host's code."},
-    }
+    app.spec_processor(_with_security)
     app.extensions["icewatch"] = given
     app.before_request(_admit)
     app.after_request(_seal)
@@ -59,6 +56,16 @@ def create_app(given: Services) -> APIFlask:
     for blueprint in BLUEPRINTS:
         app.register_blueprint(blueprint, url_prefix="/api")
     return app
+
+
+def _with_security(spec: Any) -> Any:
+    spec["components"]["securitySchemes"] = {
+        "cookie": {"type": "apiKey", "in": "cookie", "name": COOKIE, "description": "From `POST /api/join`."},
+        "host": {"type": "http", "scheme": "bearer", "description": "The host's code."},
+    }
+    spec["security"] = [{"cookie": []}, {"host": []}]
+    spec["paths"]["/api/join"]["post"]["security"] = []
+    return spec
 
 
 def _page() -> Response:

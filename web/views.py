@@ -5,6 +5,7 @@ import re
 from collections.abc import Callable, Iterable, Sequence
 
 from referee.errors import Forbidden
+from referee.guests import Guest
 from referee.hints import why_no_hints
 from referee.lookout import Sight
 from referee.match import Match
@@ -40,7 +41,8 @@ def voice(now: Moment) -> Callable[[str], str]:
     return lambda text: named(reworded(text, now.state.setup), now.seats)
 
 
-def match_view(match: Match, guest: str, asked: int | None = None) -> Json:
+def match_view(match: Match, caller: Guest, asked: int | None = None) -> Json:
+    guest = caller.id
     tag = match.bell.tag  # Read first: if the match changes meanwhile, the phone merely asks again.
     now, lookout, store = match.now, services().lookout, services().club.store
     state, say, viewer = now.state, voice(now), viewer_of(now, guest, asked)
@@ -69,7 +71,7 @@ def match_view(match: Match, guest: str, asked: int | None = None) -> Json:
         "clocks": clocks and {"seconds_left": clocks[0], "running": clocks[1]},
         "may_correct_board": bool(_board_corrections(now, guest)),
         "timer": None if outcome or not minutes_of(state) else {"seconds_left": services().timers.seconds_left(match)},
-        "may_undo": before is not None and bool(now.playable_by(guest)),
+        "may_undo": before is not None and match.may_undo(guest, caller.host),
         "table": table_view(now, state, viewer),
         "changed": _changed(before.state, state, viewer) if before else [],
         "alert": _alert(now, viewer),

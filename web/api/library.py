@@ -48,7 +48,7 @@ def start(json_data: Json) -> tuple[Json, int]:
     match = services().club.start(game.start(setup, seed), seats, json_data["date"], seed=seed, **terms)
     if cameras.movable and json_data.get("camera", True):
         cameras.offer_to(match, guest())
-    return match_view(match, guest().id), 201
+    return match_view(match, guest()), 201
 
 
 @routes.get("/matches")
@@ -154,7 +154,7 @@ def restore(form_and_files_data: Json) -> tuple[Json, int]:
             match = import_match(club, data, _cleaned)
         else:
             match = import_record(club, bytes(data[: records.MOST_BYTES + 1]), form_and_files_data["date"])
-        return match_view(match, guest().id), 201
+        return match_view(match, guest()), 201
 
 
 def _cleaned(data: bytes, name: str) -> bytes:

@@ -21,7 +21,7 @@ def _match(number: int) -> Match:
 
 
 def _view(number: int) -> Json:
-    return match_view(_match(number), guest().id)
+    return match_view(_match(number), guest())
 
 
 @routes.get(MATCH)
@@ -30,7 +30,7 @@ def follow(number: int, query_data: Json) -> Json:
     """The match as you may see it. With `after`, the answer waits up to 20 seconds for a change."""
     if query_data.get("after"):
         wait_for_change(_match(number).bell, query_data["after"])
-    return match_view(_match(number), guest().id, query_data.get("seat"))
+    return match_view(_match(number), guest(), query_data.get("seat"))
 
 
 @routes.get(f"{MATCH}/actions")
@@ -68,7 +68,7 @@ def start_timer(number: int, json_data: Json) -> Json:
 @routes.input(inputs.Revision)
 def undo(number: int, json_data: Json) -> Json:
     """Take back the last change to the position."""
-    _match(number).undo(guest().id, json_data["revision"])
+    _match(number).undo(guest().id, json_data["revision"], guest().host)
     return _view(number)
 
 
