@@ -7,6 +7,9 @@ from typing import TypeVar
 
 Item = TypeVar("Item")
 
+_NEEDED = "\t\u200c\u200d"
+"""Not printable, but names in several scripts are spelt with joiners."""
+
 
 def say(text: str = "") -> None:
     """Print for people. Control characters in a file's text or name never reach the terminal."""
@@ -62,6 +65,6 @@ def progress(items: Iterable[Item], doing: str, total: int | None = None) -> Ite
 
 
 def _printable(text: str) -> str:
-    text = "".join(letter if letter.isprintable() or letter == "\t" else "?" for letter in text)
+    text = "".join(letter if letter.isprintable() or letter in _NEEDED else "?" for letter in text)
     encoding = getattr(sys.stdout, "encoding", None) or "utf-8"
     return text.encode(encoding, "replace").decode(encoding)

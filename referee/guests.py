@@ -87,7 +87,8 @@ class GuestList:
     def _new_code(self, which: str) -> str:
         note, length = _CODES[which]
         code = "".join(secrets.choice(_LETTERS) for _ in range(length))
-        self._store.set_note(note, code)
+        with self._store.database.transaction(making_room=True):
+            self._store.set_note(note, code)
         return code
 
     def _write(self, query: str, *values: object, by_host: bool = True) -> None:

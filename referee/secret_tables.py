@@ -56,5 +56,5 @@ class SecretTables:
 def why_hidden(secret: Match) -> str:
     return (
         f"The camera's pictures are hidden while it can see {secret.game.name} (game {secret.id}), which has secrets. "
-        "Finish that game, or pause it and have the host mark it as put away."
+        "Finish or delete that game, or pause it and have the host tap “It is off the table” under More."
     )

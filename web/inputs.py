@@ -69,7 +69,7 @@ def setup_from(game: Game, choices: dict[str, Any]) -> Setup:
 
 
 class Dated(Schema):
-    date = _name(load_default="", metadata={"description": "Today, by the phone's clock. It is only ever shown."})
+    date = _name(load_default="", metadata={"description": "Today, by the phone's clock, as 2026-12-30."})
 
 
 class Players(Schema):

@@ -170,6 +170,7 @@ def test_on_a_full_disk_the_cause_is_named_and_the_host_can_make_room(tmp_path, 
         assert len(phone.ask("/matches/1/export")["photos"]) == 20
 
         newcomer = type(phone)(server.port).join(server.host_code)
+        assert newcomer.send("POST", "/codes/table").status == 200
         for path in ("/matches/1", "/bin"):
             fill(filler)
             assert newcomer.send("DELETE", path).status == 204

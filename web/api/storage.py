@@ -1,7 +1,6 @@
 """What takes the room on the disk, and freeing it. All of it is for hosts only."""
 
-from contextlib import suppress
-from datetime import date
+import re
 
 from apiflask import APIBlueprint
 
@@ -16,6 +15,9 @@ from web.drawing import Json
 from web.services import guest, services
 
 routes = APIBlueprint("storage", __name__)
+
+_DAY = re.compile(r"[0-9]{4}-[0-9]{2}-[0-9]{2}")
+"""A game with any other date has no age."""
 
 
 @routes.before_request
@@ -63,10 +65,9 @@ def delete_photos(number: int) -> tuple[str, int]:
 @routes.input(inputs.Before, location="query")
 def delete_old_photos(query_data: Json) -> tuple[str, int]:
     """Delete for good the photos of turns in games begun before a day. Those of pauses stay. Only a host may."""
-    store, old = services().club.store, []
-    for entry in filter(None, map(store.entry, store.photos.usage())):
-        with suppress(ValueError):  # A game with no date has no age.
-            old += [entry.id] if date.fromisoformat(entry.date) < query_data["before"] else []
+    store, before = services().club.store, query_data["before"].isoformat()
+    entries = filter(None, map(store.entry, store.photos.usage()))
+    old = [entry.id for entry in entries if _DAY.fullmatch(entry.date) and entry.date < before]
     _delete_photos(old, pauses_too=False)
     return "", 204
 
