@@ -45,6 +45,7 @@ class Server:
             sockets=[listener],
             threads=WORKERS,
             connection_limit=_MOST_CONNECTIONS,
+            recv_bytes=2**18,
             max_request_header_size=_MOST_HEADER_BYTES,
             # The intake limits bodies, and a download waits for its phone, so neither uses the temporary folder.
             max_request_body_size=sys.maxsize,
