@@ -126,10 +126,10 @@ def _refusals(server: Served) -> bool:
         return partial(Phone(server.port).send, "POST", "/join", {"code": server.code})
 
     def log(phone: Phone) -> Send:
-        return _saved_game(lambda _: {"more": "a" * 200_000_000}, phone)
+        return _saved_game(lambda _: {"more": "a" * 101_000_000}, phone)
 
     met = True
-    for case in (*CASES, Case("a log of 201 MB", "200 MB", log), Case("1,001 guests", "1,000 guests", crowd)):
+    for case in (*CASES, Case("a log of 101 MB", "100 MB", log), Case("1,001 guests", "1,000 guests", crowd)):
         answer, seconds = _timed(case.prepare(server.host()))
         peak, refused = _peak_megabytes(server), 400 <= answer.status < 500 and case.says in answer.json["message"]
         met &= refused and seconds < _MOST_SECONDS and peak < _MOST_MEGABYTES

@@ -22,9 +22,8 @@ from vision.photos import MAX_BYTES
 
 FORMAT = "icewatch-match"
 VERSION = 2
-MOST_LOG_BYTES = 200_000_000
+MOST_LOG_BYTES = 100_000_000
 """All of a file but its photos."""
-_MOST_RECODED_BYTES = 100_000_000
 _NOT_JSON = "This is not a game saved by Icewatch, or it is cut short: it is not JSON."
 
 
@@ -140,13 +139,11 @@ class SavedGame:
 
 
 def _as_utf8(data: bytes | memoryview) -> bytes | memoryview:
-    """An editor may have saved it as UTF-16, or with a byte order mark. That takes a copy, so it has its own limit."""
+    """An editor may have saved it as UTF-16, or with a byte order mark. That takes a copy, so its photos count too."""
     if (encoding := json.detect_encoding(bytes(data[:4]))) == "utf-8":
         return data
-    if len(data) > _MOST_RECODED_BYTES:
-        raise TooLarge(
-            f"A saved game over {_MOST_RECODED_BYTES // 10**6} MB must be plain UTF-8, as Icewatch writes it."
-        )
+    if len(data) > MOST_LOG_BYTES:
+        raise TooLarge(f"A saved game over {MOST_LOG_BYTES // 10**6} MB must be plain UTF-8, as Icewatch writes it.")
     try:
         return str(data, encoding).encode()
     except UnicodeError:
