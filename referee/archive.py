@@ -10,9 +10,11 @@ from typing import Any
 from referee.archive_file import FORMAT, VERSION, SavedGame, damaged
 from referee.clocks import set_clocks
 from referee.club import Club
+from referee.errors import TooLarge
 from referee.hints import why_no_play
+from referee.limits import levels
 from referee.match import Match
-from referee.moment import COMPUTER, Kind, pack
+from referee.moment import COMPUTER, Kind, pack, unpack
 from referee.store import Event, Seat, Store
 from rules import registry
 from rules.names import plain
@@ -20,7 +22,13 @@ from rules.options import Setup
 from rules.state import State
 from vision.photos import as_stored
 
+TryOut = Callable[[State, bool], object]
+"""Does with a state what a page will, and raises if it cannot. It is told whether play goes on from that state."""
+
 _EVENTS_A_WRITE = 500
+# The largest position of the 25 games has some 600 values and 90 pieces.
+_MOST_VALUES = 3_000
+_MOST_PIECES = 500
 
 
 def export_match(store: Store, match: Match, clocks: Sequence[float] | None = None) -> Iterator[bytes]:
@@ -64,22 +72,29 @@ def _with_commas(items: Iterator[bytes]) -> Iterator[bytes]:
     return (b"," * bool(number) + item for number, item in enumerate(items))
 
 
-def import_match(club: Club, data: bytes | memoryview, cleaned: Callable[[bytes, str], bytes] = as_stored) -> Match:
+def import_match(
+    club: Club,
+    data: bytes | memoryview,
+    cleaned: Callable[[bytes, str], bytes] = as_stored,
+    try_out: TryOut = lambda *_: None,
+) -> Match:
     """The whole file is checked before anything is stored. People's seats are open, whoever held them."""
     store, file = club.store, SavedGame(data)
-    events, keys = _events(file)
-    setup = _state(json.loads(events[0].state)).setup
+    events, keys = _events(file, try_out)
+    setup = unpack(events[0].state).setup
     seats = _seats(file, setup)
 
     def photo(key: str) -> bytes:
         return cleaned(file.photo(key), "A photo in this saved game")
 
     # Measured as sent, which is quick, and then as they would be stored.
-    used = [key for key in dict.fromkeys(keys) if key and key in file.photos]
-    store.photos.room().check(file.photo_bytes(used), "this game's photos")
+    firsts = file.first_keys(filter(None, keys))
+    used, log = list(dict.fromkeys(firsts.values())), sum(event.size for event in events)
+    store.photos.room().check(sum(map(file.photo_bytes, used)), "this game", log)
     sizes = {hashlib.sha256(jpeg).digest(): len(jpeg) for jpeg in map(photo, used)}
-    store.photos.room().check(sum(sizes.values()), "this game's photos")
+    store.photos.room().check(sum(sizes.values()), "this game", log)
 
+    keys = [firsts.get(key or "") for key in keys]
     pauses = {key for event, key in zip(events, keys, strict=True) if event.kind == Kind.PAUSE}
     with store.importing(setup.game, file.date, seats) as number:
         stored = {key: store.photos.add(photo(key), number, key in pauses, asked=True) for key in used}
@@ -91,12 +106,12 @@ def import_match(club: Club, data: bytes | memoryview, cleaned: Callable[[bytes,
     return club.match(number)
 
 
-def _events(file: SavedGame) -> tuple[list[Event], list[str | None]]:
+def _events(file: SavedGame, try_out: TryOut) -> tuple[list[Event], list[str | None]]:
     """With the key of each one's photo."""
     events, keys, games = [], [], set()
 
-    def packed(stored: dict[str, Any]) -> str:
-        state = _state(stored)
+    def packed(stored: dict[str, Any], last: bool = False) -> str:
+        state = _state(stored, try_out, last)
         games.add((state.setup.game, state.setup.players))
         if len(games) > 1:
             raise damaged("it mixes positions from different games")
@@ -107,7 +122,7 @@ def _events(file: SavedGame) -> tuple[list[Event], list[str | None]]:
         if undo_to is not None and not 0 <= undo_to < revision:
             raise damaged(f"event {revision} follows one that does not come before it")
         detail["choices"] = [choice | {"state": packed(choice["state"])} for choice in detail["choices"]]
-        events.append(Event(revision, kind, text, packed(state), undo_to, None, detail))
+        events.append(Event(revision, kind, text, packed(state, revision == file.length - 1), undo_to, None, detail))
         keys.append(key)
     return events, keys
 
@@ -122,13 +137,19 @@ def _seats(file: SavedGame, setup: Setup) -> list[Seat]:
     return [Seat(name, COMPUTER if number in file.computers else None) for number, name in enumerate(file.names, 1)]
 
 
-def _state(stored: dict[str, Any]) -> State:
+def _state(stored: dict[str, Any], try_out: TryOut, last: bool) -> State:
+    if sum(map(len, levels(stored))) > _MOST_VALUES:
+        raise TooLarge(f"A position in this saved game has more than the limit of {_MOST_VALUES:,} values.")
     state = registry.restore(stored)
-    registry.find(stored["game"]).setup(state.setup.players, dict(state.setup.options), first=state.setup.first)
+    setup = state.setup
+    registry.find(setup.game).setup(setup.players, dict(setup.options), first=setup.first)
     try:
-        state.outcome(), state.layout(), state.actors(), state.position(), state.scores()
+        state.outcome(), state.actors(), state.position(), state.scores()
+        sound = state.turn in (0, *setup.seats) and state.layout().pieces().total() <= _MOST_PIECES
+        if sound:
+            try_out(state, last)
     except Exception:  # Well-formed fields can still make a position that no game reaches.
-        raise damaged("it holds a position that makes no sense") from None
-    if state.setup.game != stored["game"] or state.turn not in (0, *state.setup.seats):
+        sound = False
+    if not sound:
         raise damaged("it holds a position that makes no sense")
     return state

@@ -119,6 +119,7 @@ class SavedGame:
         self.computers: list[int] = head["computers"]
         self.clocks: list[float] | None = head["clocks"]
         self._events = _events(parts.events)
+        self.length = len(self._events)
         self.photos = _photos(parts.photos)
 
     def events(self) -> Iterator[dict[str, Any]]:
@@ -132,10 +133,15 @@ class SavedGame:
         except ValueError:
             raise damaged("one of its photos is not base64") from None
 
-    def photo_bytes(self, keys: Iterable[str]) -> int:
-        """What these would take if they were stored as they came, and each picture once."""
-        sizes = {hashlib.sha1(raw).digest(): len(raw) for raw in map(self.photos.__getitem__, keys)}
-        return sum(size * 3 // 4 - 3 for size in sizes.values())
+    def photo_bytes(self, key: str) -> int:
+        """At least, if it were stored as it came."""
+        return len(self.photos[key]) * 3 // 4 - 3
+
+    def first_keys(self, keys: Iterable[str]) -> dict[str, str]:
+        """For each of these that has a photo, the first of them with the same one."""
+        firsts: dict[bytes, str] = {}
+        present = (key for key in dict.fromkeys(keys) if key in self.photos)
+        return {key: firsts.setdefault(hashlib.sha256(self.photos[key]).digest(), key) for key in present}
 
 
 def _as_utf8(data: bytes | memoryview) -> bytes | memoryview:

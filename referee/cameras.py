@@ -13,6 +13,7 @@ from referee.errors import Forbidden, NotFound
 from referee.guests import Guest
 from referee.lookout import Lookout
 from referee.match import Match
+from referee.moment import COMPUTER
 from referee.secret_tables import SecretTables, why_hidden
 from rules.errors import Refused
 from vision.footage import VideoFrame
@@ -135,6 +136,10 @@ class Cameras:
         """Watch a match from there, or not at all. Any other that was watched in the same place no longer is."""
         if post and self.feed(post.camera) and min(post.right - post.left, post.bottom - post.top) < _LEAST_AREA:
             raise Refused("That area is too small to hold a game.")
+        now = match.now
+        taken = any(seat.holder not in (None, COMPUTER) for seat in now.seats)
+        if by and post and now.in_play and taken and not (by.host or now.playable_by(by.id)):
+            raise Forbidden("Only its players or the host can turn the camera to a game in play.")
         with self._turning:
             others = self.watched(post.camera) if post else []
             crowded = [other for other in others if post and post.crowds(self._watches[other.id].post)]

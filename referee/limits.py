@@ -1,6 +1,8 @@
 """Limits on the JSON and the names that users bring, shared by requests and saved games."""
 
+import itertools
 import json
+from collections.abc import Iterator
 from typing import Any
 
 from marshmallow import ValidationError
@@ -26,13 +28,18 @@ def load_json(data: bytes, what: str) -> Any:
         raise too_deep from None
     except ValueError:
         raise Refused(f"{what} is not JSON.") from None
+    if next(itertools.islice(levels(value), MOST_NESTING + 1, None), None):
+        raise too_deep
+    return value
+
+
+def levels(value: Any) -> Iterator[list[Any]]:
+    """The value, then all that it holds, then all that those hold, and so on."""
     level = [value]
-    for _ in range(MOST_NESTING + 1):
-        level = [each.values() if isinstance(each, dict) else each for each in level if isinstance(each, dict | list)]
-        if not level:
-            return value
-        level = [inner for each in level for inner in each]
-    raise too_deep
+    while level:
+        yield level
+        holders = (each.values() if isinstance(each, dict) else each for each in level if isinstance(each, dict | list))
+        level = [inner for each in holders for inner in each]
 
 
 def check_name(text: str) -> None:

@@ -23,6 +23,7 @@ from rules.state import State
 from rules.table import Point, Stack, Table
 
 _BEARING_VERSION = 1
+_HANDED_OUT_VERSION = 1
 
 
 def _choices(verdict: Verdict) -> list[dict[str, str]]:
@@ -47,6 +48,7 @@ class Match:
         self._follower: Follower | None = None
         """Made when a picture first needs it. The log is the truth, so it can be dropped at any time."""
         self._bearing: float | None = store.versioned_note(f"bearing:{entry.id}", _BEARING_VERSION).get("degrees")
+        self._handed_out = bool(store.versioned_note(f"handed-out:{entry.id}", _HANDED_OUT_VERSION))
         self.binned = False
         self.obscured = False
         """Whether the last picture waits to be judged, because hands hid part of it."""
@@ -101,8 +103,17 @@ class Match:
 
     @property
     def revealed(self) -> bool:
-        """Its end has shown pictures that were secret. A player who could reopen it could resign to look, and undo."""
-        return self.now.has_secrets and not self.now.keeps_secrets and self._store.was_pictured(self.id)
+        """Its end has shown its secrets. A player who could reopen it could resign, look, and undo."""
+        ended = self.now.has_secrets and not self.now.keeps_secrets
+        return ended and (self._handed_out or self._store.was_pictured(self.id))
+
+    def hand_out(self) -> None:
+        """Call it before the whole log is given to anyone."""
+        with self.lock:
+            if self.now.has_secrets and not (self.now.keeps_secrets or self._handed_out):
+                self._handed_out = True
+                with suppress(StoreError):  # Exporting is how a game is saved from a full disk.
+                    self._store.set_note(f"handed-out:{self.id}", {"version": _HANDED_OUT_VERSION})
 
     def may_undo(self, guest: str, host: bool) -> bool:
         return host if self.revealed else bool(self.now.playable_by(guest))
@@ -212,7 +223,7 @@ class Match:
         with self.lock:
             if self.revealed:
                 if not host:
-                    raise Forbidden("This game's secret pictures have been shown, so only the host can undo its end.")
+                    raise Forbidden("This game's secrets have been shown, so only the host can undo its end.")
             elif not self.now.playable_by(guest):
                 raise Forbidden("Only a player can do that. Take a seat first.")
             if revision != self.now.event.revision:

@@ -19,8 +19,12 @@ class Room(NamedTuple):
 
     budget: int
     used: int
-    left: int
-    """In the budget or on the disk, whichever has less."""
+    disk: int
+    """What is free on the disk, less what is kept for the logs of games in play."""
+
+    @property
+    def left(self) -> int:
+        return max(0, min(self.budget - self.used, self.disk))
 
     @property
     def keeps_turn_photos(self) -> bool:
@@ -35,12 +39,13 @@ class Room(NamedTuple):
     def limit(self) -> str:
         return "the photo budget" if self.left >= self.budget - self.used else "the disk"
 
-    def check(self, size: int, what: str) -> None:
-        if size > self.left:
-            raise NoRoom(
-                f"There is no room for {what}: that takes {megabytes(size)}, and {self.limit} has "
-                f"{megabytes(self.left)} left. The host can make room under Storage."
-            )
+    def check(self, photos: int, what: str, log: int = 0) -> None:
+        for size, left, limit in ((photos, self.left, self.limit), (photos + log, self.disk, "the disk")):
+            if size > left:
+                raise NoRoom(
+                    f"There is no room for {what}: that takes {megabytes(size)}, and {limit} has "
+                    f"{megabytes(left)} left. The host can make room under Storage."
+                )
 
 
 class Usage(NamedTuple):
@@ -69,7 +74,7 @@ class PhotoStore:
     def room(self) -> Room:
         """It takes no lock, so the thread that receives requests may ask."""
         disk = shutil.disk_usage(self._database.path).free + self._spare_in_file - self._disk_for_logs
-        return Room(self._budget, self._used, max(0, min(self._budget - self._used, disk)))
+        return Room(self._budget, self._used, max(0, disk))
 
     def notice(self) -> str:
         """What players should know of the room, if anything."""

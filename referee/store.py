@@ -36,6 +36,11 @@ class Event:
     photo: int | None = None
     detail: Mapping[str, Any] = field(default_factory=dict)
 
+    @property
+    def size(self) -> int:
+        """Roughly, in bytes."""
+        return len(self.text) + len(self.state) + len(json.dumps(self.detail))
+
 
 @dataclass(frozen=True)
 class Seat:
@@ -145,6 +150,12 @@ class Store:
         """The whole log in order, or only its `last` few events."""
         query = f"SELECT {_EVENT} FROM events WHERE match = ? ORDER BY revision DESC LIMIT ?"
         return [_event(row) for row in reversed(self.database.rows(query, match, last))]
+
+    def log_bytes(self) -> dict[int, int]:
+        """By match. Each is read by itself, so that play goes on."""
+        query = "SELECT ifnull(sum(length(text) + length(state) + length(detail)), 0) FROM events WHERE match = ?"
+        matches = self.database.rows("SELECT id FROM matches")
+        return {match: self.database.rows(query, match)[0][0] for (match,) in matches}
 
     def was_pictured(self, match: int) -> bool:
         query = "SELECT 1 FROM events WHERE match = ? AND (photo NOT NULL OR detail GLOB '*photo_not_kept*') LIMIT 1"

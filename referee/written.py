@@ -26,6 +26,7 @@ def import_record(club: Club, data: bytes, date: str = "") -> Match:
         events.append(
             Event(number + 1, Kind.TURN, _told(before, actions), pack(replay.states[number + 1]), number, None, detail)
         )
+    club.store.photos.room().check(0, "this game", sum(event.size for event in events))
     return club.match(club.store.create(game.id, date, [Seat("")] * replay.state.setup.players, events))
 
 

@@ -2,6 +2,7 @@
 
 import contextlib
 import io
+import math
 import warnings
 from pathlib import Path
 from typing import BinaryIO
@@ -28,6 +29,8 @@ _FORMATS = ("JPEG", "PNG", "WEBP", "HEIF", "AVIF", "TIFF", "BMP")
 _BAND_ROWS = 256
 _ROTATIONS = {90: cv2.ROTATE_90_CLOCKWISE, 180: cv2.ROTATE_180, 270: cv2.ROTATE_90_COUNTERCLOCKWISE}
 _JPEG_END = b"\xff\xd9"
+_MOST_PIXELS_A_BYTE = 400
+"""So that a small file of many photos is quick to decode. A blank picture, as we store it, has 64."""
 _JFIF_HEADER = ("APP0", 14)
 
 pi_heif.register_heif_opener()
@@ -74,7 +77,7 @@ def to_jpeg(picture: Picture, longest: int | None = None, quality: int = 88) -> 
 
 def as_stored(data: bytes, name: str) -> bytes:
     """Only pixels are ever stored. A JPEG that holds nothing else stays as it is, since encoding loses detail."""
-    picture = load_photo(data, name)
+    picture = _decode(io.BytesIO(data), name, _MOST_PIXELS_A_BYTE)
     with warnings.catch_warnings(action="ignore"), Image.open(io.BytesIO(data), formats=_FORMATS) as image:
         bare = [(marker, len(body)) for marker, body in getattr(image, "applist", ())] == [_JFIF_HEADER]
     if bare and max(picture.shape) <= PHOTO_SIDE and data.find(_JPEG_END) == len(data) - len(_JPEG_END):
@@ -82,7 +85,7 @@ def as_stored(data: bytes, name: str) -> bytes:
     return to_jpeg(picture, PHOTO_SIDE)
 
 
-def _decode(file: BinaryIO, name: str) -> Picture:
+def _decode(file: BinaryIO, name: str, pixels_a_byte: float = math.inf) -> Picture:
     size = file.seek(0, io.SEEK_END)
     if size == 0:
         raise PhotoError(f"{name} is an empty file.")
@@ -95,6 +98,8 @@ def _decode(file: BinaryIO, name: str) -> Picture:
         with warnings.catch_warnings(action="ignore"), Image.open(file, formats=_FORMATS) as image:
             if image.width * image.height > MAX_PIXELS:
                 raise PhotoError(too_large)
+            if image.width * image.height > size * pixels_a_byte:
+                raise PhotoError(f"{name} is all but blank: it has over {pixels_a_byte} pixels for each byte.")
             if min(image.size) < MIN_SIDE:
                 raise PhotoError(f"{name} is only {image.width} by {image.height} pixels: too small to show a table.")
             whole = _loaded(image, file)

@@ -35,7 +35,7 @@ def check_size(services: Services, request: Request, size: int) -> None:
         if size > MAX_BYTES + _FORM_BYTES:
             raise TooLarge(f"That file is larger than the limit of {megabytes(MAX_BYTES)}.")
     elif size > MOST_LOG_BYTES + _FORM_BYTES:
-        services.club.store.photos.room().check((size - MOST_LOG_BYTES - _FORM_BYTES) * 3 // 4, "this game's photos")
+        services.club.store.photos.room().check((size - MOST_LOG_BYTES - _FORM_BYTES) * 3 // 4, "this game")
 
 
 def _is_open(request: Request) -> bool:

@@ -37,6 +37,7 @@ class StoredGame(Photos):
     game = fields.String(required=True)
     date = fields.String(required=True)
     names = _list_of(fields.String())
+    log_bytes = _number("Of its moves, which the budget does not count.")
     turn_bytes = _number("Of all but the photos of pauses.")
 
 

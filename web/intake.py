@@ -30,6 +30,7 @@ from web.services import Services
 IN_MEMORY_BYTES = 32_000_000
 """For all uploads together. It spares a Pi's card the phones' photos, and lets them in when it is full."""
 _MOST_FRAMING_BYTES = 64_000
+STALLED_S = 30
 _QUIET_S = 10
 _NO_DISK = "The disk is too full to take in this file. The host can make room under Storage."
 
@@ -156,6 +157,16 @@ class _Channel(HTTPChannel):
     """After a refusal the phone may still be sending. Closing on it would reset the connection, and lose the answer."""
 
     refused = False
+    _last_sent = _waiting_since = 0.0
+
+    def writable(self) -> bool:
+        """A phone that stops reading would otherwise keep its worker, and its place among the downloads, for ever."""
+        if not self.total_outbufs_len or self.last_activity != self._last_sent:
+            self._last_sent, self._waiting_since = self.last_activity, time.monotonic()
+        elif time.monotonic() - self._waiting_since > STALLED_S:
+            self.handle_close()
+            return False
+        return super().writable()
 
     def received(self, data: bytes) -> bool:
         # The rest of a refused body must not be read as another request.

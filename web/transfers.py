@@ -4,7 +4,7 @@ import io
 import mimetypes
 import mmap
 import threading
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 
 from flask import Response, request
@@ -41,7 +41,7 @@ def uploaded_file() -> memoryview:
     return memoryview(mmap.mmap(stream.fileno(), 0, access=mmap.ACCESS_READ))
 
 
-def download(pieces: Iterable[bytes], name: str) -> Response:
+def download(pieces: Iterator[bytes], name: str) -> Response:
     def sent(slots: threading.Semaphore) -> Iterator[bytes]:
         with one_of(slots, "Other downloads are under way. Try again in a moment."):
             yield b""
@@ -49,5 +49,9 @@ def download(pieces: Iterable[bytes], name: str) -> Response:
 
     body = sent(services().downloads)
     next(body)  # Takes the slot now, while a refusal can still be sent.
+    return attachment(body, name)
+
+
+def attachment(body: bytes | Iterator[bytes], name: str) -> Response:
     headers = {"Content-Disposition": f'attachment; filename="{name}"'}
     return Response(body, mimetype=mimetypes.guess_type(name)[0], headers=headers)

@@ -74,6 +74,13 @@ def test_a_guest_takes_no_camera_from_a_game_in_play(player, guest, game):
     ]
 
 
+def test_a_guest_turns_no_camera_to_other_peoples_game(player, guest):
+    player.ask("/matches", {"game": "volcano", "camera": False})
+    for seat in (1, 2):
+        player.send("PUT", f"/matches/1/seats/{seat}", {})
+    assert [phone.send("PUT", "/camera", {"match": 1}).status for phone in (guest, player)] == [403, 204]
+
+
 def test_whoever_started_a_game_with_open_seats_counts_as_its_player(player, guest):
     player.ask("/matches", {"game": "volcano"})
     assert not guest.ask("/matches", {"game": "volcano"})["camera"]["watching"]

@@ -110,7 +110,7 @@ def test_a_games_photos_are_deleted_only_once_that_is_confirmed(server, store, h
     page = host(server, "storage")
     shows(page, "15 MB left for photos")
     expect(page.get_by_role("meter")).to_have_attribute("aria-valuenow", "25")
-    expect(topic(page, "Games with photos").locator("b")).to_have_text(["Martian Chess 4 MB", "Volcano 1 MB"])
+    expect(topic(page, "Games that take room").locator("b")).to_have_text(["Martian Chess 4 MB", "Volcano 1 MB"])
     press(page, MARKUP, "Delete its photos")
     asks(page, "2 photos, 4 MB")
     choose(page, "Close")

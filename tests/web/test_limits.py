@@ -3,6 +3,7 @@
 import json
 import socket
 import tempfile
+import time
 
 import pytest
 
@@ -59,7 +60,7 @@ def test_no_upload_or_download_uses_the_temporary_folder(guest, monkeypatch, pho
     assert guest.answer().status == 201
 
 
-def test_downloads_that_nobody_reads_hold_only_a_few_workers(server, store, host):
+def test_downloads_that_nobody_reads_hold_only_a_few_workers_and_not_for_long(server, store, host, monkeypatch):
     host.ask("/matches", {"game": "martian-chess"})
     for seed in range(3):
         store.photos.keep("example", {}, bytes([seed]) * 10_000_000)
@@ -68,8 +69,12 @@ def test_downloads_that_nobody_reads_hold_only_a_few_workers(server, store, host
         phone.connection.request("GET", "/api/own-set/examples", headers=phone.headers)
     unread = [phone.connection.getresponse() for phone in stalled]
     assert host.send("GET", "/matches/1/export").status == 503
-    assert len(unread[0].read()) > 30_000_000
-    assert host.send("GET", "/matches/1/export").status == 200
+    assert host.send("GET", "/matches/1/record").status == 200
+    monkeypatch.setattr("web.intake.STALLED_S", 0.5)
+    deadline = time.monotonic() + 20
+    while host.send("GET", "/matches/1/export").status != 200:
+        assert time.monotonic() < deadline
+        time.sleep(0.1)
     for response, phone in zip(unread, stalled, strict=True):
         response.close(), phone.connection.close()
 

@@ -3,6 +3,7 @@
 import base64
 import io
 import json
+import time
 from contextlib import closing, contextmanager
 from dataclasses import replace
 from random import Random
@@ -130,3 +131,50 @@ def test_an_import_that_was_cut_off_is_never_seen_and_is_cleared_away(tmp_path):
         raise KeyboardInterrupt
     with closing(Store(tmp_path)) as store:
         assert store.photos.room().used == 0
+
+
+def test_a_small_file_of_huge_blank_photos_is_refused_from_their_headers(guest, file):
+    Image.new("1", (10_000, 10_000)).save(photo := io.BytesIO(), "PNG")
+    file["photos"]["1"] = base64.b64encode(photo.getvalue()).decode()
+    assert "all but blank" in guest.upload("/imports", file=json.dumps(file).encode()).json["message"]
+
+
+def test_a_player_cannot_resign_read_the_export_and_undo(guest, host):
+    guest.ask("/matches", {"game": "pyramid-sham-bo"})
+    guest.send("PUT", "/matches/1/seats/2", {})
+    guest.ask("/matches/1/actions", {"revision": 0, "action": "2 resign"})
+    assert not guest.ask("/matches/1/undo", {"revision": 1})["over"]
+    guest.ask("/matches/1/actions", {"revision": 2, "action": "2 resign"})
+    assert guest.send("GET", "/matches/1/export").status == 200
+    assert [phone.send("POST", "/matches/1/undo", {"revision": 3}).status for phone in (guest, host)] == [403, 200]
+
+
+def swollen(value):
+    """Each way to make one number huge, or one list long or empty."""
+    if type(value) is int:
+        yield 10**6
+    elif isinstance(value, list) and value:
+        yield from ([], value * (1200 // len(value)), value * 20)
+        yield from ([new, *value[1:]] for new in swollen(value[0]))
+    elif isinstance(value, dict):
+        yield from (value | {key: new} for key in value for new in swollen(value[key]))
+
+
+@pytest.mark.parametrize("game", registry.games())
+def test_a_swollen_position_is_refused_or_else_opens_like_any_other(server, host, game):
+    state, rng = registry.find(game).start(), Random(0)
+    for _ in range(8):
+        state = after if not (after := state.play(choose(state, rng))).outcome() else state
+    server.club.start(state)
+    for seat in state.setup.seats:
+        host.send("PUT", f"/matches/1/seats/{seat}", {})
+    file, usual = host.ask("/matches/1/export"), len(host.send("GET", "/matches/1").data)
+    event = file["events"][0]
+    for damaged in swollen(event["state"]):
+        began = time.process_time()
+        answer = host.upload("/imports", file=json.dumps(file | {"events": [event | {"state": damaged}]}).encode())
+        assert answer.status in (201, 400, 413), damaged
+        assert len(answer.data) < 50 * usual and time.process_time() - began < 5, damaged
+        if answer.status == 201:
+            assert host.send("GET", f"/matches/{answer.json['id']}/actions").status == 200, damaged
+    assert {host.send("GET", path).status for path in ("/matches", "/players", "/storage")} == {200}

@@ -1,6 +1,7 @@
 """Nothing is deleted unasked, a full budget or disk is announced, and room can always be made."""
 
 import io
+import json
 import shutil
 import subprocess
 import zipfile
@@ -151,6 +152,17 @@ def test_a_filling_disk_stops_the_photos_before_the_games(tmp_path):
             "/matches/1/actions", {"revision": phone.ask("/matches/1")["revision"], "action": "1 move c3 d4"}
         )
         assert "because the disk is full" in view["notices"][0]
+
+
+def test_a_long_log_is_measured_before_it_is_imported_and_shown_to_the_host(tmp_path):
+    with served(tmp_path, under=on_a_small_disk(tmp_path)) as server:
+        phone = server.host()
+        phone.ask("/matches", {"game": "give-or-take"})
+        file = phone.ask("/matches/1/export")
+        file["events"] = [file["events"][0] | {"advice": ["a" * 5000] * 30}] * 200
+        first, second = (phone.upload("/imports", file=json.dumps(file).encode()) for _ in range(2))
+        assert (first.status, second.status, "the disk has" in second.json["message"]) == (201, 413, True)
+        assert [(game["id"], game["log_bytes"] // 10**6) for game in phone.ask("/storage")["games"]] == [(2, 30)]
 
 
 def test_on_a_full_disk_the_cause_is_named_and_the_host_can_make_room(tmp_path, photographs):

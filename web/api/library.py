@@ -7,20 +7,19 @@ from contextlib import contextmanager
 from apiflask import APIBlueprint
 from flask import Response
 
-from referee.archive import export_match, import_match
+from referee.archive import export_match
 from referee.errors import Forbidden, NotFound
 from referee.hints import why_no_play
 from referee.match import Match
 from referee.moment import COMPUTER, Kind, unpack
 from referee.store import Entry, Seat
-from referee.written import export_record, import_record
-from rules import records, registry
+from referee.written import export_record
+from rules import registry
 from rules.errors import Refused
-from vision.photos import as_stored
 from web import inputs
 from web.drawing import Json
 from web.services import guest, services
-from web.transfers import download, one_of, uploaded_file
+from web.transfers import attachment, download
 from web.views import check_pictures_allowed, event_view, match_view, named, status, table_view, viewer_of
 
 routes = APIBlueprint("library", __name__)
@@ -132,7 +131,7 @@ def export(number: int) -> Response:
 def record(number: int) -> Response:
     """The turns as a written record: for Homeworlds, in the notation of SuperDuperGames."""
     with _for_export(number) as match:
-        return download([export_record(match).encode()], f"{match.game.id}-{number}.txt")
+        return attachment(export_record(match).encode(), f"{match.game.id}-{number}.txt")
 
 
 @contextmanager
@@ -141,22 +140,5 @@ def _for_export(number: int) -> Iterator[Match]:
     with match.lock:
         if match.now.keeps_secrets and any(seat.holder != guest().id for seat in match.now.seats):
             raise Forbidden("This game has secrets, so it can be exported only once it is over.")
+        match.hand_out()
         yield match
-
-
-@routes.post("/imports")
-@routes.input(inputs.SavedGame, location="form_and_files")
-def restore(form_and_files_data: Json) -> tuple[Json, int]:
-    """Make a new match from an exported file, or from a written record."""
-    with one_of(services().importing, "Another game is being imported. Send this one again in a moment."):
-        club, data = services().club, uploaded_file()
-        if bytes(data[:64]).lstrip(b"\xef\xbb\xbf\xff\xfe\0 \t\r\n")[:1] in (b"{", b"["):
-            match = import_match(club, data, _cleaned)
-        else:
-            match = import_record(club, bytes(data[: records.MOST_BYTES + 1]), form_and_files_data["date"])
-        return match_view(match, guest()), 201
-
-
-def _cleaned(data: bytes, name: str) -> bytes:
-    with services().decoding:
-        return as_stored(data, name)

@@ -16,6 +16,7 @@ from web.services import guest, services
 
 routes = APIBlueprint("storage", __name__)
 
+_LARGE_LOG_BYTES = 1_000_000
 _DAY = re.compile(r"[0-9]{4}-[0-9]{2}-[0-9]{2}")
 """A game with any other date has no age."""
 
@@ -28,24 +29,25 @@ def _hosts_only() -> None:
 @routes.get("/storage")
 @routes.output(answers.Storage)
 def storage() -> Json:
-    """The room for photos, and what takes it: games with photos, largest first, and the bin. Only a host may ask."""
+    """What takes the room: games with photos or a large log, largest first, and the bin. Only a host may ask."""
     store = services().club.store
-    room, usage = store.photos.room(), store.photos.usage()
+    room, usage, logs = store.photos.room(), store.photos.usage(), store.log_bytes()
 
     def sized(entry: Entry) -> Json:
         game = registry.games().get(entry.game)
         names = [seat.name for seat in entry.seats if seat.name]
         listed = {"id": entry.id, "game": game.name if game else entry.game, "date": entry.date, "names": names}
-        return listed | usage.get(entry.id, Usage())._asdict()
+        return listed | usage.get(entry.id, Usage())._asdict() | {"log_bytes": logs.get(entry.id, 0)}
 
-    games = [sized(entry) for entry in map(store.entry, usage) if entry]
+    large = [number for number, size in logs.items() if number in usage or size > _LARGE_LOG_BYTES]
+    games = [sized(entry) for entry in map(store.entry, large) if entry]
     return {
         "budget_bytes": room.budget,
         "used_bytes": room.used,
         "left_bytes": room.left,
         "other_bytes": store.database.used_bytes() - room.used,
         "notice": store.photos.notice(),
-        "games": sorted(games, key=lambda game: -game["bytes"]),
+        "games": sorted(games, key=lambda game: -game["bytes"] - game["log_bytes"]),
         "bin": list(map(sized, store.entries(-1, status=Status.BINNED))),
         "tables": saved_tables.usage(store)._asdict(),
         "examples": services().lookout.own_set.examples._asdict(),

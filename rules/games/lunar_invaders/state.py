@@ -8,7 +8,7 @@ from functools import cached_property
 from random import Random
 from typing import Self
 
-from rules.actions import Action, Source, require
+from rules.actions import Action, Source, Unreadable, require
 from rules.games.lunar_invaders import moons
 from rules.games.lunar_invaders.actions import (
     Allow,
@@ -61,6 +61,10 @@ class LunarInvaders(ColouredSeats):
         *(Allow, Retreat, Cancel, TargetingError),
     )
     INTERPRETS_FULLY = True
+
+    def __post_init__(self) -> None:
+        if sum(map(abs, self.tokens)) > 9:
+            raise Unreadable("There are only nine tokens.")
 
     @classmethod
     def start(cls, setup: Setup, rng: Random) -> Self:

@@ -7,9 +7,9 @@ from dataclasses import dataclass
 from random import Random
 from typing import Self
 
-from rules.actions import CHANCE, Action, EndTurn, IllegalAction, require
+from rules.actions import CHANCE, Action, EndTurn, IllegalAction, Unreadable, require
 from rules.games.powerhouse import reactions
-from rules.games.powerhouse.actions import Draw, DrawCube, Dump, FeelFor, Transform
+from rules.games.powerhouse.actions import CUBES, Draw, DrawCube, Dump, FeelFor, Transform
 from rules.games.powerhouse.reactions import AT_REST, COLOURS, Reading, Step
 from rules.layout import Layout, Matters, Place, upright
 from rules.mechanics.areas import area, credited, round_the_table
@@ -49,6 +49,10 @@ class Powerhouse(State):
     readings: frozenset[Reading] = frozenset({AT_REST})
 
     ACTIONS = (FeelFor, Draw, DrawCube, Dump, Transform, EndTurn)
+
+    def __post_init__(self) -> None:
+        if self.cubes > CUBES:
+            raise Unreadable(f"There are only {CUBES} cubes.")
 
     @classmethod
     def start(cls, setup: Setup, rng: Random) -> Self:

@@ -32,7 +32,7 @@ export async function home(page) {
       link("#/tables", "Save any table", "For games that Icewatch does not referee", "save"),
       link("#/counters", "Count a score", "Pyramids as counters worth 1, 5 and 25", "count"),
       link("#/teach", "Teach your set", "Show it a deck or a die", "card"),
-      table.cameras.map((camera, number) => link(`#/camera/${number}`, "Aim the camera", camera.problem || camera.name, "camera")),
+      table.cameras.map((camera, number) => link(`#/camera/${number}`, "Aim the camera", camera.problem || camera.hidden || camera.name, "camera")),
     ),
     table.host && h("div.list", {},
       link("#/storage", "Storage", "Room for photos, and the bin", "disk"),

@@ -84,7 +84,7 @@ function Room({ stored }) {
 
 /** @param {{ game: StoredGame, work: () => void }} props */
 const GameRow = ({ game, work }) =>
-  html`<${Row} title=${game.game} aside=${size(game.bytes)} detail=${whenAndWho(game)} work=${work} />`;
+  html`<${Row} title=${game.game} aside=${size(game.bytes + game.log_bytes)} detail=${whenAndWho(game)} work=${work} />`;
 
 /** @param {Props} props */
 function Games({ stored: { games }, change }) {
@@ -111,10 +111,10 @@ function Games({ stored: { games }, change }) {
   const offer = (game) =>
     ask(
       game.game,
-      [whenAndWho(game), `${amount(game)}.`],
+      [whenAndWho(game), `${amount(game)}. Its moves take ${size(game.log_bytes)}.`],
       [
         { label: "Open the game", work: () => location.assign(`#/matches/${game.id}`) },
-        { label: "Delete its photos", work: () => deletePhotos(game) },
+        ...(game.photos ? [{ label: "Delete its photos", work: () => deletePhotos(game) }] : []),
         {
           label: "Put it in the bin",
           work: () => change("DELETE", `/matches/${game.id}`),
@@ -125,7 +125,7 @@ function Games({ stored: { games }, change }) {
 
   const rows = games.map((game) => html`<${GameRow} key=${game.id} game=${game} work=${() => offer(game)} />`);
   return html`
-    <${Topic} title="Games with photos" help=${games.length ? "Largest first." : "No game has any."}>
+    <${Topic} title="Games that take room" help=${games.length ? "Largest first." : "No game has any photos."}>
       <${List} rows=${rows} />
     <//>`;
 }
@@ -180,7 +180,7 @@ function Bin({ stored: { bin }, change }) {
   const offer = (game) =>
     ask(
       game.game,
-      [whenAndWho(game), `${amount(game)}.`],
+      [whenAndWho(game), `${amount(game)}. Its moves take ${size(game.log_bytes)}.`],
       [
         {
           label: "Put it back",

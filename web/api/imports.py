@@ -1,0 +1,40 @@
+"""Making a match from a file."""
+
+from apiflask import APIBlueprint
+
+from referee.archive import import_match
+from referee.written import import_record
+from rules import records
+from rules.state import State
+from vision.photos import as_stored
+from web import inputs
+from web.drawing import Json, drawn, tappable
+from web.services import guest, services
+from web.transfers import one_of, uploaded_file
+from web.views import match_view, status
+
+routes = APIBlueprint("imports", __name__)
+
+
+@routes.post("/imports")
+@routes.input(inputs.SavedGame, location="form_and_files")
+def restore(form_and_files_data: Json) -> tuple[Json, int]:
+    """Make a new match from an exported file, or from a written record."""
+    with one_of(services().importing, "Another game is being imported. Send this one again in a moment."):
+        club, data = services().club, uploaded_file()
+        if bytes(data[:64]).lstrip(b"\xef\xbb\xbf\xff\xfe\0 \t\r\n")[:1] in (b"{", b"["):
+            match = import_match(club, data, _cleaned, _try_out)
+        else:
+            match = import_record(club, bytes(data[: records.MOST_BYTES + 1]), form_and_files_data["date"])
+        return match_view(match, guest()), 201
+
+
+def _cleaned(data: bytes, name: str) -> bytes:
+    with services().decoding:
+        return as_stored(data, name)
+
+
+def _try_out(state: State, last: bool) -> None:
+    drawn(state, None), status(state)
+    for seat in state.actors() if last else ():
+        drawn(state, seat or None), tappable(state, seat or None, list(state.actions(seat)))
