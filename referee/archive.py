@@ -25,7 +25,8 @@ from vision.photos import as_stored
 TryOut = Callable[[State, bool], object]
 """Does with a state what a page will, and raises if it cannot. It is told whether play goes on from that state."""
 
-_EVENTS_A_WRITE = 500
+_BYTES_A_WRITE = 500_000
+"""A write holds up every game, and for a moment takes twice its size on the disk."""
 # The largest position of the 25 games has some 600 values and 90 pieces.
 _MOST_VALUES = 3_000
 _MOST_PIECES = 500
@@ -99,8 +100,9 @@ def import_match(
     with store.importing(setup.game, file.date, seats) as number:
         stored = {key: store.photos.add(photo(key), number, key in pauses, asked=True) for key in used}
         events = [replace(event, photo=stored.get(key or "")) for event, key in zip(events, keys, strict=True)]
-        for start in range(0, len(events), _EVENTS_A_WRITE):
-            store.append(number, *events[start : start + _EVENTS_A_WRITE])
+        step = max(1, _BYTES_A_WRITE // max(event.size for event in events))
+        for start in range(0, len(events), step):
+            store.append(number, *events[start : start + step])
         if file.clocks:
             set_clocks(store, number, file.clocks)
     return club.match(number)

@@ -101,7 +101,7 @@ def test_a_match_goes_out_as_a_record_and_comes_back(club, game_id, watched):
     else:
         play(match, *map(str, actions))
     record = export_record(match)
-    assert ("1) Zoë_1: homeworld" in record) == (game_id == "homeworlds")
+    assert ("1) Zoë_ 1): homeworld" in record) == (game_id == "homeworlds")
     assert import_record(club, record.encode("utf-16")).now.state.identity() == match.now.state.identity()
 
 

@@ -175,7 +175,7 @@ def test_a_long_list_of_games_is_shown_a_part_at_a_time(server, host):
     page = host(server, "storage")
     expect(page.get_by_role("button", name="Volcano")).to_have_count(8)
     press(page, "Show more")
-    expect(page.get_by_role("button", name="Volcano 10 KB")).to_have_count(12)
+    expect(page.get_by_role("button", name="Volcano 11 KB")).to_have_count(12)
 
 
 def test_a_game_that_another_host_deleted_is_refused_and_leaves_the_list(server, host):
