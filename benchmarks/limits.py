@@ -6,6 +6,7 @@ Past each limit: the seconds to the refusal, and the server's peak memory. Below
 import base64
 import io
 import json
+import statistics
 import tempfile
 import time
 from collections.abc import Callable
@@ -143,9 +144,11 @@ def _growth(server: Served) -> bool:
         costs = []
         for size in (count, 10 * count):
             imported, importing = _timed(prepare(size, Phone(server.port, server.host_code, patience=600)))
-            exported, exporting = _timed(partial(server.host().send, "GET", f"/matches/{imported.json['id']}/export"))
-            met &= exported.status == 200
-            costs.append((importing, exporting))
+            export = partial(server.host().send, "GET", f"/matches/{imported.json['id']}/export")
+            # A small export is over too soon for one timing to be steady.
+            exports = [(answer.status, seconds) for answer, seconds in map(_timed, [export] * 5)]
+            met &= all(status == 200 for status, _ in exports)
+            costs.append((importing, statistics.median(seconds for _, seconds in exports)))
         peak = _peak_megabytes(server)
         for what, small, large in zip(("import", "export"), *costs, strict=True):
             met &= large / small <= _MOST_RATIO

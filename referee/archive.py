@@ -25,6 +25,7 @@ from vision.photos import as_stored
 TryOut = Callable[[State, bool], object]
 """Does with a state what a page will, and raises if it cannot. It is told whether play goes on from that state."""
 
+_EVENTS_A_PIECE = 100
 _BYTES_A_WRITE = 500_000
 """A write holds up every game, and for a moment takes twice its size on the disk."""
 # The largest position of the 25 games has some 600 values and 90 pieces.
@@ -49,7 +50,8 @@ def export_match(store: Store, match: Match, clocks: Sequence[float] | None = No
 
     def pieces() -> Iterator[bytes]:
         yield _json(head).removesuffix(b"}") + b',"events":['
-        yield from _with_commas(_json(_exported(event, keys)) for event in events)
+        batches = (events[start : start + _EVENTS_A_PIECE] for start in range(0, len(events), _EVENTS_A_PIECE))
+        yield from _with_commas(b",".join(_json(_exported(event, keys)) for event in batch) for batch in batches)
         yield b'],"photos":{'
         jpegs = ((key, store.photos.get(match.id, photo)) for photo, key in keys.items())
         yield from _with_commas(b'%s:"%s"' % (_json(key), base64.b64encode(jpeg)) for key, jpeg in jpegs if jpeg)
