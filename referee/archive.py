@@ -92,7 +92,8 @@ def import_match(
 
     # Measured as sent, which is quick, and then as they would be stored.
     firsts = file.first_keys(filter(None, keys))
-    used, log = list(dict.fromkeys(firsts.values())), sum(event.size for event in events)
+    event_sizes = [event.size for event in events]
+    used, log = list(dict.fromkeys(firsts.values())), sum(event_sizes)
     store.photos.room().check(sum(map(file.photo_bytes, used)), "this game", log)
     sizes = {hashlib.sha256(jpeg).digest(): len(jpeg) for jpeg in map(photo, used)}
     store.photos.room().check(sum(sizes.values()), "this game", log)
@@ -102,7 +103,7 @@ def import_match(
     with store.importing(setup.game, file.date, seats) as number:
         stored = {key: store.photos.add(photo(key), number, key in pauses, asked=True) for key in used}
         events = [replace(event, photo=stored.get(key or "")) for event, key in zip(events, keys, strict=True)]
-        step = max(1, _BYTES_A_WRITE // max(event.size for event in events))
+        step = max(1, _BYTES_A_WRITE // max(event_sizes))
         for start in range(0, len(events), step):
             store.append(number, *events[start : start + step])
         if file.clocks:

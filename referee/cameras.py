@@ -110,12 +110,15 @@ class Cameras:
 
     def before_a_camera(self, match: Match) -> bool:
         """Whether a game's secrets are holding back some camera's pictures."""
-        return match.now.keeps_secrets and any(match in self.secrets_in_view(n) for n in range(len(self.feeds)))
+        return match.now.keeps_secrets and bool(self._hidden_by(match))
+
+    def _hidden_by(self, match: Match) -> list[int]:
+        return [camera for camera in range(len(self.feeds)) if match in self.secrets_in_view(camera)]
 
     def put_away(self, match: Match) -> None:
         """Take the host's word that a paused game has left the table."""
         with self._turning:
-            cameras = [n for n in range(len(self.feeds)) if match in self.secrets_in_view(n)]
+            cameras = self._hidden_by(match)
             for camera in cameras:
                 self.feeds[camera].frame = None  # It may be from before.
             self._secrets.put_away(match)

@@ -102,7 +102,7 @@ class Database:
         self._checkpoint("TRUNCATE")
 
     def used_bytes(self) -> int:
-        return (self._pragma("page_count") - self._pragma("freelist_count")) * self._pragma("page_size")
+        return self._pragma("page_count") * self._pragma("page_size") - self.unused_bytes()
 
     def unused_bytes(self) -> int:
         """Inside the file."""

@@ -32,7 +32,7 @@ class Timers:
     def start(self, match: Match, guest: str, revision: int) -> None:
         with match.deciding(guest, revision) as now:
             seconds = minutes_of(now.state) * self._minute
-            if not seconds or now.paused or now.state.outcome() or match.id in self._running:
+            if not seconds or not now.in_play or match.id in self._running:
                 raise Refused("There is no timer to start.")
             self._set(match, seconds)
 

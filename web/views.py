@@ -81,7 +81,7 @@ def match_view(match: Match, caller: Guest, asked: int | None = None) -> Json:
         "camera": {
             "present": services().cameras.movable,
             "watching": post is not None,
-            "obscured": post is not None and match.obscured and not (now.paused or outcome),
+            "obscured": post is not None and match.obscured and now.in_play,
             "problem": services().cameras.feed(post.camera).problem if post else "",
             "may_put_away": now.paused and services().cameras.before_a_camera(match),
         },
@@ -207,7 +207,7 @@ def acting_seats(now: Moment, guest: str, viewer: int | None) -> tuple[int, ...]
 
 
 def _board_corrections(now: Moment, guest: str) -> list[Action]:
-    seats = [] if now.paused or now.state.outcome() else now.playable_by(guest)
+    seats = now.playable_by(guest) if now.in_play else []
     return [action for seat in seats[:1] for action in now.state.corrections(seat)]
 
 

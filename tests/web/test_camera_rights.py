@@ -5,25 +5,15 @@ from contextlib import closing
 import pytest
 
 from benchmarks.serving import Phone, noise_photo
-from hardware.camera import Camera
 from referee.store import Store
+from tests.web.mounted import Mounted
 from vision.photos import load_photo
 from web.server import Server
 
 
-class Mounted(Camera):
-    name = "mounted"
-
-    def __init__(self, jpeg):
-        self.picture = load_photo(jpeg)
-
-    def read(self):
-        return self.picture
-
-
 @pytest.fixture
 def server(store, photographs):
-    with Server(store, "127.0.0.1", 0, [Mounted(photographs["opening"])]) as server:
+    with Server(store, "127.0.0.1", 0, [Mounted(load_photo(photographs["opening"]))]) as server:
         yield server
 
 
@@ -141,7 +131,7 @@ def test_a_restart_does_not_forget_what_the_camera_can_see(tmp_path):
     for first in (True, False):
         with (
             closing(Store(tmp_path)) as store,
-            Server(store, "127.0.0.1", 0, [Mounted(noise_photo(0, (64, 48)))]) as server,
+            Server(store, "127.0.0.1", 0, [Mounted(load_photo(noise_photo(0, (64, 48))))]) as server,
         ):
             host = Phone(server.port, server.door.host_code)
             if first:

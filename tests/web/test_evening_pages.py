@@ -1,7 +1,6 @@
 """The pages around a game: choosing, clocks, records, saved tables, teaching, and marking what the camera sees."""
 
 import re
-import time
 from contextlib import closing
 from dataclasses import replace
 
@@ -10,13 +9,13 @@ from axe_playwright_python.sync_playwright import Axe
 from PIL import Image
 from playwright.sync_api import expect
 
-from hardware.camera import Camera
 from referee.store import Store
 from rules import registry
 from rules.layout import Site
 from rules.pieces import Piece
 from rules.table import Card, Stack, Table
 from simulator.stage import Stage
+from tests.web.mounted import Mounted
 from tests.web.tapping import move, press, send, shows, started
 from vision.photos import to_jpeg
 from web.server import Server
@@ -146,17 +145,6 @@ def test_a_game_under_way_is_filed_with_one_photo(server, phone):
     shows(page, "Paused")
     filed = server.club.match(1).now.state
     assert (filed.position(), filed.turn) == (state.position(), 2)
-
-
-class Mounted(Camera):
-    name = "over both"
-
-    def __init__(self, picture):
-        self.picture = picture
-
-    def read(self):
-        time.sleep(0.05)
-        return self.picture
 
 
 def tap_picture(page, x, y):

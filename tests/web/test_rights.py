@@ -6,7 +6,7 @@ import re
 import pytest
 
 from benchmarks.serving import Phone, noise_photo
-from hardware.camera import Camera
+from tests.web.mounted import Mounted
 from vision.photos import load_photo
 from web.server import Server
 
@@ -91,16 +91,9 @@ ROUTES = HOSTS | SEAT_ONE | NOBODY_YET | EVERYONE | PLAYERS
 JPEG = b"\xff\xd8\xff"
 
 
-class Mounted(Camera):
-    name = "mounted"
-
-    def read(self):
-        return load_photo(PHOTO)
-
-
 @pytest.fixture
 def server(store):
-    with Server(store, "127.0.0.1", 0, [Mounted()]) as server:
+    with Server(store, "127.0.0.1", 0, [Mounted(load_photo(PHOTO))]) as server:
         yield server
 
 
