@@ -9,7 +9,7 @@ from dataclasses import dataclass, field, replace
 from typing import NamedTuple, Protocol
 
 from referee.club import Club
-from referee.errors import Forbidden, NotFound
+from referee.errors import Forbidden, NotFound, StoreError
 from referee.guests import Guest
 from referee.lookout import Lookout
 from referee.match import Match
@@ -227,8 +227,9 @@ class Cameras:
     def _report(self, camera: int, problem: str) -> None:
         if problem != self.feeds[camera].problem:
             self.feeds[camera].problem = problem
-            for match in self.watched(camera):
-                match.bell.ring()
+            with suppress(StoreError):  # That may be the very problem, and it must not end the camera's loop.
+                for match in self.watched(camera):
+                    match.bell.ring()
 
 
 def _may_take(match: Match, watch: _Watch, guest: Guest) -> bool:

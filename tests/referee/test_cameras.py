@@ -41,3 +41,13 @@ def test_no_bad_frame_stops_the_loop(tmp_path):
         assert (before, unplugged, bool(nonsense), recovered) == ("", "Plug it in.", True, "")
         assert match.now.event.kind == "waiting"
         assert Cameras(club, Lookout(store), [camera]).post(match) == Post()
+
+
+def test_a_store_that_cannot_be_read_does_not_stop_the_loop(tmp_path):
+    with closing(Store(tmp_path)) as store:
+        club, camera = Club(store), Troubled()
+        Cameras(club, Lookout(store), [camera]).watch(club.start(registry.find("volcano").start()), Post())
+        cameras = Cameras(Club(store), Lookout(store), [camera])
+    threading.Timer(0.5, camera.stop.set).start()
+    cameras.run(0, camera.stop)
+    assert "cannot be used" in cameras.feed(0).problem
