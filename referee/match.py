@@ -115,7 +115,7 @@ class Match:
                 with suppress(StoreError):  # Exporting is how a game is saved from a full disk.
                     self._store.set_note(f"handed-out:{self.id}", {"version": _HANDED_OUT_VERSION})
 
-    def may_undo(self, guest: str, host: bool) -> bool:
+    def may_decide(self, guest: str, host: bool) -> bool:
         return host if self.revealed else bool(self.now.playable_by(guest))
 
     def may_have_hints(self, seat: int) -> bool:
@@ -221,10 +221,9 @@ class Match:
     def deciding(self, guest: str, revision: int, host: bool = False) -> Iterator[Moment]:
         """Hold the match still for a player who has seen it as it is."""
         with self.lock:
-            if self.revealed:
-                if not host:
+            if not self.may_decide(guest, host):
+                if self.revealed:
                     raise Forbidden("This game's secrets have been shown, so only the host can undo its end.")
-            elif not self.now.playable_by(guest):
                 raise Forbidden("Only a player can do that. Take a seat first.")
             if revision != self.now.event.revision:
                 raise OutOfDate("The game has moved on. Take another look.")

@@ -71,7 +71,7 @@ def match_view(match: Match, caller: Guest, asked: int | None = None) -> Json:
         "clocks": clocks and {"seconds_left": clocks[0], "running": clocks[1]},
         "may_correct_board": bool(_board_corrections(now, guest)),
         "timer": None if outcome or not minutes_of(state) else {"seconds_left": services().timers.seconds_left(match)},
-        "may_undo": before is not None and match.may_undo(guest, caller.host),
+        "may_undo": before is not None and match.may_decide(guest, caller.host),
         "table": table_view(now, state, viewer),
         "changed": _changed(before.state, state, viewer) if before else [],
         "alert": _alert(now, viewer),

@@ -2,7 +2,6 @@
 
 import json
 import os
-import time
 import zipfile
 from contextlib import ExitStack, closing
 from datetime import date, timedelta
@@ -12,11 +11,11 @@ import pytest
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
-from hardware.camera import Camera
 from referee import guests
 from referee.errors import StoreError
 from referee.store import Seat, Status, Store
 from rules import registry
+from tests.web.mounted import Mounted
 from tests.web.tapping import move, press, send, shows, started
 from vision.photos import MAX_BYTES
 from web.server import Server
@@ -24,14 +23,6 @@ from web.services import MOST_DOWNLOADS
 
 MB = 1_000_000
 MARKUP = "<img src=x>"
-
-
-class Blank(Camera):
-    name = "over the table"
-
-    def read(self):
-        time.sleep(0.2)
-        return np.full((240, 320, 3), 128, np.uint8)
 
 
 @pytest.fixture
@@ -42,7 +33,7 @@ def store(tmp_path):
 
 @pytest.fixture
 def watched(store):
-    with Server(store, "127.0.0.1", 0, [Blank()]) as server:
+    with Server(store, "127.0.0.1", 0, [Mounted(np.full((240, 320, 3), 128, np.uint8))]) as server:
         yield server
 
 

@@ -107,14 +107,15 @@ def _take_action(seat: int, words: list[str]) -> Action:
     if verb is None:
         raise Unreadable(f"{first!r} is not a Homeworlds action. They are {', '.join(list(_FORMS)[:8])} and pass.")
     kind, form = _FORMS[verb]
-    given = [words.pop(0) for _ in form.split() if words]
-    if len(given) < len(slots_of(verb)):
+    slots = slots_of(verb)
+    given = [words.pop(0) for _ in slots if words]
+    if len(given) < len(slots):
         raise Unreadable(f"{' '.join([first, *given])!r} is cut short: write {verb} {form}.")
     try:
         if kind is Homeworld:
             stars = tuple(sorted(_piece(word) for word in given[:2] if word != _NO_STAR))
             return Homeworld(seat, stars, _piece(given[2]), words.pop(0) if words else home_name(seat))
-        return kind(seat, *(_READERS.get(slot, str)(word) for slot, word in zip(form.split(), given, strict=True)))
+        return kind(seat, *(_READERS.get(slot, str)(word) for slot, word in zip(slots, given, strict=True)))
     except Refused as problem:
         raise Unreadable(str(problem)) from None
 

@@ -10,6 +10,7 @@ import { counted, size } from "../words.js";
 
 /** @import { Photos, Storage, StoredGame } from "api-answers" */
 /** @import { Change } from "../answer.js" */
+/** @import { Choice } from "../ask.js" */
 /** @typedef {{ stored: Storage, change: Change }} Props */
 
 // The longest that each can be, so that "more than a month" is always true.
@@ -52,6 +53,22 @@ const amount = ({ photos, bytes }) => (photos ? `${counted(photos, "photo")}, ${
 
 /** @param {StoredGame} game */
 const whenAndWho = (game) => [game.date, game.names.join(", ")].filter(Boolean).join(" · ");
+
+/** @param {StoredGame} game */
+const about = (game) => [whenAndWho(game), `${amount(game)}. Its moves take ${size(game.log_bytes)}.`];
+
+/**
+ * @param {Change} change
+ * @param {string} path
+ * @param {string} freed
+ * @returns {Choice}
+ */
+const deletion = (change, path, freed) => ({
+  label: "Delete the photos",
+  kind: "danger",
+  work: () => change("DELETE", path),
+  done: `Freed ${freed}.`,
+});
 
 /** @param {Props} props */
 function Room({ stored }) {
@@ -97,31 +114,20 @@ function Games({ stored: { games }, change }) {
         whenAndWho(game),
         `All of its photos go (${amount(game)}), those of pauses too. Its moves stay. ${FINAL}`,
       ],
-      [
-        {
-          label: "Delete the photos",
-          kind: "danger",
-          work: () => change("DELETE", `/matches/${game.id}/photos`),
-          done: `Freed ${size(game.bytes)}.`,
-        },
-      ],
+      [deletion(change, `/matches/${game.id}/photos`, size(game.bytes))],
     );
 
   /** @param {StoredGame} game */
   const offer = (game) =>
-    ask(
-      game.game,
-      [whenAndWho(game), `${amount(game)}. Its moves take ${size(game.log_bytes)}.`],
-      [
-        { label: "Open the game", work: () => location.assign(`#/matches/${game.id}`) },
-        ...(game.photos ? [{ label: "Delete its photos", work: () => deletePhotos(game) }] : []),
-        {
-          label: "Put it in the bin",
-          work: () => change("DELETE", `/matches/${game.id}`),
-          done: "It is in the bin. Empty the bin to free its room.",
-        },
-      ],
-    );
+    ask(game.game, about(game), [
+      { label: "Open the game", work: () => location.assign(`#/matches/${game.id}`) },
+      ...(game.photos ? [{ label: "Delete its photos", work: () => deletePhotos(game) }] : []),
+      {
+        label: "Put it in the bin",
+        work: () => change("DELETE", `/matches/${game.id}`),
+        done: "It is in the bin. Empty the bin to free its room.",
+      },
+    ]);
 
   const rows = games.map((game) => html`<${GameRow} key=${game.id} game=${game} work=${() => offer(game)} />`);
   return html`
@@ -153,14 +159,7 @@ function Ages({ stored, change }) {
           `This frees ${freed}, from the games begun before ${before}.`,
           `Their moves and the photos of pauses stay. ${FINAL}`,
         ],
-        [
-          {
-            label: "Delete the photos",
-            kind: "danger",
-            work: () => change("DELETE", `/storage/photos?before=${before}`),
-            done: `Freed ${freed}.`,
-          },
-        ],
+        [deletion(change, `/storage/photos?before=${before}`, freed)],
       );
     const detail = games.length ? `Frees ${freed} from ${count}` : "Nothing to free";
     return html`<${Row} title="More than ${age} ago" detail=${detail} work=${confirm} disabled=${!games.length} />`;
@@ -178,18 +177,14 @@ function Bin({ stored: { bin }, change }) {
 
   /** @param {StoredGame} game */
   const offer = (game) =>
-    ask(
-      game.game,
-      [whenAndWho(game), `${amount(game)}. Its moves take ${size(game.log_bytes)}.`],
-      [
-        {
-          label: "Put it back",
-          kind: "primary",
-          work: () => change("POST", `/bin/${game.id}/restore`),
-          done: "It is back in the library.",
-        },
-      ],
-    );
+    ask(game.game, about(game), [
+      {
+        label: "Put it back",
+        kind: "primary",
+        work: () => change("POST", `/bin/${game.id}/restore`),
+        done: "It is back in the library.",
+      },
+    ]);
 
   const empty = () =>
     ask(
@@ -216,14 +211,7 @@ function OtherPhotos({ stored: { examples, tables }, change }) {
     ask(
       "Delete the corrected photos?",
       [`All of them go (${amount(examples)}), with their labels. What Icewatch learnt from them stays. ${FINAL}`],
-      [
-        {
-          label: "Delete the photos",
-          kind: "danger",
-          work: () => change("DELETE", "/own-set/examples"),
-          done: `Freed ${size(examples.bytes)}.`,
-        },
-      ],
+      [deletion(change, "/own-set/examples", size(examples.bytes))],
     );
 
   const offer = () =>
