@@ -15,8 +15,8 @@ from typing import Any
 import numpy as np
 
 from benchmarks.serving import Phone, served
-from referee.club import Club
-from referee.store import Store
+from referee.matches.library import Club
+from referee.storage.store import Store
 from rules import registry
 from simulator.players import play_out
 from simulator.stage import Stage

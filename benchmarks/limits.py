@@ -17,7 +17,7 @@ from typing import Any, NamedTuple
 from PIL import Image
 
 from benchmarks.serving import FORM, Answer, Phone, Served, noise_photo, served
-from referee.guests import MOST_GUESTS
+from referee.club.guests import MOST_GUESTS
 
 Send = Callable[[], Answer]
 

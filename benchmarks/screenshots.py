@@ -17,7 +17,7 @@ from playwright.sync_api import Browser, Page
 
 from benchmarks.browser import chromium, new_phone
 from icewatch.demo import demonstration
-from referee.store import Seat, Store
+from referee.storage.store import Seat, Store
 from rules import registry
 from rules.game import Game
 from rules.state import State

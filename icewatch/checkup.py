@@ -16,7 +16,7 @@ import numpy as np
 from hardware.sources import open_camera
 from icewatch.output import describe
 from icewatch.settings import Settings
-from referee.backup import check_store
+from referee.storage.backup import check_store
 from rules import registry
 from vision.photos import Picture
 from vision.reader import Reader

@@ -8,9 +8,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 from hardware.camera import Camera
-from referee.cameras import Post
-from referee.match import Match
-from referee.store import Seat, Store
+from referee.cameras.watching import Post
+from referee.matches.match import Match
+from referee.storage.store import Seat, Store
 from rules import registry
 from rules.pieces import Piece
 from rules.state import State

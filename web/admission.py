@@ -2,11 +2,11 @@
 
 from werkzeug.sansio.request import Request
 
-from referee.archive_file import MOST_LOG_BYTES
+from referee.club.guests import Guest
 from referee.errors import Forbidden, TooLarge
-from referee.guests import Guest
 from referee.limits import MOST_JSON_BYTES
-from referee.photo_store import megabytes
+from referee.matches.saved_game_file import MOST_LOG_BYTES
+from referee.storage.photo_store import megabytes
 from vision.photos import MAX_BYTES
 from web.network import is_local_name
 from web.services import Services

@@ -8,9 +8,9 @@ from collections import deque
 
 from werkzeug.sansio.request import Request
 
+from referee.club.guests import Guest, GuestList
 from referee.errors import Forbidden
-from referee.guests import Guest, GuestList
-from referee.store import Store
+from referee.storage.store import Store
 from rules.errors import Refused
 
 COOKIE = "icewatch"

@@ -6,9 +6,9 @@ from apiflask import Schema
 from apiflask.fields import File
 from marshmallow import EXCLUDE, ValidationError, fields, post_load, validate
 
-from referee.archive_file import Clock
 from referee.hints import Strength
 from referee.limits import check_name
+from referee.matches.saved_game_file import Clock
 from rules.game import Game
 from rules.options import Setup
 from rules.pieces import Colour, Piece, Size

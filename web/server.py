@@ -11,9 +11,9 @@ from typing import Self
 from waitress import wasyncore
 from waitress.server import create_server
 
-from referee.cameras import Frames
-from referee.club import Club
-from referee.store import Store
+from referee.cameras.watching import Frames
+from referee.matches.library import Club
+from referee.storage.store import Store
 from web.app import create_app
 from web.door import Door
 from web.intake import Intake

@@ -6,18 +6,18 @@ from dataclasses import dataclass, field
 
 from flask import current_app, g, request
 
-from referee.bell import Bell
-from referee.cameras import Cameras, Frames
-from referee.clocks import Clocks
-from referee.club import Club
-from referee.guests import Guest
+from referee.cameras.watching import Cameras, Frames
+from referee.club.guests import Guest
+from referee.club.throwdown import Organiser
 from referee.hints import Hinter
-from referee.lookout import Lookout, Sight
-from referee.opponent import Opponent
-from referee.recent import Recent
-from referee.scorecards import Scorecard
-from referee.throwdown import Organiser
-from referee.timers import Timers
+from referee.matches.change_signal import Bell
+from referee.matches.clocks import Clocks
+from referee.matches.library import Club
+from referee.matches.opponent import Opponent
+from referee.matches.timers import Timers
+from referee.recognition.recent import Recent
+from referee.recognition.recogniser import Lookout, Sight
+from referee.recognition.scorecards import Scorecard
 from web.door import Door
 
 WORKERS = 112

@@ -4,15 +4,15 @@ import functools
 import re
 from collections.abc import Callable, Iterable, Sequence
 
+from referee.cameras.secret_tables import why_hidden
+from referee.club.guests import Guest
 from referee.errors import Forbidden
-from referee.guests import Guest
 from referee.hints import why_no_hints
-from referee.lookout import Sight
-from referee.match import Match
-from referee.moment import COMPUTER, Kind, Moment, unpack
-from referee.secret_tables import why_hidden
-from referee.store import Event, Seat
-from referee.timers import minutes_of
+from referee.matches.match import Match
+from referee.matches.moment import COMPUTER, Kind, Moment, unpack
+from referee.matches.timers import minutes_of
+from referee.recognition.recogniser import Sight
+from referee.storage.store import Event, Seat
 from rules.actions import CHANCE, Action
 from rules.stand_ins import reworded
 from rules.state import State

@@ -15,7 +15,7 @@ def command(
 ) -> None:
     """Copy every game and photo to one file. The server may be running."""
     from icewatch.settings import load_settings
-    from referee.backup import back_up
+    from referee.storage.backup import back_up
 
     games = back_up(load_settings(settings, data=data).data, file)
     if as_json:

@@ -21,7 +21,7 @@ def command(
     from segno.helpers import make_wifi_data
 
     from icewatch.settings import load_settings
-    from referee.guests import codes_in
+    from referee.club.guests import codes_in
     from web.door import invitation
     from web.network import lan_addresses
 

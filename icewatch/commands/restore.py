@@ -15,7 +15,7 @@ def command(
 ) -> None:
     """Go back to a backup, keeping aside the games it replaces."""
     from icewatch.settings import load_settings
-    from referee.backup import restore
+    from referee.storage.backup import restore
 
     games, kept = restore(file, load_settings(settings, data=data).data)
     if as_json:

@@ -24,7 +24,7 @@ def command(
     from icewatch.announcing import announced
     from icewatch.serving import greet, prepare_for_many_threads, wait_until_stopped
     from icewatch.settings import load_settings
-    from referee.store import Store
+    from referee.storage.store import Store
     from web.network import lan_addresses
     from web.server import Server
 

@@ -4,8 +4,8 @@ import pytest
 
 from benchmarks.browser import HOW_TO_GET_ONE, chromium, find_chromium, new_phone
 from benchmarks.serving import Phone
-from referee.club import Club
-from referee.store import Store
+from referee.matches.library import Club
+from referee.storage.store import Store
 from web.app import create_app
 from web.door import Door
 from web.server import Server

@@ -5,7 +5,7 @@ from random import Random
 import pytest
 from PIL import Image
 
-from referee.timers import Timers
+from referee.matches.timers import Timers
 from rules import registry
 
 

@@ -5,7 +5,7 @@ from contextlib import closing
 import pytest
 
 from benchmarks.serving import Phone, noise_photo
-from referee.store import Store
+from referee.storage.store import Store
 from tests.web.mounted import Mounted
 from vision.photos import load_photo
 from web.server import Server

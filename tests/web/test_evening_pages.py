@@ -9,7 +9,7 @@ from axe_playwright_python.sync_playwright import Axe
 from PIL import Image
 from playwright.sync_api import expect
 
-from referee.store import Store
+from referee.storage.store import Store
 from rules import registry
 from rules.layout import Site
 from rules.pieces import Piece

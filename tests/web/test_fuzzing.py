@@ -11,8 +11,8 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from icewatch.settings import load_settings
-from referee.archive import import_match
-from referee.written import import_record
+from referee.matches.records import import_record
+from referee.matches.saved_games import import_match
 from rules import records, registry
 from rules.errors import Refused
 from vision.photos import load_photo

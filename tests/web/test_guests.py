@@ -76,7 +76,7 @@ def test_a_host_is_demoted_and_a_guest_removed_for_good(tmp_path):
 
 
 def test_guests_are_limited_but_a_host_always_gets_in(server, monkeypatch):
-    monkeypatch.setattr("referee.guests.MOST_GUESTS", 3)
+    monkeypatch.setattr("referee.club.guests.MOST_GUESTS", 3)
     first, *_ = (Phone(server.port).join(server.door.code) for _ in range(3))
     assert "limit of 3 guests" in Phone(server.port).ask("/join", {"code": server.door.code})["message"]
     first.join(server.door.code)

@@ -11,9 +11,9 @@ import pytest
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
-from referee import guests
+from referee.club import guests
 from referee.errors import StoreError
-from referee.store import Seat, Status, Store
+from referee.storage.store import Seat, Status, Store
 from rules import registry
 from tests.web.mounted import Mounted
 from tests.web.tapping import move, press, send, shows, started

@@ -80,7 +80,7 @@ def test_downloads_that_nobody_reads_hold_only_a_few_workers_and_not_for_long(se
 
 
 def test_play_stops_where_an_import_would(guest, monkeypatch):
-    monkeypatch.setattr("referee.match.MOST_EVENTS", 2)
+    monkeypatch.setattr("referee.matches.match.MOST_EVENTS", 2)
     guest.ask("/matches", {"game": "martian-chess"})
     guest.ask("/matches/1/actions", {"revision": 0, "action": "1 move c3 d4"})
     assert "at most 2 events" in guest.ask("/matches/1/undo", {"revision": 1})["message"]
@@ -111,7 +111,7 @@ def test_our_own_bug_is_a_logged_500(guest, monkeypatch, caplog, bug):
     def broken(*_):
         raise bug("a detail for the log")
 
-    monkeypatch.setattr("referee.academy.players", broken)
+    monkeypatch.setattr("web.api.club.all_players", broken)
     answer = guest.send("GET", "/players")
     assert (answer.status, json.loads(answer.data)) == (500, {"message": "Icewatch itself failed. Its log says where."})
     assert "a detail for the log" in caplog.text

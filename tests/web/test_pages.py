@@ -10,7 +10,7 @@ from benchmarks.screenshots import finished_towers
 from benchmarks.serving import served
 from benchmarks.video import filmed
 from icewatch.demo import demonstration
-from referee.store import Store
+from referee.storage.store import Store
 from rules import registry
 from tests.web.tapping import move, press, send, shows, started
 from web.server import Server

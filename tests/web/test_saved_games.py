@@ -12,7 +12,7 @@ import pytest
 from PIL import Image
 
 from benchmarks.serving import Phone, noise_photo
-from referee.store import Store
+from referee.storage.store import Store
 from rules import registry
 from simulator.players import choose
 from web.server import Server

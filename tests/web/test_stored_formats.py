@@ -10,8 +10,8 @@ from random import Random
 import pytest
 
 from benchmarks.serving import Phone, noise_photo
-from referee.cameras import Cameras, Post
-from referee.store import Store
+from referee.cameras.watching import Cameras, Post
+from referee.storage.store import Store
 from simulator.players import choose
 
 STORED = Path(__file__).parents[1] / "referee/stored"

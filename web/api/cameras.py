@@ -3,7 +3,7 @@
 from apiflask import APIBlueprint
 from flask import Response
 
-from referee.cameras import Post
+from referee.cameras.watching import Post
 from vision.photos import PHOTO_SIDE, to_jpeg
 from web import inputs
 from web.drawing import Json

@@ -2,8 +2,8 @@
 
 from apiflask import APIBlueprint
 
-from referee import academy
-from referee.cupboard import Cupboard, all_gear
+from referee.club.cupboard import Cupboard, all_gear
+from referee.club.players import all_players, rank_games
 from rules import registry
 from web import inputs
 from web.drawing import Json
@@ -44,7 +44,7 @@ def players() -> list[Json]:
                 for game in player.games
             ],
         }
-        for player in academy.players(services().club.store)
+        for player in all_players(services().club.store)
     ]
 
 
@@ -52,5 +52,5 @@ def players() -> list[Json]:
 @routes.input(inputs.Ranking)
 def rank(json_data: Json) -> list[Json]:
     """Set a player's ranked list of games."""
-    academy.rank_games(services().club.store, json_data["name"].strip(), json_data["games"])
+    rank_games(services().club.store, json_data["name"].strip(), json_data["games"])
     return players()

@@ -5,9 +5,9 @@ from contextlib import suppress
 
 from apiflask import APIBlueprint
 
-from referee.cupboard import Cupboard
+from referee.club.cupboard import Cupboard
 from referee.hints import why_no_hints, why_no_play
-from referee.moment import Kind, unpack
+from referee.matches.moment import Kind, unpack
 from rules import registry
 from rules.errors import Refused
 from rules.game import Game

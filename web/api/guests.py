@@ -2,8 +2,8 @@
 
 from apiflask import APIBlueprint
 
+from referee.club.guests import Codes
 from referee.errors import NotFound
-from referee.guests import Codes
 from web import answers, inputs
 from web.drawing import Json
 from web.services import guest, services

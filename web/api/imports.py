@@ -2,8 +2,8 @@
 
 from apiflask import APIBlueprint
 
-from referee.archive import import_match
-from referee.written import import_record
+from referee.matches.records import import_record
+from referee.matches.saved_games import import_match
 from rules import records
 from rules.state import State
 from vision.photos import as_stored

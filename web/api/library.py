@@ -7,13 +7,13 @@ from contextlib import contextmanager
 from apiflask import APIBlueprint
 from flask import Response
 
-from referee.archive import export_match
 from referee.errors import Forbidden, NotFound
 from referee.hints import why_no_play
-from referee.match import Match
-from referee.moment import COMPUTER, Kind, unpack
-from referee.store import Entry, Seat
-from referee.written import export_record
+from referee.matches.match import Match
+from referee.matches.moment import COMPUTER, Kind, unpack
+from referee.matches.records import export_record
+from referee.matches.saved_games import export_match
+from referee.storage.store import Entry, Seat
 from rules import registry
 from rules.errors import Refused
 from web import inputs

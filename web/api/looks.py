@@ -5,10 +5,10 @@ from dataclasses import replace
 from apiflask import APIBlueprint
 from flask import Response
 
-from referee import saved_tables
-from referee.counters import totals
 from referee.errors import NotFound
-from referee.saved_tables import SavedTable
+from referee.recognition import saved_tables
+from referee.recognition.counters import totals
+from referee.recognition.saved_tables import SavedTable
 from rules.layout import Layout, Place
 from rules.table import Card, Die
 from web import inputs

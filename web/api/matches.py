@@ -4,7 +4,7 @@ from apiflask import APIBlueprint
 from flask import Response
 
 from referee.errors import Forbidden, NotFound
-from referee.match import Match
+from referee.matches.match import Match
 from vision.photos import PHOTO_SIDE, to_jpeg
 from web import inputs
 from web.api.library import MATCH

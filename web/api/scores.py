@@ -3,7 +3,7 @@
 from apiflask import APIBlueprint
 from flask import Response
 
-from referee.scorecards import Scorecard
+from referee.recognition.scorecards import Scorecard
 from referee.scoring import advice
 from rules import registry
 from web import inputs

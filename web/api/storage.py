@@ -4,10 +4,10 @@ import re
 
 from apiflask import APIBlueprint
 
-from referee import saved_tables
 from referee.errors import NotFound
-from referee.photo_store import Usage
-from referee.store import Entry, Status
+from referee.recognition import saved_tables
+from referee.storage.photo_store import Usage
+from referee.storage.store import Entry, Status
 from rules import registry
 from web import answers, inputs
 from web.api.library import MATCH

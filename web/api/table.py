@@ -6,8 +6,8 @@ import segno
 from apiflask import APIBlueprint
 from flask import Response, g, request
 
-from referee.cameras import Post
-from referee.secret_tables import why_hidden
+from referee.cameras.secret_tables import why_hidden
+from referee.cameras.watching import Post
 from web import inputs
 from web.drawing import Json
 from web.services import guest, services

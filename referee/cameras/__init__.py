@@ -1,0 +1,1 @@
+"""The server's own cameras: which match each watches, and when its pictures must be hidden."""

@@ -1,0 +1,245 @@
+"""The server's own cameras: which match each watches, in what part of its view, and the loop that feeds them."""
+
+import logging
+import threading
+import time
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
+from typing import NamedTuple, Protocol
+
+from referee.cameras.secret_tables import SecretTables, why_hidden
+from referee.club.guests import Guest
+from referee.errors import Forbidden, NotFound, StoreError
+from referee.matches.library import Club
+from referee.matches.match import Match
+from referee.matches.moment import COMPUTER
+from referee.recognition.recogniser import Lookout
+from rules.errors import Refused
+from vision.footage import VideoFrame
+from vision.mounted import MountedView
+from vision.photos import Picture
+
+_RETRY_S = 1.0
+_FRAME_S = 0.1
+_LEAST_AREA = 0.1
+_MOST_SHARED = 0.25
+_VERSION = 1
+
+_log = logging.getLogger(__name__)
+
+
+class Frames(Protocol):
+    """What is needed of a camera. `next_frame` may raise OSError and be tried again."""
+
+    name: str
+    live: bool
+
+    def next_frame(self) -> VideoFrame | None: ...
+
+
+class Post(NamedTuple):
+    """Where a match is watched: a camera, counted from 0, and a part of its picture, in shares of the whole."""
+
+    camera: int = 0
+    left: float = 0.0
+    top: float = 0.0
+    right: float = 1.0
+    bottom: float = 1.0
+
+    def cut(self, frame: Picture) -> Picture:
+        rows, columns = frame.shape[:2]
+        return frame[
+            round(self.top * rows) : round(self.bottom * rows), round(self.left * columns) : round(self.right * columns)
+        ]
+
+    def crowds(self, other: "Post") -> bool:
+        across = max(0.0, min(self.right, other.right) - max(self.left, other.left))
+        down = max(0.0, min(self.bottom, other.bottom) - max(self.top, other.top))
+        smaller = min((post.right - post.left) * (post.bottom - post.top) for post in (self, other))
+        return self.camera == other.camera and across * down > _MOST_SHARED * smaller
+
+
+@dataclass
+class Feed:
+    frames: Frames
+    problem: str = ""
+    """Why the camera is of no use just now."""
+    frame: VideoFrame | None = None
+
+
+@dataclass
+class _Watch:
+    post: Post
+    by: str | None = None
+    """The guest who turned the camera to it."""
+    view: MountedView = field(default_factory=MountedView)
+    refereed: int | None = None
+    """The revision that the last picture left."""
+
+
+class Cameras:
+    def __init__(self, club: Club, lookout: Lookout, cameras: Sequence[Frames] = ()) -> None:
+        self.feeds = list(map(Feed, cameras))
+        self.movable = bool(cameras)
+        """Whether players may turn a camera to another match."""
+        self._club, self._lookout = club, lookout
+        kept = club.store.versioned_note("posts", _VERSION)
+        self._watches = {
+            int(number): _Watch(Post(*post), kept.get("by", {}).get(number))
+            for number, post in kept.get("posts", {}).items()
+        }
+        self._secrets = SecretTables(club)
+        self._turning = threading.RLock()
+
+    def post(self, match: Match) -> Post | None:
+        watch = self._watches.get(match.id)
+        return watch.post if watch and watch.post.camera < len(self.feeds) else None
+
+    def feed(self, camera: int) -> Feed:
+        if camera >= len(self.feeds):
+            raise NotFound(f"This Icewatch has no camera number {camera}.")
+        return self.feeds[camera]
+
+    def watched(self, camera: int) -> list[Match]:
+        return self._club.matches(number for number, watch in self._watches.items() if watch.post.camera == camera)
+
+    def secrets_in_view(self, camera: int) -> list[Match]:
+        """While there are any, none of the camera's pictures is shown, and no other game keeps one."""
+        return self._secrets.in_view(camera, self.watched(camera))
+
+    def before_a_camera(self, match: Match) -> bool:
+        """Whether a game's secrets are holding back some camera's pictures."""
+        return match.now.keeps_secrets and bool(self._hidden_by(match))
+
+    def _hidden_by(self, match: Match) -> list[int]:
+        return [camera for camera in range(len(self.feeds)) if match in self.secrets_in_view(camera)]
+
+    def put_away(self, match: Match) -> None:
+        """Take the host's word that a paused game has left the table."""
+        with self._turning:
+            cameras = self._hidden_by(match)
+            for camera in cameras:
+                self.feeds[camera].frame = None  # It may be from before.
+            self._secrets.put_away(match)
+        for each in (match, *(other for camera in cameras for other in self.watched(camera))):
+            each.bell.ring()
+
+    def newest_frame(self, camera: int) -> VideoFrame:
+        """For anyone at the table to see."""
+        feed = self.feed(camera)
+        frame = feed.frame
+        if secret := self.secrets_in_view(camera):
+            raise Forbidden(why_hidden(secret[0]))
+        if frame is None:
+            raise NotFound(feed.problem or "The camera has sent no picture.")
+        return frame
+
+    def watch(self, match: Match, post: Post | None, by: Guest | None = None) -> None:
+        """Watch a match from there, or not at all. Any other that was watched in the same place no longer is."""
+        if post and self.feed(post.camera) and min(post.right - post.left, post.bottom - post.top) < _LEAST_AREA:
+            raise Refused("That area is too small to hold a game.")
+        now = match.now
+        taken = any(seat.holder not in (None, COMPUTER) for seat in now.seats)
+        if by and post and now.in_play and taken and not (by.host or now.playable_by(by.id)):
+            raise Forbidden("Only its players or the host can turn the camera to a game in play.")
+        with self._turning:
+            others = self.watched(post.camera) if post else []
+            crowded = [other for other in others if post and post.crowds(self._watches[other.id].post)]
+            self._turn(dict.fromkeys(crowded) | {match: post}, by)
+
+    def stop(self, camera: int, by: Guest) -> None:
+        with self._turning:
+            self._turn(dict.fromkeys(self.watched(camera)), by)
+
+    def offer_to(self, match: Match, by: Guest) -> None:
+        """Watch a new match with the first camera that is free, or else the first that its starter may take."""
+        for camera in sorted(range(len(self.feeds)), key=lambda camera: bool(self._under_way(camera))):
+            with suppress(Forbidden):
+                return self.watch(match, Post(camera), by)
+        return None
+
+    def _turn(self, posts: Mapping[Match, Post | None], by: Guest | None) -> None:
+        if not self.movable:
+            raise Refused("This Icewatch has no camera that can be turned to a game.")
+        moved = {match: self._watches[match.id] for match in posts if match.id in self._watches}
+        for match, watch in moved.items():
+            if by and not _may_take(match, watch, by):
+                raise Forbidden(
+                    f"The camera is watching a game of {match.game.name}. Only its players or the host can take it."
+                )
+        self._secrets.remember({number: watch.post.camera for number, watch in self._watches.items()})
+        # A match in the bin comes back unwatched, since its place may have been taken.
+        staying = [match.id for match in self._club.matches(self._watches) if match not in posts]
+        watches = {number: self._watches[number] for number in staying}
+        watches |= {match.id: _Watch(post, by.id if by else None) for match, post in posts.items() if post}
+        note = {"posts": {n: w.post for n, w in watches.items()}, "by": {n: w.by for n, w in watches.items()}}
+        self._club.store.set_note("posts", {"version": _VERSION} | note)
+        self._watches = watches
+        for match, post in posts.items():
+            match.bell.ring()
+            if match in moved and not post:
+                match.lose_camera(_taken(match, by, elsewhere=any(posts.values())))
+
+    def run(self, camera: int, stop: threading.Event) -> None:
+        """Feed one camera's frames to its matches until told to stop. Nothing else ends it."""
+        wait = 0.0
+        while not stop.wait(wait):
+            try:
+                wait = self._next_frame(camera)
+            except Exception as error:  # One bad frame must not end the refereeing.
+                expected = isinstance(error, OSError | Refused)
+                problem = str(error) if expected else f"A picture could not be refereed ({error!r})."
+                if not expected and problem != self.feeds[camera].problem:
+                    _log.exception("A picture could not be refereed.")
+                self._report(camera, problem)
+                for watch in self._watches.values():
+                    watch.refereed = None
+                wait = _RETRY_S
+
+    def _under_way(self, camera: int) -> list[Match]:
+        return [match for match in self.watched(camera) if match.now.in_play]
+
+    def _next_frame(self, camera: int) -> float:
+        """Returns how long to wait for the one after."""
+        feed, matches = self.feeds[camera], self._under_way(camera)
+        if not feed.frames.live and not matches:
+            return _FRAME_S  # A recording waits for someone to watch it.
+        began, frame = time.monotonic(), feed.frames.next_frame()
+        if frame is None:
+            self._report(camera, "The recording has ended.")
+            return _FRAME_S
+        feed.frame = frame
+        for match in matches:
+            if watch := self._watches.get(match.id):
+                self._offer(match, watch, replace(frame, picture=watch.post.cut(frame.picture)))
+        self._report(camera, "")
+        return max(0.0, (frame.lasts or _FRAME_S) - (time.monotonic() - began))
+
+    def _offer(self, match: Match, watch: _Watch, frame: VideoFrame) -> None:
+        if watch.refereed != match.now.event.revision:
+            watch.view.ask_again()  # A phone changed the game.
+        if still := watch.view.offer(frame):
+            private = any(other is not match for other in self.secrets_in_view(watch.post.camera))
+            self._lookout.show_still(match, watch.view, still, private)
+            watch.refereed = match.now.event.revision
+
+    def _report(self, camera: int, problem: str) -> None:
+        if problem != self.feeds[camera].problem:
+            self.feeds[camera].problem = problem
+            with suppress(StoreError):  # That may be the very problem, and it must not end the camera's loop.
+                for match in self.watched(camera):
+                    match.bell.ring()
+
+
+def _may_take(match: Match, watch: _Watch, guest: Guest) -> bool:
+    """Anyone may play an open seat, so of those who have not sat down only the one who turned the camera counts."""
+    now = match.now
+    player = now.held_by(guest.id) or (watch.by == guest.id and now.playable_by(guest.id))
+    return guest.host or not now.in_play or bool(player)
+
+
+def _taken(match: Match, by: Guest | None, elsewhere: bool) -> str:
+    seats = match.now.held_by(by.id) if by else []
+    who = f"Player {seats[0]}" if seats else "The host" if by and by.host else "A player"
+    return f"{who} {'turned the camera to another game' if elsewhere else 'stopped the camera watching this game'}."

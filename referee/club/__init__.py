@@ -1,0 +1,1 @@
+"""A club's people and evenings: guests, players' records, the equipment owned, and Throwdowns."""

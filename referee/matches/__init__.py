@@ -1,0 +1,1 @@
+"""A match and its log: playing, undoing, clocks, the computer player, and saved games."""

@@ -1,0 +1,84 @@
+"""All the matches of one server."""
+
+import threading
+from collections import deque
+from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
+from typing import Any
+from weakref import WeakValueDictionary
+
+from referee.errors import NotFound
+from referee.matches.match import Match
+from referee.matches.moment import Kind, pack
+from referee.storage.store import Event, Seat, Status, Store
+from rules.errors import Refused
+from rules.state import State
+
+_KEPT_IN_MEMORY = 32
+
+
+class Club:
+    def __init__(self, store: Store) -> None:
+        self.store = store
+        self.listeners: list[Callable[[Match], None]] = []
+        """Told of each match as it is opened, and after each of its events."""
+        self._lock = threading.Lock()
+        # There is never a second Match for one id while anything still holds the first.
+        self._open: WeakValueDictionary[int, Match] = WeakValueDictionary()
+        self._recent: deque[Match] = deque(maxlen=_KEPT_IN_MEMORY)
+
+    def start(self, state: State, seats: Sequence[Seat] = (), date: str = "", **terms: Any) -> Match:
+        seats = [*seats, *[Seat("")] * state.setup.players][: state.setup.players]
+        opening = Event(0, Kind.START, "A new game.", pack(state), detail=terms)
+        return self.match(self.store.create(state.setup.game, date, seats, [opening]))
+
+    def match(self, number: int) -> Match:
+        with self._lock:
+            match = self._open.get(number)
+            if match is None or match.binned:
+                entry = self.store.entry(number)
+                if entry is None:
+                    raise NotFound(f"There is no game number {number}.")
+                match = self._open[number] = Match(self.store, entry, self._changed)
+                self._changed(match)
+            if match in self._recent:
+                self._recent.remove(match)
+            self._recent.append(match)
+            return match
+
+    def matches(self, numbers: Iterable[int]) -> list[Match]:
+        """Those of them that open."""
+        found = []
+        for number in numbers:
+            with suppress(Refused):  # It was deleted, or its game is no longer installed.
+                found.append(self.match(number))
+        return found
+
+    def _changed(self, match: Match) -> None:
+        for listener in self.listeners:
+            listener(match)
+
+    def ring_all(self) -> None:
+        """Something has changed that every match's page shows."""
+        with self._lock:
+            matches = list(self._open.values())
+        for match in matches:
+            match.bell.ring()
+
+    def delete(self, number: int) -> None:
+        """Put a match in the bin. It need not open, so one of a game that is gone can be cleared away."""
+        self._move(number, Status.LISTED, Status.BINNED, f"There is no game number {number}.")
+
+    def take_from_bin(self, number: int) -> None:
+        self._move(number, Status.BINNED, Status.LISTED, f"The bin holds no game number {number}.")
+
+    def _move(self, number: int, old: Status, new: Status, missing: str) -> None:
+        with self._lock:
+            if not self.store.move(number, old, new):
+                raise NotFound(missing)
+            if match := self._open.get(number):
+                match.binned = new is Status.BINNED
+        if match:
+            with match.lock:
+                match.bell.ring()
+                self._changed(match)

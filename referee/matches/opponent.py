@@ -1,0 +1,102 @@
+"""Icewatch as a player. It sees only its seat's view, and plays through the same door as a phone."""
+
+import logging
+import queue
+import secrets
+import threading
+from concurrent.futures import wait
+from contextlib import suppress
+from weakref import WeakKeyDictionary
+
+from referee.errors import OutOfDate, StoreError
+from referee.hints import Hinter, NoHint, Strength
+from referee.matches.match import Match
+from referee.matches.moment import COMPUTER, Moment
+from rules.actions import CHANCE, Action, IllegalAction
+from rules.errors import Refused
+
+_THINKING_S = 1.5
+_BETWEEN_STEPS_S = 0.8
+"""Long enough for people to see each step."""
+_RETRY_S = 3.0
+
+_log = logging.getLogger(__name__)
+
+
+class Opponent:
+    def __init__(self, hinter: Hinter, stop: threading.Event) -> None:
+        self._hinter, self._stop = hinter, stop
+        self._due: queue.SimpleQueue[tuple[Match, Moment]] = queue.SimpleQueue()
+        self._problems: WeakKeyDictionary[Match, tuple[Moment, str]] = WeakKeyDictionary()
+
+    def problem(self, match: Match) -> str:
+        """Why it has not taken the turn that it owes."""
+        when, text = self._problems.get(match, (None, ""))
+        return text if when is match.now else ""
+
+    def notice(self, match: Match) -> None:
+        """Call this whenever a match changes or is opened."""
+        if not match.binned and _seat_to_play(match.now) is not None:
+            self._due.put((match, match.now))
+
+    def run(self) -> None:
+        while not self._stop.is_set():
+            try:
+                match, now = self._due.get(timeout=0.5)
+            except queue.Empty:
+                continue
+            try:
+                with suppress(OutOfDate):
+                    if match.now is now and not match.binned:
+                        self._take_turn(match, now)
+            except Exception as error:  # Its other matches go on.
+                self._try_again(match, error)
+
+    def _try_again(self, match: Match, error: Exception) -> None:
+        if self._stop.is_set():
+            return
+        expected = isinstance(error, StoreError | Refused)
+        text = f"Icewatch could not take its turn, and keeps trying. {error if expected else 'Its log says why.'}"
+        if text != self.problem(match):
+            _log.warning(text, exc_info=None if expected else error)
+            self._problems[match] = match.now, text
+            match.bell.ring()
+        timer = threading.Timer(_RETRY_S, self.notice, [match])
+        timer.daemon = True
+        timer.start()
+
+    def _take_turn(self, match: Match, now: Moment) -> None:
+        seat, revision = _seat_to_play(now), now.event.revision
+        if seat is None or self._stop.wait(_BETWEEN_STEPS_S):
+            return
+        if seat == CHANCE:
+            match.roll(COMPUTER, revision)
+            return
+        for step, action in enumerate(self._plan(match, now, seat)):
+            if step and self._stop.wait(_BETWEEN_STEPS_S):
+                return
+            try:
+                match.play(COMPUTER, revision + step, str(action))
+            except IllegalAction:
+                if not step:  # Later steps may rest on a guess about what is hidden, and are simply planned again.
+                    match.play(COMPUTER, revision, str(secrets.choice(now.state.actions(seat))))
+                return
+
+    def _plan(self, match: Match, now: Moment, seat: int) -> tuple[Action, ...]:
+        strength = Strength(match.terms.get("strength", Strength.MEDIUM))
+        asked = self._hinter.ask(now.state, seat, _THINKING_S, strength, secrets.randbits(32))
+        while not wait([asked], timeout=0.5).done:
+            if self._stop.is_set():
+                return ()
+        try:
+            return asked.result().actions
+        except NoHint:
+            return (secrets.choice(now.state.actions(seat)),)
+
+
+def _seat_to_play(now: Moment) -> int | None:
+    """It leaves a foul or a question to be settled first, and rolls only on its own turn."""
+    own = now.held_by(COMPUTER)
+    if not own or now.paused or now.alerted:
+        return None
+    return next((seat for seat in now.state.actors() if (seat or now.state.turn) in own), None)

@@ -1,0 +1,1 @@
+"""What outlives a restart: the SQLite file, its photos and its backups. Knows no game."""

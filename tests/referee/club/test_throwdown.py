@@ -1,0 +1,48 @@
+from contextlib import closing
+from random import Random
+
+import pytest
+
+from referee.club.throwdown import Organiser, Throwdown
+from referee.matches.library import Club
+from referee.storage.store import Store
+from rules.errors import Refused
+
+
+def picked(throwdown):
+    while throwdown.picking:
+        throwdown = throwdown.pick(throwdown.picking, throwdown.open_games[-1])
+    return throwdown
+
+
+def test_the_games_are_every_favourite_and_one_second_choice():
+    throwdown = picked(Throwdown.among(["a", "b", "c"]))
+    orders = {throwdown.drawn(Random(seed)).order for seed in range(40)}
+    assert all(len(order) == 4 and set(order) > set(throwdown.picks[:3]) for order in orders)
+    assert {game for order in orders for game in order} == set(throwdown.picks)
+
+
+def test_a_vetoed_game_is_gone_and_its_player_picks_again():
+    throwdown = picked(Throwdown.among(["a", "b"]))
+    vetoed = throwdown.veto(1, game := throwdown.picks[1])
+    assert (vetoed.picking, game in vetoed.open_games) == (2, False)
+    with pytest.raises(Refused, match="one veto"):
+        vetoed.veto(1, vetoed.picks[0])
+    with pytest.raises(Refused, match="picked twice"):
+        vetoed.drawn(Random(0))
+
+
+def test_two_wins_take_it_and_an_undo_gives_it_back(tmp_path):
+    with closing(Store(tmp_path)) as store:
+        organiser = Organiser(Club(store))
+        organiser.begin(["a", "b"])
+        organiser.change(picked)
+        organiser.draw()
+        for index in (0, 1):
+            match = organiser.play(index, "")
+            assert organiser.play(index, "") is match
+            match.sit("guest", 1, "")
+            match.play("guest", 0, "1 resign")
+        assert Organiser(Club(store)).standings(organiser.current) == ([0, 2], [2])
+        match.undo("guest", 1)
+        assert organiser.standings(organiser.current) == ([0, 1], [])
