@@ -15,7 +15,7 @@ from typing import Any
 import numpy as np
 
 from benchmarks.serving import Phone, served
-from referee.matches.library import Club
+from referee.matches.library import Library
 from referee.storage.store import Store
 from rules import registry
 from simulator.players import play_out
@@ -138,7 +138,7 @@ def library(data: Path, most: int) -> str:
     actions = play_out(game.start(), Random(0))
     for count in (most // 10, most):
         with closing(Store(data)) as store:
-            first = Club(store).start(game.start())
+            first = Library(store).start(game.start())
             for action in actions:
                 first.play("guest", first.now.event.revision, str(action))
             events = store.events(first.id)

@@ -16,10 +16,10 @@ from typing import Any, NamedTuple
 
 from PIL import Image
 
-from benchmarks.serving import FORM, Answer, Phone, Served, noise_photo, served
+from benchmarks.serving import FORM, Phone, Reply, Served, noise_photo, served
 from referee.club.guests import MOST_GUESTS
 
-Send = Callable[[], Answer]
+Send = Callable[[], Reply]
 
 _MOST_SECONDS, _MOST_MEGABYTES, _MOST_RATIO = 1.0, 1000, 15.0
 
@@ -34,7 +34,7 @@ class Case(NamedTuple):
 def _declared(path: str, size: int, phone: Phone) -> Send:
     """Only the headers are sent."""
 
-    def send() -> Answer:
+    def send() -> Reply:
         phone.connection.request("POST", f"/api{path}", None, phone.headers | headers)
         return phone.answer()
 
@@ -108,7 +108,7 @@ def _with_photos(count: int, phone: Phone) -> Send:
 _GROWING = {"events": (_with_events, 5_000), "photos of 1.4 MB": (_with_photos, 40)}
 
 
-def _timed(send: Send) -> tuple[Answer, float]:
+def _timed(send: Send) -> tuple[Reply, float]:
     began = time.perf_counter()
     return send(), time.perf_counter() - began
 

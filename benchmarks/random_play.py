@@ -17,15 +17,15 @@ from rules.options import Setup
 
 
 @dataclass
-class Tally:
+class PlayTally:
     games: int = 0
     finished: int = 0
     """The rest were cut off, since random players need never finish."""
     faults: list[str] = field(default_factory=list)
 
 
-def play(game: Game, setup: Setup, seeds: range, steps: int, every: int) -> Tally:
-    tally = Tally(len(seeds))
+def play(game: Game, setup: Setup, seeds: range, steps: int, every: int) -> PlayTally:
+    tally = PlayTally(len(seeds))
     for seed in seeds:
         try:
             tally.finished += checks.play_at_random(game, setup, seed, steps, every).outcome() is not None

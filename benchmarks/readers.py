@@ -54,7 +54,7 @@ SITE_RECORDS = (
 Read = Callable[[str], object]
 
 
-class Reader(NamedTuple):
+class TextReader(NamedTuple):
     name: str
     read: Read
     samples: Sequence[str]
@@ -109,28 +109,30 @@ def read_record(game: Game, text: str) -> records.Replay:
     return records.replay(game, text)
 
 
-def readers_of(game: Game, rng: Random, folder: Path) -> Iterator[Reader]:
+def readers_of(game: Game, rng: Random, folder: Path) -> Iterator[TextReader]:
     actions = random_game(game, rng, 12)
     state = game.start()
     for action in actions:
         state = state.play(action)
     record = records.write_record(game, game.setup(), 0, actions)
     sites = [text for text in SITE_RECORDS if game.state.split_record(text)]
-    yield Reader(f"{game.id} record", partial(read_record, game), [record, *sites], _RECORD_SIZES)
-    yield Reader(f"{game.id} position", lambda text: state_at(game.id, text, 1, None), [state.position()], (450, 9000))
-    yield Reader(f"{game.id} action", state.parse_action, list(map(str, actions)), (190, 9000))
+    yield TextReader(f"{game.id} record", partial(read_record, game), [record, *sites], _RECORD_SIZES)
+    yield TextReader(
+        f"{game.id} position", lambda text: state_at(game.id, text, 1, None), [state.position()], (450, 9000)
+    )
+    yield TextReader(f"{game.id} action", state.parse_action, list(map(str, actions)), (190, 9000))
     for option in game.options:
         if not option.choices and not isinstance(option.default, bool):
-            yield Reader(f"{game.id} option {option.id}", option.accept, [str(option.default)], (250, 9000))
+            yield TextReader(f"{game.id} option {option.id}", option.accept, [str(option.default)], (250, 9000))
     taps = [{"after": frame, "action": str(action)} for frame, action in enumerate(actions)]
     told = json.dumps({"format": 1, "game": game.id, "players": game.players[0], "options": {}, "taps": taps})
-    yield Reader(f"{game.id} taps", _from_file(folder, partial(read_taps, game=game)), [told], _RECORD_SIZES)
+    yield TextReader(f"{game.id} taps", _from_file(folder, partial(read_taps, game=game)), [told], _RECORD_SIZES)
 
 
-def other_readers(folder: Path) -> Iterator[Reader]:
-    yield Reader("game's name", registry.find, ["martian chess"], _RECORD_SIZES)
+def other_readers(folder: Path) -> Iterator[TextReader]:
+    yield TextReader("game's name", registry.find, ["martian chess"], _RECORD_SIZES)
     settings = 'format = 1\ncamera = "auto"\nport = 8000\nname = "ice"\n"more_cameras" = [1, "a"]\n[x.y]\n'
-    yield Reader("settings", _from_file(folder, load_settings), [settings], (280, 9000))
+    yield TextReader("settings", _from_file(folder, load_settings), [settings], (280, 9000))
 
 
 def _from_file(folder: Path, read: Callable[[Path], object]) -> Read:
@@ -141,7 +143,7 @@ def _from_file(folder: Path, read: Callable[[Path], object]) -> Read:
     return read_text
 
 
-def pumped(reader: Reader, rng: Random) -> Shape:
+def pumped(reader: TextReader, rng: Random) -> Shape:
     """A good input with a filler, or a part of itself, repeated somewhere in it."""
     sample = rng.choice(reader.samples)
     at = rng.randint(0, len(sample))
@@ -254,7 +256,7 @@ def main() -> int:
     gc.freeze()  # Or whichever reading meets a full collection pays for every module that is loaded.
     refusals, ratios = Results("Seconds to refuse", REFUSAL_S), Results("Cost of ten times the input", MOST_RATIO)
 
-    def pump(reader: Reader, shape: Shape) -> None:
+    def pump(reader: TextReader, shape: Shape) -> None:
         for size in reader.sizes:
             measure = partial(_ratio, reader.read, [shape.text(size)], shape.text(10 * size))
             misses = ratios.misses
@@ -266,7 +268,7 @@ def main() -> int:
         for limit, read, text in _past_limits(Path(name)):
             refusals.measure(limit, partial(_refusal, read, text))
         refusals.report()
-        record = Reader("record", partial(read_record, registry.find("homeworlds")), (), _RECORD_SIZES)
+        record = TextReader("record", partial(read_record, registry.find("homeworlds")), (), _RECORD_SIZES)
         for shape in RECORD_SHAPES:
             pump(record, shape)
             pump(record._replace(sizes=(90_000,)), shape._replace(lines=100))

@@ -25,7 +25,7 @@ from vision.reader import Reader
 _FIRST_SEED = 2_000_000
 
 
-class Case(NamedTuple):
+class ScoringCase(NamedTuple):
     name: str
     game: Game
     pictures: list[Picture]
@@ -75,15 +75,15 @@ def is_right(scoring: Scoring, truth: dict[str, int] | State) -> bool:
     return found == true
 
 
-def _renders(kind: str) -> Iterator[Case]:
+def _renders(kind: str) -> Iterator[ScoringCase]:
     for path in sorted(SHARED.glob(f"renders/{kind}-*.jpg")):
         label = json.loads(path.with_suffix(".json").read_text())
         game = registry.find(label["game"])
         truth = label.get("scores") or game.state.from_position(game.setup(), label["position"], 1)
-        yield Case(path.stem, game, [load_photo(path)], truth)
+        yield ScoringCase(path.stem, game, [load_photo(path)], truth)
 
 
-def _simulated(game_id: str, count: int, photos: int) -> Iterator[Case]:
+def _simulated(game_id: str, count: int, photos: int) -> Iterator[ScoringCase]:
     """Finished games of two to four players where there are points, and otherwise games at their half-way turn."""
     game = registry.find(game_id)
     for seed in range(_FIRST_SEED, _FIRST_SEED + count):
@@ -96,7 +96,7 @@ def _simulated(game_id: str, count: int, photos: int) -> Iterator[Case]:
         table = Arranger(Random(seed)).arrange(state.layout())
         stages = (Stage.around([table], seed + 1000 * photo, size=(1600, 1200)) for photo in range(photos))
         scores = {state.name(seat).lower(): points for seat, points in (state.scores() or {}).items()}
-        yield Case(f"seed {seed}", game, [stage.photograph(table).picture for stage in stages], scores or state)
+        yield ScoringCase(f"seed {seed}", game, [stage.photograph(table).picture for stage in stages], scores or state)
 
 
 if __name__ == "__main__":

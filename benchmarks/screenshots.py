@@ -57,7 +57,7 @@ def _demo(browser: Browser) -> list[Image.Image]:
     light, dark = new_phone(browser), new_phone(browser, dark=True)
     with demonstration("127.0.0.1", 0) as (server, match):
         for phone in (light, dark):
-            phone.goto(f"{server.door.invitation(server.address)}#/matches/{match.id}")
+            phone.goto(f"{server.auth.invitation(server.address)}#/matches/{match.id}")
         light.get_by_text("South builds").wait_for(timeout=300_000)
         first = _shot(light)
         dark.get_by_role("heading", name="Foul").wait_for(timeout=300_000)
@@ -66,8 +66,8 @@ def _demo(browser: Browser) -> list[Image.Image]:
 
 def _tour(browser: Browser, server: Server) -> list[Image.Image]:
     phone = new_phone(browser)
-    match = server.club.start(registry.find("martian-chess").start(), [Seat("South"), Seat("North")])
-    phone.goto(server.door.invitation(server.address, host=True))
+    match = server.library.start(registry.find("martian-chess").start(), [Seat("South"), Seat("North")])
+    phone.goto(server.auth.invitation(server.address, host=True))
     phone.get_by_text("New game").wait_for()
     shots = [_shot(phone)]
     phone.get_by_label("Score Ice Towers").set_input_files(
@@ -75,7 +75,7 @@ def _tour(browser: Browser, server: Server) -> list[Image.Image]:
     )
     phone.get_by_text("Add another view").wait_for()
     shots.append(_shot(phone))
-    phone.goto(f"{server.door.invitation(server.address)}#/matches/{match.id}")
+    phone.goto(f"{server.auth.invitation(server.address)}#/matches/{match.id}")
     phone.locator("[data-place=b2]").tap()
     return [*shots, _shot(phone)]
 
@@ -96,8 +96,8 @@ def _mid_play(phone: Page, server: Server, game: Game) -> Image.Image:
         states.append(states[-1].play(action))
     choosing = [state for state in states if state.actors() and all(state.actors())]
     state = choosing[len(choosing) * 3 // 5]
-    match = server.club.start(state)
-    phone.goto(f"{server.door.invitation(server.address)}#/matches/{match.id}")
+    match = server.library.start(state)
+    phone.goto(f"{server.auth.invitation(server.address)}#/matches/{match.id}")
     phone.get_by_role("heading", name=game.name).wait_for()
     if match.now.has_secrets:
         phone.request.put(f"{server.address}/api/matches/{match.id}/seats/{state.actors()[0] or 1}", data={})

@@ -44,7 +44,7 @@ class Goals(Keeper):
         return {"goals": list(map(goal_name, self.held[seat]))}
 
 
-class Codes(Keeper):
+class LockCodes(Keeper):
     def follow(self, state: Any, action: Action | None) -> None:
         old = self.codes if action else {}
         self.codes: dict[str, Any] = {lock.key: old[lock.key] for lock in state.locks if lock.key in old}
@@ -81,4 +81,4 @@ class Hands(Keeper):
         return {"hand": list(map(card_name, self.hands[seat]))}
 
 
-KEEPERS: dict[str, type[Keeper]] = {"twin-win": Goals, "black-ice": Codes, "zark-city": Hands}
+KEEPERS: dict[str, type[Keeper]] = {"twin-win": Goals, "black-ice": LockCodes, "zark-city": Hands}

@@ -58,7 +58,7 @@ def noise_photo(seed: int, size: tuple[int, int] = (1280, 960)) -> bytes:
     return to_jpeg(np.random.default_rng(seed).integers(0, 256, (size[1], size[0], 3), np.uint8), quality=95)
 
 
-class Answer(NamedTuple):
+class Reply(NamedTuple):
     status: int
     data: bytes
 
@@ -85,7 +85,7 @@ class Phone:
             return self.upload(path, photo=body).json
         return self.send("GET" if body is None else "POST", path, body).json
 
-    def upload(self, path: str, **form: object) -> Answer:
+    def upload(self, path: str, **form: object) -> Reply:
         """Bytes go as files."""
         parts = []
         for name, value in form.items():
@@ -94,14 +94,14 @@ class Phone:
             parts += [value if isinstance(value, bytes) else str(value).encode(), b"\r\n"]
         return self.send("POST", path, b"".join([*parts, b"--cut-here--\r\n"]), FORM)
 
-    def send(self, method: str, path: str, body: object = None, kind: str = "application/json") -> Answer:
+    def send(self, method: str, path: str, body: object = None, kind: str = "application/json") -> Reply:
         data = body if body is None or isinstance(body, bytes) else json.dumps(body).encode()
         self.connection.request(method, f"/api{path}", data, self.headers | {"Content-Type": kind})
         return self.answer()
 
-    def answer(self) -> Answer:
+    def answer(self) -> Reply:
         response = self.connection.getresponse()
         data = response.read()
         if cookie := response.getheader("Set-Cookie"):
             self.headers["Cookie"] = cookie.partition(";")[0]
-        return Answer(response.status, gzip.decompress(data) if response.getheader("Content-Encoding") else data)
+        return Reply(response.status, gzip.decompress(data) if response.getheader("Content-Encoding") else data)

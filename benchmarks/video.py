@@ -19,9 +19,9 @@ import typer
 
 from benchmarks.pace import SHARED, cpu_seconds, prototype_pass
 from hardware.sources import open_recording
-from vision.footage import VideoFrame
 from vision.photos import load_photo, to_jpeg
 from vision.settle import Settler
+from vision.video_frames import VideoFrame
 
 SERIES = ("side-homeworlds-a", "corner-martian-chess", "spares-homeworlds", "series-martian-chess")
 _TOWERS = {"red": 21, "blue": 15}

@@ -5,8 +5,8 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterator
 from typing import Self
 
-from vision.footage import VideoFrame
 from vision.photos import Picture, turned
+from vision.video_frames import VideoFrame
 
 PATIENCE_S = 2.0
 """The longest that a running camera may keep us waiting for a frame."""

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from hardware.camera import Camera
-from referee.cameras.watching import Post
+from referee.cameras.watching import CameraArea
 from referee.matches.match import Match
 from referee.storage.store import Seat, Store
 from rules import registry
@@ -44,7 +44,7 @@ _USUAL_PORT = 8000
 _REACHING, _THINKING, _EMBARRASSED = 6, 36, 80
 
 
-class Scene(NamedTuple):
+class DemoScene(NamedTuple):
     table: Table
     frames: int
     hands: tuple[Point, ...] = ()
@@ -55,13 +55,13 @@ def opening() -> State:
     return game.state.from_position(game.setup(), _OPENING, 1)
 
 
-def scenes() -> list[Scene]:
+def scenes() -> list[DemoScene]:
     state = opening()
-    shown = [Scene(state.layout().tidy(), _THINKING)]
+    shown = [DemoScene(state.layout().tidy(), _THINKING)]
 
     def reach(table: Table, frames: int = _THINKING) -> None:
         moved = next(stack for stack in table.stacks if stack not in shown[-1].table.stacks)
-        shown.extend([Scene(shown[-1].table, _REACHING, (moved.at,)), Scene(table, frames)])
+        shown.extend([DemoScene(shown[-1].table, _REACHING, (moved.at,)), DemoScene(table, frames)])
 
     for number, turn in enumerate(TURNS, 1):
         for action in state.read_turn(turn):
@@ -71,7 +71,7 @@ def scenes() -> list[Scene]:
         if number == _FOUL_AFTER:
             reach(replace(table, stacks=tuple(map(_wrongly_captured, table.stacks))), _EMBARRASSED)
             reach(table)
-    return [*shown, Scene(shown[-1].table, _THINKING)]
+    return [*shown, DemoScene(shown[-1].table, _THINKING)]
 
 
 def _wrongly_captured(stack: Stack) -> Stack:
@@ -101,7 +101,7 @@ class DemoCamera(Camera):
         script = scenes()
         stage = Stage.around([scene.table for scene in script], _STAGE, _SIZE, elevation=60, bearing=_AT_THE_SIDE)
         webcam = Webcam(_SIZE, _STAGE)
-        pictures: dict[Scene, Picture] = {}
+        pictures: dict[DemoScene, Picture] = {}
         while True:
             begin()
             for scene in script:
@@ -121,8 +121,8 @@ def demonstration(host: str, port: int | None) -> Iterator[tuple[Server, Match]]
             if port is not None:
                 raise
             server = Server(store, host, 0, [camera])
-        match = server.club.start(opening(), [Seat("South"), Seat("North")])
-        server.cameras.watch(match, Post())
+        match = server.library.start(opening(), [Seat("South"), Seat("North")])
+        server.cameras.watch(match, CameraArea())
         server.cameras.movable = False
         with server:
             yield server, match

@@ -24,8 +24,8 @@ def prepare_for_many_threads() -> None:
 
 
 def greet(server: Server, as_json: bool, page: str = "") -> None:
-    door = server.door
-    link, host_link = (door.invitation(server.address, host) + page for host in (False, True))
+    auth = server.auth
+    link, host_link = (auth.invitation(server.address, host) + page for host in (False, True))
     if as_json:
         emit(
             {
@@ -33,12 +33,12 @@ def greet(server: Server, as_json: bool, page: str = "") -> None:
                 "host": host_link,
                 "address": server.address,
                 "port": server.port,
-                "code": door.code,
-                "host_code": door.host_code,
+                "code": auth.code,
+                "host_code": auth.host_code,
             }
         )
         return
-    say(f"Players scan this on the same network, or open {server.address} and type the code {door.code}:")
+    say(f"Players scan this on the same network, or open {server.address} and type the code {auth.code}:")
     show_qr(link)
     say(f"Open Icewatch as its host at {host_link}")
     say("Keep that link to yourself: its code can delete games.")

@@ -12,7 +12,7 @@ MULTIPLE = 16
 """The sides of a whole picture must be multiples of this."""
 
 
-class Finder:
+class StackDetectorOutput:
     """finder.onnx takes a picture and gives these channels for each cell. Its peaks are the top pieces of stacks."""
 
     STRIDE = 4
@@ -29,7 +29,7 @@ class Finder:
     CHANNELS = 9
 
 
-class Stacks:
+class StackReaderOutput:
     """stacks.onnx takes crops and gives one row for the whole stack and one for each layer, from the top down."""
 
     REAL = 0
@@ -47,7 +47,7 @@ class Stacks:
     LAYER_CHANNELS = 20
 
 
-class Spotter:
+class PrintDetectorOutput:
     """spotter.onnx takes a picture and gives these channels for each cell. Its peaks are the middles of prints."""
 
     STRIDE = 8
@@ -62,10 +62,10 @@ class Spotter:
     CARD_UNIT = 5.0
 
 
-class Prints:
+class PrintReaderOutput:
     """prints.onnx takes a crop of one print, set square, and says what it is."""
 
-    KIND = slice(0, 6)  # as the spotter's, then the back of a card, then nothing
+    KIND = slice(0, 6)  # as the print detector's, then the back of a card, then nothing
     RANK = slice(6, 19)
     SUIT = slice(19, 24)
     FACE = slice(24, 54)  # those of each kind of die in turn

@@ -14,13 +14,13 @@ from rules.table import Stack
 _TRIES = 40
 
 
-class Foul(NamedTuple):
+class InjectedFoul(NamedTuple):
     layout: Layout
     action: Action
     rule: str
 
 
-def commit_foul(state: State, rng: Random) -> Foul | None:
+def commit_foul(state: State, rng: Random) -> InjectedFoul | None:
     """A single change to the table that the rules refuse, if one is found."""
     before = state.layout()
     legal = None
@@ -35,7 +35,7 @@ def commit_foul(state: State, rng: Random) -> Foul | None:
                 steps = (action for action in state.actions() if action.source is Source.CAMERA)
                 legal = {signature(before), *(signature(state.play(action).layout()) for action in steps)}
             if signature(after) not in legal:
-                return Foul(after, attempt[0], str(refusal))
+                return InjectedFoul(after, attempt[0], str(refusal))
     return None
 
 

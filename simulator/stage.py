@@ -12,9 +12,9 @@ from rules.pieces import Piece
 from rules.table import Card, Die, Point, Stack, Table
 from simulator import clutter
 from simulator.bodies import PyramidSet, corners, turned
+from simulator.camera_effects import CameraEffects
 from simulator.decks import DeckStyle
 from simulator.dice import TOKEN, DiceSet, faces_of
-from simulator.film import Film
 from simulator.lighting import Lighting
 from simulator.surfaces import Surface
 from simulator.tracer import BODY, Array, trace
@@ -68,7 +68,7 @@ class Stage:
     surface: Surface
     lighting: Lighting
     pyramids: PyramidSet
-    film: Film | None = None
+    effects: CameraEffects | None = None
     clutter: Array = field(default_factory=lambda: np.zeros(0, BODY))
     deck: DeckStyle = field(default_factory=lambda: DeckStyle.random(np.random.default_rng(0)))
     dice: DiceSet = field(default_factory=lambda: DiceSet.random(np.random.default_rng(0)))
@@ -99,9 +99,11 @@ class Stage:
             viewpoint = replace(viewpoint, distance=viewpoint.distance * 1.02)
         span = 2.6 * max(np.abs(extent[:, :2]).max(), 150)
         surface = Surface.random(rng, span, int(1.1 * max(size)))
-        film = Film.random(rng, harshness=0.4)
+        effects = CameraEffects.random(rng, harshness=0.4)
         lighting, oddments = Lighting.random(rng), _oddments(rng, extent)
-        return Stage(viewpoint, surface, lighting, pyramids, film, oddments, DeckStyle.random(rng), DiceSet.random(rng))
+        return Stage(
+            viewpoint, surface, lighting, pyramids, effects, oddments, DeckStyle.random(rng), DiceSet.random(rng)
+        )
 
     def bumped(self, seed: int) -> "Stage":
         rng, view = np.random.default_rng(seed), self.viewpoint
@@ -112,7 +114,7 @@ class Stage:
 
     def relit(self, seed: int) -> "Stage":
         rng = np.random.default_rng(seed)
-        return replace(self, lighting=Lighting.random(rng), film=Film.random(rng, harshness=0.4))
+        return replace(self, lighting=Lighting.random(rng), effects=CameraEffects.random(rng, harshness=0.4))
 
     def photograph(self, table: Table, hands: Sequence[Point] = ()) -> Shot:
         # The noise follows the table, so that one table always gives one picture and the next differs everywhere.
@@ -140,8 +142,8 @@ class Stage:
             self.dice.ink(picture, seen == index, die, bodies[index], view)
             top = next(faces_of(bodies[index]))
             prints.append(Print(die, self._in_pixels(top), float((self._over(seen, top) == index).mean())))
-        if self.film:
-            picture = self.film.develop(picture, rng)
+        if self.effects:
+            picture = self.effects.apply(picture, rng)
         return Shot(picture, self._labels(table, bodies, outlines, seen), tuple(prints))
 
     def _laid(self, table: Table) -> Surface:

@@ -7,9 +7,9 @@ import numpy as np
 
 from rules.table import Stack
 from vision.crops import Array
-from vision.footage import Mask
 from vision.photos import turned
 from vision.reading import Reading
+from vision.video_frames import Mask
 
 _SURE, _UNSURE, _INK = (255, 255, 255), (255, 190, 0), (20, 20, 20)
 _FONT = cv2.FONT_HERSHEY_SIMPLEX
@@ -28,13 +28,13 @@ def annotate(picture: Array, reading: Reading, captions: Sequence[str] | None = 
     thickness = max(1, round(1.2 * unit))
     doubted = {doubt.stack for doubt in reading.doubts}
     labels = []
-    for index, (stack, sighting) in enumerate(zip(reading.table.stacks, reading.sightings, strict=True)):
-        outline = (np.array(sighting.outline_px) * zoom).astype(np.int32)
+    for index, (stack, seen_stack) in enumerate(zip(reading.table.stacks, reading.seen_stacks, strict=True)):
+        outline = (np.array(seen_stack.outline_px) * zoom).astype(np.int32)
         colour = _UNSURE if index in doubted else _SURE
         for ink, width in ((_INK, 3 * thickness), (colour, thickness)):
             cv2.polylines(drawn, [outline], True, ink, width, cv2.LINE_AA)
             if stack.flat:
-                ends = (np.array([sighting.pieces[0].px, sighting.pieces[-1].tip_px]) * zoom).astype(int).tolist()
+                ends = (np.array([seen_stack.pieces[0].px, seen_stack.pieces[-1].tip_px]) * zoom).astype(int).tolist()
                 cv2.arrowedLine(drawn, *ends, ink, width, cv2.LINE_AA, tipLength=0.3)
         lines = [captions[index]] if captions else _listed(stack)
         labels.append((lines, (int(outline[:, 0].mean()), int(outline[:, 1].max())), colour))

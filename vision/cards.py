@@ -6,8 +6,8 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from vision.crops import Array
-from vision.frames import Kind, half_side, quarter_turns
-from vision.prints import Print
+from vision.print_frames import PrintKind, half_side, quarter_turns
+from vision.print_reader import PrintPrediction
 
 _ALONE = 0.9
 """How sure an index or an outline must be to count as a card with nothing else to vouch for it."""
@@ -20,12 +20,12 @@ _USUAL_SIDES = np.array([[3.9], [5.5]])
 
 @dataclass
 class WholeCard:
-    indices: list[Print] = field(default_factory=list)
-    outline: Print | None = None
+    indices: list[PrintPrediction] = field(default_factory=list)
+    outline: PrintPrediction | None = None
 
     @property
     def face_up(self) -> bool:
-        return bool(self.indices) or (self.outline is not None and self.outline.kind is Kind.CARD)
+        return bool(self.indices) or (self.outline is not None and self.outline.kind is PrintKind.CARD)
 
     @property
     def real(self) -> float:
@@ -51,17 +51,17 @@ class WholeCard:
         return max(turns, key=lambda turn: np.hypot(*turn[2]) + turn[2, 1] / 1000)
 
 
-def whole_cards(prints: Sequence[Print]) -> list[WholeCard]:
+def whole_cards(prints: Sequence[PrintPrediction]) -> list[WholeCard]:
     cards: list[WholeCard] = []
-    indices = [found for found in prints if found.kind is Kind.INDEX]
+    indices = [found for found in prints if found.kind is PrintKind.INDEX]
     for index in sorted(indices, key=lambda index: -index.real * index.ranks.max()):
         card = min(cards, key=lambda card: _strain(card, index), default=None)
         if card and _strain(card, index) < 1:
             card.indices.append(index)
         else:
             cards.append(WholeCard([index]))
-    for outline in (found for found in prints if found.kind in (Kind.CARD, Kind.BACK)):
-        bare = [card for card in cards if not card.outline and outline.kind is Kind.CARD]
+    for outline in (found for found in prints if found.kind in (PrintKind.CARD, PrintKind.BACK)):
+        bare = [card for card in cards if not card.outline and outline.kind is PrintKind.CARD]
         gaps = [np.hypot(*(card.frame[0] - outline.frame[0])) / half_side(outline.frame) for card in bare]
         if gaps and min(gaps) < 0.6:
             bare[int(np.argmin(gaps))].outline = outline
@@ -70,7 +70,7 @@ def whole_cards(prints: Sequence[Print]) -> list[WholeCard]:
     return [card for card in cards if card.real > _ALONE and not any(_is_art(card, other) for other in cards)]
 
 
-def _strain(card: WholeCard, index: Print) -> float:
+def _strain(card: WholeCard, index: PrintPrediction) -> float:
     """Under 1 if the index can be another corner of the card."""
     first = card.indices[0]
     apart = min(np.hypot(*(other.frame[0] - index.frame[0])) for other in card.indices) / half_side(index.frame)

@@ -19,7 +19,7 @@ _ABOVE_NOISE = 6.0
 _SHADES = (0.7, 1.4)
 _MOST_CHANGED = 0.2
 _CONTEXT = 1.2
-"""How many base widths the finder needs to see around a piece."""
+"""How many base widths the stack detector needs to see around a piece."""
 
 
 @dataclass(frozen=True)

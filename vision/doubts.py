@@ -9,7 +9,7 @@ from rules.pieces import PIECES, Piece
 from rules.table import Die, Point, Stack, StackOdds
 from vision.crops import Array
 from vision.plane import Plane
-from vision.reading import Doubt, SeenPrint, Sighting
+from vision.reading import Doubt, SeenPrint, SeenStack
 
 _SURE = 0.75
 _DARKEST = 60
@@ -19,22 +19,22 @@ _BLURRIEST = 0.3
 
 
 def doubts_about(
-    picture: Array, stacks: Sequence[Stack], sightings: Sequence[Sighting], prints: Sequence[SeenPrint], plane: Plane
+    picture: Array, stacks: Sequence[Stack], seen_stacks: Sequence[SeenStack], prints: Sequence[SeenPrint], plane: Plane
 ) -> tuple[Doubt, ...]:
     doubts = []
     if not plane.scale_is_sure:
         doubts.append(Doubt("The sizes are a guess. Put a Small and a Large in view to compare them by."))
-    for index, (stack, sighting) in enumerate(zip(stacks, sightings, strict=True)):
+    for index, (stack, seen_stack) in enumerate(zip(stacks, seen_stacks, strict=True)):
         if stack.odds and (query := _query(stack.pieces, stack.odds, plane.scale_is_sure)):
             kind = "piece" if len(stack.pieces) == 1 else "tower"
             doubts.append(
-                Doubt(f"The {kind} {_whereabouts(sighting.pieces[0].px, picture)} {query[0]}.", index, query[1])
+                Doubt(f"The {kind} {_whereabouts(seen_stack.pieces[0].px, picture)} {query[0]}.", index, query[1])
             )
     for seen in (seen for seen in prints if seen.doubtful):
         where = _whereabouts(seen.px, picture)
         doubts.append(Doubt(f"The {'die' if isinstance(seen.thing, Die) else 'card'} {where} is hard to read."))
     if doubts or not (stacks or prints):
-        doubts += map(Doubt, _advice(picture, sightings, plane))
+        doubts += map(Doubt, _advice(picture, seen_stacks, plane))
     return tuple(doubts)
 
 
@@ -72,23 +72,23 @@ def _whereabouts(px: Point, picture: Array) -> str:
     )[row][column]
 
 
-def _advice(picture: Array, sightings: Sequence[Sighting], plane: Plane) -> Iterator[str]:
+def _advice(picture: Array, seen_stacks: Sequence[SeenStack], plane: Plane) -> Iterator[str]:
     if np.percentile(picture[::8, ::8].max(2), 95) < _DARKEST:
         yield "The picture is too dark. Put more light on the table."
-    if not sightings:
+    if not seen_stacks:
         return
-    width = float(np.median([seen.base_px for sighting in sightings for seen in sighting.pieces]))
+    width = float(np.median([seen.base_px for seen_stack in seen_stacks for seen in seen_stack.pieces]))
     if width < _NARROWEST_PX:
         yield "The pieces are too far away to read well. Move closer, or use a sharper camera."
-    elif np.median([_sharpness(picture, sighting, width) for sighting in sightings]) < _BLURRIEST:
+    elif np.median([_sharpness(picture, seen_stack, width) for seen_stack in seen_stacks]) < _BLURRIEST:
         yield "The picture is blurred. Hold the camera still, or focus it."
-    if plane.camera.elevation > _STEEPEST and any(len(sighting.pieces) > 1 for sighting in sightings):
+    if plane.camera.elevation > _STEEPEST and any(len(seen_stack.pieces) > 1 for seen_stack in seen_stacks):
         yield "The view is too steep to read towers. Look from lower down, at 45 to 60 degrees."
 
 
-def _sharpness(picture: Array, sighting: Sighting, width: float) -> float:
+def _sharpness(picture: Array, seen_stack: SeenStack, width: float) -> float:
     """The share of a stack's steepest edges that a little more blur takes away, at the size the network sees."""
-    x, y, across, down = cv2.boundingRect(np.maximum(sighting.outline_px, 0).astype(np.int32))
+    x, y, across, down = cv2.boundingRect(np.maximum(seen_stack.outline_px, 0).astype(np.int32))
     part = picture[y : y + down, x : x + across]
     if min(part.shape[:2]) < width / 2:
         return 1.0

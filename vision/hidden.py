@@ -8,8 +8,8 @@ import numpy as np
 
 from rules.table import Point
 from vision.crops import Array, Axis
-from vision.footage import Mask
 from vision.photos import turned
+from vision.video_frames import Mask
 
 
 @dataclass(frozen=True)

@@ -4,8 +4,8 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from vision.footage import Mask
 from vision.photos import Picture
+from vision.video_frames import Mask
 
 Levels = NDArray[np.float32]
 

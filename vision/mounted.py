@@ -5,12 +5,12 @@ from functools import partial
 from typing import Protocol
 
 from rules.table import Point
-from vision.footage import Mask, Still, VideoFrame
 from vision.hidden import Hidden
 from vision.motion import grown, parts_touching
 from vision.photos import Picture
 from vision.reading import Reading
 from vision.settle import Settler
+from vision.video_frames import Mask, Still, VideoFrame
 
 _FINGERS = 3
 """A piece within this many thumbnail pixels of an arm's outline may be showing between its fingers."""
@@ -78,4 +78,4 @@ def _shows_through(still: Still, before: Reading, now: Reading) -> bool:
 
 
 def _spots(reading: Reading) -> list[Point]:
-    return [*(seen.pieces[0].px for seen in reading.sightings), *(seen.px for seen in reading.prints)]
+    return [*(seen.pieces[0].px for seen in reading.seen_stacks), *(seen.px for seen in reading.prints)]

@@ -4,8 +4,8 @@ import math
 from collections.abc import Sequence
 
 from rules.table import Point
-from vision.glimpses import Glimpse
 from vision.network import chance
+from vision.stack_reader import StackPrediction
 
 _CLEAR = 3.0
 """In base widths: about three upright pieces."""
@@ -13,15 +13,15 @@ _USUAL_RISE = 0.35
 """For each stack. Upside down, flat pieces that pass for upright can cancel out the rest."""
 
 
-def turn_to_try(glimpses: Sequence[Glimpse], on_suspicion: bool) -> int:
+def turn_to_try(stacks: Sequence[StackPrediction], on_suspicion: bool) -> int:
     """Degrees clockwise that may set the picture upright, or 0 if it seems to be."""
-    lean = _lean(glimpses)
+    lean = _lean(stacks)
     if abs(lean) > _CLEAR and (degrees := round(math.atan2(-lean.real, -lean.imag) / (math.pi / 2)) * 90 % 360):
         return degrees
-    return 180 if on_suspicion and -lean.imag < _USUAL_RISE * len(glimpses) else 0
+    return 180 if on_suspicion and -lean.imag < _USUAL_RISE * len(stacks) else 0
 
 
-def stands_better(turned: Sequence[Glimpse], unturned: Sequence[Glimpse]) -> bool:
+def stands_better(turned: Sequence[StackPrediction], unturned: Sequence[StackPrediction]) -> bool:
     return -_lean(turned).imag > 2 * max(-_lean(unturned).imag, 0) + _CLEAR
 
 
@@ -31,12 +31,12 @@ def before_turning(px: Point, size: tuple[int, int], degrees: int) -> Point:
     return {0: (x, y), 90: (y, width - x), 180: (width - x, height - y), 270: (height - y, x)}[degrees]
 
 
-def _lean(glimpses: Sequence[Glimpse]) -> complex:
+def _lean(stacks: Sequence[StackPrediction]) -> complex:
     """The sum of the upright stacks' axes, from foot to tip, in the picture's x and y."""
     return sum(
-        complex(*(seen.axis.tip - seen.axis.foot)) / seen.axis.width * seen.real * _upright(seen) for seen in glimpses
+        complex(*(seen.axis.tip - seen.axis.foot)) / seen.axis.width * seen.real * _upright(seen) for seen in stacks
     )
 
 
-def _upright(seen: Glimpse) -> float:
+def _upright(seen: StackPrediction) -> float:
     return 1.0 if len(seen.widths) > 1 else float(chance(-seen.flat))

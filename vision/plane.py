@@ -11,10 +11,10 @@ import numpy as np
 from scipy.optimize import least_squares
 
 from rules.pieces import Piece, Size, base_heights
-from vision.camera import Camera
 from vision.crops import Array
-from vision.glimpses import Glimpse
 from vision.network import chance, shares
+from vision.pinhole import PinholeCamera
+from vision.stack_reader import StackPrediction
 
 _SIZES = list(Size)
 _BASES = np.array([size.base_mm for size in Size])
@@ -34,7 +34,7 @@ _RIVAL_MARGIN = 6.0
 
 @dataclass(frozen=True)
 class Plane:
-    camera: Camera
+    camera: PinholeCamera
     flat: Array
     """For each stack, the chance that it lies flat."""
     sizes: list[Array]
@@ -45,16 +45,16 @@ class Plane:
 
 
 def fit_plane(
-    glimpses: Sequence[Glimpse],
+    predictions: Sequence[StackPrediction],
     size: tuple[int, int],
     stock: Mapping[Piece, int] | None,
-    like: Camera | None,
+    like: PinholeCamera | None,
     held: bool = False,
 ) -> Plane:
     """`like` is the camera of the last picture. If `held`, it is known not to have moved."""
-    if not glimpses:
+    if not predictions:
         return Plane(like or _camera(size, _USUAL), np.zeros(0), [], np.zeros(0), True)
-    problem = _Problem(glimpses, size, stock, like)
+    problem = _Problem(predictions, size, stock, like)
     fits = [problem.as_before()] if held else sorted(map(problem.refined, problem.starts()), key=lambda f: -f.evidence)
     # Several starts may settle on one answer, which must not count twice.
     rivals = [fit for i, fit in enumerate(fits) if all(abs(fit.scale - other.scale) > 0.12 for other in fits[:i])]
@@ -64,12 +64,12 @@ def fit_plane(
     return Plane(_camera(size, best.settings), best.flat, sizes, best.real, bool(weights[0] > 0.9))
 
 
-def _camera(size: tuple[int, int], settings: Array) -> Camera:
+def _camera(size: tuple[int, int], settings: Array) -> PinholeCamera:
     focal = float(np.hypot(*size) * np.exp(settings[0]))
-    return Camera(size, focal, focal * float(np.exp(settings[1])), (float(settings[2]), float(settings[3])))
+    return PinholeCamera(size, focal, focal * float(np.exp(settings[1])), (float(settings[2]), float(settings[3])))
 
 
-def _settings(camera: Camera) -> Array:
+def _settings(camera: PinholeCamera) -> Array:
     return np.array(
         [np.log(camera.focal / np.hypot(*camera.size)), np.log(camera.distance / camera.focal), *camera.lean]
     )
@@ -105,27 +105,31 @@ class _Shapes:
 
 class _Problem:
     def __init__(
-        self, glimpses: Sequence[Glimpse], size: tuple[int, int], stock: Mapping[Piece, int] | None, like: Camera | None
+        self,
+        predictions: Sequence[StackPrediction],
+        size: tuple[int, int],
+        stock: Mapping[Piece, int] | None,
+        like: PinholeCamera | None,
     ) -> None:
-        self.glimpses, self.size = glimpses, size
+        self.stacks, self.size = predictions, size
         self.before = _settings(like) if like and like.size == size else None
         self.most = np.bincount([p.size - 1 for p in stock], list(stock.values()), 3) if stock else None
-        self.feet, self.tips = np.array([(g.axis.foot, g.axis.tip) for g in glimpses]).swapaxes(0, 1)
-        self.spans = np.array([g.axis.width for g in glimpses])
-        self.trust = np.array([g.real for g in glimpses])
-        self.flat_odds = np.array([g.flat for g in glimpses])
-        self.owner = np.repeat(np.arange(len(glimpses)), [len(g.widths) for g in glimpses])
+        self.feet, self.tips = np.array([(each.axis.foot, each.axis.tip) for each in predictions]).swapaxes(0, 1)
+        self.spans = np.array([each.axis.width for each in predictions])
+        self.trust = np.array([each.real for each in predictions])
+        self.flat_odds = np.array([each.flat for each in predictions])
+        self.owner = np.repeat(np.arange(len(predictions)), [len(each.widths) for each in predictions])
         self.bottoms = np.unique(self.owner, return_index=True)[1]
-        self.widths = np.concatenate([g.widths for g in glimpses])
+        self.widths = np.concatenate([each.widths for each in predictions])
         # The layers of one stack err together, so they do not each get a whole vote.
         self.votes = (self.trust / np.sqrt(np.bincount(self.owner)))[self.owner]
         # Narrow pieces are measured less well.
         self.width_error = np.hypot(_WIDTH_ERROR, 0.6 / self.widths)
-        self.looks = np.log(np.concatenate([g.sizes for g in glimpses]) + 0.02) * 0.7
+        self.size_scores = np.log(np.concatenate([each.sizes for each in predictions]) + 0.02) * 0.7
 
     def starts(self) -> list[_Fit]:
         """The tilt from shapes alone, then each scale that suits the widths about as well as the best."""
-        guess = _Fit(_USUAL, chance(self.flat_odds), [g.sizes for g in self.glimpses])
+        guess = _Fit(_USUAL, chance(self.flat_odds), [each.sizes for each in self.stacks])
         shapes = self._shapes(guess)
         scale = np.median(np.log(shapes.bases / self.widths))
         pointing = ((self.tips - self.feet) * np.exp(scale) / shapes.length[:, None])[~shapes.flat]
@@ -136,7 +140,7 @@ class _Problem:
         options = [tilted + np.array([zoom, 0, 0, 0]) for zoom in (-0.7, -0.35, 0, 0.35, 0.7, 1.1)]
         misses = np.array([self._misses(_camera(self.size, settings), shapes) for settings in options])
         cost = _unlikeliness((misses[:, None] + shifts[:, None, None]) / self.width_error[:, None])
-        evidence = np.log(np.exp(self.looks - cost).sum(-1)) @ self.votes
+        evidence = np.log(np.exp(self.size_scores - cost).sum(-1)) @ self.votes
         evidence -= np.array([((settings[0] - _USUAL[0]) / _USUAL_SPREAD[0]) ** 2 / 2 for settings in options])[:, None]
         best = evidence.max(0)
         peaks = [i for i in np.argsort(-best) if best[i] == best[max(i - 5, 0) : i + 6].max()]
@@ -146,7 +150,9 @@ class _Problem:
 
     def as_before(self) -> _Fit:
         assert self.before is not None
-        return self._weighed(self._weighed(_Fit(self.before, chance(self.flat_odds), [g.sizes for g in self.glimpses])))
+        return self._weighed(
+            self._weighed(_Fit(self.before, chance(self.flat_odds), [each.sizes for each in self.stacks]))
+        )
 
     def refined(self, fit: _Fit) -> _Fit:
         for _ in range(2):
@@ -163,15 +169,15 @@ class _Problem:
         bases = np.array([size.base_mm for sizes in stacks for size in sizes])
         return _Shapes(flat, lift, length, bases, np.where(flat[self.owner], lift[self.owner], np.concatenate(heights)))
 
-    def _millimetres(self, camera: Camera, shapes: _Shapes) -> Array:
+    def _millimetres(self, camera: PinholeCamera, shapes: _Shapes) -> Array:
         """How wide each layer is, by this camera."""
         places = camera.to_table(self.feet, shapes.lift)
         return self.widths * camera.depth(np.c_[places[self.owner], shapes.raised]) / camera.focal
 
-    def _misses(self, camera: Camera, shapes: _Shapes) -> Array:
+    def _misses(self, camera: PinholeCamera, shapes: _Shapes) -> Array:
         return np.log(self._millimetres(camera, shapes)[:, None] / _BASES)
 
-    def _tip_errors(self, camera: Camera, shapes: _Shapes) -> tuple[Array, Array]:
+    def _tip_errors(self, camera: PinholeCamera, shapes: _Shapes) -> tuple[Array, Array]:
         """How far each tip is from where it should be if the stack stands, and if it lies; in units of the error."""
         # Scaled to the width as measured, so that a wrong size does not pass for a wrong pose.
         swell = np.bincount(self.owner, self._millimetres(camera, shapes)) / np.bincount(self.owner, shapes.bases)
@@ -208,8 +214,8 @@ class _Problem:
         flat = chance(self.flat_odds + 1.8 * np.log1p(2 * standing**2) - np.log1p(2 * lying**2) - 0.3)
         tip_errors = np.where(flat > 0.5, lying, standing)
         misses = self._misses(camera, self._shapes(replace(fit, flat=flat)))
-        support = np.exp(self.looks - _unlikeliness(misses / self.width_error[:, None]))
-        sizes = [_through_stack(support[self.owner == i], g.steps) for i, g in enumerate(self.glimpses)]
+        support = np.exp(self.size_scores - _unlikeliness(misses / self.width_error[:, None]))
+        sizes = [_through_stack(support[self.owner == i], each.steps) for i, each in enumerate(self.stacks)]
         evidence = np.log(support.sum(1)) @ self.votes - _unlikeliness(tip_errors) @ self.trust
         evidence -= sum(_unlikeliness(oddness).sum() for oddness in self._oddness(fit.settings))
         if self.most is not None:

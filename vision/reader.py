@@ -1,4 +1,4 @@
-"""A picture in, a Reading out: find the stacks, read each, fit the plane, and say what is in doubt."""
+"""A picture in, a Reading out: detect the stacks, read each, fit the plane, and say what is in doubt."""
 
 import math
 from collections.abc import Mapping, Sequence
@@ -11,21 +11,21 @@ import numpy as np
 import models
 from rules.pieces import Colour, Piece, Size, base_heights
 from rules.table import Card, Die, PieceOdds, Point, Stack, StackOdds, Table
-from vision.album import Album
-from vision.camera import Camera
+from vision.colour_correction import ColourCorrection, in_company
 from vision.crops import Array, Axis
 from vision.doubts import doubts_about
-from vision.footage import Mask
-from vision.glimpses import Glimpse
+from vision.filtering import believable
 from vision.hidden import Hidden
-from vision.looking import Findings, Looker
-from vision.naming import camera_over, named, token_among
+from vision.inference import Networks, Predictions
 from vision.orientation import stands_better, turn_to_try
-from vision.palette import Palette, in_company
 from vision.photos import turned
+from vision.pinhole import PinholeCamera
 from vision.plane import FLAT_LIFT, fit_plane
-from vision.reading import Reading, SeenPiece, SeenPrint, Sighting
-from vision.weeding import believable
+from vision.print_naming import camera_over, named, token_among
+from vision.reading import Reading, SeenPiece, SeenPrint, SeenStack
+from vision.stack_reader import StackPrediction
+from vision.templates import Templates
+from vision.video_frames import Mask
 
 _REFIT_AT = 1.25
 """A camera that has not moved is fitted again once there are this many times the stacks to fit it to."""
@@ -37,9 +37,9 @@ class Reader:
     """Holds the networks, and what has been learnt of the players' own set. One may serve several threads."""
 
     def __init__(self, folder: Path = models.FOLDER, threads: int = 0) -> None:
-        self._looker = Looker(folder, threads)
-        self.palette = Palette()
-        self.album = Album()
+        self._networks = Networks(folder, threads)
+        self.colour_correction = ColourCorrection()
+        self.templates = Templates()
 
     def read(
         self,
@@ -57,44 +57,46 @@ class Reader:
         Without `prints`, cards and dice are not looked for. What is `hidden` stays as it was in `like`.
         """
 
-        def look(rotation: int, before: Reading | None) -> tuple[Array, Findings, Hidden | None]:
+        def predict(rotation: int, before: Reading | None) -> tuple[Array, Predictions, Hidden | None]:
             shown = turned(picture, rotation)
             unseen = None if hidden is None else Hidden.of(hidden, rotation, shown.shape[1::-1])
-            return shown, self._looker.look(shown, before.findings if before else None, prints, unseen), unseen
+            return shown, self._networks.run(shown, before.predictions if before else None, prints, unseen), unseen
 
         rotation = like.rotation if like and not upright else 0
         size = picture.shape[:2] if rotation % 180 else picture.shape[1::-1]
-        if like and (like.camera.size != size or like.rotation != rotation or not (like.sightings or like.prints)):
+        if like and (like.camera.size != size or like.rotation != rotation or not (like.seen_stacks or like.prints)):
             like = None
-        shown, found, unseen = look(rotation, like)
-        if not upright and (further := turn_to_try(found.glimpses, on_suspicion=not found.in_part)):
-            other = look((rotation + further) % 360, None)
-            if stands_better(other[1].glimpses, found.glimpses):
+        shown, found, unseen = predict(rotation, like)
+        if not upright and (further := turn_to_try(found.stacks, on_suspicion=not found.in_part)):
+            other = predict((rotation + further) % 360, None)
+            if stands_better(other[1].stacks, found.stacks):
                 rotation, like, (shown, found, unseen) = (rotation + further) % 360, None, other
         reading = replace(
-            self._measured(shown, found, stock, like if like and like.sightings else None), rotation=rotation
+            self._measured(shown, found, stock, like if like and like.seen_stacks else None), rotation=rotation
         )
         return _with_hidden(reading, unseen) if unseen else reading
 
     def _measured(
-        self, picture: Array, found: Findings, stock: Mapping[Piece, int] | None, like: Reading | None
+        self, picture: Array, found: Predictions, stock: Mapping[Piece, int] | None, like: Reading | None
     ) -> Reading:
         size = picture.shape[1], picture.shape[0]
-        glimpses = sorted(found.glimpses, key=lambda glimpse: glimpse.axis.foot[0])
-        held = like is not None and found.in_part and len(glimpses) < _REFIT_AT * like.fitted_on
-        plane = fit_plane(glimpses, size, stock, like.camera if like else None, held)
-        camera = plane.camera if glimpses or like else camera_over(found.prints, plane.camera)
+        predictions = sorted(found.stacks, key=lambda prediction: prediction.axis.foot[0])
+        held = like is not None and found.in_part and len(predictions) < _REFIT_AT * like.fitted_on
+        plane = fit_plane(predictions, size, stock, like.camera if like else None, held)
+        camera = plane.camera if predictions or like else camera_over(found.prints, plane.camera)
 
-        each = zip(glimpses, self._colours(glimpses, stock), plane.real, plane.flat, plane.sizes, strict=True)
+        each = zip(predictions, self._colours(predictions, stock), plane.real, plane.flat, plane.sizes, strict=True)
         placed = [
             _placed(seen.axis, _odds(seen, colours, real, flat, sizes), camera)
             for seen, colours, real, flat, sizes in each
         ]
         kept = believable(placed)
         stacks = [placed[index] for index in kept]
-        sightings = [_sighting(glimpses[index], placed[index].chances) for index in kept]
+        seen_stacks = [_seen_stack(predictions[index], placed[index].chances) for index in kept]
         seen = tuple(
-            each for each in named(picture, found.prints, camera, self.album) if not _on_a_pyramid(each, sightings)
+            each
+            for each in named(picture, found.prints, camera, self.templates)
+            if not _on_a_pyramid(each, seen_stacks)
         )
         table = Table(
             tuple(stacks),
@@ -102,48 +104,48 @@ class Reader:
             tuple(each.thing for each in seen if isinstance(each.thing, Die)),
             token=token_among(found.prints, camera),
         )
-        doubts = doubts_about(picture, stacks, sightings, seen, plane)
-        fitted_on = like.fitted_on if like and held else len(glimpses) * plane.scale_is_sure
-        return Reading(table, tuple(sightings), doubts, camera, seen, replace(found, camera=camera), fitted_on)
+        doubts = doubts_about(picture, stacks, seen_stacks, seen, plane)
+        fitted_on = like.fitted_on if like and held else len(predictions) * plane.scale_is_sure
+        return Reading(table, tuple(seen_stacks), doubts, camera, seen, replace(found, camera=camera), fitted_on)
 
-    def _colours(self, glimpses: Sequence[Glimpse], stock: Mapping[Piece, int] | None) -> list[Array]:
+    def _colours(self, predictions: Sequence[StackPrediction], stock: Mapping[Piece, int] | None) -> list[Array]:
         """For each stack, the chance of each colour in each layer."""
-        if not glimpses:
+        if not predictions:
             return []
-        colours = self.palette.corrected(np.concatenate([glimpse.colours for glimpse in glimpses]))
+        colours = self.colour_correction.corrected(np.concatenate([prediction.colours for prediction in predictions]))
         if stock:
             owned = {piece.colour for piece, count in stock.items() if count}
             colours = colours * [1 if colour in owned else _NOT_IN_STOCK for colour in Colour]
             colours /= colours.sum(1, keepdims=True)
         else:
             colours = in_company(colours)
-        return np.split(colours, np.cumsum([len(glimpse.colours) for glimpse in glimpses])[:-1])
+        return np.split(colours, np.cumsum([len(prediction.colours) for prediction in predictions])[:-1])
 
 
 def _with_hidden(reading: Reading, hidden: Hidden) -> Reading:
     """Bodies at the picture's edge, clear of everything on the table, are left out."""
-    spots = [spot for sighting in reading.sightings for spot in sighting.outline_px]
+    spots = [spot for seen_stack in reading.seen_stacks for spot in seen_stack.outline_px]
     outlines = hidden.outlines_among([*spots, *(seen.px for seen in reading.prints)])
     on_the_table = tuple(tuple(map(_point, reading.camera.to_table(outline))) for outline in outlines)
     return replace(reading, table=replace(reading.table, hidden=on_the_table))
 
 
-def _on_a_pyramid(seen: SeenPrint, sightings: Sequence[Sighting]) -> bool:
+def _on_a_pyramid(seen: SeenPrint, seen_stacks: Sequence[SeenStack]) -> bool:
     """A pale piece, with its pips, can pass for a die."""
-    outlines = (np.array(sighting.outline_px, np.float32) for sighting in sightings)
+    outlines = (np.array(seen_stack.outline_px, np.float32) for seen_stack in seen_stacks)
     suspect = isinstance(seen.thing, Die) and seen.doubtful
     return suspect and any(cv2.pointPolygonTest(outline, seen.px, measureDist=False) > 0 for outline in outlines)
 
 
-def _odds(glimpse: Glimpse, colours: Array, real: float, flat: float, sizes: Array) -> StackOdds:
+def _odds(prediction: StackPrediction, colours: Array, real: float, flat: float, sizes: Array) -> StackOdds:
     layers = tuple(
         PieceOdds(dict(zip(Colour, colour, strict=True)), dict(zip(Size, size, strict=True)))
         for colour, size in zip(colours.tolist(), sizes.tolist(), strict=True)
     )
-    return StackOdds(float(real), float(flat), dict(enumerate(glimpse.heights.tolist(), 1)), layers)
+    return StackOdds(float(real), float(flat), dict(enumerate(prediction.heights.tolist(), 1)), layers)
 
 
-def _placed(axis: Axis, odds: StackOdds, camera: Camera) -> Stack:
+def _placed(axis: Axis, odds: StackOdds, camera: PinholeCamera) -> Stack:
     pieces = tuple(layer.likeliest for layer in odds.layers)
     base = camera.to_table(axis.foot, pieces[0].size.base_mm * FLAT_LIFT)
     x, y = pointing = camera.to_table(axis.tip) - base
@@ -153,27 +155,29 @@ def _placed(axis: Axis, odds: StackOdds, camera: Camera) -> Stack:
     return Stack(pieces, _point(at), flat, math.degrees(math.atan2(y, x)) % 360, odds)
 
 
-def _sighting(glimpse: Glimpse, odds: StackOdds) -> Sighting:
+def _seen_stack(prediction: StackPrediction, odds: StackOdds) -> SeenStack:
     pieces = [layer.likeliest for layer in odds.layers]
     heights = base_heights(piece.size for piece in pieces)
-    foot, tip = glimpse.axis.foot, glimpse.axis.tip
+    foot, tip = prediction.axis.foot, prediction.axis.tip
     per_mm = (tip - foot) / (heights[-1] + pieces[-1].size.height_mm)
     sure = odds.real * max(odds.flat, 1 - odds.flat)
     # The more of its length an axis shows, the more its base is seen edge-on.
-    along = per_mm * pieces[0].size.base_mm / glimpse.widths[0]
+    along = per_mm * pieces[0].size.base_mm / prediction.widths[0]
     rim = 0.7 * (_RING - np.outer(_RING @ along, along) / (1 + math.sqrt(max(1 - along @ along, 0))))
-    seen, outline = [], [tip + _RING * glimpse.axis.width * 0.08]
+    seen, outline = [], [tip + _RING * prediction.axis.width * 0.08]
     for level, (piece, layer, height, width) in enumerate(
-        zip(pieces, odds.layers, heights, glimpse.widths, strict=True)
+        zip(pieces, odds.layers, heights, prediction.widths, strict=True)
     ):
         base, axis = foot + per_mm * height, per_mm * piece.size.height_mm
         counted = odds.heights[len(pieces)] if level < len(pieces) - 1 else 1.0
         confidence = sure * counted * layer.colours[piece.colour] * layer.sizes[piece.size]
-        look = tuple(glimpse.colours[level].tolist())
-        seen.append(SeenPiece(piece, _point(base + axis / 4), _point(base + axis), float(width), confidence, look))
+        colour_chances = tuple(prediction.colours[level].tolist())
+        seen.append(
+            SeenPiece(piece, _point(base + axis / 4), _point(base + axis), float(width), confidence, colour_chances)
+        )
         outline.append(base + rim * width)
     hull = cv2.convexHull(np.concatenate(outline).astype(np.float32))[:, 0]
-    return Sighting(tuple(map(_point, hull)), tuple(seen))
+    return SeenStack(tuple(map(_point, hull)), tuple(seen))
 
 
 def _point(pair: Array) -> Point:

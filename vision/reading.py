@@ -5,10 +5,10 @@ from typing import Any
 
 from rules.pieces import Piece
 from rules.table import Card, Die, Point, Table
-from vision.camera import Camera
 from vision.crops import Array
-from vision.looking import Findings
+from vision.inference import Predictions
 from vision.orientation import before_turning
+from vision.pinhole import PinholeCamera
 
 
 @dataclass(frozen=True)
@@ -19,8 +19,8 @@ class SeenPiece:
     tip_px: Point
     base_px: float
     confidence: float
-    look: tuple[float, ...] = ()
-    """The network's own chance for each colour, for a palette to learn from."""
+    colour_chances: tuple[float, ...] = ()
+    """The network's own chance for each colour, for the colour correction to learn from."""
 
 
 @dataclass(frozen=True)
@@ -32,11 +32,11 @@ class SeenPrint:
     outline_px: tuple[Point, ...]
     doubtful: bool
     likeness: bytes = field(repr=False)
-    """A small square picture of it, for an album to keep."""
+    """A small square picture of it, to keep as a template."""
 
 
 @dataclass(frozen=True)
-class Sighting:
+class SeenStack:
     """Where one of the table's stacks is in the picture. Pieces run bottom first."""
 
     outline_px: tuple[Point, ...]
@@ -55,11 +55,11 @@ class Doubt:
 @dataclass(frozen=True)
 class Reading:
     table: Table
-    sightings: tuple[Sighting, ...]
+    seen_stacks: tuple[SeenStack, ...]
     doubts: tuple[Doubt, ...]
-    camera: Camera
+    camera: PinholeCamera
     prints: tuple[SeenPrint, ...] = ()
-    findings: Findings | None = field(default=None, compare=False, repr=False)
+    predictions: Predictions | None = field(default=None, compare=False, repr=False)
     """Kept so that the next picture from the same camera need be read only where it differs."""
     fitted_on: int = 0
     """How many stacks the camera was fitted to, or 0 if they left its scale in doubt."""
@@ -90,8 +90,8 @@ class Reading:
                 "at_mm": _rounded(stack.at),
                 "heading": round(stack.heading) % 360 if stack.flat else None,
             }
-            for number, (stack, sighting) in enumerate(zip(self.table.stacks, self.sightings, strict=True))
-            for level, seen in enumerate(sighting.pieces)
+            for number, (stack, seen_stack) in enumerate(zip(self.table.stacks, self.seen_stacks, strict=True))
+            for level, seen in enumerate(seen_stack.pieces)
         ]
         cards, dice, unnamed = [], [], []
         for seen in self.prints:

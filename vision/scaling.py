@@ -7,7 +7,7 @@ from models import MULTIPLE
 from vision.crops import Array
 
 _LARGEST_LOOK = 1400
-"""A look's size is the side of a square of the same area."""
+"""A scaled picture's size is the side of a square of the same area."""
 
 
 class Scaler:
@@ -15,7 +15,7 @@ class Scaler:
         self._size = np.array(picture.shape[1::-1])
         self.side = float(np.sqrt(self._size.prod()))
         self.most = _LARGEST_LOOK / self.side
-        # Shrunk once, so that several looks at a large photo do not each pay for all its pixels.
+        # Shrunk once, so that several scales of a large photo do not each pay for all its pixels.
         step = max(1, int(self.side / _LARGEST_LOOK))
         self._halves = [shrunk(picture, step)]
 

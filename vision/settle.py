@@ -7,8 +7,8 @@ another hand's finished move can be read beside it.
 import cv2
 import numpy as np
 
-from vision.footage import Mask, Still, VideoFrame
 from vision.motion import Levels, MotionDetector, closed, edges, gains, grown, parts_touching, thumbnail
+from vision.video_frames import Mask, Still, VideoFrame
 
 STILL_S = 0.5
 RESTING_S = 2.0

@@ -23,7 +23,7 @@ def admit(services: Services, request: Request) -> Guest | None:
     if origin is not None and origin.partition("://")[2] != request.host:
         raise Forbidden("Icewatch answers only its own pages.")
     check_size(services, request, request.content_length or 0)
-    return None if _is_open(request) else services.door.guest(request)
+    return None if _is_open(request) else services.auth.guest(request)
 
 
 def check_size(services: Services, request: Request, size: int) -> None:
@@ -35,7 +35,7 @@ def check_size(services: Services, request: Request, size: int) -> None:
         if size > MAX_BYTES + _FORM_BYTES:
             raise TooLarge(f"That file is larger than the limit of {megabytes(MAX_BYTES)}.")
     elif size > MOST_LOG_BYTES + _FORM_BYTES:
-        services.club.store.photos.room().check((size - MOST_LOG_BYTES - _FORM_BYTES) * 3 // 4, "this game")
+        services.library.store.photos.room().check((size - MOST_LOG_BYTES - _FORM_BYTES) * 3 // 4, "this game")
 
 
 def _is_open(request: Request) -> bool:

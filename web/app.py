@@ -13,7 +13,7 @@ from flask import Request, Response, current_app, g, request
 from referee.limits import first_fault, load_json
 from web.admission import admit
 from web.api import BLUEPRINTS
-from web.door import COOKIE
+from web.auth import COOKIE
 from web.refusals import OUR_FAULT, STATUSES, status_of
 from web.services import Services, services
 
@@ -36,7 +36,7 @@ class _Request(Request):
         """An uploaded file goes where its request was let in, and never to the temporary folder."""
         if isinstance(self.input_stream, io.BytesIO):
             return io.BytesIO()
-        return tempfile.TemporaryFile(dir=services().club.store.database.path.parent)
+        return tempfile.TemporaryFile(dir=services().library.store.database.path.parent)
 
 
 def create_app(given: Services) -> APIFlask:
@@ -48,7 +48,7 @@ def create_app(given: Services) -> APIFlask:
     app.spec_processor(_with_security)
     app.extensions["icewatch"] = given
     app.before_request(_admit)
-    app.after_request(_seal)
+    app.after_request(_add_headers)
     app.error_processor(_http_error)
     for kind in STATUSES:
         app.register_error_handler(kind, _refusal)
@@ -81,7 +81,7 @@ def _admit() -> None:
         load_json(request.get_data(), "That request")
 
 
-def _seal(response: Response) -> Response:
+def _add_headers(response: Response) -> Response:
     response.headers.update(_HEADERS)
     response.headers.setdefault("Cache-Control", "no-store")
     large = response.is_json and (response.content_length or 0) > _WORTH_COMPRESSING

@@ -171,11 +171,11 @@ class PhotoOrCamera(Schema):
     camera = _number(load_default=0)
 
 
-class Look(Schema):
+class LookSchema(Schema):  # The OpenAPI document drops the suffix.
     look = fields.String(required=True)
 
 
-class NewTable(Look, Dated):
+class NewTable(LookSchema, Dated):
     name = _name(load_default="")
 
 
@@ -199,7 +199,7 @@ class Face(Schema):
         return data | {"name": tuple(data["name"])}
 
 
-class Teaching(Look):
+class Teaching(LookSchema):
     faces = fields.List(fields.Nested(Face), required=True, validate=validate.Length(1, 100))
 
 

@@ -42,7 +42,7 @@ class Intake:
 
     def __init__(self, services: Services) -> None:
         self.services = services
-        self._folder = services.club.store.database.path.parent
+        self._folder = services.library.store.database.path.parent
         self._bodies: WeakSet[_Body] = WeakSet()
 
     def __call__(self, *arguments: Any, **named: Any) -> HTTPChannel:

@@ -4,7 +4,7 @@ from referee.errors import Forbidden, NotFound, OutOfDate, StoreError, TooLarge
 from rules.actions import IllegalAction
 from rules.errors import Refused
 from vision.network import ModelError
-from web.door import NotJoined, TooManyGuesses
+from web.auth import NotJoined, TooManyGuesses
 
 OUR_FAULT = "Icewatch itself failed. Its log says where."
 

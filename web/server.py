@@ -12,10 +12,10 @@ from waitress import wasyncore
 from waitress.server import create_server
 
 from referee.cameras.watching import Frames
-from referee.matches.library import Club
+from referee.matches.library import Library
 from referee.storage.store import Store
 from web.app import create_app
-from web.door import Door
+from web.auth import Auth
 from web.intake import Intake
 from web.network import lan_addresses
 from web.services import WORKERS, Services
@@ -28,13 +28,13 @@ class Server:
     """It listens once it is made, and answers inside a `with` block. Port 0 takes any that is free."""
 
     def __init__(self, store: Store, host: str, port: int, cameras: Sequence[Frames] = ()) -> None:
-        self.club = Club(store)
-        self.door = Door(store)
+        self.library = Library(store)
+        self.auth = Auth(store)
         listener = _listen(host, port)
         bound, self.port = listener.getsockname()[:2]
         shown = next(iter(lan_addresses()), "localhost") if ip_address(bound).is_unspecified else host
         self.address = f"http://[{shown}]:{self.port}" if ":" in shown else f"http://{shown}:{self.port}"
-        self._services = Services(self.club, self.door, cameras, host, self.address)
+        self._services = Services(self.library, self.auth, cameras, host, self.address)
         self.cameras = self._services.cameras
         self.stopping = self._services.closing
         logging.getLogger("waitress.queue").setLevel(logging.ERROR)

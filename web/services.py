@@ -10,15 +10,15 @@ from referee.cameras.watching import Cameras, Frames
 from referee.club.guests import Guest
 from referee.club.throwdown import Organiser
 from referee.hints import Hinter
-from referee.matches.change_signal import Bell
+from referee.matches.change_signal import ChangeSignal
 from referee.matches.clocks import Clocks
-from referee.matches.library import Club
+from referee.matches.library import Library
 from referee.matches.opponent import Opponent
 from referee.matches.timers import Timers
 from referee.recognition.recent import Recent
-from referee.recognition.recogniser import Lookout, Sight
+from referee.recognition.recogniser import Recogniser, Snapshot
 from referee.recognition.scorecards import Scorecard
-from web.door import Door
+from web.auth import Auth
 
 WORKERS = 112
 """Enough that waiting phones, uploads, downloads and hints, all capped below, always leave some free."""
@@ -31,8 +31,8 @@ LONGEST_WAIT_S = 20
 
 @dataclass
 class Services:
-    club: Club
-    door: Door
+    library: Library
+    auth: Auth
     frames: Sequence[Frames] = ()
     name: str = ""
     """The name or address that the server was told to listen on."""
@@ -41,7 +41,7 @@ class Services:
     hinter: Hinter = field(default_factory=Hinter)
     timers: Timers = field(default_factory=Timers)
     scorecards: Recent[Scorecard] = field(default_factory=Recent)
-    looks: Recent[Sight] = field(default_factory=Recent)
+    looks: Recent[Snapshot] = field(default_factory=Recent)
     waiting: threading.Semaphore = field(default_factory=lambda: threading.Semaphore(MOST_WAITING))
     uploads: threading.Semaphore = field(default_factory=lambda: threading.Semaphore(MOST_UPLOADS))
     importing: threading.Semaphore = field(default_factory=threading.Semaphore)
@@ -51,12 +51,12 @@ class Services:
     closing: threading.Event = field(default_factory=threading.Event)
 
     def __post_init__(self) -> None:
-        self.lookout = Lookout(self.club.store)
-        self.cameras = Cameras(self.club, self.lookout, self.frames)
-        self.clocks = Clocks(self.club.store)
-        self.organiser = Organiser(self.club)
+        self.recogniser = Recogniser(self.library.store)
+        self.cameras = Cameras(self.library, self.recogniser, self.frames)
+        self.clocks = Clocks(self.library.store)
+        self.organiser = Organiser(self.library)
         self.opponent = Opponent(self.hinter, self.closing)
-        self.club.listeners += [self.timers.notice, self.clocks.notice, self.opponent.notice]
+        self.library.listeners += [self.timers.notice, self.clocks.notice, self.opponent.notice]
 
 
 def services() -> Services:
@@ -67,15 +67,15 @@ def guest() -> Guest:
     return g.guest
 
 
-def wait_for_change(bell: Bell, tag: str) -> None:
+def wait_for_change(changes: ChangeSignal, tag: str) -> None:
     """With no room to wait the phone is answered at once, and asks again in a second."""
     if not services().waiting.acquire(blocking=False):
         return
     try:
         gone = request.environ.get("waitress.client_disconnected", bool)
         for _ in range(LONGEST_WAIT_S):
-            if bell.wait(tag, 1) or gone() or services().closing.is_set():
+            if changes.wait(tag, 1) or gone() or services().closing.is_set():
                 break
     finally:
         services().waiting.release()
-    g.guest = services().door.guest(request)  # They may have been removed meanwhile.
+    g.guest = services().auth.guest(request)  # They may have been removed meanwhile.

@@ -9,10 +9,10 @@ from referee.club.guests import Guest
 from referee.errors import Forbidden
 from referee.hints import why_no_hints
 from referee.matches.match import Match
-from referee.matches.moment import COMPUTER, Kind, Moment, unpack
+from referee.matches.moment import COMPUTER, LogKind, Moment, unpack
 from referee.matches.timers import minutes_of
-from referee.recognition.recogniser import Sight
-from referee.storage.store import Event, Seat
+from referee.recognition.recogniser import Snapshot
+from referee.storage.store import LogEvent, Seat
 from rules.actions import CHANCE, Action
 from rules.stand_ins import reworded
 from rules.state import State
@@ -43,12 +43,12 @@ def voice(now: Moment) -> Callable[[str], str]:
 
 def match_view(match: Match, caller: Guest, asked: int | None = None) -> Json:
     guest = caller.id
-    tag = match.bell.tag  # Read first: if the match changes meanwhile, the phone merely asks again.
-    now, lookout, store = match.now, services().lookout, services().club.store
+    tag = match.changes.tag  # Read first: if the match changes meanwhile, the phone merely asks again.
+    now, recogniser, store = match.now, services().recogniser, services().library.store
     state, say, viewer = now.state, voice(now), viewer_of(now, guest, asked)
     recent = [event for event in store.events(match.id, _RECENT) if event.revision <= now.event.revision]
     before = None if now.event.undo_to is None else store.event(match.id, now.event.undo_to)
-    outcome, post = state.outcome(), services().cameras.post(match)
+    outcome, area = state.outcome(), services().cameras.area(match)
     clocks = services().clocks.seconds_left(match)
     return {
         "id": match.id,
@@ -77,22 +77,22 @@ def match_view(match: Match, caller: Guest, asked: int | None = None) -> Json:
         "alert": _alert(now, viewer),
         "notices": _notices(match),
         "recent": [event_view(match.id, now, event) for event in recent],
-        "photo": None if now.keeps_secrets else _photo(match, lookout.sight(match), recent),
+        "photo": None if now.keeps_secrets else _photo(match, recogniser.snapshot(match), recent),
         "camera": {
             "present": services().cameras.movable,
-            "watching": post is not None,
-            "obscured": post is not None and match.obscured and now.in_play,
-            "problem": services().cameras.feed(post.camera).problem if post else "",
+            "watching": area is not None,
+            "obscured": area is not None and match.obscured and now.in_play,
+            "problem": services().cameras.feed(area.camera).problem if area else "",
             "may_put_away": now.paused and services().cameras.before_a_camera(match),
         },
     }
 
 
 def _notices(match: Match) -> list[str]:
-    post = services().cameras.post(match)
-    secrets = [other for other in services().cameras.secrets_in_view(post.camera) if other is not match] if post else []
+    area = services().cameras.area(match)
+    secrets = [other for other in services().cameras.secrets_in_view(area.camera) if other is not match] if area else []
     notices = [
-        services().opponent.problem(match) or services().club.store.photos.notice(),
+        services().opponent.problem(match) or services().library.store.photos.notice(),
         *(f"No photos of this game are kept for now. {why_hidden(other)}" for other in secrets[:1]),
     ]
     return list(filter(None, notices))
@@ -140,19 +140,19 @@ def _changed(before: str, state: State, viewer: int | None) -> list[str]:
     return changed_places(unpack(before).layout(viewer), state.layout(viewer))
 
 
-def event_view(match: int, now: Moment, event: Event) -> Json:
+def event_view(match: int, now: Moment, event: LogEvent) -> Json:
     return {
         "revision": event.revision,
         "kind": event.kind,
         "text": _told(now, event, event.text),
-        "under_way": event.kind == Kind.START and event.detail.get("opening") is False,
+        "under_way": event.kind == LogKind.START and event.detail.get("opening") is False,
         "unchecked": event.detail.get("unchecked", False),
         "photo": f"/api/matches/{match}/photos/{event.photo}" if event.photo and not now.keeps_secrets else None,
         "photo_not_kept": event.detail.get("photo_not_kept", False),
     }
 
 
-def _told(now: Moment, event: Event, text: str) -> str:
+def _told(now: Moment, event: LogEvent, text: str) -> str:
     """The tracker's words are in the table's own colours already."""
     return voice(now)(text) if "by" in event.detail else named(text, now.seats)
 
@@ -169,12 +169,12 @@ def _alert(now: Moment, viewer: int | None) -> Json | None:
     return {"kind": event.kind, "text": _told(now, event, event.text), "advice": advice, "choices": choices}
 
 
-def _photo(match: Match, sight: Sight | None, recent: Sequence[Event]) -> Json | None:
+def _photo(match: Match, snapshot: Snapshot | None, recent: Sequence[LogEvent]) -> Json | None:
     kept = next((event for event in reversed(recent) if event.photo), None)
-    if sight is None or (kept and kept is recent[-1] and kept.kind == Kind.PAUSE):
+    if snapshot is None or (kept and kept is recent[-1] and kept.kind == LogKind.PAUSE):
         return {"url": f"/api/matches/{match.id}/photos/{kept.photo}", "marks": None} if kept else None
-    grid = _outline(services().lookout.grid(match))
-    return sight_view(sight, f"/api/matches/{match.id}/photo?{sight.id}") | {"grid": grid}
+    grid = _outline(services().recogniser.grid(match))
+    return snapshot_view(snapshot, f"/api/matches/{match.id}/photo?{snapshot.id}") | {"grid": grid}
 
 
 def check_pictures_allowed(match: Match) -> None:
@@ -182,18 +182,23 @@ def check_pictures_allowed(match: Match) -> None:
         raise Forbidden("Pictures of a game with secrets are shown only once it is over.")
 
 
-def sight_view(sight: Sight, url: str) -> Json:
-    width, height = sight.reading.camera.size
+def snapshot_view(snapshot: Snapshot, url: str) -> Json:
+    width, height = snapshot.reading.camera.size
     marks = [
-        {"outline": _outline(sighting.outline_px), "pieces": list(map(piece_json, stack.pieces)), "flat": stack.flat}
-        for stack, sighting in zip(sight.reading.table.stacks, sight.reading.sightings, strict=True)
+        {"outline": _outline(seen_stack.outline_px), "pieces": list(map(piece_json, stack.pieces)), "flat": stack.flat}
+        for stack, seen_stack in zip(snapshot.reading.table.stacks, snapshot.reading.seen_stacks, strict=True)
     ]
     prints = [
         {"outline": _outline(seen.outline_px), "label": str(seen.thing), "die": isinstance(seen.thing, Die)}
-        for seen in sight.reading.prints
+        for seen in snapshot.reading.prints
     ]
-    token = sight.reading.table.token is not None
-    found = {"marks": marks, "prints": prints, "token": token, "hidden": list(map(_outline, sight.reading.hidden_px))}
+    token = snapshot.reading.table.token is not None
+    found = {
+        "marks": marks,
+        "prints": prints,
+        "token": token,
+        "hidden": list(map(_outline, snapshot.reading.hidden_px)),
+    }
     return {"url": url, "width": width, "height": height} | found
 
 

@@ -8,7 +8,7 @@ def command(
     camera: CameraSource = None, data: DataFolder = None, settings: SettingsFile = None, as_json: AsJson = False
 ) -> None:
     """Check the camera, the light and the machine, and say what to do."""
-    from icewatch.checkup import Verdict, check_up
+    from icewatch.diagnostics import Health, check_up
     from icewatch.settings import load_settings
 
     findings = []
@@ -18,7 +18,7 @@ def command(
             say(f"{finding.check:12} {finding.verdict:8} {finding.found}")
             if finding.advice:
                 say(f"{'':21} {finding.advice}")
-    healthy = all(finding.verdict is not Verdict.FAULT for finding in findings)
+    healthy = all(finding.verdict is not Health.FAULT for finding in findings)
     if as_json:
         emit({"healthy": healthy, "checks": [finding._asdict() for finding in findings]})
     if not healthy:

@@ -21,7 +21,7 @@ def command(
     from contextlib import ExitStack, closing
 
     from hardware.sources import open_camera
-    from icewatch.announcing import announced
+    from icewatch.mdns import announced
     from icewatch.serving import greet, prepare_for_many_threads, wait_until_stopped
     from icewatch.settings import load_settings
     from referee.storage.store import Store

@@ -11,7 +11,7 @@ from rules.errors import Refused
 if TYPE_CHECKING:
     from hardware.camera import Camera
     from referee.tracking import Event
-    from vision.footage import Still, VideoFrame
+    from vision.video_frames import Still, VideoFrame
 
 _MOST_NAMED = 5
 

@@ -11,15 +11,15 @@ import torch
 import typer
 from rich.progress import track
 
-from models.training.finder_lessons import FinderLessons
-from models.training.loop import Lessons, export, train
-from models.training.lures import find_lures
-from models.training.print_lessons import PrintLessons
+from models.training.datasets.print_detector import PrintDetectorDataset
+from models.training.datasets.print_reader import PrintReaderDataset
+from models.training.datasets.stack_detector import StackDetectorDataset
+from models.training.datasets.stack_reader import StackReaderDataset
+from models.training.hard_negatives import mine_negatives
+from models.training.loop import Dataset, export, train
 from models.training.print_scenes import random_print_scene
 from models.training.scenes import random_scene
 from models.training.shards import render_shard
-from models.training.spotter_lessons import SpotterLessons
-from models.training.stack_lessons import StackLessons
 
 
 class Network(StrEnum):
@@ -30,11 +30,11 @@ class Network(StrEnum):
 
 
 SHARDS = 100
-_COURSES: dict[Network, tuple[type[Lessons], int]] = {
-    Network.FINDER: (FinderLessons, 24_000),
-    Network.STACKS: (StackLessons, 34_000),
-    Network.SPOTTER: (SpotterLessons, 18_000),
-    Network.PRINTS: (PrintLessons, 16_000),
+_DATASETS: dict[Network, tuple[type[Dataset], int]] = {
+    Network.FINDER: (StackDetectorDataset, 24_000),
+    Network.STACKS: (StackReaderDataset, 34_000),
+    Network.SPOTTER: (PrintDetectorDataset, 18_000),
+    Network.PRINTS: (PrintReaderDataset, 16_000),
 }
 
 
@@ -51,7 +51,7 @@ def main(
     # A process for each network is quicker than threads on networks this small.
     with ProcessPoolExecutor(initializer=_one_thread) as pool:
         list(track(pool.map(partial(_prepare, folder, networks), range(shards)), "Rendering", shards))
-        for written in pool.map(partial(_teach, folder, steps, start), networks):
+        for written in pool.map(partial(_train, folder, steps, start), networks):
             print(f"Wrote {written}. Copy it into models/ if benchmarks.reading shows that it is better.")
 
 
@@ -63,16 +63,16 @@ def _one_thread() -> None:
 
 def _prepare(folder: Path, networks: list[Network], number: int) -> None:
     if {Network.FINDER, Network.STACKS} & {*networks}:
-        find_lures(render_shard(folder / "scenes", number, random_scene))
+        mine_negatives(render_shard(folder / "scenes", number, random_scene))
     if {Network.SPOTTER, Network.PRINTS} & {*networks}:
         render_shard(folder / "prints", number, random_print_scene)
 
 
-def _teach(folder: Path, steps: int | None, start: Path | None, network: Network) -> Path:
-    lessons, usual_steps = _COURSES[network]
+def _train(folder: Path, steps: int | None, start: Path | None, network: Network) -> Path:
+    dataset, usual_steps = _DATASETS[network]
     checkpoint, target = folder / f"{network}.pt", folder / f"{network}.onnx"
-    train(lessons(folder), steps or usual_steps, checkpoint, start and start / target.name)
-    export(lessons, checkpoint, target)
+    train(dataset(folder), steps or usual_steps, checkpoint, start and start / target.name)
+    export(dataset, checkpoint, target)
     return target
 
 

@@ -10,14 +10,14 @@ import numpy as np
 import torch
 from torch import nn
 
-from models.training.finder_lessons import FinderLessons
-from models.training.inherit import inherit
+from models.training.datasets.print_detector import PrintDetectorDataset
+from models.training.datasets.print_reader import PrintReaderDataset
+from models.training.datasets.stack_detector import StackDetectorDataset
+from models.training.datasets.stack_reader import StackReaderDataset
 from models.training.muon import Muon
-from models.training.print_lessons import PrintLessons
-from models.training.spotter_lessons import SpotterLessons
-from models.training.stack_lessons import StackLessons
+from models.training.warm_start import warm_start
 
-Lessons = FinderLessons | StackLessons | SpotterLessons | PrintLessons
+Dataset = StackDetectorDataset | StackReaderDataset | PrintDetectorDataset | PrintReaderDataset
 
 _WARM_UP = 60
 _COOLING = 0.8
@@ -28,12 +28,12 @@ _SAVE_EVERY = 250
 _AVERAGING = 0.01
 
 
-def train(lessons: Lessons, steps: int, checkpoint: Path, forebear: Path | None = None) -> None:
+def train(dataset: Dataset, steps: int, checkpoint: Path, forebear: Path | None = None) -> None:
     """`forebear` is an ONNX file to start from, in place of noise."""
     torch.manual_seed(0)
-    network = lessons.network().to(memory_format=torch.channels_last)
+    network = dataset.network().to(memory_format=torch.channels_last)
     if forebear:
-        inherit(network, forebear, _batch(lessons, 0, 8 * lessons.batch)[: len(lessons.signature()[0])])
+        warm_start(network, forebear, _batch(dataset, 0, 8 * dataset.batch)[: len(dataset.signature()[0])])
     average = copy.deepcopy(network)
     optimisers = _optimisers(network)
     rates = [optimiser.defaults["lr"] * (_CARRYING_ON if forebear else 1) for optimiser in optimisers]
@@ -48,7 +48,7 @@ def train(lessons: Lessons, steps: int, checkpoint: Path, forebear: Path | None 
     totals: Counter[str] = Counter()
     began = time.process_time()
     for step in range(done + 1, steps + 1):
-        losses = lessons.losses(network, *_batch(lessons, step, lessons.batch))
+        losses = dataset.losses(network, *_batch(dataset, step, dataset.batch))
         network.zero_grad()
         torch.stack(list(losses.values())).sum().backward()
         nn.utils.clip_grad_norm_(network.parameters(), 5)
@@ -64,16 +64,16 @@ def train(lessons: Lessons, steps: int, checkpoint: Path, forebear: Path | None 
             draft = checkpoint.with_suffix(".draft")
             torch.save({"step": step} | {name: part.state_dict() for name, part in parts.items()}, draft)
             draft.replace(checkpoint)
-            pace = (step - done) * lessons.batch / (time.process_time() - began)
+            pace = (step - done) * dataset.batch / (time.process_time() - began)
             marks = " ".join(f"{name} {total:.3f}" for name, total in totals.items())
             print(f"{checkpoint.stem} {step}/{steps}, {pace:.0f} examples a CPU second: {marks}", flush=True)
             totals.clear()
 
 
-def export(lessons: type[Lessons], checkpoint: Path, target: Path) -> None:
-    network = lessons.network()
+def export(dataset: type[Dataset], checkpoint: Path, target: Path) -> None:
+    network = dataset.network()
     network.load_state_dict(torch.load(checkpoint)["average"])
-    inputs, varying = lessons.signature()
+    inputs, varying = dataset.signature()
     with warnings.catch_warnings():
         # The newer exporter needs another package, and this one warns of LSTM batch sizes that do work.
         warnings.simplefilter("ignore")
@@ -83,9 +83,9 @@ def export(lessons: type[Lessons], checkpoint: Path, target: Path) -> None:
         )  # fmt: skip
 
 
-def _batch(lessons: Lessons, step: int, size: int) -> list[torch.Tensor]:
+def _batch(dataset: Dataset, step: int, size: int) -> list[torch.Tensor]:
     rng = np.random.default_rng([2, step])
-    examples = [lessons.example(rng) for _ in range(size)]
+    examples = [dataset.example(rng) for _ in range(size)]
     return [torch.from_numpy(np.stack(part)) for part in zip(*examples, strict=True)]
 
 

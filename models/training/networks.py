@@ -4,7 +4,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from models import Finder, Prints, Spotter, Stacks
+from models import PrintDetectorOutput, PrintReaderOutput, StackDetectorOutput, StackReaderOutput
 from vision.crops import CROP_HEIGHT, CROP_WIDTH, MOST_LAYERS
 
 ROWS = CROP_HEIGHT // 2
@@ -34,7 +34,7 @@ def _centred(pictures: Tensor) -> Tensor:
     return (pictures.permute(0, 3, 1, 2).float() - 115) / 60
 
 
-class FinderNet(nn.Module):
+class StackDetectorNet(nn.Module):
     def __init__(self) -> None:
         super().__init__()
         self.fine = nn.Sequential(_unit(3, 16, 2, side=4), _unit(16, 32, 2), _Residual(32))
@@ -43,9 +43,9 @@ class FinderNet(nn.Module):
             _unit(64, 96, 2), _Residual(96), _Residual(96), _Residual(96), _unit(96, 64, side=1)
         )
         self.merged = nn.Sequential(_unit(64, 64), _unit(64, 32, side=1))
-        self.head = nn.Sequential(_unit(32, 32), nn.Conv2d(32, Finder.CHANNELS, 1))
+        self.head = nn.Sequential(_unit(32, 32), nn.Conv2d(32, StackDetectorOutput.CHANNELS, 1))
         self.head[-1].weight.data *= 0.1
-        self.head[-1].bias.data[Finder.PEAK] = -4
+        self.head[-1].bias.data[StackDetectorOutput.PEAK] = -4
 
     def forward(self, pictures: Tensor) -> Tensor:
         with halved(self):
@@ -56,7 +56,7 @@ class FinderNet(nn.Module):
         return self.head[1](features.float())
 
 
-class StackNet(nn.Module):
+class StackReaderNet(nn.Module):
     """Reads a crop row by row, finds the row of each layer's front rim, and describes the layer from there."""
 
     def __init__(self) -> None:
@@ -72,8 +72,8 @@ class StackNet(nn.Module):
         self.norm = nn.LayerNorm(96)
         self.along = nn.LSTM(96, 64, batch_first=True, bidirectional=True)
         self.rims = nn.Linear(224, MOST_LAYERS + 3)
-        self.layer = nn.Sequential(nn.Linear(2 * 224, 192), nn.ReLU(), nn.Linear(192, Stacks.LAYER_CHANNELS))
-        self.whole = nn.Sequential(nn.Linear(3 * 224, 128), nn.ReLU(), nn.Linear(128, Stacks.WHOLE_CHANNELS))
+        self.layer = nn.Sequential(nn.Linear(2 * 224, 192), nn.ReLU(), nn.Linear(192, StackReaderOutput.LAYER_CHANNELS))
+        self.whole = nn.Sequential(nn.Linear(3 * 224, 128), nn.ReLU(), nn.Linear(128, StackReaderOutput.WHOLE_CHANNELS))
 
     def read(self, crops: Tensor, stretch: Tensor) -> tuple[Tensor, Tensor, Tensor]:
         """The whole stack, its layers, and the log chance of each row being each layer's rim."""
@@ -83,25 +83,25 @@ class StackNet(nn.Module):
         rows = functional.relu(self.norm(rows + self.position + self.stretched(stretch[:, None, None])))
         rows = torch.cat([rows, self.along(rows)[0]], 2)
         rims = self.rims(rows).transpose(1, 2).log_softmax(2)
-        # The first three looks are free to go where they like, and describe the whole stack.
-        looks = rims.exp() @ rows
-        layers = torch.cat([looks[:, 3:], looks[:, 2:-1]], 2)
-        return self.whole(looks[:, :3].flatten(1)), self.layer(layers), rims[:, 3:]
+        # The first three heads are free to go where they like, and describe the whole stack.
+        attended = rims.exp() @ rows
+        layers = torch.cat([attended[:, 3:], attended[:, 2:-1]], 2)
+        return self.whole(attended[:, :3].flatten(1)), self.layer(layers), rims[:, 3:]
 
     def forward(self, crops: Tensor, stretch: Tensor) -> tuple[Tensor, Tensor]:
         return self.read(crops, stretch)[:2]
 
 
-class SpotterNet(nn.Module):
+class PrintDetectorNet(nn.Module):
     def __init__(self) -> None:
         super().__init__()
         self.fine = nn.Sequential(_unit(3, 16, 2, side=4), _unit(16, 32, 2), _unit(32, 48, 2), _Residual(48))
         self.coarse = nn.Sequential(
             _unit(48, 64, 2), _Residual(64), _Residual(64), _Residual(64), _Residual(64), _unit(64, 48, side=1)
         )
-        self.head = nn.Sequential(_unit(48, 64), nn.Conv2d(64, Spotter.CHANNELS, 1))
+        self.head = nn.Sequential(_unit(48, 64), nn.Conv2d(64, PrintDetectorOutput.CHANNELS, 1))
         self.head[-1].weight.data *= 0.1
-        self.head[-1].bias.data[Spotter.PEAKS] = -4
+        self.head[-1].bias.data[PrintDetectorOutput.PEAKS] = -4
 
     def forward(self, pictures: Tensor) -> Tensor:
         with halved(self):
@@ -110,7 +110,7 @@ class SpotterNet(nn.Module):
         return self.head[1](features.float())
 
 
-class PrintNet(nn.Module):
+class PrintReaderNet(nn.Module):
     def __init__(self) -> None:
         super().__init__()
         self.trunk = nn.Sequential(
@@ -119,7 +119,7 @@ class PrintNet(nn.Module):
             _unit(64, 96, 2), _Residual(96),
             _unit(96, 96, 2),
         )  # fmt: skip
-        self.head = nn.Sequential(nn.Linear(96 * 9, 192), nn.ReLU(), nn.Linear(192, Prints.CHANNELS))
+        self.head = nn.Sequential(nn.Linear(96 * 9, 192), nn.ReLU(), nn.Linear(192, PrintReaderOutput.CHANNELS))
 
     def forward(self, crops: Tensor) -> Tensor:
         # Each crop is levelled, since print is read by its contrast with the paper.

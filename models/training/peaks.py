@@ -1,4 +1,4 @@
-"""What the finder and the spotter share: each takes a whole picture, and marks things by peaks among its cells."""
+"""What the two detectors share: each takes a whole picture, and marks things by peaks among its cells."""
 
 import numpy as np
 import torch

@@ -20,7 +20,7 @@ from simulator.stage import Print, Stage
 from simulator.surfaces import Surface
 from simulator.tracer import BODY, Array
 from simulator.viewpoint import Viewpoint
-from vision.frames import Kind
+from vision.print_frames import PrintKind
 
 _FONTS = (
     "DejaVuSans DejaVuSans-Bold DejaVuSansMono-Bold DejaVuSerif DejaVuSerif-Bold STIXGeneral STIXGeneralBol "
@@ -34,10 +34,10 @@ class PrintScene:
     prints: tuple[Print, ...]
 
 
-def kind_of(found: Print) -> Kind:
+def kind_of(found: Print) -> PrintKind:
     if isinstance(found.thing, Die):
-        return Kind.TOKEN if found.thing.kind == TOKEN else Kind.DIE
-    return Kind.INDEX if found.card_px is not None else Kind.CARD if found.thing.face_up else Kind.BACK
+        return PrintKind.TOKEN if found.thing.kind == TOKEN else PrintKind.DIE
+    return PrintKind.INDEX if found.card_px is not None else PrintKind.CARD if found.thing.face_up else PrintKind.BACK
 
 
 def random_print_scene(rng: Generator) -> PrintScene:

@@ -12,7 +12,7 @@ import models
 from models.training.print_scenes import random_print_scene
 from models.training.scenes import random_scene
 from vision.crops import cut
-from vision.frames import cut_square
+from vision.print_frames import cut_square
 
 _SCENES = 40
 

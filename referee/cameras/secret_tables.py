@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 
-from referee.matches.library import Club
+from referee.matches.library import Library
 from referee.matches.match import Match
 from referee.storage.store import Status
 from rules.errors import Refused
@@ -12,15 +12,15 @@ _VERSION = 1
 
 
 class SecretTables:
-    def __init__(self, club: Club) -> None:
-        self._club = club
-        kept = club.store.versioned_note(_NOTE, _VERSION)
+    def __init__(self, library: Library) -> None:
+        self._library = library
+        kept = library.store.versioned_note(_NOTE, _VERSION)
         self._seen = {(match, camera) for match, camera in kept.get("seen", ())}
         self._put_away = {(match, revision) for match, revision in kept.get("put_away", ())}
         """It holds for one revision, so resuming the game ends it."""
 
     def in_view(self, camera: int, watched: Sequence[Match]) -> list[Match]:
-        earlier = self._club.matches(match for match, seen_by in sorted(self._seen) if seen_by == camera)
+        earlier = self._library.matches(match for match, seen_by in sorted(self._seen) if seen_by == camera)
         return [
             match
             for match in dict.fromkeys((*watched, *earlier))
@@ -33,9 +33,9 @@ class SecretTables:
     def remember(self, cameras: Mapping[int, int]) -> None:
         """Call it with each watched match's camera, before any is turned away."""
         # A game may come back from the bin, and the end of the last one may yet be undone.
-        binned = {entry.id for entry in self._club.store.entries(-1, status=Status.BINNED)}
-        earlier = {match.id for match in self._club.matches(dict(self._seen)) if match.now.keeps_secrets}
-        present = {match.id for match in self._club.matches(cameras) if match.now.has_secrets}
+        binned = {entry.id for entry in self._library.store.entries(-1, status=Status.BINNED)}
+        earlier = {match.id for match in self._library.matches(dict(self._seen)) if match.now.keeps_secrets}
+        present = {match.id for match in self._library.matches(cameras) if match.now.has_secrets}
         seen = {pair for pair in self._seen if pair[0] in earlier | binned}
         self._keep(seen | {pair for pair in cameras.items() if pair[0] in present | binned}, self._put_away)
 
@@ -49,7 +49,9 @@ class SecretTables:
 
     def _keep(self, seen: set[tuple[int, int]], put_away: set[tuple[int, int]]) -> None:
         if (seen, put_away) != (self._seen, self._put_away):
-            self._club.store.set_note(_NOTE, {"version": _VERSION, "seen": sorted(seen), "put_away": sorted(put_away)})
+            self._library.store.set_note(
+                _NOTE, {"version": _VERSION, "seen": sorted(seen), "put_away": sorted(put_away)}
+            )
             self._seen, self._put_away = seen, put_away
 
 

@@ -11,14 +11,14 @@ from typing import NamedTuple, Protocol
 from referee.cameras.secret_tables import SecretTables, why_hidden
 from referee.club.guests import Guest
 from referee.errors import Forbidden, NotFound, StoreError
-from referee.matches.library import Club
+from referee.matches.library import Library
 from referee.matches.match import Match
 from referee.matches.moment import COMPUTER
-from referee.recognition.recogniser import Lookout
+from referee.recognition.recogniser import Recogniser
 from rules.errors import Refused
-from vision.footage import VideoFrame
 from vision.mounted import MountedView
 from vision.photos import Picture
+from vision.video_frames import VideoFrame
 
 _RETRY_S = 1.0
 _FRAME_S = 0.1
@@ -38,7 +38,7 @@ class Frames(Protocol):
     def next_frame(self) -> VideoFrame | None: ...
 
 
-class Post(NamedTuple):
+class CameraArea(NamedTuple):
     """Where a match is watched: a camera, counted from 0, and a part of its picture, in shares of the whole."""
 
     camera: int = 0
@@ -53,10 +53,10 @@ class Post(NamedTuple):
             round(self.top * rows) : round(self.bottom * rows), round(self.left * columns) : round(self.right * columns)
         ]
 
-    def crowds(self, other: "Post") -> bool:
+    def crowds(self, other: "CameraArea") -> bool:
         across = max(0.0, min(self.right, other.right) - max(self.left, other.left))
         down = max(0.0, min(self.bottom, other.bottom) - max(self.top, other.top))
-        smaller = min((post.right - post.left) * (post.bottom - post.top) for post in (self, other))
+        smaller = min((area.right - area.left) * (area.bottom - area.top) for area in (self, other))
         return self.camera == other.camera and across * down > _MOST_SHARED * smaller
 
 
@@ -70,7 +70,7 @@ class Feed:
 
 @dataclass
 class _Watch:
-    post: Post
+    area: CameraArea
     by: str | None = None
     """The guest who turned the camera to it."""
     view: MountedView = field(default_factory=MountedView)
@@ -79,22 +79,22 @@ class _Watch:
 
 
 class Cameras:
-    def __init__(self, club: Club, lookout: Lookout, cameras: Sequence[Frames] = ()) -> None:
+    def __init__(self, library: Library, recogniser: Recogniser, cameras: Sequence[Frames] = ()) -> None:
         self.feeds = list(map(Feed, cameras))
         self.movable = bool(cameras)
         """Whether players may turn a camera to another match."""
-        self._club, self._lookout = club, lookout
-        kept = club.store.versioned_note("posts", _VERSION)
+        self._library, self._recogniser = library, recogniser
+        kept = library.store.versioned_note("posts", _VERSION)
         self._watches = {
-            int(number): _Watch(Post(*post), kept.get("by", {}).get(number))
-            for number, post in kept.get("posts", {}).items()
+            int(number): _Watch(CameraArea(*area), kept.get("by", {}).get(number))
+            for number, area in kept.get("posts", {}).items()
         }
-        self._secrets = SecretTables(club)
+        self._secrets = SecretTables(library)
         self._turning = threading.RLock()
 
-    def post(self, match: Match) -> Post | None:
+    def area(self, match: Match) -> CameraArea | None:
         watch = self._watches.get(match.id)
-        return watch.post if watch and watch.post.camera < len(self.feeds) else None
+        return watch.area if watch and watch.area.camera < len(self.feeds) else None
 
     def feed(self, camera: int) -> Feed:
         if camera >= len(self.feeds):
@@ -102,7 +102,7 @@ class Cameras:
         return self.feeds[camera]
 
     def watched(self, camera: int) -> list[Match]:
-        return self._club.matches(number for number, watch in self._watches.items() if watch.post.camera == camera)
+        return self._library.matches(number for number, watch in self._watches.items() if watch.area.camera == camera)
 
     def secrets_in_view(self, camera: int) -> list[Match]:
         """While there are any, none of the camera's pictures is shown, and no other game keeps one."""
@@ -123,7 +123,7 @@ class Cameras:
                 self.feeds[camera].frame = None  # It may be from before.
             self._secrets.put_away(match)
         for each in (match, *(other for camera in cameras for other in self.watched(camera))):
-            each.bell.ring()
+            each.changes.notify()
 
     def newest_frame(self, camera: int) -> VideoFrame:
         """For anyone at the table to see."""
@@ -135,18 +135,18 @@ class Cameras:
             raise NotFound(feed.problem or "The camera has sent no picture.")
         return frame
 
-    def watch(self, match: Match, post: Post | None, by: Guest | None = None) -> None:
+    def watch(self, match: Match, area: CameraArea | None, by: Guest | None = None) -> None:
         """Watch a match from there, or not at all. Any other that was watched in the same place no longer is."""
-        if post and self.feed(post.camera) and min(post.right - post.left, post.bottom - post.top) < _LEAST_AREA:
+        if area and self.feed(area.camera) and min(area.right - area.left, area.bottom - area.top) < _LEAST_AREA:
             raise Refused("That area is too small to hold a game.")
         now = match.now
         taken = any(seat.holder not in (None, COMPUTER) for seat in now.seats)
-        if by and post and now.in_play and taken and not (by.host or now.playable_by(by.id)):
+        if by and area and now.in_play and taken and not (by.host or now.playable_by(by.id)):
             raise Forbidden("Only its players or the host can turn the camera to a game in play.")
         with self._turning:
-            others = self.watched(post.camera) if post else []
-            crowded = [other for other in others if post and post.crowds(self._watches[other.id].post)]
-            self._turn(dict.fromkeys(crowded) | {match: post}, by)
+            others = self.watched(area.camera) if area else []
+            crowded = [other for other in others if area and area.crowds(self._watches[other.id].area)]
+            self._turn(dict.fromkeys(crowded) | {match: area}, by)
 
     def stop(self, camera: int, by: Guest) -> None:
         with self._turning:
@@ -156,30 +156,30 @@ class Cameras:
         """Watch a new match with the first camera that is free, or else the first that its starter may take."""
         for camera in sorted(range(len(self.feeds)), key=lambda camera: bool(self._under_way(camera))):
             with suppress(Forbidden):
-                return self.watch(match, Post(camera), by)
+                return self.watch(match, CameraArea(camera), by)
         return None
 
-    def _turn(self, posts: Mapping[Match, Post | None], by: Guest | None) -> None:
+    def _turn(self, areas: Mapping[Match, CameraArea | None], by: Guest | None) -> None:
         if not self.movable:
             raise Refused("This Icewatch has no camera that can be turned to a game.")
-        moved = {match: self._watches[match.id] for match in posts if match.id in self._watches}
+        moved = {match: self._watches[match.id] for match in areas if match.id in self._watches}
         for match, watch in moved.items():
             if by and not _may_take(match, watch, by):
                 raise Forbidden(
                     f"The camera is watching a game of {match.game.name}. Only its players or the host can take it."
                 )
-        self._secrets.remember({number: watch.post.camera for number, watch in self._watches.items()})
+        self._secrets.remember({number: watch.area.camera for number, watch in self._watches.items()})
         # A match in the bin comes back unwatched, since its place may have been taken.
-        staying = [match.id for match in self._club.matches(self._watches) if match not in posts]
+        staying = [match.id for match in self._library.matches(self._watches) if match not in areas]
         watches = {number: self._watches[number] for number in staying}
-        watches |= {match.id: _Watch(post, by.id if by else None) for match, post in posts.items() if post}
-        note = {"posts": {n: w.post for n, w in watches.items()}, "by": {n: w.by for n, w in watches.items()}}
-        self._club.store.set_note("posts", {"version": _VERSION} | note)
+        watches |= {match.id: _Watch(area, by.id if by else None) for match, area in areas.items() if area}
+        note = {"posts": {n: w.area for n, w in watches.items()}, "by": {n: w.by for n, w in watches.items()}}
+        self._library.store.set_note("posts", {"version": _VERSION} | note)
         self._watches = watches
-        for match, post in posts.items():
-            match.bell.ring()
-            if match in moved and not post:
-                match.lose_camera(_taken(match, by, elsewhere=any(posts.values())))
+        for match, area in areas.items():
+            match.changes.notify()
+            if match in moved and not area:
+                match.lose_camera(_taken(match, by, elsewhere=any(areas.values())))
 
     def run(self, camera: int, stop: threading.Event) -> None:
         """Feed one camera's frames to its matches until told to stop. Nothing else ends it."""
@@ -212,7 +212,7 @@ class Cameras:
         feed.frame = frame
         for match in matches:
             if watch := self._watches.get(match.id):
-                self._offer(match, watch, replace(frame, picture=watch.post.cut(frame.picture)))
+                self._offer(match, watch, replace(frame, picture=watch.area.cut(frame.picture)))
         self._report(camera, "")
         return max(0.0, (frame.lasts or _FRAME_S) - (time.monotonic() - began))
 
@@ -220,8 +220,8 @@ class Cameras:
         if watch.refereed != match.now.event.revision:
             watch.view.ask_again()  # A phone changed the game.
         if still := watch.view.offer(frame):
-            private = any(other is not match for other in self.secrets_in_view(watch.post.camera))
-            self._lookout.show_still(match, watch.view, still, private)
+            private = any(other is not match for other in self.secrets_in_view(watch.area.camera))
+            self._recogniser.referee_still(match, watch.view, still, private)
             watch.refereed = match.now.event.revision
 
     def _report(self, camera: int, problem: str) -> None:
@@ -229,7 +229,7 @@ class Cameras:
             self.feeds[camera].problem = problem
             with suppress(StoreError):  # That may be the very problem, and it must not end the camera's loop.
                 for match in self.watched(camera):
-                    match.bell.ring()
+                    match.changes.notify()
 
 
 def _may_take(match: Match, watch: _Watch, guest: Guest) -> bool:

@@ -6,8 +6,8 @@ from dataclasses import dataclass, replace
 from random import Random, SystemRandom
 
 from referee.errors import NotFound
-from referee.matches.change_signal import Bell
-from referee.matches.library import Club
+from referee.matches.change_signal import ChangeSignal
+from referee.matches.library import Library
 from referee.matches.match import Match
 from referee.storage.store import Seat
 from rules import registry, stored
@@ -76,15 +76,15 @@ class Throwdown:
 class Organiser:
     """Runs the club's one Throwdown. Results are read from its matches, so an undo there counts here."""
 
-    def __init__(self, club: Club) -> None:
-        self.bell = Bell()
-        self._club = club
+    def __init__(self, library: Library) -> None:
+        self.changes = ChangeSignal()
+        self._library = library
         self._lock = threading.RLock()
-        club.listeners.append(lambda match: self.bell.ring())
+        library.listeners.append(lambda match: self.changes.notify())
 
     @property
     def current(self) -> Throwdown | None:
-        return stored.from_plain(Throwdown | None, self._club.store.note(_NOTE))
+        return stored.from_plain(Throwdown | None, self._library.store.note(_NOTE))
 
     def begin(self, names: Sequence[str]) -> None:
         with self._lock:
@@ -112,14 +112,14 @@ class Organiser:
                 return match
             game, players = registry.find(throwdown.order[index]), len(throwdown.names)
             opening = game.start(game.setup(players, first=index % players + 1), SystemRandom().getrandbits(32))
-            match = self._club.start(opening, list(map(Seat, throwdown.names)), date)
+            match = self._library.start(opening, list(map(Seat, throwdown.names)), date)
             numbers = (*throwdown.matches[:index], match.id, *throwdown.matches[index + 1 :])
             self._keep(replace(throwdown, matches=numbers))
             return match
 
     def matches(self, throwdown: Throwdown) -> list[Match | None]:
         """None for a game not begun, or since deleted."""
-        return [self._club.match(n) if n and self._club.store.entry(n) else None for n in throwdown.matches]
+        return [self._library.match(n) if n and self._library.store.entry(n) else None for n in throwdown.matches]
 
     def standings(self, throwdown: Throwdown) -> tuple[list[int], list[int]]:
         """Each player's wins, and who has taken the Throwdown. If nobody wins two, it goes to those who won most."""
@@ -139,5 +139,5 @@ class Organiser:
         raise NotFound("No Throwdown is under way.")
 
     def _keep(self, throwdown: Throwdown | None) -> None:
-        self._club.store.set_note(_NOTE, stored.to_plain(throwdown))
-        self.bell.ring()
+        self._library.store.set_note(_NOTE, stored.to_plain(throwdown))
+        self.changes.notify()

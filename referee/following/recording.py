@@ -12,9 +12,9 @@ from rules.actions import Action, IllegalAction
 from rules.errors import Refused
 from rules.game import Game
 from rules.options import Setup
-from vision.footage import Still, VideoFrame
 from vision.mounted import MountedView
 from vision.reader import Reader
+from vision.video_frames import Still, VideoFrame
 
 
 class NeverSettled(Refused):

@@ -16,7 +16,7 @@ _SWING = 0.2
 _MOST = 3
 
 
-class Turning(NamedTuple):
+class TurningPoint(NamedTuple):
     turn: int
     """Counted from 1."""
     seat: int
@@ -25,7 +25,7 @@ class Turning(NamedTuple):
 
 def review(
     states: Sequence[State], seconds: float = 10.0, clock: Callable[[], float] = time.monotonic
-) -> list[Turning]:
+) -> list[TurningPoint]:
     """The few turns that cost their player most, given the state at the start of each turn and at the end."""
     if reason := why_no_play(states[0].setup.game):
         raise NoHint(reason)
@@ -37,7 +37,7 @@ def review(
             if advice and _was_played(state, advice, states[index + 1]):
                 continue
             text = _describe(state, before[state.turn], after[state.turn], advice)
-            drops.append((drop, Turning(index + 1, state.turn, f"Turn {index + 1}: {text}")))
+            drops.append((drop, TurningPoint(index + 1, state.turn, f"Turn {index + 1}: {text}")))
     return sorted(turning for _, turning in sorted(drops, reverse=True)[:_MOST])
 
 

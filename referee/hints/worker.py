@@ -12,7 +12,7 @@ from typing import Any, TypeVar
 
 from referee.hints.advice import Strength
 from referee.hints.hinting import Hint, adviser_for, hint
-from referee.hints.review import Turning, review
+from referee.hints.review import TurningPoint, review
 from rules.jottings import Known
 from rules.state import State
 
@@ -26,7 +26,7 @@ class Hinter:
 
     def __init__(self) -> None:
         self._pool: ProcessPoolExecutor | None = None
-        self._lifeline: tuple[Connection, ...] = ()
+        self._parent_pipe: tuple[Connection, ...] = ()
         self._lock = threading.Lock()
 
     def ask(
@@ -40,7 +40,7 @@ class Hinter:
     ) -> Future[Hint]:
         return self._submit(hint, state, seat, seconds, strength, seed, known)
 
-    def review(self, states: Sequence[State], seconds: float = 10.0) -> Future[list[Turning]]:
+    def review(self, states: Sequence[State], seconds: float = 10.0) -> Future[list[TurningPoint]]:
         return self._submit(review, list(states), seconds)
 
     def warm(self, game_id: str | None = None) -> Future[int]:
@@ -51,7 +51,7 @@ class Hinter:
         """Stop at once. Questions still unanswered fail."""
         with self._lock:
             pool, self._pool = self._pool, None
-            for end in self._lifeline:
+            for end in self._parent_pipe:
                 end.close()
         if pool:
             pool.shutdown(wait=False)
@@ -68,22 +68,22 @@ class Hinter:
         if not self._pool:
             # Spawned, because forking a server that has threads and an open camera is not safe.
             spawn = multiprocessing.get_context("spawn")
-            self._lifeline = spawn.Pipe(duplex=False)
-            self._pool = ProcessPoolExecutor(1, spawn, _settle_in, self._lifeline[:1])
+            self._parent_pipe = spawn.Pipe(duplex=False)
+            self._pool = ProcessPoolExecutor(1, spawn, _init_worker, self._parent_pipe[:1])
         return self._pool
 
 
-def _settle_in(lifeline: Connection) -> None:
+def _init_worker(parent_pipe: Connection) -> None:
     # Ctrl-C reaches this process too, but stopping is the server's business.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     if hasattr(os, "nice"):
         os.nice(_NICENESS)
-    threading.Thread(target=_leave_when_cut, args=(lifeline,), daemon=True).start()
+    threading.Thread(target=_exit_with_parent, args=(parent_pipe,), daemon=True).start()
 
 
-def _leave_when_cut(lifeline: Connection) -> None:
+def _exit_with_parent(parent_pipe: Connection) -> None:
     """Nothing is ever sent. The other end closes when the server stops or dies, even in the middle of a search."""
-    wait([lifeline])
+    wait([parent_pipe])
     os._exit(0)
 
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from referee.errors import StoreError
 from referee.matches.match import Match
-from referee.matches.moment import Kind
+from referee.matches.moment import LogKind
 from referee.storage.store import Store
 
 _VERSION = 1
@@ -44,7 +44,7 @@ class Clocks:
         moment, now = match.now, self._now()
         state, event = moment.state, moment.event
         if faces := self._faces.get(match.id):
-            moved = event.kind == Kind.TURN and event.revision != faces.revision
+            moved = event.kind == LogKind.TURN and event.revision != faces.revision
             seconds = [
                 left + terms["increment"] * (moved and seat in faces.running and left > 0)
                 for seat, left in enumerate(faces.at(now), 1)
@@ -54,8 +54,8 @@ class Clocks:
         else:
             kept = self._store.versioned_note(f"clock:{match.id}", _VERSION)
             seconds = kept.get("seconds") or [60.0 * terms["minutes"]] * state.setup.players
-        stopped = moment.paused or moment.alerted or event.undo_to is None or event.kind == Kind.START
-        stopped |= match.binned or (event.kind == Kind.CAMERA and not (faces and faces.running))
+        stopped = moment.paused or moment.alerted or event.undo_to is None or event.kind == LogKind.START
+        stopped |= match.binned or (event.kind == LogKind.CAMERA and not (faces and faces.running))
         running = () if stopped else tuple(seat or state.turn for seat in state.actors())
         self._faces[match.id] = Faces(tuple(seconds), running, now, event.revision)
 

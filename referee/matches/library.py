@@ -9,15 +9,15 @@ from weakref import WeakValueDictionary
 
 from referee.errors import NotFound
 from referee.matches.match import Match
-from referee.matches.moment import Kind, pack
-from referee.storage.store import Event, Seat, Status, Store
+from referee.matches.moment import LogKind, pack
+from referee.storage.store import LogEvent, Seat, Status, Store
 from rules.errors import Refused
 from rules.state import State
 
 _KEPT_IN_MEMORY = 32
 
 
-class Club:
+class Library:
     def __init__(self, store: Store) -> None:
         self.store = store
         self.listeners: list[Callable[[Match], None]] = []
@@ -29,7 +29,7 @@ class Club:
 
     def start(self, state: State, seats: Sequence[Seat] = (), date: str = "", **terms: Any) -> Match:
         seats = [*seats, *[Seat("")] * state.setup.players][: state.setup.players]
-        opening = Event(0, Kind.START, "A new game.", pack(state), detail=terms)
+        opening = LogEvent(0, LogKind.START, "A new game.", pack(state), detail=terms)
         return self.match(self.store.create(state.setup.game, date, seats, [opening]))
 
     def match(self, number: int) -> Match:
@@ -58,12 +58,12 @@ class Club:
         for listener in self.listeners:
             listener(match)
 
-    def ring_all(self) -> None:
+    def notify_all(self) -> None:
         """Something has changed that every match's page shows."""
         with self._lock:
             matches = list(self._open.values())
         for match in matches:
-            match.bell.ring()
+            match.changes.notify()
 
     def delete(self, number: int) -> None:
         """Put a match in the bin. It need not open, so one of a game that is gone can be cleared away."""
@@ -80,5 +80,5 @@ class Club:
                 match.binned = new is Status.BINNED
         if match:
             with match.lock:
-                match.bell.ring()
+                match.changes.notify()
                 self._changed(match)

@@ -10,9 +10,9 @@ from typing import Any
 from referee.errors import Forbidden, NoRoom, NotFound, OutOfDate, StoreError, TooLarge
 from referee.following import Follower
 from referee.limits import MOST_EVENTS
-from referee.matches.change_signal import Bell
-from referee.matches.moment import COMPUTER, Kind, Moment, pack, unpack
-from referee.storage.store import Entry, Event, Seat, Store
+from referee.matches.change_signal import ChangeSignal
+from referee.matches.moment import COMPUTER, LogKind, Moment, pack, unpack
+from referee.storage.store import Entry, LogEvent, Seat, Store
 from referee.tracking import Event as Verdict
 from rules import registry
 from rules.actions import CHANCE, Action, IllegalAction, Source
@@ -41,7 +41,7 @@ class Match:
         opening = store.event(entry.id, 0)
         self.terms = opening.detail if opening else {}
         """What was agreed at the start: `seed`, Icewatch's `strength`, the seats with `hints`, the `clock`."""
-        self.bell = Bell()
+        self.changes = ChangeSignal()
         self.lock = threading.RLock()
         self._store = store
         self._on_change = on_change
@@ -54,7 +54,7 @@ class Match:
         """Whether the last picture waits to be judged, because hands hid part of it."""
 
     def record(
-        self, kind: Kind, text: str, state: State | None = None, photo: int | None = None, **detail: Any
+        self, kind: LogKind, text: str, state: State | None = None, photo: int | None = None, **detail: Any
     ) -> None:
         """Write an event to disk, and only then tell the phones. A new `state` is a step that undo takes back."""
         with self.lock:
@@ -62,9 +62,9 @@ class Match:
             if state is None:
                 self._append(replace(last, kind=kind, text=text, photo=photo, detail=detail), self.now.state)
             else:
-                self._append(Event(last.revision, kind, text, pack(state), last.revision, photo, detail), state)
+                self._append(LogEvent(last.revision, kind, text, pack(state), last.revision, photo, detail), state)
 
-    def _append(self, event: Event, state: State) -> None:
+    def _append(self, event: LogEvent, state: State) -> None:
         event = replace(event, revision=self.now.event.revision + 1)
         if self.binned:
             raise NotFound("This game has been deleted.")
@@ -75,7 +75,7 @@ class Match:
 
     def _become(self, now: Moment) -> None:
         self.now = now
-        self.bell.ring()
+        self.changes.notify()
         self._on_change(self)
 
     def lose_camera(self, text: str) -> None:
@@ -83,11 +83,11 @@ class Match:
         with self.lock:
             now = self.now
             if now.in_play:
-                self.record(Kind.CAMERA, text)
+                self.record(LogKind.CAMERA, text)
                 if now.alerted:
                     self._append(now.event, now.state)
 
-    def line(self) -> list[tuple[State, Event]]:
+    def line(self) -> list[tuple[State, LogEvent]]:
         """Each change of the position that stands, with the event that made it."""
         events = self._store.events(self.id)
         # Later events that left the position alone, or came back to it, repeat the first one's `undo_to` and state.
@@ -99,7 +99,7 @@ class Match:
 
     def turn_starts(self) -> list[State]:
         """The state before each turn that stands, and the present one."""
-        return [state for state, event in self.line() if event.kind != Kind.STEP]
+        return [state for state, event in self.line() if event.kind != LogKind.STEP]
 
     @property
     def revealed(self) -> bool:
@@ -153,7 +153,7 @@ class Match:
                 self._log(verdict, **photo)
             # It was called before a restart, and is now put right.
             if self.now.alerted and not (follower.pending or follower.obscured):
-                self.record(Kind.CLEARED, "Play on.")
+                self.record(LogKind.CLEARED, "Play on.")
 
     def _keep_if_room(self, jpeg: bytes | None, pause: bool = False) -> dict[str, Any]:
         """What an event says of its photo."""
@@ -184,9 +184,9 @@ class Match:
         return verdict.kind != "end" and not (self.now.alerted and call == standing)
 
     def _log(self, verdict: Verdict, **photo: Any) -> None:
-        moved = verdict.state != self.now.state or verdict.kind == Kind.START
+        moved = verdict.state != self.now.state or verdict.kind == LogKind.START
         self.record(
-            Kind(verdict.kind),
+            LogKind(verdict.kind),
             verdict.text,
             verdict.state if moved else None,
             actions=list(map(str, verdict.actions)),
@@ -212,7 +212,7 @@ class Match:
     def set_up(self, state: State, text: str) -> None:
         """Go on from another position altogether."""
         with self.lock:
-            self.record(Kind.SET, text, state)
+            self.record(LogKind.SET, text, state)
             self._follower = None
 
     # What players say.
@@ -260,7 +260,7 @@ class Match:
     def _take(self, action: Action) -> None:
         before = self.now.state
         after = before.play(action)
-        kind = Kind.TURN if before.closes_turn(action, after) else Kind.STEP
+        kind = LogKind.TURN if before.closes_turn(action, after) else LogKind.STEP
         self.record(kind, action.sentence(before), after, by=action.seat, actions=[str(action)])
         self._realign(told=action)
 
@@ -284,7 +284,7 @@ class Match:
                     break
             if target is now.event:
                 raise Refused("There is nothing to undo.")
-            self._append(replace(target, kind=Kind.UNDO, text="Taken back.", photo=None, detail={}), state)
+            self._append(replace(target, kind=LogKind.UNDO, text="Taken back.", photo=None, detail={}), state)
             self._realign()
 
     def answer(self, guest: str, revision: int, choice: int) -> None:
@@ -293,16 +293,16 @@ class Match:
             choices = now.event.detail.get("choices", [])
             if not 0 <= choice < len(choices):
                 raise Refused("That is not one of the choices.")
-            text = "The foul stands." if now.event.kind == Kind.FOUL else choices[choice]["label"]
+            text = "The foul stands." if now.event.kind == LogKind.FOUL else choices[choice]["label"]
             if not (self._follower and self._follower.pending and _choices(self._follower.pending) == choices):
-                self.record(Kind.ANSWER, text, unpack(choices[choice]["state"]))
+                self.record(LogKind.ANSWER, text, unpack(choices[choice]["state"]))
                 self._realign(corrected=True)
                 return
             with self._tracking() as follower:
                 verdicts = [verdict for verdict in follower.answer(choice) if verdict.kind != "end"]
-                if not verdicts or verdicts[0].kind == Kind.SET:
+                if not verdicts or verdicts[0].kind == LogKind.SET:
                     state = verdicts.pop(0).state if verdicts else now.state
-                    self.record(Kind.ANSWER, text, None if state == now.state else state)
+                    self.record(LogKind.ANSWER, text, None if state == now.state else state)
                 for verdict in verdicts:
                     self._log(verdict)
 
@@ -322,22 +322,22 @@ class Match:
                 state = state.next_turn().but(turn=turn)
             if state == now.state:
                 raise Refused("That is how the table already stands.")
-            self.record(Kind.CORRECTION, "The table was corrected.", state)
+            self.record(LogKind.CORRECTION, "The table was corrected.", state)
             self._realign(corrected=True)
 
     def pause(self, guest: str, revision: int, jpeg: bytes | None, sent: bool = False) -> None:
         """A photo that was `sent` for the purpose is kept, or else the pause is refused."""
         with self.deciding(guest, revision):
             if jpeg and sent:
-                self.record(Kind.PAUSE, "Paused.", photo=self._store.photos.add(jpeg, self.id, pause=True))
+                self.record(LogKind.PAUSE, "Paused.", photo=self._store.photos.add(jpeg, self.id, pause=True))
             else:
-                self.record(Kind.PAUSE, "Paused.", **self._keep_if_room(jpeg, pause=True) if jpeg else {})
+                self.record(LogKind.PAUSE, "Paused.", **self._keep_if_room(jpeg, pause=True) if jpeg else {})
 
     def resume(self, guest: str, revision: int) -> None:
         with self.deciding(guest, revision) as now:
             if not now.paused:
                 raise Refused("The game is not paused.")
-            self.record(Kind.RESUME, "The game goes on.")
+            self.record(LogKind.RESUME, "The game goes on.")
             self._follower = None
             with self._tracking() as follower:
                 if follower.tracker.state:

@@ -4,7 +4,7 @@ import json
 from dataclasses import dataclass
 from enum import StrEnum
 
-from referee.storage.store import Event, Seat
+from referee.storage.store import LogEvent, Seat
 from rules import registry
 from rules.actions import CHANCE
 from rules.state import State
@@ -13,7 +13,7 @@ COMPUTER = "icewatch"
 """The holder of a seat that Icewatch plays."""
 
 
-class Kind(StrEnum):
+class LogKind(StrEnum):
     START = "start"
     STEP = "step"
     """An action that leaves the turn open."""
@@ -40,17 +40,17 @@ class Kind(StrEnum):
 class Moment:
     """All of a match at one revision. It never changes, so pages are drawn from it with no lock."""
 
-    event: Event
+    event: LogEvent
     state: State
     seats: tuple[Seat, ...]
 
     @property
     def paused(self) -> bool:
-        return self.event.kind == Kind.PAUSE
+        return self.event.kind == LogKind.PAUSE
 
     @property
     def alerted(self) -> bool:
-        return self.event.kind in (Kind.FOUL, Kind.QUESTION, Kind.WAITING)
+        return self.event.kind in (LogKind.FOUL, LogKind.QUESTION, LogKind.WAITING)
 
     @property
     def has_secrets(self) -> bool:

@@ -1,4 +1,4 @@
-"""Icewatch as a player. It sees only its seat's view, and plays through the same door as a phone."""
+"""Icewatch as a player. It sees only its seat's view, and plays through the same calls as a phone."""
 
 import logging
 import queue
@@ -60,7 +60,7 @@ class Opponent:
         if text != self.problem(match):
             _log.warning(text, exc_info=None if expected else error)
             self._problems[match] = match.now, text
-            match.bell.ring()
+            match.changes.notify()
         timer = threading.Timer(_RETRY_S, self.notice, [match])
         timer.daemon = True
         timer.start()

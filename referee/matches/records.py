@@ -3,31 +3,33 @@
 from collections.abc import Sequence
 
 from referee.limits import MOST_TEXT
-from referee.matches.library import Club
+from referee.matches.library import Library
 from referee.matches.match import Match
-from referee.matches.moment import Kind, pack
-from referee.storage.store import Event, Seat
+from referee.matches.moment import LogKind, pack
+from referee.storage.store import LogEvent, Seat
 from rules import records, registry
 from rules.actions import Action
 from rules.errors import Refused
 from rules.state import State
 
 
-def import_record(club: Club, data: bytes, date: str = "") -> Match:
+def import_record(library: Library, data: bytes, date: str = "") -> Match:
     """A record that names its game in a header, or one saved by a site that plays it."""
     text = records.decode(data)
     game = records.game_of(text, registry.games().values())
     replay = records.replay(game, text)
     if replay.breach:
         raise Refused(f"Turn {replay.breach.turn} of this record breaks a rule. {replay.breach.message}")
-    events = [Event(0, Kind.START, "From a written record.", pack(replay.states[0]))]
+    events = [LogEvent(0, LogKind.START, "From a written record.", pack(replay.states[0]))]
     for number, (before, actions) in enumerate(zip(replay.states, replay.played, strict=False)):
         detail = {"actions": list(map(str, actions)), "by": actions[0].seat if actions else 0}
         events.append(
-            Event(number + 1, Kind.TURN, _told(before, actions), pack(replay.states[number + 1]), number, None, detail)
+            LogEvent(
+                number + 1, LogKind.TURN, _told(before, actions), pack(replay.states[number + 1]), number, None, detail
+            )
         )
-    club.store.photos.room().check(0, "this game", sum(event.size for event in events))
-    return club.match(club.store.create(game.id, date, [Seat("")] * replay.state.setup.players, events))
+    library.store.photos.room().check(0, "this game", sum(event.size for event in events))
+    return library.match(library.store.create(game.id, date, [Seat("")] * replay.state.setup.players, events))
 
 
 def export_record(match: Match) -> str:
@@ -35,11 +37,11 @@ def export_record(match: Match) -> str:
     line = match.line()
     opening, actions, open_turn = line[0][0], list[Action](), 0
     for state, event in line[1:]:
-        if event.kind in (Kind.TURN, Kind.STEP):
+        if event.kind in (LogKind.TURN, LogKind.STEP):
             played = [opening.parse_action(text) for text in event.detail.get("actions", ())]
             # A phone logs each step by itself. The camera logs the whole turn so far, each time.
             actions[len(actions) - (0 if "by" in event.detail else open_turn) :] = played
-            open_turn = 0 if event.kind == Kind.TURN else len(played) + open_turn * ("by" in event.detail)
+            open_turn = 0 if event.kind == LogKind.TURN else len(played) + open_turn * ("by" in event.detail)
         elif not actions:
             opening = state
     names = [seat.name for seat in match.now.seats]

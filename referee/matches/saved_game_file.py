@@ -15,7 +15,7 @@ from msgspec import Raw
 from referee.errors import TooLarge
 from referee.hints import Strength
 from referee.limits import MOST_EVENTS, MOST_JSON_BYTES, MOST_TEXT, check_name, first_fault, load_json
-from referee.matches.moment import Kind
+from referee.matches.moment import LogKind
 from rules.errors import Refused
 from rules.names import NAME_LENGTH, plain
 from vision.photos import MAX_BYTES
@@ -51,7 +51,7 @@ class Clock(_Lenient):
 
 
 class _Event(_Lenient):
-    kind = fields.Enum(Kind, by_value=True, required=True)
+    kind = fields.Enum(LogKind, by_value=True, required=True)
     text = _text(required=True)
     state = fields.Dict(required=True)
     undo_to = fields.Integer(strict=True, load_default=None)
@@ -98,7 +98,7 @@ class _Parts(msgspec.Struct):
     photos: Raw = Raw(b"{}")
 
 
-class SavedGame:
+class SavedGameFile:
     """It keeps views of `data`, and copies only what is asked for."""
 
     def __init__(self, data: bytes | memoryview) -> None:

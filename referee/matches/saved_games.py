@@ -11,11 +11,11 @@ from referee.errors import TooLarge
 from referee.hints import why_no_play
 from referee.limits import levels
 from referee.matches.clocks import set_clocks
-from referee.matches.library import Club
+from referee.matches.library import Library
 from referee.matches.match import Match
-from referee.matches.moment import COMPUTER, Kind, pack, unpack
-from referee.matches.saved_game_file import FORMAT, VERSION, SavedGame, damaged
-from referee.storage.store import Event, Seat, Store
+from referee.matches.moment import COMPUTER, LogKind, pack, unpack
+from referee.matches.saved_game_file import FORMAT, VERSION, SavedGameFile, damaged
+from referee.storage.store import LogEvent, Seat, Store
 from rules import registry
 from rules.names import plain
 from rules.options import Setup
@@ -60,7 +60,7 @@ def export_match(store: Store, match: Match, clocks: Sequence[float] | None = No
     return pieces()
 
 
-def _exported(event: Event, keys: Mapping[int, str]) -> dict[str, Any]:
+def _exported(event: LogEvent, keys: Mapping[int, str]) -> dict[str, Any]:
     fields = asdict(event)
     fields |= fields.pop("detail") | {"state": json.loads(event.state), "photo": event.photo and keys[event.photo]}
     fields["choices"] = [choice | {"state": json.loads(choice["state"])} for choice in fields.get("choices", [])]
@@ -76,13 +76,13 @@ def _with_commas(items: Iterator[bytes]) -> Iterator[bytes]:
 
 
 def import_match(
-    club: Club,
+    library: Library,
     data: bytes | memoryview,
     cleaned: Callable[[bytes, str], bytes] = as_stored,
     try_out: TryOut = lambda *_: None,
 ) -> Match:
     """The whole file is checked before anything is stored. People's seats are open, whoever held them."""
-    store, file = club.store, SavedGame(data)
+    store, file = library.store, SavedGameFile(data)
     events, keys = _events(file, try_out)
     setup = unpack(events[0].state).setup
     seats = _seats(file, setup)
@@ -99,7 +99,7 @@ def import_match(
     store.photos.room().check(sum(sizes.values()), "this game", log)
 
     keys = [firsts.get(key or "") for key in keys]
-    pauses = {key for event, key in zip(events, keys, strict=True) if event.kind == Kind.PAUSE}
+    pauses = {key for event, key in zip(events, keys, strict=True) if event.kind == LogKind.PAUSE}
     with store.importing(setup.game, file.date, seats) as number:
         stored = {key: store.photos.add(photo(key), number, key in pauses, asked=True) for key in used}
         events = [replace(event, photo=stored.get(key or "")) for event, key in zip(events, keys, strict=True)]
@@ -108,10 +108,10 @@ def import_match(
             store.append(number, *events[start : start + step])
         if file.clocks:
             set_clocks(store, number, file.clocks)
-    return club.match(number)
+    return library.match(number)
 
 
-def _events(file: SavedGame, try_out: TryOut) -> tuple[list[Event], list[str | None]]:
+def _events(file: SavedGameFile, try_out: TryOut) -> tuple[list[LogEvent], list[str | None]]:
     """With the key of each one's photo."""
     events, keys, games = [], [], set()
 
@@ -127,12 +127,12 @@ def _events(file: SavedGame, try_out: TryOut) -> tuple[list[Event], list[str | N
         if undo_to is not None and not 0 <= undo_to < revision:
             raise damaged(f"event {revision} follows one that does not come before it")
         detail["choices"] = [choice | {"state": packed(choice["state"])} for choice in detail["choices"]]
-        events.append(Event(revision, kind, text, packed(state, revision == file.length - 1), undo_to, None, detail))
+        events.append(LogEvent(revision, kind, text, packed(state, revision == file.length - 1), undo_to, None, detail))
         keys.append(key)
     return events, keys
 
 
-def _seats(file: SavedGame, setup: Setup) -> list[Seat]:
+def _seats(file: SavedGameFile, setup: Setup) -> list[Seat]:
     if len(file.names) != setup.players:
         raise damaged(f"it is for {setup.players} players but names {len(file.names)}")
     if file.clocks and len(file.clocks) != setup.players:

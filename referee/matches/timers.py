@@ -37,11 +37,11 @@ class Timers:
             self._set(match, seconds)
 
     def _set(self, match: Match, seconds: float) -> None:
-        timer = threading.Timer(seconds, self._ring, [match])
+        timer = threading.Timer(seconds, self._expire, [match])
         timer.daemon = True
         self._running[match.id] = _Running(time.monotonic() + seconds, timer)
         timer.start()
-        match.bell.ring()
+        match.changes.notify()
 
     def seconds_left(self, match: Match) -> float | None:
         running = self._running.get(match.id)
@@ -52,7 +52,7 @@ class Timers:
         if match.id in self._running and (match.binned or not match.now.in_play):
             self._running.pop(match.id).timer.cancel()
 
-    def _ring(self, match: Match) -> None:
+    def _expire(self, match: Match) -> None:
         with match.lock:
             try:
                 if self._running.pop(match.id, None):

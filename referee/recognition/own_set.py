@@ -11,10 +11,10 @@ from referee.errors import NoRoom, StoreError
 from referee.storage.photo_store import Usage
 from referee.storage.store import Store
 from rules.pieces import Piece
-from vision.album import Album, Name
-from vision.palette import Palette
+from vision.colour_correction import ColourCorrection
 from vision.photos import PHOTO_SIDE
 from vision.reading import Reading, SeenPrint
+from vision.templates import Name, Templates
 
 _EXAMPLE = "example"
 _EXAMPLES_VERSION = 1
@@ -24,63 +24,63 @@ class OwnSet:
     def __init__(self, store: Store) -> None:
         self._store = store
         colours, faces = store.note("palette"), store.note("album")
-        self.palette = Palette.restore(colours) if colours else Palette()
-        self.album = Album.restore(faces) if faces else Album()
+        self.colour_correction = ColourCorrection.restore(colours) if colours else ColourCorrection()
+        self.templates = Templates.restore(faces) if faces else Templates()
 
     def learn_colours(self, reading: Reading, truths: Mapping[int, Sequence[Piece]]) -> None:
         """`truths` gives what stacks of the reading really hold."""
-        self._keep(self.palette.taught(reading, truths), self.album)
+        self._keep(self.colour_correction.taught(reading, truths), self.templates)
 
     def learn_faces(self, names: Sequence[tuple[SeenPrint, Name]]) -> None:
-        album = self.album
+        templates = self.templates
         for seen, name in names:
-            album = album.taught(name, seen.likeness)
-        self._keep(self.palette, album)
+            templates = templates.taught(name, seen.likeness)
+        self._keep(self.colour_correction, templates)
 
     def forget(self) -> None:
         self.delete_examples()
-        self._keep(Palette(), Album())
+        self._keep(ColourCorrection(), Templates())
 
-    def _keep(self, palette: Palette, album: Album) -> None:
-        if palette != self.palette:
-            self._store.set_note("palette", palette.stored())
-        if album != self.album:
-            self._store.set_note("album", album.stored())
-        self.palette, self.album = palette, album
+    def _keep(self, colour_correction: ColourCorrection, templates: Templates) -> None:
+        if colour_correction != self.colour_correction:
+            self._store.set_note("palette", colour_correction.stored())
+        if templates != self.templates:
+            self._store.set_note("album", templates.stored())
+        self.colour_correction, self.templates = colour_correction, templates
 
     def keep_example(self, jpeg: bytes, reading: Reading, truths: Mapping[int, Sequence[Piece]]) -> None:
         """A photo that players corrected, kept once with its latest labels. Only the host can export it."""
         scale = min(1.0, PHOTO_SIDE / max(reading.camera.size))
         stacks = [
             {
-                "outline": [[round(x * scale), round(y * scale)] for x, y in sighting.outline_px],
+                "outline": [[round(x * scale), round(y * scale)] for x, y in seen_stack.outline_px],
                 "flat": stack.flat,
                 "read": [piece.code for piece in stack.pieces],
                 "agreed": [piece.code for piece in truths[index]] if index in truths else None,
             }
-            for index, (stack, sighting) in enumerate(zip(reading.table.stacks, reading.sightings, strict=True))
+            for index, (stack, seen_stack) in enumerate(zip(reading.table.stacks, reading.seen_stacks, strict=True))
         ]
         labels = {"version": _EXAMPLES_VERSION, "labels_by": "model-labelled, then corrected at the table"}
         photos, body = self._store.photos, labels | {"stacks": stacks}
         with suppress(NoRoom, StoreError):  # The correction stands, and the pages say that there is no room.
-            if number := photos.find_keepsake(_EXAMPLE, jpeg):
-                photos.amend(_EXAMPLE, number, body)
+            if number := photos.find_labelled(_EXAMPLE, jpeg):
+                photos.relabel(_EXAMPLE, number, body)
             else:
-                photos.keep(_EXAMPLE, body, jpeg, asked=False)
+                photos.add_labelled(_EXAMPLE, body, jpeg, asked=False)
 
     @property
     def examples(self) -> Usage:
-        return self._store.photos.keepsake_usage(_EXAMPLE)
+        return self._store.photos.labelled_usage(_EXAMPLE)
 
     def delete_examples(self) -> None:
-        self._store.photos.discard(_EXAMPLE)
+        self._store.photos.delete_labelled(_EXAMPLE)
 
     def export_examples(self) -> Iterator[bytes]:
         """A zip file of each photo, with its labels beside it, a piece at a time."""
         pipe = _Pipe()
         with zipfile.ZipFile(pipe, "w") as archive:
-            for number, labels in self._store.photos.keepsakes(_EXAMPLE):
-                if kept := self._store.photos.keepsake(_EXAMPLE, number):
+            for number, labels in self._store.photos.all_labelled(_EXAMPLE):
+                if kept := self._store.photos.labelled(_EXAMPLE, number):
                     archive.writestr(f"{number:05}.jpg", kept[1])
                     archive.writestr(f"{number:05}.json", json.dumps(labels))
                     yield pipe.take()

@@ -10,7 +10,7 @@ import numpy as np
 from scipy.optimize import linear_sum_assignment
 
 from referee.errors import NotFound
-from referee.recognition.recogniser import Sight
+from referee.recognition.recogniser import Snapshot
 from referee.storage.photo_store import Usage
 from referee.storage.store import Store
 from referee.tracking.alignment import distances, points, register
@@ -64,14 +64,14 @@ class SavedTable:
     printed: tuple[Printed, ...]
 
     @staticmethod
-    def of(sight: Sight, name: str, date: str) -> "SavedTable":
-        reading = sight.reading
+    def of(snapshot: Snapshot, name: str, date: str) -> "SavedTable":
+        reading = snapshot.reading
         table, doubted = reading.table, {doubt.stack for doubt in reading.doubts}
         if not (table.stacks or table.cards):
             raise Refused("No pyramids or cards can be seen in that photo.")
         piles = tuple(
             Pile(s.pieces, _whole(s.at), s.flat, round(s.heading), tuple(map(_whole, seen.outline_px)), n in doubted)
-            for n, (s, seen) in enumerate(zip(table.stacks, reading.sightings, strict=True))
+            for n, (s, seen) in enumerate(zip(table.stacks, reading.seen_stacks, strict=True))
         )
         cards = (Printed((card.rank, card.suit), False, _whole(card.at), round(card.heading)) for card in table.cards)
         dice = (Printed((die.kind, die.face), True, _whole(die.at)) for die in table.dice)
@@ -103,15 +103,15 @@ class Progress(NamedTuple):
 
 
 def save(store: Store, table: SavedTable, jpeg: bytes) -> int:
-    return store.photos.keep(_KIND, _plain(table), jpeg)
+    return store.photos.add_labelled(_KIND, _plain(table), jpeg)
 
 
 def amend(store: Store, number: int, table: SavedTable) -> None:
-    store.photos.amend(_KIND, number, _plain(table))
+    store.photos.relabel(_KIND, number, _plain(table))
 
 
 def load(store: Store, number: int) -> tuple[SavedTable, bytes]:
-    if not (kept := store.photos.keepsake(_KIND, number)):
+    if not (kept := store.photos.labelled(_KIND, number)):
         raise NotFound(f"There is no saved table number {number}.")
     if kept[0]["version"] != _VERSION:
         raise Refused(f"This table is saved in format {kept[0]['version']}, by a newer Icewatch. Upgrade to open it.")
@@ -120,15 +120,15 @@ def load(store: Store, number: int) -> tuple[SavedTable, bytes]:
 
 def listing(store: Store) -> list[tuple[int, str, str]]:
     """The number, name and date of each, newest first."""
-    return [(number, body["table"]["name"], body["table"]["date"]) for number, body in store.photos.keepsakes(_KIND)]
+    return [(number, body["table"]["name"], body["table"]["date"]) for number, body in store.photos.all_labelled(_KIND)]
 
 
 def usage(store: Store) -> Usage:
-    return store.photos.keepsake_usage(_KIND)
+    return store.photos.labelled_usage(_KIND)
 
 
 def delete(store: Store, number: int) -> None:
-    if not store.photos.discard(_KIND, number):
+    if not store.photos.delete_labelled(_KIND, number):
         raise NotFound(f"There is no saved table number {number}.")
 
 

@@ -7,7 +7,7 @@ import math
 from collections import Counter
 from collections.abc import Callable, Collection, Hashable, Iterator, Mapping, Sequence
 
-from referee.scoring.programme import Choice, Pieces, Programme
+from referee.scoring.programme import Pieces, Programme, Solution
 from referee.scoring.views import Spot
 from rules.pieces import PIECES, Piece
 
@@ -40,7 +40,7 @@ class Chooser:
             for index, spot in enumerate(spots)
         ]
 
-    def best(self) -> Choice:
+    def best(self) -> Solution:
         """Solve, add the readings one step from those chosen, and solve again until nothing changes."""
         tried = {(index, min(costs, key=costs.__getitem__)) for index, costs in enumerate(self._costs)}
         fresh = set(tried)
@@ -56,8 +56,12 @@ class Chooser:
         return choice
 
     def rival(
-        self, to: Sequence[Choice], within: float, meaning: Callable[[Pieces], Hashable], but_for: Collection[int] = ()
-    ) -> Choice | None:
+        self,
+        to: Sequence[Solution],
+        within: float,
+        meaning: Callable[[Pieces], Hashable],
+        but_for: Collection[int] = (),
+    ) -> Solution | None:
         """The likeliest table that costs at most `within`, and differs in meaning from each of some others.
 
         A difference at one of the spots `but_for` does not count.

@@ -8,25 +8,25 @@ from referee.scoring.table import ScoredStack, Scoring
 from rules.pieces import base_heights
 from rules.table import Stack
 from vision.annotate import annotate
-from vision.camera import Camera
 from vision.photos import Picture
-from vision.reading import Doubt, Reading, SeenPiece, Sighting
+from vision.pinhole import PinholeCamera
+from vision.reading import Doubt, Reading, SeenPiece, SeenStack
 
 
 def restated(reading: Reading, scoring: Scoring) -> Reading:
     """The first photo's reading with the stacks as the rules settled them, and the doubts that are left."""
-    stacks, sightings, renumbered = [], [], {}
+    stacks, seen_stacks, renumbered = [], [], {}
     for number, scored in enumerate(_in_photo(reading, scoring)):
-        stack, sighting = reading.table.stacks[scored.index], reading.sightings[scored.index]
+        stack, seen_stack = reading.table.stacks[scored.index], reading.seen_stacks[scored.index]
         stacks.append(replace(stack, pieces=scored.pieces))
-        sightings.append(replace(sighting, pieces=_seen(stacks[-1], sighting, reading.camera)))
+        seen_stacks.append(replace(seen_stack, pieces=_seen(stacks[-1], seen_stack, reading.camera)))
         renumbered[scored.index] = number
     doubts = [
         replace(doubt, stack=renumbered.get(-1 if doubt.stack is None else doubt.stack)) for doubt in scoring.doubts
     ]
     doubts += advice(reading, scoring)
     table = replace(reading.table, stacks=tuple(stacks))
-    return replace(reading, table=table, sightings=tuple(sightings), doubts=tuple(doubts))
+    return replace(reading, table=table, seen_stacks=tuple(seen_stacks), doubts=tuple(doubts))
 
 
 def advice(reading: Reading, scoring: Scoring) -> list[Doubt]:
@@ -42,20 +42,20 @@ def mark(picture: Picture, reading: Reading, scoring: Scoring) -> Picture:
 
 
 def _in_photo(reading: Reading, scoring: Scoring) -> list[ScoredStack]:
-    return [stack for stack in scoring.stacks if stack.index < len(reading.sightings)]
+    return [stack for stack in scoring.stacks if stack.index < len(reading.seen_stacks)]
 
 
-def _seen(stack: Stack, sighting: Sighting, camera: Camera) -> tuple[SeenPiece, ...]:
-    if len(stack.pieces) == len(sighting.pieces):
+def _seen(stack: Stack, seen_stack: SeenStack, camera: PinholeCamera) -> tuple[SeenPiece, ...]:
+    if len(stack.pieces) == len(seen_stack.pieces):
         return tuple(
             seen
             if seen.piece == piece
             else replace(seen, piece=piece, confidence=float(np.exp(-layer.surprise(piece))))
-            for seen, piece, layer in zip(sighting.pieces, stack.pieces, stack.chances.layers, strict=True)
+            for seen, piece, layer in zip(seen_stack.pieces, stack.pieces, stack.chances.layers, strict=True)
         )
     # A layer was lost or doubled, so work out where each must be.
     confidence = float(np.exp(-stack.surprise(stack.pieces)))
-    px_per_mm = sighting.pieces[0].base_px / sighting.pieces[0].piece.size.base_mm
+    px_per_mm = seen_stack.pieces[0].base_px / seen_stack.pieces[0].piece.size.base_mm
     seen = []
     for piece, base in zip(stack.pieces, base_heights(piece.size for piece in stack.pieces), strict=True):
         axis = np.array([(*stack.at, base + share * piece.size.height_mm) for share in (0.25, 1)])

@@ -17,7 +17,7 @@ _ROW = {piece: row for row, piece in enumerate(PIECES)}
 _SLACKS = 2 * len(PIECES)
 
 
-class Choice(NamedTuple):
+class Solution(NamedTuple):
     cost: float
     stacks: tuple[Pieces, ...]
     """For each spot. Empty where there is nothing after all."""
@@ -52,7 +52,7 @@ class Programme:
         readings = [reading for reading, keep in zip(self.readings, kept, strict=False) if keep]
         return Programme(readings, self.costs[kept], self.matrix[:, kept], self.totals)
 
-    def solve(self, cuts: Sequence[Sequence[bool]] = ()) -> Choice | None:
+    def solve(self, cuts: Sequence[Sequence[bool]] = ()) -> Solution | None:
         """The cheapest choice that takes at least one of the readings marked in each cut."""
         result = milp(
             self.costs,
@@ -65,4 +65,4 @@ class Programme:
         if not result.success:
             return None
         taken = zip(self.readings, result.x, strict=False)
-        return Choice(result.fun, tuple(pieces for (_, pieces), share in taken if share > 0.5))
+        return Solution(result.fun, tuple(pieces for (_, pieces), share in taken if share > 0.5))

@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 from referee.scoring import wording
 from referee.scoring.choice import Chooser
 from referee.scoring.equipment import likeliest_equipment
-from referee.scoring.programme import Choice, Pieces
+from referee.scoring.programme import Pieces, Solution
 from referee.scoring.views import Spot, merge
 from referee.tracking import recognise
 from rules.errors import Refused
@@ -95,7 +95,7 @@ class _Scorer:
             winners = [state.name(seat).lower() for seat in outcome.winners] if state and outcome else []
         return Scoring(stacks, totals or _seat_scores(state), tuple(winners), tuple(doubts), state, len(self.spots))
 
-    def _choose(self) -> tuple[Chooser, Choice]:
+    def _choose(self) -> tuple[Chooser, Solution]:
         """Either the whole set is in view, or so much is not that its absence says nothing about what is."""
         stock, may_stand = self.equipment.stock, self.game.state.may_stand
         options = []
@@ -111,10 +111,10 @@ class _Scorer:
         options.append((chooser, chooser.best(), 6 + stock.total() / 2 if stock else 0))
         return min(options, key=lambda option: option[1].cost + option[2])[:2]
 
-    def _lawful(self) -> Choice:
+    def _lawful(self) -> Solution:
         """The likeliest table that can be a state of the game, or failing that the likeliest."""
-        refused: list[Choice] = []
-        choice: Choice | None = self.likeliest
+        refused: list[Solution] = []
+        choice: Solution | None = self.likeliest
         while choice and len(refused) < _MOST_RIVALS and not self._miscount(choice):
             with contextlib.suppress(ImpossibleLayout):
                 self._gathered(choice)
@@ -123,7 +123,7 @@ class _Scorer:
             choice = self.chooser.rival(refused, self.likeliest.cost + _RULES_BROKEN, self._meaning)
         return self.likeliest
 
-    def _table(self, choice: Choice) -> Table:
+    def _table(self, choice: Solution) -> Table:
         stacks = (
             replace(spot.stack, pieces=pieces) if spot.views else Stack(pieces, (0.0, 0.0))
             for spot, pieces in zip(self.spots, choice.stacks, strict=True)
@@ -131,12 +131,12 @@ class _Scorer:
         )
         return Table(tuple(stacks))
 
-    def _gathered(self, choice: Choice) -> State | None:
+    def _gathered(self, choice: Solution) -> State | None:
         """The state of a game with no board, which is quick enough to ask of every rival."""
         layout = self.game.state.gather(self.equipment.setup, self._table(choice))
         return next(iter(self.game.from_layout(layout, self.equipment.setup).states.values())) if layout else None
 
-    def _position(self, choice: Choice) -> tuple[State | None, list[str]]:
+    def _position(self, choice: Solution) -> tuple[State | None, list[str]]:
         """The state of the game, and whatever speaks against it."""
         try:
             state = self._gathered(choice)
@@ -161,7 +161,7 @@ class _Scorer:
             return found.states[0], remarks
         return None, problems[:1]
 
-    def _totals(self, choice: Choice) -> dict[str, int]:
+    def _totals(self, choice: Solution) -> dict[str, int]:
         """Each colour's points, in a game that is scored stack by stack."""
         claims = [claim for pieces in choice.stacks if pieces and (claim := self.game.state.worth(pieces))]
         totals = Counter({piece.colour.value: 0 for piece in _count(choice)} if claims else {})
@@ -174,7 +174,7 @@ class _Scorer:
             return tuple(piece.size for piece in pieces)
         return (pieces and self.game.state.worth(pieces)) or pieces
 
-    def _result(self, choice: Choice) -> object:
+    def _result(self, choice: Solution) -> object:
         """What the players would be told. None for a table that cannot be."""
         with contextlib.suppress(ImpossibleLayout):
             return (
@@ -184,7 +184,7 @@ class _Scorer:
             )
         return None
 
-    def _miscount(self, choice: Choice) -> str:
+    def _miscount(self, choice: Solution) -> str:
         if not (stock := self.equipment.stock):
             return ""
         # With most of a bank in view, a piece that is nowhere may as well be an unseen one in play.
@@ -192,7 +192,7 @@ class _Scorer:
         spare = _count(choice) - stock
         return wording.miscount(missing, spare) if missing or spare else ""
 
-    def _rivals(self, best: Choice) -> list[Doubt]:
+    def _rivals(self, best: Solution) -> list[Doubt]:
         """A doubt for each stack that differs in a nearly as likely table with another result."""
         doubts: dict[int, Doubt] = {}
         result, seen = self._result(best), [best]
@@ -208,11 +208,11 @@ class _Scorer:
                     doubts.setdefault(index, Doubt(text, index, (chosen, pieces)))
         return list(doubts.values())
 
-    def _loses_a_piece(self, rival: Choice, best: Choice) -> bool:
+    def _loses_a_piece(self, rival: Solution, best: Solution) -> bool:
         """If so, the piece may really be somewhere that no photo shows, and the result could be anything."""
         return bool(self._miscount(rival)) and _count(rival).total() < _count(best).total()
 
-    def _mistaken_colours(self, best: Choice) -> Iterator[Doubt]:
+    def _mistaken_colours(self, best: Solution) -> Iterator[Doubt]:
         """Light that fools the camera about one piece fools it about all of that colour, and the count still fits."""
         if not self.game.state.OWN_COLOURS:
             return
@@ -232,7 +232,7 @@ class _Scorer:
             if rival and votes[rival] > votes[colour] / 2:
                 yield Doubt(f"The pieces taken for {colour} may be {rival}.")
 
-    def _poses(self, best: Choice, state: State | None) -> Iterator[Doubt]:
+    def _poses(self, best: Solution, state: State | None) -> Iterator[Doubt]:
         if state and any(Matters.POSE in place.matters for place in state.layout() if place.site is not Site.AWAY):
             for index, (spot, pieces) in enumerate(zip(self.spots, best.stacks, strict=True)):
                 if pieces and index not in self.fixed and 0.1 < spot.stack.chances.flat < 0.9:
@@ -241,7 +241,7 @@ class _Scorer:
                     )
 
 
-def _count(choice: Choice) -> Counter[Piece]:
+def _count(choice: Solution) -> Counter[Piece]:
     return Counter(piece for pieces in choice.stacks for piece in pieces)
 
 

@@ -56,7 +56,7 @@ class Usage(NamedTuple):
 
 
 class PhotoStore:
-    """A match's photos, and keepsakes: photos with some JSON, that belong to no match."""
+    """A match's photos, and labelled ones: those have some JSON, belong to no match, and are in `keepsakes`."""
 
     def __init__(self, database: Database, budget: int) -> None:
         self._database, self._budget = database, budget
@@ -116,31 +116,31 @@ class PhotoStore:
             self._delete("photos WHERE match = ? AND kept <= ?", match, pauses_too)
         self.give_back()
 
-    def keep(self, kind: str, body: Any, jpeg: bytes, asked: bool = True) -> int:
+    def add_labelled(self, kind: str, body: Any, jpeg: bytes, asked: bool = True) -> int:
         return self._insert("keepsakes", (kind, json.dumps(body)), jpeg, asked)
 
-    def find_keepsake(self, kind: str, jpeg: bytes) -> int | None:
+    def find_labelled(self, kind: str, jpeg: bytes) -> int | None:
         query = "SELECT max(id) FROM keepsakes WHERE kind = ? AND length(jpeg) = ? AND jpeg = ?"
         return self._database.rows(query, kind, len(jpeg), jpeg)[0][0]
 
-    def keepsakes(self, kind: str) -> list[tuple[int, Any]]:
+    def all_labelled(self, kind: str) -> list[tuple[int, Any]]:
         """Newest first."""
         rows = self._database.rows("SELECT id, body FROM keepsakes WHERE kind = ? ORDER BY id DESC", kind)
         return [(number, json.loads(body)) for number, body in rows]
 
-    def keepsake(self, kind: str, number: int) -> tuple[Any, bytes] | None:
+    def labelled(self, kind: str, number: int) -> tuple[Any, bytes] | None:
         rows = self._database.rows("SELECT body, jpeg FROM keepsakes WHERE kind = ? AND id = ?", kind, number)
         return (json.loads(rows[0][0]), rows[0][1]) if rows else None
 
-    def keepsake_usage(self, kind: str) -> Usage:
+    def labelled_usage(self, kind: str) -> Usage:
         query = "SELECT count(*), ifnull(sum(length(jpeg)), 0) FROM keepsakes WHERE kind = ?"
         return Usage(*self._database.rows(query, kind)[0])
 
-    def amend(self, kind: str, number: int, body: Any) -> None:
+    def relabel(self, kind: str, number: int, body: Any) -> None:
         self._database.rows("UPDATE keepsakes SET body = ? WHERE kind = ? AND id = ?", json.dumps(body), kind, number)
 
-    def discard(self, kind: str, number: int | None = None) -> bool:
-        """One keepsake, or all of a kind."""
+    def delete_labelled(self, kind: str, number: int | None = None) -> bool:
+        """One labelled photo, or all of a kind."""
         found = self._delete("keepsakes WHERE kind = ? AND id = ifnull(?, id)", kind, number)
         self.give_back()
         return found

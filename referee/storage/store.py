@@ -24,7 +24,7 @@ class Status(StrEnum):
 
 
 @dataclass(frozen=True)
-class Event:
+class LogEvent:
     """One line of a match's log. It carries the state it left, so the last one alone resumes the match."""
 
     revision: int
@@ -57,7 +57,7 @@ class Entry:
     game: str
     date: str
     seats: tuple[Seat, ...]
-    last: Event
+    last: LogEvent
 
 
 class Store:
@@ -72,7 +72,7 @@ class Store:
     def close(self) -> None:
         self.database.close()
 
-    def create(self, game: str, date: str, seats: Sequence[Seat], events: Sequence[Event]) -> int:
+    def create(self, game: str, date: str, seats: Sequence[Seat], events: Sequence[LogEvent]) -> int:
         """Store a whole match or none of it."""
         with self.database.transaction() as db:
             match = _create(db, game, date, seats, Status.LISTED)
@@ -91,7 +91,7 @@ class Store:
             self._purge(Status.IMPORTING, match)
             raise
 
-    def append(self, match: int, *events: Event) -> None:
+    def append(self, match: int, *events: LogEvent) -> None:
         with self.database.transaction() as db:
             _append(db, match, events)
 
@@ -142,11 +142,11 @@ class Store:
             names.setdefault(holder, []).append(name)
         return names
 
-    def event(self, match: int, revision: int) -> Event | None:
+    def event(self, match: int, revision: int) -> LogEvent | None:
         rows = self.database.rows(f"SELECT {_EVENT} FROM events WHERE match = ? AND revision = ?", match, revision)
         return _event(rows[0]) if rows else None
 
-    def events(self, match: int, last: int = -1) -> list[Event]:
+    def events(self, match: int, last: int = -1) -> list[LogEvent]:
         """The whole log in order, or only its `last` few events."""
         query = f"SELECT {_EVENT} FROM events WHERE match = ? ORDER BY revision DESC LIMIT ?"
         return [_event(row) for row in reversed(self.database.rows(query, match, last))]
@@ -187,12 +187,12 @@ def _create(db: sqlite3.Connection, game: str, date: str, seats: Sequence[Seat],
     return match
 
 
-def _append(db: sqlite3.Connection, match: int, events: Sequence[Event]) -> None:
+def _append(db: sqlite3.Connection, match: int, events: Sequence[LogEvent]) -> None:
     rows = [(match, e.revision, e.kind, e.text, e.state, e.undo_to, e.photo, json.dumps(e.detail)) for e in events]
     db.executemany("INSERT INTO events VALUES (?, ?, ?, ?, ?, ?, ?, ?)", rows)
     db.execute("UPDATE matches SET touched = (SELECT max(touched) + 1 FROM matches) WHERE id = ?", (match,))
 
 
-def _event(row: Sequence[Any]) -> Event:
+def _event(row: Sequence[Any]) -> LogEvent:
     revision, kind, text, state, undo_to, photo, detail = row
-    return Event(revision, kind, text, state, undo_to, photo, json.loads(detail))
+    return LogEvent(revision, kind, text, state, undo_to, photo, json.loads(detail))

@@ -7,8 +7,8 @@ import cv2
 import numpy as np
 import pytest
 
-from icewatch import checkup
-from icewatch.checkup import Verdict
+from icewatch import diagnostics
+from icewatch.diagnostics import Health
 from icewatch.settings import Settings
 from rules import registry
 from simulator.stage import Stage
@@ -82,8 +82,8 @@ def test_doctor_names_each_fault_and_says_what_to_do(icewatch, tmp_path, monkeyp
     (tmp_path / "icewatch.sqlite").write_bytes(b"scrambled" * 999)
     (tmp_path / "finder.onnx").write_text("scrambled")
     (tmp_path / "heat").write_text("84200\n")
-    monkeypatch.setattr(checkup, "Reader", lambda: Reader(tmp_path))
-    monkeypatch.setattr(checkup, "THERMOMETER", tmp_path / "heat")
+    monkeypatch.setattr(diagnostics, "Reader", lambda: Reader(tmp_path))
+    monkeypatch.setattr(diagnostics, "THERMOMETER", tmp_path / "heat")
     ran = icewatch("doctor", "--camera", tmp_path / "gone.mp4", "--json")
     bad = {
         check["check"]: check["advice"] for check in ran.lines[0]["checks"] if check["verdict"] in ("fault", "warning")
@@ -94,13 +94,13 @@ def test_doctor_names_each_fault_and_says_what_to_do(icewatch, tmp_path, monkeyp
 
 def test_doctor_tells_dark_glaring_and_blurred_pictures(shot):
     glaring = cv2.circle(shot.picture.copy(), (600, 400), 300, (255, 255, 255), -1)
-    assert "dark" in checkup.light(shot.picture // 6).found
-    assert [checkup.light(picture).verdict for picture in (shot.picture // 6, glaring)] == [Verdict.WARNING] * 2
-    assert checkup.focus(cv2.GaussianBlur(shot.picture, (0, 0), 4)).verdict is Verdict.WARNING
-    assert checkup.focus(np.zeros_like(shot.picture)).verdict is Verdict.SKIPPED
+    assert "dark" in diagnostics.light(shot.picture // 6).found
+    assert [diagnostics.light(picture).verdict for picture in (shot.picture // 6, glaring)] == [Health.WARNING] * 2
+    assert diagnostics.focus(cv2.GaussianBlur(shot.picture, (0, 0), 4)).verdict is Health.WARNING
+    assert diagnostics.focus(np.zeros_like(shot.picture)).verdict is Health.SKIPPED
 
 
 def test_doctor_notices_a_port_in_use_and_a_folder_that_is_a_file(photo):
     with socket.create_server(("127.0.0.1", 0)) as taken:
-        assert "in use" in checkup.network(Settings(host="127.0.0.1", port=taken.getsockname()[1])).found
-    assert checkup.disk(photo / "data").verdict is Verdict.FAULT
+        assert "in use" in diagnostics.network(Settings(host="127.0.0.1", port=taken.getsockname()[1])).found
+    assert diagnostics.disk(photo / "data").verdict is Health.FAULT

@@ -2,14 +2,14 @@ from contextlib import closing
 
 import pytest
 
-from referee.matches.library import Club
+from referee.matches.library import Library
 from referee.storage.store import Store
 
 
 @pytest.fixture
-def club(tmp_path):
+def library(tmp_path):
     with closing(Store(tmp_path)) as store:
-        yield Club(store)
+        yield Library(store)
 
 
 @pytest.fixture

@@ -57,7 +57,7 @@ def test_a_hand_hides_what_is_under_it():
 
 def test_every_table_stays_in_view_even_after_a_bump():
     tables = [Table((stack("r3 r3 r3", at),)) for at in ((-300, -200), (300, 250))]
-    stage = replace(Stage.around(tables, 4, SIZE), film=None)
+    stage = replace(Stage.around(tables, 4, SIZE), effects=None)
     for table in tables:
         for label in stage.bumped(1).photograph(table).pieces:
             assert 0 < label.px[0] < SIZE[0]

@@ -2,13 +2,13 @@ import numpy as np
 import pytest
 
 from simulator.viewpoint import Viewpoint
-from vision.camera import Camera
 from vision.crops import CROP_HEIGHT, CROP_WIDTH, Axis, cut, mapped
+from vision.pinhole import PinholeCamera
 
 
 @pytest.mark.parametrize("elevation", [30, 55, 90])
 def test_the_fitted_kind_of_camera_agrees_with_the_simulator(elevation):
-    camera = Camera((800, 600), 900, 500, (0, -np.radians(90 - elevation)))
+    camera = PinholeCamera((800, 600), 900, 500, (0, -np.radians(90 - elevation)))
     points = np.random.default_rng(0).uniform((-150, -150, 0), (150, 150, 60), (20, 3))
     pixels = Viewpoint((800, 600), 900, 500, elevation).to_pixels(points)
     assert camera.elevation == pytest.approx(elevation)

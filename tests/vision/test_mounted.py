@@ -13,10 +13,10 @@ from rules.pieces import Piece
 from rules.table import Table
 from simulator.stage import Stage
 from simulator.webcam import Webcam
-from vision.footage import VideoFrame
 from vision.mounted import MountedView
 from vision.photos import turned
 from vision.reader import Reader
+from vision.video_frames import VideoFrame
 
 FPS = 5
 SIZE = (1280, 960)

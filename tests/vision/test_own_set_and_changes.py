@@ -13,7 +13,7 @@ from rules.table import Stack, Table
 from simulator.players import play_out
 from simulator.scenes import act_out
 from simulator.stage import Stage
-from vision.palette import Palette
+from vision.colour_correction import ColourCorrection
 from vision.reader import Reader
 
 
@@ -39,13 +39,13 @@ def test_a_set_whose_orange_is_nearly_red_is_learnt_from_one_known_table():
     shot = stage.photograph(first)
     seen = reader.read(shot.picture)
     nearest = (
-        min(shot.pieces, key=lambda label: abs(complex(*label.px) - complex(*s.pieces[0].px))) for s in seen.sightings
+        min(shot.pieces, key=lambda label: abs(complex(*label.px) - complex(*s.pieces[0].px))) for s in seen.seen_stacks
     )
-    palette = Palette().taught(seen, {index: [label.piece] for index, label in enumerate(nearest)})
-    reader.palette = Palette.restore(json.loads(json.dumps(palette.stored())))
+    colour_correction = ColourCorrection().taught(seen, {index: [label.piece] for index, label in enumerate(nearest)})
+    reader.colour_correction = ColourCorrection.restore(json.loads(json.dumps(colour_correction.stored())))
     assert colours_of(reader.read(stage.photograph(later).picture).table) == colours_of(later)
     with pytest.raises(ValueError, match="format 2"):
-        Palette.restore({"version": 2})
+        ColourCorrection.restore({"version": 2})
 
 
 def test_only_what_changed_is_read_again_until_the_camera_moves():
@@ -55,19 +55,21 @@ def test_only_what_changed_is_read_again_until_the_camera_moves():
     first = reader.read(stage.photograph(before).picture)
     flickered = cv2.convertScaleAbs(stage.photograph(after).picture, alpha=0.95)
     second = reader.read(flickered, like=first)
-    kept = {id(glimpse) for glimpse in first.findings.glimpses} & {id(glimpse) for glimpse in second.findings.glimpses}
+    kept = {id(prediction) for prediction in first.predictions.stacks} & {
+        id(prediction) for prediction in second.predictions.stacks
+    }
     assert 12 <= len(kept) < len(second.table.stacks) == len(first.table.stacks)
     assert [stack.pieces[0].size for stack in second.table.stacks].count(Size.LARGE) == 6
     moved = [stack for stack in second.table.stacks if all(math.dist(stack.at, s.at) > 10 for s in first.table.stacks)]
     assert [stack.pieces[0].size for stack in moved] == [Size.SMALL]
-    assert not reader.read(stage.bumped(1).photograph(after).picture, like=second).findings.in_part
+    assert not reader.read(stage.bumped(1).photograph(after).picture, like=second).predictions.in_part
 
 
 @pytest.mark.parametrize("cast", [(1.15, 1, 0.7), (0.8, 1, 1.15), (0.5, 0.5, 0.5)], ids=["warm", "cold", "dim"])
 def test_red_stays_red_under_any_lamp(cast):
     table = row_of([Colour.RED, Colour.BLUE, Colour.GREEN])
     stage = Stage.around([table], 3, elevation=55)
-    lit = replace(stage, film=replace(stage.film, gains=stage.film.gains * cast))
+    lit = replace(stage, effects=replace(stage.effects, gains=stage.effects.gains * cast))
     assert colours_of(Reader().read(lit.photograph(table).picture).table) == colours_of(table)
 
 
@@ -80,4 +82,4 @@ def test_a_clear_piece_that_leaves_a_pale_board_is_not_taken_for_a_passing_shado
     # A clear Queen moves in each of these, and a nudge to the camera has raised the noise.
     for table in tables[14:18]:
         reading = reader.read(stage.bumped(316).photograph(table).picture, like=reading)
-        assert reading.findings.in_part and len(reading.table.stacks) == len(table.stacks)
+        assert reading.predictions.in_part and len(reading.table.stacks) == len(table.stacks)

@@ -9,9 +9,9 @@ import pytest
 from rules.pieces import Piece
 from rules.table import DIE_FACES, Card, Die, Stack, Table
 from simulator.stage import Stage
-from vision.album import Album
 from vision.photos import load_photo
 from vision.reader import Reader
+from vision.templates import Templates
 
 FAN = tuple(Card(rank, "spades", (24 * n - 150, 0), 90 - 4 * n) for n, rank in enumerate(["6", "9", "10", "Q"]))
 LOOSE = (Card("K", "hearts", (30, 10), 200), Card("K", "hearts", (125, 0), 40), Card("", "", (20, 120), face_up=False))
@@ -44,13 +44,13 @@ def test_every_face_of_every_die_and_the_token(reader):
     assert seen.token
 
 
-def test_a_taught_die_is_called_what_the_players_call_it_and_the_album_is_stored():
+def test_a_taught_die_is_called_what_the_players_call_it_and_the_templates_are_stored():
     reader, table = Reader(), Table(dice=(Die("lightning", "bolt", (0, 0)), Die("lightning", "arrow", (60, 0))))
     for seen, face in zip(
         sorted(reader.read(photographed(table)).prints, key=lambda s: s.px), ("split", "recycle"), strict=True
     ):
-        reader.album = reader.album.taught(("die", "lightning", face), seen.likeness)
-    reader.album = Album.restore(json.loads(json.dumps(reader.album.stored())))
+        reader.templates = reader.templates.taught(("die", "lightning", face), seen.likeness)
+    reader.templates = Templates.restore(json.loads(json.dumps(reader.templates.stored())))
     thrown = replace(table, dice=(Die("lightning", "arrow", (7, 11)), Die("lightning", "bolt", (53, -9))))
     assert [die.face for die in sorted(reader.read(photographed(thrown)).table.dice, key=lambda die: die.at)] == [
         "recycle",

@@ -6,8 +6,8 @@ import pytest
 
 from hardware.sources import open_recording
 from simulator.webcam import Webcam
-from vision.footage import VideoFrame
 from vision.settle import MOTIONLESS_S, PATIENCE_S, RESTING_S, Settler
+from vision.video_frames import VideoFrame
 
 FPS = 5
 WOOD, SKIN, RED, CLEAR = (170, 130, 90), (225, 175, 150), (200, 30, 30), (200, 170, 140)

@@ -4,10 +4,10 @@ import pytest
 
 from benchmarks.browser import HOW_TO_GET_ONE, chromium, find_chromium, new_phone
 from benchmarks.serving import Phone
-from referee.matches.library import Club
+from referee.matches.library import Library
 from referee.storage.store import Store
 from web.app import create_app
-from web.door import Door
+from web.auth import Auth
 from web.server import Server
 from web.services import Services
 
@@ -20,8 +20,8 @@ def store(tmp_path):
 
 @pytest.fixture
 def services(store):
-    club = Club(store)
-    services = Services(club, Door(store), address="http://localhost")
+    library = Library(store)
+    services = Services(library, Auth(store), address="http://localhost")
     yield services
     services.hinter.close()
 
@@ -33,7 +33,7 @@ def app(services):
 
 @pytest.fixture
 def join(app, services):
-    def joined(code=services.door.code):
+    def joined(code=services.auth.code):
         client = app.test_client()
         assert client.post("/api/join", json={"code": code}).status_code == 200
         return client
@@ -49,12 +49,12 @@ def server(store):
 
 @pytest.fixture
 def host(server):
-    return Phone(server.port, server.door.host_code)
+    return Phone(server.port, server.auth.host_code)
 
 
 @pytest.fixture
 def guest(server):
-    return Phone(server.port).join(server.door.code)
+    return Phone(server.port).join(server.auth.code)
 
 
 @pytest.fixture(scope="session")
@@ -92,7 +92,7 @@ def phone(browser):
         pages.append(new := new_phone(browser))
         new.on("pageerror", errors.append)
         new.on("console", lambda message: "Content Security Policy" in message.text and errors.append(message.text))
-        new.goto(link or f"{server.door.invitation(server.address)}#/{page}")
+        new.goto(link or f"{server.auth.invitation(server.address)}#/{page}")
         return new
 
     yield scanned

@@ -9,7 +9,7 @@ expect.set_options(timeout=90_000)
 
 
 def started(server, game, **terms):
-    return f"matches/{server.club.start(registry.find(game).start(), [Seat('South'), Seat('North')], **terms).id}"
+    return f"matches/{server.library.start(registry.find(game).start(), [Seat('South'), Seat('North')], **terms).id}"
 
 
 def press(page, *names):

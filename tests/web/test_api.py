@@ -51,7 +51,7 @@ def test_a_move_is_two_taps_and_is_told_by_name(join):
 
 
 def test_another_phone_cannot_tell_what_was_chosen_in_secret(join, services):
-    owner, rival, host = join(), join(), join(services.door.host_code)
+    owner, rival, host = join(), join(), join(services.auth.host_code)
 
     def overheard(choice):
         path = start(owner, "pyramid-sham-bo")
@@ -65,13 +65,13 @@ def test_another_phone_cannot_tell_what_was_chosen_in_secret(join, services):
         return [{key: value for key, value in answer.items() if key not in ("id", "tag")} for answer in answers]
 
     one, other = overheard(0), overheard(1)
-    assert services.club.match(1).now.state != services.club.match(2).now.state
+    assert services.library.match(1).now.state != services.library.match(2).now.state
     assert one == other
 
 
 def test_guesses_at_the_code_are_limited(app, services):
     guesser = app.test_client()
-    codes = ["wrong"] * 5 + [services.door.code]
+    codes = ["wrong"] * 5 + [services.auth.code]
     assert [guesser.post("/api/join", json={"code": code}).status_code for code in codes] == [403] * 5 + [429]
     elsewhere = {"REMOTE_ADDR": "192.0.2.7"}
     assert guesser.post("/api/join", json={"code": codes[-1].lower()}, environ_base=elsewhere).status_code == 200
@@ -81,7 +81,7 @@ def test_only_a_host_deletes(join, services):
     phone = join()
     path = start(phone)
     assert phone.delete(path).status_code == 403
-    assert join(services.door.host_code).delete(path).status_code == 204
+    assert join(services.auth.host_code).delete(path).status_code == 204
     assert phone.get(path).status_code == 404
 
 

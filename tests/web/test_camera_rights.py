@@ -19,7 +19,7 @@ def server(store, photographs):
 
 @pytest.fixture
 def player(server):
-    return Phone(server.port).join(server.door.code)
+    return Phone(server.port).join(server.auth.code)
 
 
 def watched(phone, game):
@@ -133,7 +133,7 @@ def test_a_restart_does_not_forget_what_the_camera_can_see(tmp_path):
             closing(Store(tmp_path)) as store,
             Server(store, "127.0.0.1", 0, [Mounted(load_photo(noise_photo(0, (64, 48))))]) as server,
         ):
-            host = Phone(server.port, server.door.host_code)
+            host = Phone(server.port, server.auth.host_code)
             if first:
                 host.ask("/matches", {"game": "zark-city"})
                 host.send("PUT", "/camera", {"match": None})

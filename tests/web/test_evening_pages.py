@@ -51,7 +51,7 @@ def test_no_page_has_a_serious_accessibility_fault(server, phone, photographs):
 
 
 def test_games_are_chosen_by_what_the_table_owns_and_clashes_are_named(server, phone):
-    page = phone(server, link=server.door.invitation(server.address, host=True) + "#/cupboard")
+    page = phone(server, link=server.auth.invitation(server.address, host=True) + "#/cupboard")
     page.get_by_label("Volcano board").uncheck()
     press(page, "Save")
     shows(page, "Choose a game")
@@ -143,7 +143,7 @@ def test_a_game_under_way_is_filed_with_one_photo(server, phone):
     send(page, "Pause with a photo", photo_of(state.layout().tidy(), seed=3))
     page.get_by_role("dialog", name="Whose turn is it?").get_by_role("button", name="North").tap()
     shows(page, "Paused")
-    filed = server.club.match(1).now.state
+    filed = server.library.match(1).now.state
     assert (filed.position(), filed.turn) == (state.position(), 2)
 
 

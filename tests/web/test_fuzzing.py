@@ -48,7 +48,7 @@ def following(schema, spec):
 
 
 def test_every_route_of_the_openapi_file(app, join, services, photographs):
-    client = join(services.door.host_code)
+    client = join(services.auth.host_code)
     spec = client.get("/api/openapi.json").json
     look = client.post("/api/looks", data={"photo": (io.BytesIO(photographs["opening"]), "a.jpg")}).json["id"]
     client.post("/api/tables", json={"look": look})
@@ -102,7 +102,7 @@ def test_records(game_id, services):
     @settings(QUICK, max_examples=40)
     @given(mangled(records.write_record(game, game.setup(), 0, actions, ["South", "North"])))
     def read(text):
-        refused_in_words(import_record, services.club, text.encode(errors="replace"))
+        refused_in_words(import_record, services.library, text.encode(errors="replace"))
 
     read()
 
@@ -110,7 +110,7 @@ def test_records(game_id, services):
 @settings(QUICK, max_examples=300)
 @given(text=mangled(SAVED))
 def test_saved_games(join, services, text):
-    if match := refused_in_words(import_match, services.club, text.encode(errors="replace")):
+    if match := refused_in_words(import_match, services.library, text.encode(errors="replace")):
         assert json.loads(join().get(f"/api/matches/{match.id}").data)["id"] == match.id
 
 

@@ -34,7 +34,7 @@ def test_the_link_that_serve_prints_makes_a_host_and_its_qr_code_does_not(tmp_pa
 
 
 def test_only_the_hosts_code_is_a_bearer_token_and_guesses_at_it_are_limited(server):
-    codes = [server.door.host_code, server.door.code, *["WRONG"] * 5, server.door.host_code]
+    codes = [server.auth.host_code, server.auth.code, *["WRONG"] * 5, server.auth.host_code]
     assert [Phone(server.port, code).send("GET", "/storage").status for code in codes] == [200, *[401] * 6, 429]
 
 
@@ -77,12 +77,12 @@ def test_a_host_is_demoted_and_a_guest_removed_for_good(tmp_path):
 
 def test_guests_are_limited_but_a_host_always_gets_in(server, monkeypatch):
     monkeypatch.setattr("referee.club.guests.MOST_GUESTS", 3)
-    first, *_ = (Phone(server.port).join(server.door.code) for _ in range(3))
-    assert "limit of 3 guests" in Phone(server.port).ask("/join", {"code": server.door.code})["message"]
-    first.join(server.door.code)
-    assert Phone(server.port).join(server.door.host_code).send("DELETE", "/guests").status == 204
+    first, *_ = (Phone(server.port).join(server.auth.code) for _ in range(3))
+    assert "limit of 3 guests" in Phone(server.port).ask("/join", {"code": server.auth.code})["message"]
+    first.join(server.auth.code)
+    assert Phone(server.port).join(server.auth.host_code).send("DELETE", "/guests").status == 204
     assert first.send("GET", "/table").status == 401
-    first.join(server.door.code)
+    first.join(server.auth.code)
 
 
 def open_to_others(*paths):

@@ -39,15 +39,15 @@ def watched(store):
 
 @pytest.fixture
 def host(phone):
-    return lambda server, page="": phone(server, link=f"{server.door.invitation(server.address, host=True)}#/{page}")
+    return lambda server, page="": phone(server, link=f"{server.auth.invitation(server.address, host=True)}#/{page}")
 
 
 def filed(server, game, days_ago=0, turn_mb=0, pause_mb=0, name="South"):
     day = "" if days_ago is None else str(date.today() - timedelta(days_ago))
-    match = server.club.start(registry.find(game).start(), [Seat(name), Seat("North")], day)
+    match = server.library.start(registry.find(game).start(), [Seat(name), Seat("North")], day)
     for size, pause in ((turn_mb, False), (pause_mb, True)):
         if size:
-            server.club.store.photos.add(os.urandom(round(size * MB)), match.id, pause, asked=True)
+            server.library.store.photos.add(os.urandom(round(size * MB)), match.id, pause, asked=True)
     return match.id
 
 
@@ -173,14 +173,14 @@ def test_a_game_that_another_host_deleted_is_refused_and_leaves_the_list(server,
     match = filed(server, "volcano", turn_mb=1)
     page = host(server, "storage")
     press(page, "Volcano")
-    server.club.delete(match)
+    server.library.delete(match)
     choose(page, "Put it in the bin")
     says(page, f"There is no game number {match}")
     expect(page.get_by_text("No game has any")).to_be_attached()
 
 
 def test_corrected_photos_are_exported_and_deleted(server, store, host):
-    store.photos.keep("example", {}, os.urandom(MB))
+    store.photos.add_labelled("example", {}, os.urandom(MB))
     page = host(server, "storage")
     with page.expect_download() as export:
         press(page, "Corrected photos", "Export them")
@@ -238,7 +238,7 @@ def test_a_notice_is_not_announced_again_when_only_its_figure_changes(server, ph
 
 
 def test_both_codes_are_changed_and_the_hosts_is_hidden_until_tapped(server, phone, host):
-    guest, page, old = phone(server), host(server, "guests"), server.door.guests.codes
+    guest, page, old = phone(server), host(server, "guests"), server.auth.guests.codes
     shows(guest, "Icewatch")
     expect(topic(page, "The table's code")).to_contain_text(old.table)
     assert old.host not in page.content()
@@ -250,7 +250,7 @@ def test_both_codes_are_changed_and_the_hosts_is_hidden_until_tapped(server, pho
         asks(page, "printed QR cards")
         choose(page, "Change the code")
         says(page, "The code is changed")
-    new = server.door.guests.codes
+    new = server.auth.guests.codes
     assert not set(old) & set(new)
     expect(topic(page, "The table's code")).to_contain_text(new.table)
     assert new.host not in page.content()
@@ -271,24 +271,24 @@ def test_both_codes_are_changed_and_the_hosts_is_hidden_until_tapped(server, pho
 )
 def test_a_guests_standing_changes_along_with_the_codes_chosen(server, phone, host, is_host, taps, changed, left):
     seated(server, host if is_host else phone, MARKUP)
-    page, old = host(server, "guests"), server.door.guests.codes._asdict()
+    page, old = host(server, "guests"), server.auth.guests.codes._asdict()
     press(page, MARKUP)
     choose(page, *taps)
     says(page, f"{MARKUP} is")
-    assert {which for which, code in server.door.guests.codes._asdict().items() if code != old[which]} == changed
-    assert [each.host for each in server.door.guests.all()] == [*left, True]
+    assert {which for which, code in server.auth.guests.codes._asdict().items() if code != old[which]} == changed
+    assert [each.host for each in server.auth.guests.all()] == [*left, True]
     expect(page.get_by_role("button", name=MARKUP)).to_have_count(len(left))
 
 
 def test_all_guests_are_removed_and_their_old_link_says_why_it_fails(server, phone, host):
-    guest, link = seated(server, phone, "Zoë"), server.door.invitation(server.address)
+    guest, link = seated(server, phone, "Zoë"), server.auth.invitation(server.address)
     page = host(server, "guests")
     press(page, "Remove all guests", "Remove and change")
     says(page, "Only hosts are left")
     expect(topic(page, "Who has joined").get_by_role("button")).to_have_count(1)
     guest.goto(link)
     expect(guest.get_by_text("The link did not work. That is not this table's code.")).to_be_visible()
-    guest.get_by_label("The table's code").fill(server.door.code)
+    guest.get_by_label("The table's code").fill(server.auth.code)
     press(guest, "Join")
     expect(guest.get_by_role("link", name="Library")).to_be_visible()
     expect(guest.get_by_text("did not work")).to_have_count(0)
@@ -309,12 +309,12 @@ def test_a_link_to_a_table_with_too_many_guests_says_so(server, phone, monkeypat
     ],
 )
 def test_a_host_who_gives_up_their_place_ends_on_the_front_page(server, host, taps, said, offered):
-    page, codes = host(server, "guests"), server.door.guests.codes
+    page, codes = host(server, "guests"), server.auth.guests.codes
     press(page, "Host · you")
     choose(page, *taps)
     says(page, said)
     expect(page.get_by_role("button", name=offered)).to_be_visible()
-    assert server.door.guests.codes == codes
+    assert server.auth.guests.codes == codes
 
 
 def test_hidden_pictures_are_explained_until_the_game_is_put_away(watched, host):
@@ -372,7 +372,7 @@ def test_a_photo_that_is_too_large_is_refused_in_words(server, phone, tmp_path):
 @pytest.mark.parametrize("theme", ["light", "dark"])
 def test_the_host_pages_are_accessible_and_fit_a_narrow_phone(server, phone, host, theme):
     name = "W" * 40
-    server.club.delete(filed(server, "martian-chess", 3, 1, name=name))
+    server.library.delete(filed(server, "martian-chess", 3, 1, name=name))
     filed(server, "pyramid-sham-bo", 40, 15, name=name)
     seated(server, host, name)
     page = host(server)

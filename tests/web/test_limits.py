@@ -37,8 +37,8 @@ def test_a_phone_that_sends_the_whole_file_first_still_hears_the_refusal(guest):
 
 
 def test_the_rest_of_a_refused_body_is_not_taken_for_a_request(server, host):
-    smuggled = f"POST /api/codes/table HTTP/1.1\r\nHost: a\r\nAuthorization: Bearer {server.door.host_code}\r\n\r\n"
-    code = server.door.code
+    smuggled = f"POST /api/codes/table HTTP/1.1\r\nHost: a\r\nAuthorization: Bearer {server.auth.host_code}\r\n\r\n"
+    code = server.auth.code
     with socket.create_connection(("127.0.0.1", server.port), 20) as connection:
         connection.sendall(f"POST /api/join HTTP/1.1\r\nHost: a\r\nContent-Length: 300000\r\n\r\n{smuggled}".encode())
         assert connection.makefile("rb").read().count(b"HTTP/1.1 ") == 1
@@ -63,8 +63,8 @@ def test_no_upload_or_download_uses_the_temporary_folder(guest, monkeypatch, pho
 def test_downloads_that_nobody_reads_hold_only_a_few_workers_and_not_for_long(server, store, host, monkeypatch):
     host.ask("/matches", {"game": "martian-chess"})
     for seed in range(3):
-        store.photos.keep("example", {}, bytes([seed]) * 10_000_000)
-    stalled = [Phone(server.port, server.door.host_code) for _ in range(MOST_DOWNLOADS)]
+        store.photos.add_labelled("example", {}, bytes([seed]) * 10_000_000)
+    stalled = [Phone(server.port, server.auth.host_code) for _ in range(MOST_DOWNLOADS)]
     for phone in stalled:
         phone.connection.request("GET", "/api/own-set/examples", headers=phone.headers)
     unread = [phone.connection.getresponse() for phone in stalled]

@@ -27,7 +27,7 @@ def test_two_phones_join_and_play_by_touch(server, phone):
     assert one.evaluate("document.documentElement.scrollWidth") == 390
 
     two = phone(server, link=server.address)
-    two.get_by_label("The table's code").fill(server.door.code.lower())
+    two.get_by_label("The table's code").fill(server.auth.code.lower())
     press(two, "Join")
     two.get_by_role("link", name="Martian Chess").tap()
     press(two, "Player 2")
@@ -159,7 +159,7 @@ def test_the_demo_is_followed_through_its_foul_to_its_last_turn(phone, monkeypat
         expect(page.locator(".alert.foul")).to_contain_text("A Medium cannot attack a Large", timeout=300_000)
         expect(page.locator(".photo .seen").first).to_be_visible()
         expect(page.locator(".heading")).to_contain_text("North captures a red Medium", timeout=300_000)
-        kinds = [event.kind for event in server.club.store.events(match.id)]
+        kinds = [event.kind for event in server.library.store.events(match.id)]
     assert kinds[:12] == ["start", "set", "turn", "turn", "foul", "cleared", *["turn"] * 6]
 
 

@@ -99,12 +99,12 @@ def server(store):
 
 @pytest.fixture
 def owner(server):
-    return Phone(server.port).join(server.door.code)
+    return Phone(server.port).join(server.auth.code)
 
 
 @pytest.fixture
 def rival(server):
-    return Phone(server.port).join(server.door.code)
+    return Phone(server.port).join(server.auth.code)
 
 
 def secret_game(owner, rival, choice=0):
@@ -124,7 +124,7 @@ def ask(server, phone, route, number=1):
     method, path = route
     url = re.sub(r"\{\w+\}", "1", path.replace(M, f"/matches/{number}").replace("/games/{name}", "/games/volcano"))
     body = ROUTES[route]
-    with (match := server.club.match(number)).lock:
+    with (match := server.library.match(number)).lock:
         body = body and {key: match.now.event.revision if key == "revision" else value for key, value in body.items()}
     if path == "/looks" or any(isinstance(value, bytes) for value in (body or {}).values()):
         return phone.upload(url, **body)
@@ -153,7 +153,7 @@ def test_what_a_guest_and_a_rival_may_do_and_see(server, store, owner, rival, gu
     assert {route for route, answer in answers.items() if answer.status in (401, 403)} == forbidden
     for route, answer in answers.items():
         assert answer.status < 500, route
-        for secret in (JPEG, base64.b64encode(JPEG), server.door.host_code.encode()):
+        for secret in (JPEG, base64.b64encode(JPEG), server.auth.host_code.encode()):
             assert secret not in answer.data, route
 
 
@@ -167,8 +167,8 @@ def test_a_host_may_do_what_is_for_hosts_but_sees_no_secret_picture(server, owne
 def test_no_answer_depends_on_what_was_chosen_in_secret(server, owner, rival, guest, host):
     def overheard(choice):
         number = secret_game(owner, rival, choice)
-        server.cameras.watch(match := server.club.match(number), None)
-        chosen = next(event for event in server.club.store.events(number) if "by" in event.detail)
+        server.cameras.watch(match := server.library.match(number), None)
+        chosen = next(event for event in server.library.store.events(number) if "by" in event.detail)
         heard = [phone.ask(f"/matches/{number}/events/{chosen.revision}") for phone in (guest, rival, host)]
         for route in (("GET", M), ("GET", f"{M}/actions")):
             heard += [ask(server, phone, route, number).json for phone in (guest, rival, host)]

@@ -21,7 +21,7 @@ from web.server import Server
 @contextmanager
 def another_server(folder, budget=10**9):
     with closing(Store(folder, budget)) as store, Server(store, "127.0.0.1", 0) as server:
-        yield store, Phone(server.port).join(server.door.code)
+        yield store, Phone(server.port).join(server.auth.code)
 
 
 def stored(store, number):
@@ -61,7 +61,7 @@ def test_a_game_with_60_mb_of_photos_is_equal_on_another_server(store, host, tmp
 @pytest.mark.parametrize("game", registry.games())
 def test_every_game_comes_back(server, store, host, game):
     view, rng = host.ask("/matches", {"game": game}), Random(0)
-    match = server.club.match(1)
+    match = server.library.match(1)
     for seat in view["seats"]:
         host.send("PUT", f"/matches/1/seats/{seat['number']}", {})
     while match.now.event.revision < 12 and not match.now.state.outcome():
@@ -165,7 +165,7 @@ def test_a_swollen_position_is_refused_or_else_opens_like_any_other(server, host
     state, rng = registry.find(game).start(), Random(0)
     for _ in range(8):
         state = after if not (after := state.play(choose(state, rng))).outcome() else state
-    server.club.start(state)
+    server.library.start(state)
     for seat in state.setup.seats:
         host.send("PUT", f"/matches/1/seats/{seat}", {})
     file, usual = host.ask("/matches/1/export"), len(host.send("GET", "/matches/1").data)

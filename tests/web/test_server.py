@@ -9,15 +9,17 @@ from web.services import MOST_WAITING, WORKERS
 
 
 def call(server, path, body=None):
-    return Phone(server.port, server.door.host_code, patience=120).ask(path, body)
+    return Phone(server.port, server.auth.host_code, patience=120).ask(path, body)
 
 
 def test_more_waiting_phones_than_workers_starve_nothing_and_all_hear(store, monkeypatch):
     monkeypatch.setattr("web.services.LONGEST_WAIT_S", 100)
     phones = WORKERS + 8
     with Server(store, "127.0.0.1", 0) as server, ThreadPoolExecutor(phones) as pool:
-        match = server.club.start(registry.find("martian-chess").start())
-        waits = as_completed([pool.submit(call, server, f"/matches/1?after={match.bell.tag}") for _ in range(phones)])
+        match = server.library.start(registry.find("martian-chess").start())
+        waits = as_completed(
+            [pool.submit(call, server, f"/matches/1?after={match.changes.tag}") for _ in range(phones)]
+        )
         assert [next(waits).result()["revision"] for _ in range(phones - MOST_WAITING)] == [0] * (phones - MOST_WAITING)
         assert call(server, "/matches/1/actions", {"revision": 0, "action": "1 move c3 d4"})["revision"] == 1
         assert [wait.result()["revision"] for wait in waits] == [1] * MOST_WAITING

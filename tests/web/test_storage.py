@@ -83,7 +83,7 @@ def test_photos_are_freed_by_age_but_not_those_of_pauses_or_of_undated_games(hos
 
 def test_a_corrected_photo_is_kept_once_and_none_is_dropped(host, store, photographs):
     for number in range(200):
-        store.photos.keep("example", {}, bytes([number]))
+        store.photos.add_labelled("example", {}, bytes([number]))
     card = host.ask("/scores", photographs["opening"])["id"]
     for stack in range(5):
         host.send("PUT", f"/scores/{card}/stacks/{stack}", {"pieces": [{"colour": "red", "size": "small"}]})

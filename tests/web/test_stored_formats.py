@@ -10,7 +10,7 @@ from random import Random
 import pytest
 
 from benchmarks.serving import Phone, noise_photo
-from referee.cameras.watching import Cameras, Post
+from referee.cameras.watching import CameraArea, Cameras
 from referee.storage.store import Store
 from simulator.players import choose
 
@@ -34,7 +34,7 @@ def store(tmp_path):
 def test_a_match_of_every_game_opens_where_it_was_and_plays_on(services, join):
     phone = join()
     for number, (game, position) in enumerate(POSITIONS.items(), 1):
-        state = services.club.match(number).now.state
+        state = services.library.match(number).now.state
         assert (state.setup.game, state.position()) == (game, position)
         assert state.play(choose(state, Random(0))) != state
         assert phone.get(f"/api/matches/{number}").json["table"]["places"]
@@ -46,12 +46,12 @@ def test_a_paused_match_keeps_its_photo_clocks_board_and_camera(services, join, 
     assert match["paused"] and [round(left, -1) for left in match["clocks"]["seconds_left"]] == [300, 300]
     assert phone.get(match["photo"]["url"]).mimetype == "image/jpeg"
     assert len(store.versioned_note(f"board:{PAUSED}", 1)["spaces"]) == 4
-    cameras = Cameras(services.club, services.lookout, [object()])
-    assert cameras.post(services.club.match(PAUSED)) == Post(0, 0, 0, 0.5, 1)
+    cameras = Cameras(services.library, services.recogniser, [object()])
+    assert cameras.area(services.library.match(PAUSED)) == CameraArea(0, 0, 0, 0.5, 1)
 
 
 def test_the_codes_and_those_who_had_joined_stay(server):
-    assert (server.door.code, server.door.host_code) == ("VQQMP", "HBZZLDRT")
+    assert (server.auth.code, server.auth.host_code) == ("VQQMP", "HBZZLDRT")
     for cookie, host in (("a-guest", False), ("a-host", True)):
         phone = Phone(server.port)
         phone.headers["Cookie"] = f"icewatch={cookie}"

@@ -3,12 +3,12 @@
 from apiflask import APIBlueprint
 from flask import Response
 
-from referee.cameras.watching import Post
+from referee.cameras.watching import CameraArea
 from vision.photos import PHOTO_SIDE, to_jpeg
 from web import inputs
 from web.drawing import Json
 from web.services import guest, services
-from web.views import sight_view
+from web.views import snapshot_view
 
 routes = APIBlueprint("cameras", __name__)
 
@@ -24,8 +24,8 @@ def watch(json_data: Json) -> tuple[str, int]:
     if json_data["match"] is None:
         cameras.stop(camera, guest())
     else:
-        post = Post(camera, *json_data["area"]) if json_data["watching"] else None
-        cameras.watch(services().club.match(json_data["match"]), post, guest())
+        area = CameraArea(camera, *json_data["area"]) if json_data["watching"] else None
+        cameras.watch(services().library.match(json_data["match"]), area, guest())
     return "", 204
 
 
@@ -44,11 +44,11 @@ def picture(query_data: Json) -> Response:
 def reading(query_data: Json) -> Json:
     """What can be read in the newest frame, and advice on aiming."""
     frame = services().cameras.newest_frame(query_data["camera"])
-    sight = services().lookout.look(frame.picture, upright=frame.upright)
-    seen = sight.reading
-    services().looks.keep(sight)
-    return sight_view(sight, f"/api/looks/{sight.id}/photo") | {
+    snapshot = services().recogniser.read(frame.picture, upright=frame.upright)
+    seen = snapshot.reading
+    services().looks.keep(snapshot)
+    return snapshot_view(snapshot, f"/api/looks/{snapshot.id}/photo") | {
         "rotation": seen.rotation,
-        "elevation": round(seen.camera.elevation) if seen.sightings else None,
+        "elevation": round(seen.camera.elevation) if seen.seen_stacks else None,
         "advice": [doubt.text for doubt in seen.doubts if doubt.stack is None],
     }

@@ -15,7 +15,7 @@ routes = APIBlueprint("club", __name__)
 @routes.get("/cupboard")
 def cupboard() -> Json:
     """How many Trios of each colour the table owns, and which boards, dice and decks it lacks."""
-    owned = Cupboard.open(services().club.store)
+    owned = Cupboard.open(services().library.store)
     return {"trios": owned.trios, "gear": all_gear(), "lacking": sorted(owned.lacking)}
 
 
@@ -24,7 +24,7 @@ def cupboard() -> Json:
 def stock_cupboard(json_data: Json) -> Json:
     """Say what the table owns. Only a host may."""
     guest().must_be_host("say what the table owns")
-    store = services().club.store
+    store = services().library.store
     Cupboard({**Cupboard.open(store).trios, **json_data["trios"]}, frozenset(json_data["lacking"])).save(store)
     return cupboard()
 
@@ -44,7 +44,7 @@ def players() -> list[Json]:
                 for game in player.games
             ],
         }
-        for player in all_players(services().club.store)
+        for player in all_players(services().library.store)
     ]
 
 
@@ -52,5 +52,5 @@ def players() -> list[Json]:
 @routes.input(inputs.Ranking)
 def rank(json_data: Json) -> list[Json]:
     """Set a player's ranked list of games."""
-    rank_games(services().club.store, json_data["name"].strip(), json_data["games"])
+    rank_games(services().library.store, json_data["name"].strip(), json_data["games"])
     return players()

@@ -7,7 +7,7 @@ from apiflask import APIBlueprint
 
 from referee.club.cupboard import Cupboard
 from referee.hints import why_no_hints, why_no_play
-from referee.matches.moment import Kind, unpack
+from referee.matches.moment import LogKind, unpack
 from rules import registry
 from rules.errors import Refused
 from rules.game import Game
@@ -24,7 +24,7 @@ _MOST_AT_ONCE = 8
 @routes.get("/games")
 def games() -> list[Json]:
     """Every game, in brief. `equipped_for` is the numbers of players that the table's own pieces allow."""
-    cupboard = Cupboard.open(services().club.store)
+    cupboard = Cupboard.open(services().library.store)
     return [_brief(game) | {"equipped_for": cupboard.seats_for(game)} for game in registry.games().values()]
 
 
@@ -56,15 +56,15 @@ def opening(name: str, json_data: Json) -> Json:
         "roles": list(map(state.name, setup.seats)),
         "takes_turns": bool(state.turn),
         "colours": Counter(piece.colour for piece in found.stock(setup).elements()),
-        "clashes": Cupboard.open(services().club.store).clashes(setup, _on_the_table(json_data["date"])),
+        "clashes": Cupboard.open(services().library.store).clashes(setup, _on_the_table(json_data["date"])),
     }
 
 
 def _on_the_table(date: str) -> list[Setup]:
     """The games begun on that day that are neither over nor put away."""
-    entries = (entry for entry in services().club.store.entries(_MOST_AT_ONCE) if entry.date == date)
+    entries = (entry for entry in services().library.store.entries(_MOST_AT_ONCE) if entry.date == date)
     states = []
-    for entry in (entry for entry in entries if entry.last.kind != Kind.PAUSE):
+    for entry in (entry for entry in entries if entry.last.kind != LogKind.PAUSE):
         with suppress(Refused):  # Its game may no longer be installed.
             states.append(unpack(entry.last.state))
     return [state.setup for state in states if not state.outcome()]

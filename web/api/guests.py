@@ -27,7 +27,7 @@ def guests() -> Json:
 
 
 def _view() -> Json:
-    door, names = services().door, services().club.store.names_by_holder()
+    auth, names = services().auth, services().library.store.names_by_holder()
     listed = [
         {
             "number": each.number,
@@ -35,30 +35,30 @@ def _view() -> Json:
             "you": each.id == guest().id,
             "names": names.get(each.id, [])[:_NAMES_SHOWN],
         }
-        for each in reversed(door.guests.all())
+        for each in reversed(auth.guests.all())
     ]
-    return {"code": door.code, "host_code": door.host_code, "guests": listed}
+    return {"code": auth.code, "host_code": auth.host_code, "guests": listed}
 
 
 @routes.put(_GUEST)
 @routes.input(inputs.Standing)
 def set_standing(number: int, json_data: Json) -> tuple[str, int]:
     """Demote a host, or promote a guest. Only a host may."""
-    services().door.guests.set_host(number, json_data["host"])
+    services().auth.guests.set_host(number, json_data["host"])
     return "", 204
 
 
 @routes.delete(_GUEST)
 def remove(number: int) -> tuple[str, int]:
     """Remove a guest, who then needs a code to come back. Their seats stay theirs until freed. Only a host may."""
-    services().door.guests.remove(number)
+    services().auth.guests.remove(number)
     return "", 204
 
 
 @routes.delete("/guests")
 def remove_all() -> tuple[str, int]:
     """Remove everyone who is not a host. Only a host may."""
-    services().door.guests.remove_all_but_hosts()
+    services().auth.guests.remove_all_but_hosts()
     return "", 204
 
 
@@ -68,5 +68,5 @@ def change_code(which: str) -> Json:
     """Replace the `table` code or the `host` code with a new one. Those who have joined stay. Only a host may."""
     if which not in Codes._fields:
         raise NotFound("The codes are `table` and `host`.")
-    services().door.guests.change_code(which)
+    services().auth.guests.change_code(which)
     return _view()

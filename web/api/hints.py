@@ -28,7 +28,7 @@ _PATIENCE_S = 90
 @routes.input(inputs.Hinting, location="query")
 def hint(number: int, query_data: Json) -> Json:
     """A good turn for a seat of yours, found from its own view. `steps` give it away a little at a time."""
-    match, asked = services().club.match(number), query_data.get("seat")
+    match, asked = services().library.match(number), query_data.get("seat")
     now = match.now
     seats = [seat for seat in acting_seats(now, guest().id, viewer_of(now, guest().id, asked)) if seat]
     if not seats:
@@ -51,7 +51,7 @@ def hint(number: int, query_data: Json) -> Json:
 @routes.get(f"{MATCH}/review")
 def review(number: int) -> list[str]:
     """The turns on which a finished game was won and lost."""
-    match = services().club.match(number)
+    match = services().library.match(number)
     if not match.now.state.outcome():
         raise Refused("A game is reviewed once it is over.")
     turnings = _awaited(lambda: services().hinter.review(match.turn_starts()))

@@ -21,11 +21,11 @@ routes = APIBlueprint("imports", __name__)
 def restore(form_and_files_data: Json) -> tuple[Json, int]:
     """Make a new match from an exported file, or from a written record."""
     with one_of(services().importing, "Another game is being imported. Send this one again in a moment."):
-        club, data = services().club, uploaded_file()
+        library, data = services().library, uploaded_file()
         if bytes(data[:64]).lstrip(b"\xef\xbb\xbf\xff\xfe\0 \t\r\n")[:1] in (b"{", b"["):
-            match = import_match(club, data, _cleaned, _try_out)
+            match = import_match(library, data, _cleaned, _try_out)
         else:
-            match = import_record(club, bytes(data[: records.MOST_BYTES + 1]), form_and_files_data["date"])
+            match = import_record(library, bytes(data[: records.MOST_BYTES + 1]), form_and_files_data["date"])
         return match_view(match, guest()), 201
 
 

@@ -10,7 +10,7 @@ from flask import Response
 from referee.errors import Forbidden, NotFound
 from referee.hints import why_no_play
 from referee.matches.match import Match
-from referee.matches.moment import COMPUTER, Kind, unpack
+from referee.matches.moment import COMPUTER, LogKind, unpack
 from referee.matches.records import export_record
 from referee.matches.saved_games import export_match
 from referee.storage.store import Entry, Seat
@@ -44,7 +44,7 @@ def start(json_data: Json) -> tuple[Json, int]:
     seats = [Seat("Icewatch", COMPUTER) if n in computers else Seat(names.get(n, "").strip()) for n in setup.seats]
     terms = {name: json_data[name] for name in ("strength", "hints", "clock") if name in json_data}
     seed = secrets.randbits(32)
-    match = services().club.start(game.start(setup, seed), seats, json_data["date"], seed=seed, **terms)
+    match = services().library.start(game.start(setup, seed), seats, json_data["date"], seed=seed, **terms)
     if cameras.movable and json_data.get("camera", True):
         cameras.offer_to(match, guest())
     return match_view(match, guest()), 201
@@ -54,7 +54,7 @@ def start(json_data: Json) -> tuple[Json, int]:
 @routes.input(inputs.Page, location="query")
 def library(query_data: Json) -> Json:
     """Twenty matches, those played most lately first."""
-    entries = services().club.store.entries(_PAGE + 1, query_data["skip"])
+    entries = services().library.store.entries(_PAGE + 1, query_data["skip"])
     return {"matches": list(map(_listed, entries[:_PAGE])), "more": len(entries) > _PAGE}
 
 
@@ -64,7 +64,7 @@ def _listed(entry: Entry) -> Json:
         state = unpack(entry.last.state)
     except Refused as problem:
         return listed | {"game": entry.game, "status": str(problem), "over": True, "your_turn": False}
-    paused = entry.last.kind == Kind.PAUSE
+    paused = entry.last.kind == LogKind.PAUSE
     return listed | {
         "game": registry.find(entry.game).name,
         "status": "Paused" if paused else named(status(state), entry.seats),
@@ -77,26 +77,26 @@ def _listed(entry: Entry) -> Json:
 def delete(number: int) -> tuple[str, int]:
     """Put a match in the bin, with its photos. Only a host may."""
     guest().must_be_host("delete a game")
-    services().club.delete(number)
+    services().library.delete(number)
     return "", 204
 
 
 @routes.get(f"{MATCH}/events")
 def events(number: int) -> Json:
     """The whole log, oldest first."""
-    match = services().club.match(number)
+    match = services().library.match(number)
     over = match.now.state.outcome() is not None
     return {
         "game": match.game.name,
         "over": over,
-        "events": [event_view(number, match.now, e) for e in services().club.store.events(number)],
+        "events": [event_view(number, match.now, e) for e in services().library.store.events(number)],
     }
 
 
 @routes.get(f"{MATCH}/events/<int(max=2147483648):revision>")
 def event(number: int, revision: int) -> Json:
     """One event, and the table as it left it."""
-    now, found = services().club.match(number).now, services().club.store.event(number, revision)
+    now, found = services().library.match(number).now, services().library.store.event(number, revision)
     if found is None:
         raise NotFound(f"This game has no event {revision}.")
     return event_view(number, now, found) | {
@@ -107,8 +107,8 @@ def event(number: int, revision: int) -> Json:
 @routes.get(f"{MATCH}/photos/<int(max=2147483648):photo>")
 def photo(number: int, photo: int) -> Response:
     """A stored photo."""
-    check_pictures_allowed(services().club.match(number))
-    jpeg = services().club.store.photos.get(number, photo)
+    check_pictures_allowed(services().library.match(number))
+    jpeg = services().library.store.photos.get(number, photo)
     if jpeg is None:
         raise NotFound("This game has no such photo.")
     return Response(jpeg, mimetype="image/jpeg")
@@ -117,7 +117,7 @@ def photo(number: int, photo: int) -> Response:
 @routes.get(f"{MATCH}/export")
 def export(number: int) -> Response:
     """The whole match as one file. While it holds secrets, it needs a phone with every seat, and no photos."""
-    store = services().club.store
+    store = services().library.store
     with _for_export(number) as match:
         if match.now.keeps_secrets and number in store.photos.usage():
             raise Forbidden("This game has secrets and photos, so it can be exported only once it is over.")
@@ -136,7 +136,7 @@ def record(number: int) -> Response:
 
 @contextmanager
 def _for_export(number: int) -> Iterator[Match]:
-    match = services().club.match(number)
+    match = services().library.match(number)
     with match.lock:
         if match.now.keeps_secrets and any(seat.holder != guest().id for seat in match.now.seats):
             raise Forbidden("This game has secrets, so it can be exported only once it is over.")

@@ -15,7 +15,7 @@ from web import inputs
 from web.drawing import Json, drawn_layout, piece_json
 from web.services import guest, services
 from web.transfers import download, uploaded_photo
-from web.views import sight_view
+from web.views import snapshot_view
 
 routes = APIBlueprint("looks", __name__)
 
@@ -28,16 +28,16 @@ def look(form_and_files_data: Json) -> tuple[Json, int]:
     """Read a photo, or with none, a camera's newest frame. `counters` is each colour's total at 1, 5 and 25."""
     if "photo" in form_and_files_data:
         with uploaded_photo() as picture:
-            sight = services().lookout.look(picture)
+            snapshot = services().recogniser.read(picture)
     else:
         frame = services().cameras.newest_frame(form_and_files_data["camera"])
-        sight = services().lookout.look(frame.picture, upright=frame.upright)
-    services().looks.keep(sight)
+        snapshot = services().recogniser.read(frame.picture, upright=frame.upright)
+    services().looks.keep(snapshot)
     return {
-        "id": sight.id,
-        "photo": sight_view(sight, f"/api/looks/{sight.id}/photo"),
-        "counters": dict(totals(sight.reading.table).most_common()),
-        "doubts": [doubt.text for doubt in sight.reading.doubts],
+        "id": snapshot.id,
+        "photo": snapshot_view(snapshot, f"/api/looks/{snapshot.id}/photo"),
+        "counters": dict(totals(snapshot.reading.table).most_common()),
+        "doubts": [doubt.text for doubt in snapshot.reading.doubts],
     }, 201
 
 
@@ -50,10 +50,10 @@ def look_photo(name: str) -> Response:
 @routes.get("/own-set")
 def own_set() -> Json:
     """How much has been learnt of this table's own pyramids, cards and dice."""
-    learnt = services().lookout.own_set
+    learnt = services().recogniser.own_set
     return {
-        "colours": len(learnt.palette.examples),
-        "faces": len({name for name, _ in learnt.album.pages}),
+        "colours": len(learnt.colour_correction.examples),
+        "faces": len({name for name, _ in learnt.templates.examples}),
         "examples": learnt.examples.photos,
     }
 
@@ -66,7 +66,7 @@ def teach(json_data: Json) -> Json:
     if any(face["print"] >= len(prints) for face in json_data["faces"]):
         raise NotFound("That photo shows no such card or die.")
     named = [(prints[face["print"]], face["name"]) for face in json_data["faces"]]
-    services().lookout.own_set.learn_faces(named)
+    services().recogniser.own_set.learn_faces(named)
     return own_set()
 
 
@@ -74,7 +74,7 @@ def teach(json_data: Json) -> Json:
 def forget() -> tuple[str, int]:
     """Forget the learnt colours, the taught faces and the corrected photos. Only a host may."""
     guest().must_be_host("make Icewatch forget")
-    services().lookout.own_set.forget()
+    services().recogniser.own_set.forget()
     return "", 204
 
 
@@ -82,30 +82,30 @@ def forget() -> tuple[str, int]:
 def examples() -> Response:
     """The photos that players corrected, with their labels, as a zip file. Only a host may have them."""
     guest().must_be_host("export photos")
-    return download(services().lookout.own_set.export_examples(), "icewatch-examples.zip")
+    return download(services().recogniser.own_set.export_examples(), "icewatch-examples.zip")
 
 
 @routes.delete("/own-set/examples")
 def delete_examples() -> tuple[str, int]:
     """Delete the corrected photos, and keep what was learnt from them. Only a host may."""
     guest().must_be_host("delete photos")
-    services().lookout.own_set.delete_examples()
+    services().recogniser.own_set.delete_examples()
     return "", 204
 
 
 @routes.get("/tables")
 def tables() -> list[Json]:
     """The tables saved with no rules, newest first."""
-    return [{"id": n, "name": name, "date": date} for n, name, date in saved_tables.listing(services().club.store)]
+    return [{"id": n, "name": name, "date": date} for n, name, date in saved_tables.listing(services().library.store)]
 
 
 @routes.post("/tables")
 @routes.input(inputs.NewTable)
 def save_table(json_data: Json) -> tuple[Json, int]:
     """Save the table of a look."""
-    sight = services().looks[json_data["look"]]
-    saved = SavedTable.of(sight, json_data["name"].strip(), json_data["date"])
-    return table(saved_tables.save(services().club.store, saved, sight.jpeg)), 201
+    snapshot = services().looks[json_data["look"]]
+    saved = SavedTable.of(snapshot, json_data["name"].strip(), json_data["date"])
+    return table(saved_tables.save(services().library.store, saved, snapshot.jpeg)), 201
 
 
 @routes.get(_TABLE)
@@ -124,19 +124,19 @@ def table(number: int) -> Json:
 @routes.get(f"{_TABLE}/photo")
 def table_photo(number: int) -> Response:
     """The photo that it was saved from."""
-    return Response(saved_tables.load(services().club.store, number)[1], mimetype="image/jpeg")
+    return Response(saved_tables.load(services().library.store, number)[1], mimetype="image/jpeg")
 
 
 @routes.put(f"{_TABLE}/stacks/<int:index>")
 @routes.input(inputs.Stacks)
 def correct_table(number: int, index: int, json_data: Json) -> Json:
     """Say what a stack of a saved table really holds."""
-    saved_tables.amend(services().club.store, number, _saved(number).corrected(index, json_data["stacks"]))
+    saved_tables.amend(services().library.store, number, _saved(number).corrected(index, json_data["stacks"]))
     return table(number)
 
 
 @routes.post(f"{_TABLE}/check")
-@routes.input(inputs.Look)
+@routes.input(inputs.LookSchema)
 def check_table(number: int, json_data: Json) -> Json:
     """Compare a look with a saved table: which stacks are in place, and what is still wrong."""
     return saved_tables.compare(_saved(number), services().looks[json_data["look"]].reading.table)._asdict()
@@ -146,12 +146,12 @@ def check_table(number: int, json_data: Json) -> Json:
 def delete_table(number: int) -> tuple[str, int]:
     """Delete a saved table. Only a host may."""
     guest().must_be_host("delete a table")
-    saved_tables.delete(services().club.store, number)
+    saved_tables.delete(services().library.store, number)
     return "", 204
 
 
 def _saved(number: int) -> SavedTable:
-    return saved_tables.load(services().club.store, number)[0]
+    return saved_tables.load(services().library.store, number)[0]
 
 
 def _drawing(saved: SavedTable) -> Json:

@@ -17,7 +17,7 @@ routes = APIBlueprint("matches", __name__)
 
 
 def _match(number: int) -> Match:
-    return services().club.match(number)
+    return services().library.match(number)
 
 
 def _view(number: int) -> Json:
@@ -29,7 +29,7 @@ def _view(number: int) -> Json:
 def follow(number: int, query_data: Json) -> Json:
     """The match as you may see it. With `after`, the answer waits up to 20 seconds for a change."""
     if query_data.get("after"):
-        wait_for_change(_match(number).bell, query_data["after"])
+        wait_for_change(_match(number).changes, query_data["after"])
     return match_view(_match(number), guest(), query_data.get("seat"))
 
 
@@ -85,7 +85,7 @@ def answer(number: int, json_data: Json) -> Json:
 def correct(number: int, json_data: Json) -> Json:
     """Say what some places really hold, or whose turn it really is."""
     _match(number).correct(guest().id, json_data["revision"], json_data["places"], json_data["turn"])
-    services().lookout.learn_from_correction(_match(number))
+    services().recogniser.learn_from_correction(_match(number))
     return _view(number)
 
 
@@ -97,7 +97,7 @@ def referee_photo(number: int, files_data: Json) -> Json:
     if not match.now.playable_by(guest().id):
         raise Forbidden("Only a player can send a photo. Take a seat first.")
     with uploaded_photo() as picture:
-        services().lookout.show(match, picture)
+        services().recogniser.referee_photo(match, picture)
     return _view(number)
 
 
@@ -105,10 +105,10 @@ def referee_photo(number: int, files_data: Json) -> Json:
 def latest_photo(number: int) -> Response:
     """The last picture that was refereed."""
     check_pictures_allowed(_match(number))
-    sight = services().lookout.sight(_match(number))
-    if sight is None:
+    snapshot = services().recogniser.snapshot(_match(number))
+    if snapshot is None:
         raise NotFound("No picture of this game has been read since Icewatch started.")
-    return Response(sight.jpeg, mimetype="image/jpeg")
+    return Response(snapshot.jpeg, mimetype="image/jpeg")
 
 
 @routes.put(f"{MATCH}/board")
@@ -118,7 +118,7 @@ def mark_board(number: int, json_data: Json) -> Json:
     match = _match(number)
     if not match.now.playable_by(guest().id):
         raise Forbidden("Only a player can mark the board. Take a seat first.")
-    services().lookout.mark_board(match, json_data["spaces"])
+    services().recogniser.mark_board(match, json_data["spaces"])
     return _view(number)
 
 
@@ -127,8 +127,8 @@ def mark_board(number: int, json_data: Json) -> Json:
 def pause(number: int, form_and_files_data: Json) -> Json:
     """Put the game away, with a photo: the one sent, or else the last one refereed."""
     match = _match(number)
-    sight = services().lookout.sight(match)
-    jpeg = sight.jpeg if sight else None
+    snapshot = services().recogniser.snapshot(match)
+    jpeg = snapshot.jpeg if snapshot else None
     if "photo" in form_and_files_data:
         with uploaded_photo() as picture:
             jpeg = to_jpeg(picture, PHOTO_SIDE)

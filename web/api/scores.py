@@ -10,7 +10,7 @@ from web import inputs
 from web.drawing import Json, piece_json
 from web.services import services
 from web.transfers import uploaded_photo
-from web.views import sight_view
+from web.views import snapshot_view
 
 routes = APIBlueprint("scores", __name__)
 
@@ -21,7 +21,7 @@ def score(form_and_files_data: Json) -> tuple[Json, int]:
     """Score a photo."""
     game = registry.find(form_and_files_data["game"])
     with uploaded_photo() as picture:
-        return _kept(Scorecard(game, (services().lookout.look(picture, prints=False),))), 201
+        return _kept(Scorecard(game, (services().recogniser.read(picture, prints=False),))), 201
 
 
 @routes.get("/scores/<name>")
@@ -33,7 +33,7 @@ def scorecard(name: str) -> Json:
 @routes.get("/scores/<name>/photo")
 def photo(name: str) -> Response:
     """The first photo, to which the outlines belong."""
-    return Response(services().scorecards[name].sights[0].jpeg, mimetype="image/jpeg")
+    return Response(services().scorecards[name].snapshots[0].jpeg, mimetype="image/jpeg")
 
 
 @routes.post("/scores/<name>/photo")
@@ -41,8 +41,8 @@ def photo(name: str) -> Response:
 def look_again(name: str, files_data: Json) -> Json:
     """Add another view of the same table."""
     with uploaded_photo() as picture:
-        sight = services().lookout.look(picture, prints=False)
-    return _kept(services().scorecards[name].seen_again(sight))
+        snapshot = services().recogniser.read(picture, prints=False)
+    return _kept(services().scorecards[name].seen_again(snapshot))
 
 
 @routes.put("/scores/<name>/stacks/<int:index>")
@@ -50,9 +50,9 @@ def look_again(name: str, files_data: Json) -> Json:
 def correct(name: str, index: int, json_data: Json) -> Json:
     """Say what a stack really holds, bottom first. No pieces removes it, and `next_index` adds one."""
     card = services().scorecards[name].corrected(index, json_data["pieces"])
-    view, sight, own_set = _kept(card), card.sights[0], services().lookout.own_set
-    own_set.learn_colours(sight.reading, {index: json_data["pieces"]})
-    own_set.keep_example(sight.jpeg, sight.reading, card.corrections)
+    view, snapshot, own_set = _kept(card), card.snapshots[0], services().recogniser.own_set
+    own_set.learn_colours(snapshot.reading, {index: json_data["pieces"]})
+    own_set.keep_example(snapshot.jpeg, snapshot.reading, card.corrections)
     return view
 
 
@@ -63,7 +63,7 @@ def _kept(card: Scorecard) -> Json:
 
 
 def _view(card: Scorecard) -> Json:
-    scoring, first = card.scoring, card.sights[0]
+    scoring, first = card.scoring, card.snapshots[0]
     stacks = [
         {
             "index": stack.index,
@@ -84,7 +84,7 @@ def _view(card: Scorecard) -> Json:
     return {
         "id": card.id,
         "game": {"id": card.game.id, "name": card.game.name},
-        "photo": sight_view(first, f"/api/scores/{card.id}/photo"),
+        "photo": snapshot_view(first, f"/api/scores/{card.id}/photo"),
         "scores": scoring.scores,
         "winners": scoring.winners,
         "stacks": stacks,

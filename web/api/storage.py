@@ -30,7 +30,7 @@ def _hosts_only() -> None:
 @routes.output(answers.Storage)
 def storage() -> Json:
     """What takes the room: games with photos or a large log, largest first, and the bin. Only a host may ask."""
-    store = services().club.store
+    store = services().library.store
     room, usage, logs = store.photos.room(), store.photos.usage(), store.log_bytes()
 
     def sized(entry: Entry) -> Json:
@@ -50,14 +50,14 @@ def storage() -> Json:
         "games": sorted(games, key=lambda game: -game["bytes"] - game["log_bytes"]),
         "bin": list(map(sized, store.entries(-1, status=Status.BINNED))),
         "tables": saved_tables.usage(store)._asdict(),
-        "examples": services().lookout.own_set.examples._asdict(),
+        "examples": services().recogniser.own_set.examples._asdict(),
     }
 
 
 @routes.delete(f"{MATCH}/photos")
 def delete_photos(number: int) -> tuple[str, int]:
     """Delete all of a game's photos for good, and keep the game. Only a host may."""
-    if not services().club.store.entry(number):
+    if not services().library.store.entry(number):
         raise NotFound(f"There is no game number {number}.")
     _delete_photos([number], pauses_too=True)
     return "", 204
@@ -67,7 +67,7 @@ def delete_photos(number: int) -> tuple[str, int]:
 @routes.input(inputs.Before, location="query")
 def delete_old_photos(query_data: Json) -> tuple[str, int]:
     """Delete for good the photos of turns in games begun before a day. Those of pauses stay. Only a host may."""
-    store, before = services().club.store, query_data["before"].isoformat()
+    store, before = services().library.store, query_data["before"].isoformat()
     entries = filter(None, map(store.entry, store.photos.usage()))
     old = [entry.id for entry in entries if _DAY.fullmatch(entry.date) and entry.date < before]
     _delete_photos(old, pauses_too=False)
@@ -75,20 +75,20 @@ def delete_old_photos(query_data: Json) -> tuple[str, int]:
 
 
 def _delete_photos(numbers: list[int], pauses_too: bool) -> None:
-    services().club.store.photos.delete(numbers, pauses_too)
-    services().club.ring_all()
+    services().library.store.photos.delete(numbers, pauses_too)
+    services().library.notify_all()
 
 
 @routes.post("/bin/<int(max=2147483648):number>/restore")
 def take_from_bin(number: int) -> tuple[str, int]:
     """Put a deleted game back in the library. Only a host may."""
-    services().club.take_from_bin(number)
+    services().library.take_from_bin(number)
     return "", 204
 
 
 @routes.delete("/bin")
 def empty_bin() -> tuple[str, int]:
     """Delete the games in the bin for good, and give their room back to the disk. Only a host may."""
-    services().club.store.empty_bin()
-    services().club.ring_all()
+    services().library.store.empty_bin()
+    services().library.notify_all()
     return "", 204

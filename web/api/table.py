@@ -7,7 +7,7 @@ from apiflask import APIBlueprint
 from flask import Response, g, request
 
 from referee.cameras.secret_tables import why_hidden
-from referee.cameras.watching import Post
+from referee.cameras.watching import CameraArea
 from web import inputs
 from web.drawing import Json
 from web.services import guest, services
@@ -19,7 +19,7 @@ routes = APIBlueprint("table", __name__)
 @routes.input(inputs.Code)
 def join(json_data: Json) -> Json:
     """Join with the table's code, or the host's. Send the cookie that comes back with every later request."""
-    return {"host": services().door.join(g.token, json_data["code"], request).host}
+    return {"host": services().auth.join(g.token, json_data["code"], request).host}
 
 
 @routes.get("/table")
@@ -32,7 +32,7 @@ def table() -> Json:
             "problem": feed.problem,
             "hidden": next(map(why_hidden, cameras.secrets_in_view(number)), ""),
             "matches": [
-                {"id": match.id, "game": match.game.name, "area": (cameras.post(match) or Post())[1:]}
+                {"id": match.id, "game": match.game.name, "area": (cameras.area(match) or CameraArea())[1:]}
                 for match in cameras.watched(number)
                 if not match.now.state.outcome()
             ],
@@ -41,10 +41,10 @@ def table() -> Json:
     ]
     return {
         "host": guest().host,
-        "code": services().door.code,
+        "code": services().auth.code,
         "address": services().address,
         "cameras": listed,
-        "notice": services().club.store.photos.notice(),
+        "notice": services().library.store.photos.notice(),
     }
 
 
@@ -52,5 +52,5 @@ def table() -> Json:
 def invitation() -> Response:
     """A QR code that joins this table."""
     drawing = io.BytesIO()
-    segno.make_qr(services().door.invitation(services().address)).save(drawing, "svg", scale=8, light="#fff")
+    segno.make_qr(services().auth.invitation(services().address)).save(drawing, "svg", scale=8, light="#fff")
     return Response(drawing.getvalue(), mimetype="image/svg+xml")

@@ -17,7 +17,7 @@ routes = APIBlueprint("throwdown", __name__)
 def follow(query_data: Json) -> Json:
     """The Throwdown, if there is one. With `after`, the answer waits up to 20 seconds for a change."""
     if query_data.get("after"):
-        wait_for_change(services().organiser.bell, query_data["after"])
+        wait_for_change(services().organiser.changes, query_data["after"])
     return _view()
 
 
@@ -72,7 +72,7 @@ def play(index: int, json_data: Json) -> Json:
 
 def _view() -> Json:
     organiser = services().organiser
-    tag, throwdown = organiser.bell.tag, organiser.current
+    tag, throwdown = organiser.changes.tag, organiser.current
     if throwdown is None:
         return {"tag": tag, "players": []}
     matches = organiser.matches(throwdown)

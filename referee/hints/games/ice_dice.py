@@ -21,7 +21,7 @@ def bust_odds(counter: Heap) -> Fraction:
     return Fraction(sum(colours.issuperset(colours_on(face)) for face in COLOUR_DIE.faces), len(COLOUR_DIE.faces))
 
 
-class Turn:
+class TurnOdds:
     """Expected gains for each way that the Counter could fill. What a steal costs its victim is left out."""
 
     def __init__(self, state: IceDice) -> None:
@@ -62,7 +62,7 @@ _SIZE_FACES = [sizes_on(face) for face in PYRAMID_DIE.faces]
 def advise(view: IceDice, seat: int, budget: Budget, rng: Random) -> Advice | None:
     if view.setup["keep-going"] or view.busted or budget.strength is Strength.EASY:
         return None
-    turn = Turn(view)
+    turn = TurnOdds(view)
     actions: list[Action] = []
     if takes := [action for action in view.actions(seat) if isinstance(action, Take)]:
         actions.append(

@@ -16,7 +16,7 @@ _CLEAR_LEAD = 4
 _NODES_BETWEEN_CHECKS = 128
 
 
-class Search:
+class AlphaBeta:
     """Plays and takes back moves on one list of squares. Sides are 0 and 1, and `lead` is the mover's, in points."""
 
     def __init__(self, state: MartianChess, budget: Budget) -> None:
@@ -100,7 +100,7 @@ class Search:
 def advise(view: MartianChess, seat: int, budget: Budget, rng: Random) -> Advice | None:
     if view.setup.players != 2 or view.clock is not None:
         return None
-    search, index, scores = Search(view, budget), view.board.index, view.scores()
+    search, index, scores = AlphaBeta(view, budget), view.board.index, view.scores()
     banned = (index[view.crossing[1]], index[view.crossing[0]]) if view.crossing else None
     steps = list(search.steps(seat - 1, banned))
     if not steps:

@@ -11,7 +11,7 @@ from typing import Self, cast
 
 from rules.actions import Action, IllegalAction, Unreadable
 from rules.errors import Refused
-from rules.games.ice_towers.explain import Pieces, explain
+from rules.games.ice_towers.interpreting import Pieces, explain
 from rules.games.ice_towers.plays import Cap, Done, Mine, Play, Replay, SetDown, Showdown, Split, TimeUp
 from rules.games.ice_towers.towers import Held, Tower, clear_spot, spots
 from rules.layout import Layout, Matters, Place, Site, upright

@@ -8,7 +8,7 @@ from typing import Self
 
 from rules.actions import Action, EndTurn, require
 from rules.games.launchpad_23.actions import Add, Choose, Launch, Move, Steal, StealInPlace, TotalSystemFailure
-from rules.games.launchpad_23.reading import what_happened
+from rules.games.launchpad_23.interpreting import what_happened
 from rules.games.launchpad_23.site import CORNERS, DICE, FACTORY, GRID, STOCK, is_rocket
 from rules.games.launchpad_23.strategy import nearest_rocket, next_step
 from rules.layout import Layout, Matters, upright

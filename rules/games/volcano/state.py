@@ -10,7 +10,7 @@ from typing import Self
 
 from rules.actions import Action, Unreadable, require
 from rules.errors import Refused
-from rules.games.volcano import mountain, sight
+from rules.games.volcano import interpreting, mountain
 from rules.games.volcano.mountain import ALL_CAPS, BEYOND, CALDERA, CAP_ON, GRID, INDEX, LAVA, Caps, Stacks
 from rules.layout import Layout, Matters, Place, Site, before_seat, upright
 from rules.mechanics.banks import minus, plus, with_seat
@@ -182,8 +182,10 @@ class Volcano(State):
         )
 
     def rearranged(self, layout: Layout) -> Self:
-        seen, caps = sight.read_board(layout)
-        stacks = tuple(map(sight.uncovered, seen, sight.as_first_set_out(seen) if self.dormant else self.stacks))
+        seen, caps = interpreting.read_board(layout)
+        stacks = tuple(
+            map(interpreting.uncovered, seen, interpreting.as_first_set_out(seen) if self.dormant else self.stacks)
+        )
         on_board = Counter(piece for stack in stacks for piece in stack)
         if surplus := on_board - LAVA:
             raise ImpossibleLayout(f"The board seems to hold more than three {min(surplus)}s.")
@@ -206,10 +208,10 @@ class Volcano(State):
     def interpret(self, before: Layout, after: Layout) -> Sequence[Action]:
         """Find the eruption from the stacks, then any quiet way for the caps to have got into place for it."""
         try:
-            seen, caps = sight.read_board(after)
+            seen, caps = interpreting.read_board(after)
         except ImpossibleLayout:
             return self._onto_a_cap(before, after)
-        drop, step = sight.likeliest_change(self.stacks, self.captures[self.turn - 1], seen, caps)
+        drop, step = interpreting.likeliest_change(self.stacks, self.captures[self.turn - 1], seen, caps)
         goal = mountain.moved(caps, step[1], step[0]) if step else caps
         route = self._quiet_route(goal, PowerPlay(self.turn, drop[1], drop[0]) if drop else None)
         if route is None:
@@ -264,7 +266,7 @@ class Volcano(State):
             raise Unreadable(f"The seat to move must be from 1 to {setup.players}.")
         try:
             piles = ([upright(*_pieces(word))] for rank in ranks for word in rank)
-            stacks, caps = sight.read_board(Layout(GRID.places(dict(zip(INDEX, piles, strict=True)))))
+            stacks, caps = interpreting.read_board(Layout(GRID.places(dict(zip(INDEX, piles, strict=True)))))
             captures = tuple(tuple(sorted(_pieces(word.strip()))) for word in collections)
         except Refused as problem:
             raise Unreadable(str(problem)) from None

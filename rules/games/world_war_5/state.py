@@ -7,7 +7,7 @@ from random import Random
 from typing import Self
 
 from rules.actions import CHANCE, Action, IllegalAction, require
-from rules.games.world_war_5 import sight
+from rules.games.world_war_5 import interpreting
 from rules.games.world_war_5.actions import (
     Battle,
     Build,
@@ -221,7 +221,7 @@ class WorldWar5(Occupation, Rolling):
         stacks = {territory: [upright(piece)] for territory, piece in self.pieces}
         if self.battle:
             start, end = self.battle[:2]
-            stacks[start] = [lying(dict(self.pieces)[start], sight.aim(self.world, start, end))]
+            stacks[start] = [lying(dict(self.pieces)[start], interpreting.aim(self.world, start, end))]
         supplies = [supply_place(seat, self.supply(seat), self._supply_spot(seat), 165) for seat in self.setup.seats]
         territories = self.world.places(stacks, Matters.COLOUR | Matters.POSE | Matters.HEADING)
         return Layout((*territories, *supplies), self.world.markings, notes=self._notes())
@@ -267,4 +267,4 @@ class WorldWar5(Occupation, Rolling):
         return tuple(homes)
 
     def interpret(self, before: Layout, after: Layout) -> Sequence[Action]:
-        return sight.interpret(self, before, after)
+        return interpreting.interpret(self, before, after)

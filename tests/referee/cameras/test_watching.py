@@ -4,9 +4,9 @@ from contextlib import closing
 import numpy as np
 
 from hardware.camera import Camera
-from referee.cameras.watching import Cameras, Post
-from referee.matches.library import Club
-from referee.recognition.recogniser import Lookout
+from referee.cameras.watching import CameraArea, Cameras
+from referee.matches.library import Library
+from referee.recognition.recogniser import Recogniser
 from referee.storage.store import Store
 from rules import registry
 
@@ -32,22 +32,24 @@ class Troubled(Camera):
 
 def test_no_bad_frame_stops_the_loop(tmp_path):
     with closing(Store(tmp_path)) as store:
-        club, camera = Club(store), Troubled()
-        camera.cameras = cameras = Cameras(club, Lookout(store), [camera])
-        match = club.start(registry.find("martian-chess").start())
-        cameras.watch(match, Post())
+        library, camera = Library(store), Troubled()
+        camera.cameras = cameras = Cameras(library, Recogniser(store), [camera])
+        match = library.start(registry.find("martian-chess").start())
+        cameras.watch(match, CameraArea())
         cameras.run(0, camera.stop)
         before, unplugged, nonsense, recovered = camera.problems
         assert (before, unplugged, bool(nonsense), recovered) == ("", "Plug it in.", True, "")
         assert match.now.event.kind == "waiting"
-        assert Cameras(club, Lookout(store), [camera]).post(match) == Post()
+        assert Cameras(library, Recogniser(store), [camera]).area(match) == CameraArea()
 
 
 def test_a_store_that_cannot_be_read_does_not_stop_the_loop(tmp_path):
     with closing(Store(tmp_path)) as store:
-        club, camera = Club(store), Troubled()
-        Cameras(club, Lookout(store), [camera]).watch(club.start(registry.find("volcano").start()), Post())
-        cameras = Cameras(Club(store), Lookout(store), [camera])
+        library, camera = Library(store), Troubled()
+        Cameras(library, Recogniser(store), [camera]).watch(
+            library.start(registry.find("volcano").start()), CameraArea()
+        )
+        cameras = Cameras(Library(store), Recogniser(store), [camera])
     threading.Timer(0.5, camera.stop.set).start()
     cameras.run(0, camera.stop)
     assert "cannot be used" in cameras.feed(0).problem

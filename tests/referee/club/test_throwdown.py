@@ -4,7 +4,7 @@ from random import Random
 import pytest
 
 from referee.club.throwdown import Organiser, Throwdown
-from referee.matches.library import Club
+from referee.matches.library import Library
 from referee.storage.store import Store
 from rules.errors import Refused
 
@@ -34,7 +34,7 @@ def test_a_vetoed_game_is_gone_and_its_player_picks_again():
 
 def test_two_wins_take_it_and_an_undo_gives_it_back(tmp_path):
     with closing(Store(tmp_path)) as store:
-        organiser = Organiser(Club(store))
+        organiser = Organiser(Library(store))
         organiser.begin(["a", "b"])
         organiser.change(picked)
         organiser.draw()
@@ -43,6 +43,6 @@ def test_two_wins_take_it_and_an_undo_gives_it_back(tmp_path):
             assert organiser.play(index, "") is match
             match.sit("guest", 1, "")
             match.play("guest", 0, "1 resign")
-        assert Organiser(Club(store)).standings(organiser.current) == ([0, 2], [2])
+        assert Organiser(Library(store)).standings(organiser.current) == ([0, 2], [2])
         match.undo("guest", 1)
         assert organiser.standings(organiser.current) == ([0, 1], [])

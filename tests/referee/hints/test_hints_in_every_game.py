@@ -8,7 +8,7 @@ import pytest
 
 from referee.hints import Hinter, NoHint, Strength, review, why_no_play
 from referee.hints.games import _NO_HINTS
-from referee.hints.games.martian_chess import Search
+from referee.hints.games.martian_chess import AlphaBeta
 from referee.hints.search import foreseen
 from rules import registry
 from rules.actions import CHANCE
@@ -95,7 +95,7 @@ def test_martian_chess_takes_a_free_queen(hint, strength):
 def test_martian_chess_is_searched_by_its_own_rules(effort):
     rng, state = Random(5), registry.find("martian-chess").start()
     while not state.outcome():
-        search, index = Search(state, effort(1)), state.board.index
+        search, index = AlphaBeta(state, effort(1)), state.board.index
         banned = state.crossing and (index[state.crossing[1]], index[state.crossing[0]])
         moves = {(index[move.start], index[move.end]) for move in state.moves(state.turn)}
         assert set(search.steps(state.turn - 1, banned)) == moves

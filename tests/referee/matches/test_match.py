@@ -6,7 +6,7 @@ from dataclasses import replace
 import pytest
 
 from referee.errors import Forbidden, OutOfDate, StoreError
-from referee.matches.library import Club
+from referee.matches.library import Library
 from referee.storage.store import Seat
 from rules import registry
 from rules.actions import IllegalAction
@@ -25,19 +25,19 @@ def carried(state, start, end):
     return replace(layout, places=tuple(p.holding(changes.get(p.name, p.stacks)) for p in layout)).tidy()
 
 
-def watched(club, *tables):
-    match = club.start(OPENING)
+def watched(library, *tables):
+    match = library.start(OPENING)
     for table in (OPENING.layout().tidy(), MOVED.layout().tidy(), *tables):
         match.see(table, b"jpeg")
     return match
 
 
-def kinds(club, match):
-    return [event.kind for event in club.store.events(match.id)]
+def kinds(library, match):
+    return [event.kind for event in library.store.events(match.id)]
 
 
-def test_of_many_taps_at_once_one_plays(club):
-    match, refusals = club.start(OPENING), []
+def test_of_many_taps_at_once_one_plays(library):
+    match, refusals = library.start(OPENING), []
 
     def tap():
         try:
@@ -48,19 +48,19 @@ def test_of_many_taps_at_once_one_plays(club):
     taps = [threading.Thread(target=tap) for _ in range(8)]
     for step in (threading.Thread.start, threading.Thread.join):
         list(map(step, taps))
-    assert (len(refusals), kinds(club, match), match.now.state) == (7, ["start", "turn"], MOVED)
+    assert (len(refusals), kinds(library, match), match.now.state) == (7, ["start", "turn"], MOVED)
 
 
-def test_a_page_from_before_an_undo_is_stale_though_the_position_is_the_same(club):
-    match = club.start(OPENING)
+def test_a_page_from_before_an_undo_is_stale_though_the_position_is_the_same(library):
+    match = library.start(OPENING)
     match.play("guest", 0, "1 move c3 d4")
     match.undo("guest", 1)
     with pytest.raises(OutOfDate):
         match.play("guest", 0, "1 move c3 d4")
 
 
-def test_undo_then_another_move_leaves_one_history(club):
-    match = club.start(OPENING)
+def test_undo_then_another_move_leaves_one_history(library):
+    match = library.start(OPENING)
     match.play("guest", 0, "1 move c3 d4")
     match.undo("guest", 1)
     match.play("guest", 2, "1 move b2 a3")
@@ -70,8 +70,8 @@ def test_undo_then_another_move_leaves_one_history(club):
         match.undo("guest", 4)
 
 
-def test_seats_that_act_at_once_do_not_refuse_each_other(club):
-    match = club.start(registry.find("pyramid-sham-bo").start(), [Seat("", "one"), Seat("", "two")])
+def test_seats_that_act_at_once_do_not_refuse_each_other(library):
+    match = library.start(registry.find("pyramid-sham-bo").start(), [Seat("", "one"), Seat("", "two")])
     first, second = (str(match.now.state.actions(seat)[0]) for seat in (1, 2))
     match.play("one", 0, first)
     with pytest.raises(OutOfDate):
@@ -80,15 +80,15 @@ def test_seats_that_act_at_once_do_not_refuse_each_other(club):
     assert match.now.event.revision == 2
 
 
-def test_an_illegal_action_names_its_rule_and_changes_nothing(club):
-    match = club.start(OPENING)
+def test_an_illegal_action_names_its_rule_and_changes_nothing(library):
+    match = library.start(OPENING)
     with pytest.raises(IllegalAction, match="Pawn"):
         match.play("guest", 0, "1 move c3 c4")
-    assert kinds(club, match) == ["start"]
+    assert kinds(library, match) == ["start"]
 
 
-def test_a_taken_seat_acts_only_for_itself(club):
-    match = club.start(OPENING)
+def test_a_taken_seat_acts_only_for_itself(library):
+    match = library.start(OPENING)
     match.sit("one", 1, "South")
     for attempt in (
         lambda: match.play("two", 0, "1 move c3 d4"),
@@ -104,30 +104,30 @@ def test_a_taken_seat_acts_only_for_itself(club):
         match.undo("onlooker", 1)
 
 
-def test_phones_hear_only_of_what_is_on_disk(club):
-    match = watched(club)
-    tag, reply = match.bell.tag, MOVED.play(MOVED.parse_action("2 move c7 d6"))
-    with closing(sqlite3.connect(club.store.database.path)) as other:
+def test_phones_hear_only_of_what_is_on_disk(library):
+    match = watched(library)
+    tag, reply = match.changes.tag, MOVED.play(MOVED.parse_action("2 move c7 d6"))
+    with closing(sqlite3.connect(library.store.database.path)) as other:
         other.execute("CREATE TRIGGER full BEFORE INSERT ON events BEGIN SELECT RAISE(FAIL, 'disk is full'); END")
         with pytest.raises(StoreError, match="disk is full"):
             match.see(reply.layout().tidy(), b"jpeg")
-        assert (match.bell.tag, match.now.state) == (tag, MOVED)
+        assert (match.changes.tag, match.now.state) == (tag, MOVED)
         other.execute("DROP TRIGGER full")
     match.see(reply.layout().tidy(), b"jpeg")
-    assert club.store.entry(match.id).last == match.now.event
+    assert library.store.entry(match.id).last == match.now.event
     assert match.now.state == reply
 
 
-def test_a_foul_is_called_once_and_clears_when_put_right(club):
-    match = watched(club, *[carried(MOVED, "c8", "d7")] * 2, MOVED.layout().tidy())
-    assert kinds(club, match) == ["start", "start", "turn", "foul", "cleared"]
+def test_a_foul_is_called_once_and_clears_when_put_right(library):
+    match = watched(library, *[carried(MOVED, "c8", "d7")] * 2, MOVED.layout().tidy())
+    assert kinds(library, match) == ["start", "start", "turn", "foul", "cleared"]
     assert match.now.state == MOVED
 
 
 @pytest.mark.parametrize("restarted", [False, True])
-def test_a_foul_can_be_let_stand_and_play_goes_on(club, restarted):
-    match = watched(club, carried(MOVED, "c8", "d7"))
-    match = Club(club.store).match(match.id) if restarted else match
+def test_a_foul_can_be_let_stand_and_play_goes_on(library, restarted):
+    match = watched(library, carried(MOVED, "c8", "d7"))
+    match = Library(library.store).match(match.id) if restarted else match
     assert "Drone" in match.now.event.text
     match.answer("guest", match.now.event.revision, 0)
     stood = match.now.state
@@ -136,14 +136,14 @@ def test_a_foul_can_be_let_stand_and_play_goes_on(club, restarted):
     assert match.now.event.detail["actions"] == ["1 move b2 a3"]
 
 
-def test_a_foul_from_before_a_restart_clears(club):
-    match = Club(club.store).match(watched(club, carried(MOVED, "c8", "d7")).id)
+def test_a_foul_from_before_a_restart_clears(library):
+    match = Library(library.store).match(watched(library, carried(MOVED, "c8", "d7")).id)
     match.see(MOVED.layout().tidy(), b"jpeg")
     assert not match.now.alerted
 
 
-def test_a_correction_outlasts_the_next_frame(club):
-    match = watched(club)
+def test_a_correction_outlasts_the_next_frame(library):
+    match = watched(library)
     match.correct("guest", 2, {"d1": [upright(Piece.parse("r2"))]}, None)
     corrected = match.now.state
     match.see(MOVED.layout().tidy(), b"jpeg")
@@ -151,8 +151,8 @@ def test_a_correction_outlasts_the_next_frame(club):
     assert (match.now.state, match.now.event.kind) == (corrected, "correction")
 
 
-def test_after_an_undo_it_waits_for_the_table(club):
-    match = watched(club)
+def test_after_an_undo_it_waits_for_the_table(library):
+    match = watched(library)
     match.undo("guest", 2)
     match.see(MOVED.layout().tidy(), b"jpeg")
     assert (match.now.event.kind, match.now.state) == ("waiting", OPENING)
@@ -160,15 +160,15 @@ def test_after_an_undo_it_waits_for_the_table(club):
     assert not match.now.alerted
 
 
-def test_the_camera_goes_on_from_a_move_entered_by_touch(club):
-    match = watched(club)
+def test_the_camera_goes_on_from_a_move_entered_by_touch(library):
+    match = watched(library)
     match.play("guest", 2, "2 move c7 d6")
     match.see(carried(match.now.state, "b2", "a3"), b"jpeg")
     assert match.now.event.detail["actions"] == ["1 move b2 a3"]
 
 
-def test_a_paused_game_ignores_the_table_and_says_how_to_set_it_up_again(club):
-    match = watched(club)
+def test_a_paused_game_ignores_the_table_and_says_how_to_set_it_up_again(library):
+    match = watched(library)
     match.pause("guest", 2, b"jpeg")
     match.see(OPENING.layout().tidy(), b"jpeg")
     assert match.now.paused
@@ -181,16 +181,16 @@ def test_a_paused_game_ignores_the_table_and_says_how_to_set_it_up_again(club):
     assert (match.now.alerted, match.now.state) == (False, MOVED)
 
 
-def test_the_answer_about_the_seats_is_kept_through_a_restart(club):
+def test_the_answer_about_the_seats_is_kept_through_a_restart(library):
     game = registry.find("martian-chess")
     state = game.state.from_position(game.setup(), "332./.21./.1../...2/3..3/.11./.12./.233", 1)
     table = replace(state.layout().tidy().turned(-270), bearing=0)
-    match = club.start(game.start())
+    match = library.start(game.start())
     match.see(table, b"photo", mounted=True)
     labels = [choice["label"] for choice in match.now.event.detail["choices"]]
     match.answer("ann", match.now.event.revision, labels.index("Player 1 sits on the right"))
     assert (match.now.state.position(), match.now.alerted) == (state.position(), False)
-    again = Club(club.store).match(match.id)
+    again = Library(library.store).match(match.id)
     again.see(table, b"photo", mounted=True)
     assert again.now.event.revision == match.now.event.revision
-    assert club.store.note(f"bearing:{match.id}") == {"version": 1, "degrees": pytest.approx(270, abs=3)}
+    assert library.store.note(f"bearing:{match.id}") == {"version": 1, "degrees": pytest.approx(270, abs=3)}

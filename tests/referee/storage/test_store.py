@@ -7,20 +7,20 @@ import pytest
 from referee.cameras.watching import Cameras
 from referee.club.guests import GuestList
 from referee.errors import StoreError
-from referee.matches.library import Club
+from referee.matches.library import Library
 from referee.matches.moment import COMPUTER
 from referee.matches.saved_games import export_match, import_match
-from referee.recognition.recogniser import Lookout
-from referee.storage.store import Event, Seat, Store
+from referee.recognition.recogniser import Recogniser
+from referee.storage.store import LogEvent, Seat, Store
 
 FIXTURES = Path(__file__).parents[1] / "stored"
-START = Event(0, "start", "", "{}")
+START = LogEvent(0, "start", "", "{}")
 
 
 def test_the_match_played_last_is_listed_first(tmp_path):
     with closing(Store(tmp_path)) as store:
         first, second, third = (store.create("game", date, [], [START]) for date in ("2030", "1970", "2001"))
-        store.append(second, Event(1, "turn", "", "{}"))
+        store.append(second, LogEvent(1, "turn", "", "{}"))
         assert [entry.id for entry in store.entries(10)] == [second, third, first]
 
 
@@ -43,17 +43,17 @@ def test_a_database_of_format_1_opens_and_plays_on(tmp_path):
     with closing(sqlite3.connect(tmp_path / "icewatch.sqlite")) as db:
         db.executescript((FIXTURES / "store-1.sql").read_text())
     with closing(Store(tmp_path)) as store:
-        match = Club(store).match(1)
+        match = Library(store).match(1)
         assert match.now.seats == (Seat("South"), Seat("North"))
         match.play("guest", 1, "2 move c7 d6")
 
 
 def test_a_saved_game_of_format_1_opens_and_survives_another_trip(tmp_path):
     with closing(Store(tmp_path)) as store:
-        club = Club(store)
-        match = import_match(club, (FIXTURES / "match-1.icewatch.json").read_bytes())
+        library = Library(store)
+        match = import_match(library, (FIXTURES / "match-1.icewatch.json").read_bytes())
         match.play("guest", 1, "2 move c7 d6")
-        copy = import_match(club, b"".join(export_match(store, match)))
+        copy = import_match(library, b"".join(export_match(store, match)))
         assert copy.now.state == match.now.state
         copy.undo("guest", 2)
         copy.undo("guest", 3)
@@ -64,17 +64,17 @@ def test_a_database_of_format_3_keeps_its_bin_its_guests_and_what_its_camera_saw
     with closing(sqlite3.connect(tmp_path / "icewatch.sqlite")) as db:
         db.executescript((FIXTURES / "store-3.sql").read_text())
     with closing(Store(tmp_path)) as store:
-        club = Club(store)
+        library = Library(store)
         assert [guest.host for guest in GuestList(store).all()] == [True, False]
-        assert Cameras(club, Lookout(store), [object()]).secrets_in_view(0) == [club.match(1)]
+        assert Cameras(library, Recogniser(store), [object()]).secrets_in_view(0) == [library.match(1)]
         assert [entry.id for entry in store.entries(9)] == [2, 1]
-        club.take_from_bin(3)
-        assert club.match(3).game.id == "volcano"
+        library.take_from_bin(3)
+        assert library.match(3).game.id == "volcano"
 
 
 def test_a_saved_game_of_format_2_opens_with_its_photo_clocks_and_computer(tmp_path):
     with closing(Store(tmp_path)) as store:
-        match = import_match(Club(store), (FIXTURES / "match-2.icewatch.json").read_bytes())
+        match = import_match(Library(store), (FIXTURES / "match-2.icewatch.json").read_bytes())
         assert (match.now.seats, match.terms["strength"]) == ((Seat("South"), Seat("Icewatch", COMPUTER)), "strong")
         assert store.photos.get(1, match.now.event.photo).startswith(b"\xff\xd8")
         assert 280 < store.note("clock:1")["seconds"][1] < 300

@@ -5,7 +5,7 @@ from random import Random
 import pytest
 
 from rules.actions import IllegalAction, Unreadable
-from rules.games.volcano import GAME, mountain, sight
+from rules.games.volcano import GAME, interpreting, mountain
 from rules.games.volcano.state import MoveCap, PowerPlay, Volcano
 from rules.layout import upright
 from rules.pieces import Piece, showing
@@ -177,7 +177,7 @@ def test_a_whole_turn_is_worked_out_from_how_it_ends(turn):
 def test_covered_pieces_are_remembered(stack):
     state = position(f"{stack} r3k1 - - -")
     after = play(state, "b1-c1")
-    assert sight.uncovered(showing(state.stacks[0]), state.stacks[0]) == state.stacks[0]
+    assert interpreting.uncovered(showing(state.stacks[0]), state.stacks[0]) == state.stacks[0]
     assert state.interpret(state.layout(), after.layout()) == state.interpret(state.layout(), as_seen(after))
     assert state.interpret(state.layout(), after.layout()) == [MoveCap(1, "b1", "c1")]
 

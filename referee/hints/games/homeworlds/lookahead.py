@@ -18,7 +18,7 @@ _BATCH = 256
 """How many turns are checked for safety between looks at the clock."""
 
 
-class Line(NamedTuple):
+class Variation(NamedTuple):
     score: int
     steps: list[Array]
     """The position after each action of the first turn."""
@@ -33,14 +33,14 @@ class Lookahead:
         self.space, self._scratch = engine.workspace(18), engine.workspace(15)
         self._scores, self._safe = np.empty(1 << 18, np.int64), np.empty(_ROOT_WIDTH, np.int64)
 
-    def best(self, row: Array, side: int, budget: Budget, deepest: int, rng: Random, whim: int = 1) -> Line:
+    def best(self, row: Array, side: int, budget: Budget, deepest: int, rng: Random, whim: int = 1) -> Variation:
         """The best turn found in the time. `whim` is how far chance may move a turn's first score."""
         if self.can_win(row, side):
-            return Line(WIN, self._steps(0), 1)
+            return Variation(WIN, self._steps(0), 1)
         began = budget.left()
         scores = self._judged(row, side)
         if not len(scores):
-            return Line(-WIN, [], 1)
+            return Variation(-WIN, [], 1)
         # A listing cannot be interrupted, so keep back the time for one that is larger than this.
         budget = Budget(3 * budget.left() - 2 * began, budget.strength, budget.clock)
         scores += np.random.default_rng(rng.getrandbits(32)).integers(0, whim + 1, len(scores))
@@ -48,8 +48,8 @@ class Lookahead:
         scores[0] -= 2
         safe = self._shortlist(scores, side, _ROOT_WIDTH if deepest > 1 else 1, budget, hurry=False)
         if not safe:
-            return Line(1 - WIN, self._steps(int(scores.argmax())), 1)
-        lines = [(Line(int(scores[turn]), self._steps(turn), 1), self._after(turn)) for turn in safe]
+            return Variation(1 - WIN, self._steps(int(scores.argmax())), 1)
+        lines = [(Variation(int(scores[turn]), self._steps(turn), 1), self._after(turn)) for turn in safe]
         with suppress(OutOfTime):
             for depth in range(2, deepest + 1):
                 if len(lines) == 1 or abs(lines[0][0].score) > FORCED:
@@ -61,7 +61,7 @@ class Lookahead:
     def can_win(self, row: Array, side: int) -> bool:
         return bool(engine.list_turns(self.space, row, side, True) == 1)
 
-    def _deepen(self, lines: list[tuple[Line, Array]], side: int, depth: int, budget: Budget) -> None:
+    def _deepen(self, lines: list[tuple[Variation, Array]], side: int, depth: int, budget: Budget) -> None:
         """Search each line one turn deeper. The best so far stays in front, so stopping at any point is safe."""
         alpha = -WIN
         for index in range(len(lines)):

@@ -11,10 +11,10 @@ import numpy as np
 
 from rules.errors import Refused
 from vision.crops import Array
-from vision.frames import SIDE, cut_square
+from vision.print_frames import SIDE, cut_square
 
 VERSION = 1
-MOST_PAGES = 400
+MOST_TEMPLATES = 400
 
 _REACH = 0.98
 _SHIFT = 2
@@ -28,41 +28,44 @@ Name = tuple[str, str, str]
 
 
 @dataclass(frozen=True)
-class Album:
-    pages: tuple[tuple[Name, bytes], ...] = ()
+class Templates:
+    examples: tuple[tuple[Name, bytes], ...] = ()
     """Oldest first. Each picture is SIDE pixels square, in RGB."""
 
-    def taught(self, name: Name, likeness: bytes) -> "Album":
-        older = [page for page in self.pages if page[0] == name][: 1 - _KEPT_OF_EACH]
-        return Album((*(page for page in self.pages if page not in older), (name, likeness))[-MOST_PAGES:])
+    def taught(self, name: Name, likeness: bytes) -> "Templates":
+        older = [example for example in self.examples if example[0] == name][: 1 - _KEPT_OF_EACH]
+        kept = (example for example in self.examples if example not in older)
+        return Templates((*kept, (name, likeness))[-MOST_TEMPLATES:])
 
     def name(self, sort: str, likeness: bytes) -> tuple[Name, float] | None:
         """Which card or die it is and how surely, if one stands out."""
-        wanted = [number for number, (name, _) in enumerate(self.pages) if name[0] == sort]
+        wanted = [number for number, (name, _) in enumerate(self.examples) if name[0] == sort]
         if not wanted:
             return None
         picture = _unpacked(likeness)
         starts = range(0, 4 * _SHIFT + 1, _SHIFT)
         tries = [np.rot90(picture, turn)[y:, x:] for turn in range(4) for y in starts for x in starts]
         fits = (_levelled(tries) @ self._patterns[wanted].T).max(0)
-        name = self.pages[wanted[fits.argmax()]][0]
-        rival = max((fit for fit, n in zip(fits, wanted, strict=True) if self.pages[n][0] != name), default=0.0)
+        name = self.examples[wanted[fits.argmax()]][0]
+        rival = max((fit for fit, n in zip(fits, wanted, strict=True) if self.examples[n][0] != name), default=0.0)
         if fits.max() < _ALIKE or fits.max() - rival < _MARGIN:
             return None
         return name, float(min(0.99, 0.7 + 2 * (fits.max() - rival)))
 
     def stored(self) -> dict[str, Any]:
-        return {"version": VERSION, "pages": [[*name, base64.b64encode(page).decode()] for name, page in self.pages]}
+        rows = [[*name, base64.b64encode(likeness).decode()] for name, likeness in self.examples]
+        return {"version": VERSION, "pages": rows}
 
     @staticmethod
-    def restore(stored: Mapping[str, Any]) -> "Album":
+    def restore(stored: Mapping[str, Any]) -> "Templates":
         if (version := stored.get("version")) != VERSION:
             raise Refused(f"The taught cards are in format {version}, from a newer Icewatch. Upgrade to use them.")
-        return Album(tuple(((sort, one, other), base64.b64decode(page)) for sort, one, other, page in stored["pages"]))
+        rows = stored["pages"]
+        return Templates(tuple(((sort, one, other), base64.b64decode(likeness)) for sort, one, other, likeness in rows))
 
     @cached_property
     def _patterns(self) -> Array:
-        return _levelled([_unpacked(page)[2 * _SHIFT :, 2 * _SHIFT :] for _, page in self.pages])
+        return _levelled([_unpacked(likeness)[2 * _SHIFT :, 2 * _SHIFT :] for _, likeness in self.examples])
 
 
 def likeness_of(picture: Array, frame: Array) -> bytes:

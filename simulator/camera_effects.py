@@ -14,7 +14,7 @@ _GRAIN_SIDE = 2048
 
 
 @dataclass(frozen=True)
-class Film:
+class CameraEffects:
     gains: Array
     gamma: float
     black: float
@@ -26,14 +26,14 @@ class Film:
     quality: int
 
     @staticmethod
-    def random(rng: Generator, harshness: float = 1.0) -> "Film":
+    def random(rng: Generator, harshness: float = 1.0) -> "CameraEffects":
         """`harshness` runs from 0, a perfect camera, to 1, the worst that people bring."""
 
         def around(ideal: float, least: float, most: float) -> float:
             return ideal + harshness * (rng.uniform(least, most) - ideal)
 
         warmth = rng.normal(0.015, 0.06) * np.array([1, 0, -1.2]) + rng.normal(0, 0.02, 3)
-        return Film(
+        return CameraEffects(
             gains=around(1, 0.65, 1.35) * np.exp(harshness * warmth),
             gamma=around(1, 0.8, 1.5),
             black=around(0, -0.06, 0.08),
@@ -44,7 +44,7 @@ class Film:
             quality=int(around(98, 45, 98)),
         )
 
-    def develop(self, picture: Array, rng: Generator) -> Array:
+    def apply(self, picture: Array, rng: Generator) -> Array:
         curve = self.black + (1 - self.black) * _LEVELS**self.gamma * self.gains
         picture = cv2.LUT(picture, (np.clip(curve, 0, 1) * 255).astype(np.uint8)[None])
         picture = cv2.transform(picture, self.saturation * np.eye(3) + (1 - self.saturation) / 3)

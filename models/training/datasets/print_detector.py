@@ -1,4 +1,4 @@
-"""What the spotter is shown, and how its answers are marked."""
+"""Training examples for the print detector, and their loss."""
 
 from dataclasses import replace
 from pathlib import Path
@@ -9,26 +9,26 @@ import torch
 from numpy.random import Generator
 from torch import Tensor
 
-from models import Spotter
-from models.training.networks import SpotterNet
+from models import PrintDetectorOutput as Output
+from models.training.networks import PrintDetectorNet
 from models.training.peaks import cell_middles, peak_loss, signature
 from models.training.print_scenes import PrintScene, kind_of
 from models.training.scenes import SIDE
 from models.training.shards import load_shards
-from simulator.film import Film
+from simulator.camera_effects import CameraEffects
 from vision.crops import Array
-from vision.frames import Kind, half_side
+from vision.print_frames import PrintKind, half_side
 
 _SIDE = 224
-_CELLS = _SIDE // Spotter.STRIDE
+_CELLS = _SIDE // Output.STRIDE
 _GRID = cell_middles(_CELLS)
-_KINDS = Spotter.PEAKS.stop
-_PLAIN_TO_SEE = {Kind.INDEX: 0.75, Kind.CARD: 0.55, Kind.DIE: 0.6, Kind.TOKEN: 0.5}
+_KINDS = Output.PEAKS.stop
+_PLAIN_TO_SEE = {PrintKind.INDEX: 0.75, PrintKind.CARD: 0.55, PrintKind.DIE: 0.6, PrintKind.TOKEN: 0.5}
 _SIZES_PX = (4.5, 95)
 """Half sides outside these count neither for nor against."""
 
 
-class SpotterLessons:
+class PrintDetectorDataset:
     batch = 8
     signature = staticmethod(signature)
 
@@ -36,8 +36,8 @@ class SpotterLessons:
         self.scenes: list[PrintScene] = load_shards(folder / "prints")
 
     @staticmethod
-    def network() -> SpotterNet:
-        return SpotterNet()
+    def network() -> PrintDetectorNet:
+        return PrintDetectorNet()
 
     def example(self, rng: Generator) -> tuple[Array, ...]:
         scene = self.scenes[rng.integers(len(self.scenes))]
@@ -46,19 +46,19 @@ class SpotterLessons:
         picture = scene.picture[corner[1] : corner[1] + window, corner[0] : corner[0] + window]
         taken_at = int(_SIDE * rng.uniform(0.55, 1)) if rng.random() < 0.2 else _SIDE
         picture = cv2.resize(picture, (taken_at, taken_at), interpolation=cv2.INTER_AREA)
-        picture = cv2.resize(harsh_film(rng).develop(picture, rng), (_SIDE, _SIDE), interpolation=cv2.INTER_CUBIC)
+        picture = cv2.resize(harsh_effects(rng).apply(picture, rng), (_SIDE, _SIDE), interpolation=cv2.INTER_CUBIC)
 
-        wanted = np.zeros((_CELLS, _CELLS, Spotter.CHANNELS), np.float32)
+        wanted = np.zeros((_CELLS, _CELLS, Output.CHANNELS), np.float32)
         counts = np.ones((_CELLS, _CELLS, _KINDS), np.float32)
         weights, indices = np.zeros((2, _CELLS, _CELLS), np.float32)
         # The largest go first, so that a die on a card keeps its own cells.
         for found in sorted(scene.prints, key=lambda found: -half_side(found.frame)):
-            kind = Kind.CARD if kind_of(found) is Kind.BACK else kind_of(found)
+            kind = PrintKind.CARD if kind_of(found) is PrintKind.BACK else kind_of(found)
             frame = (found.frame - [corner, (0, 0), (0, 0)]) * scale
             half, off_centre = half_side(frame), np.abs(frame[0] - _SIDE / 2).max()
             if off_centre > _SIDE / 2 + half or not found.shown:
                 continue
-            offsets = frame[0] / Spotter.STRIDE - _GRID
+            offsets = frame[0] / Output.STRIDE - _GRID
             bump = np.exp(-(offsets**2).sum(2) / (2 * max(0.6, half / 36) ** 2))
             cut_off = off_centre > _SIDE / 2 - half / 2
             if found.shown < _PLAIN_TO_SEE[kind] or cut_off or not _SIZES_PX[0] < half < _SIZES_PX[1]:
@@ -67,40 +67,40 @@ class SpotterLessons:
             bump /= bump.max()
             near = (bump > wanted[..., kind]) & (bump > 0.3)
             wanted[..., kind] = np.maximum(wanted[..., kind], bump)
-            wanted[near, Spotter.OFFSET] = offsets[near]
-            wanted[near, Spotter.HALF] = np.log(half / Spotter.TYPICAL_HALF)
-            wanted[near, Spotter.SIDES] = frame[1:].ravel() / half
+            wanted[near, Output.OFFSET] = offsets[near]
+            wanted[near, Output.HALF] = np.log(half / Output.TYPICAL_HALF)
+            wanted[near, Output.SIDES] = frame[1:].ravel() / half
             if found.card_px is not None:
-                wanted[near, Spotter.CARD] = (found.card_px - found.frame[0]) * scale / half / Spotter.CARD_UNIT
-            indices[near] = kind is Kind.INDEX
-            weights[near] = bump[near] / bump[near].sum() * (0.1 if kind is Kind.TOKEN else 1)
+                wanted[near, Output.CARD] = (found.card_px - found.frame[0]) * scale / half / Output.CARD_UNIT
+            indices[near] = kind is PrintKind.INDEX
+            weights[near] = bump[near] / bump[near].sum() * (0.1 if kind is PrintKind.TOKEN else 1)
         return picture, wanted, counts, weights, indices
 
     @staticmethod
     def losses(
-        network: SpotterNet, pictures: Tensor, wanted: Tensor, counts: Tensor, weights: Tensor, indices: Tensor
+        network: PrintDetectorNet, pictures: Tensor, wanted: Tensor, counts: Tensor, weights: Tensor, indices: Tensor
     ) -> dict[str, Tensor]:
         given = network(pictures).permute(0, 2, 3, 1)
-        peak, prints = peak_loss(given[..., Spotter.PEAKS], wanted[..., Spotter.PEAKS], counts)
+        peak, prints = peak_loss(given[..., Output.PEAKS], wanted[..., Output.PEAKS], counts)
         near = weights > 0
         given, wanted, weights, indices = given[near], wanted[near], weights[near] / prints, indices[near]
         errors = (given - wanted).abs() * weights[:, None]
         # Only an index has a way up. Any quarter turn will do for the rest.
-        across, down = wanted[:, Spotter.SIDES].chunk(2, 1)
+        across, down = wanted[:, Output.SIDES].chunk(2, 1)
         turns = [torch.cat(sides, 1) for sides in ((across, down), (down, -across), (-across, -down), (-down, across))]
-        misses = (given[:, Spotter.SIDES] - torch.stack(turns)).abs().sum(2)
+        misses = (given[:, Output.SIDES] - torch.stack(turns)).abs().sum(2)
         return {
             "peak": peak,
-            "offset": 0.3 * errors[:, Spotter.OFFSET].sum(),
-            "half": 2 * errors[:, Spotter.HALF].sum(),
+            "offset": 0.3 * errors[:, Output.OFFSET].sum(),
+            "half": 2 * errors[:, Output.HALF].sum(),
             "sides": 0.6 * (torch.where(indices > 0, misses[0], misses.amin(0)) * weights).sum(),
-            "card": (errors[:, Spotter.CARD] * indices[:, None]).sum(),
+            "card": (errors[:, Output.CARD] * indices[:, None]).sum(),
         }
 
 
-def harsh_film(rng: Generator) -> Film:
+def harsh_effects(rng: Generator) -> CameraEffects:
     """White card throws a camera's exposure far out, either way."""
-    film = Film.random(rng)
+    effects = CameraEffects.random(rng)
     if rng.random() < 0.25:
-        return replace(film, gains=film.gains * np.exp(rng.uniform(-0.9, 0.35)), black=rng.uniform(0, 0.25))
-    return film
+        return replace(effects, gains=effects.gains * np.exp(rng.uniform(-0.9, 0.35)), black=rng.uniform(0, 0.25))
+    return effects

@@ -1,4 +1,4 @@
-"""Dropping finds that cannot be pyramids: too faint, found twice, or where another already stands."""
+"""Dropping predictions that cannot be pyramids: too faint, found twice, or where another already stands."""
 
 import math
 from collections.abc import Sequence
@@ -7,27 +7,27 @@ import numpy as np
 
 from rules.table import Stack
 from vision.crops import Array, Axis
-from vision.glimpses import Glimpse
+from vision.stack_reader import StackPrediction
 
 _REAL = 0.6
 _CLEARLY_REAL = 0.97
 
 
-def is_likely(glimpse: Glimpse) -> bool:
-    return glimpse.real > _REAL
+def is_likely(prediction: StackPrediction) -> bool:
+    return prediction.real > _REAL
 
 
-def distinct(glimpses: Sequence[Glimpse]) -> list[Glimpse]:
-    """By the picture alone: the likely ones, less second finds of one stack."""
-    # Weak finds are believed only in the company of a clear one, since any busy picture has a few.
-    if not any(glimpse.real > _CLEARLY_REAL for glimpse in glimpses):
+def distinct(predictions: Sequence[StackPrediction]) -> list[StackPrediction]:
+    """By the picture alone: the likely ones, less repeats of one stack."""
+    # Weak ones are believed only in the company of a clear one, since any busy picture has a few.
+    if not any(prediction.real > _CLEARLY_REAL for prediction in predictions):
         return []
-    likely = filter(is_likely, glimpses)
-    kept: list[Glimpse] = []
-    # Of two finds that are both sure, the longer has the whole tower.
-    for glimpse in sorted(likely, key=lambda g: -g.real * (g.axis.length + g.axis.width) ** 0.5):
-        if not any(same_stack(glimpse.axis, other.axis) for other in kept):
-            kept.append(glimpse)
+    likely = filter(is_likely, predictions)
+    kept: list[StackPrediction] = []
+    # Of two that are both sure, the longer has the whole tower.
+    for prediction in sorted(likely, key=lambda each: -each.real * (each.axis.length + each.axis.width) ** 0.5):
+        if not any(same_stack(prediction.axis, other.axis) for other in kept):
+            kept.append(prediction)
     return kept
 
 

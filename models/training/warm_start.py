@@ -15,7 +15,7 @@ _GATES = [0, 2, 3, 1]
 
 
 @torch.no_grad()
-def inherit(network: nn.Module, source: Path, inputs: list[Tensor]) -> None:
+def warm_start(network: nn.Module, source: Path, inputs: list[Tensor]) -> None:
     """`inputs` is a fair sample, from which the batch norms that the file has folded away are measured again."""
     graph = onnx.load(source).graph
     stored = {item.name: torch.tensor(numpy_helper.to_array(item)) for item in graph.initializer}

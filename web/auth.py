@@ -29,7 +29,7 @@ def invitation(address: str, code: str) -> str:
     return f"{address}/?code={code}"
 
 
-class Door:
+class Auth:
     """A browser is known by a random token in its cookie. Only the token's hash is stored."""
 
     def __init__(self, store: Store) -> None:

@@ -16,7 +16,7 @@ REACH = 1.45
 SQUARE = np.array([(0.0, 0.0), (1.0, 0.0), (0.0, 1.0)])
 
 
-class Kind(IntEnum):
+class PrintKind(IntEnum):
     INDEX = 0
     """A card's rank and suit, in its corner."""
     CARD = 1

@@ -10,7 +10,7 @@ from vision.crops import Array
 
 
 @dataclass(frozen=True)
-class Camera:
+class PinholeCamera:
     """The table's origin is where the middle of the picture lands, and its x runs to the picture's right."""
 
     size: tuple[int, int]

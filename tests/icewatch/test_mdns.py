@@ -3,8 +3,8 @@ import queue
 import pytest
 import zeroconf
 
-from icewatch import announcing
-from icewatch.announcing import announced
+from icewatch import mdns
+from icewatch.mdns import announced
 
 
 @pytest.fixture
@@ -29,7 +29,7 @@ def heard(monkeypatch):
 
     said = queue.Queue()
     monkeypatch.setattr(zeroconf, "Zeroconf", Responder)
-    monkeypatch.setattr(announcing, "_LOOK_EVERY_S", 0.01)
+    monkeypatch.setattr(mdns, "_LOOK_EVERY_S", 0.01)
     return said
 
 

@@ -21,7 +21,7 @@ VERSION = 1
 
 _COLOURS = list(Colour)
 _KEPT_OF_EACH = 24
-"""The oldest examples go first, so the palette follows the light."""
+"""The oldest examples go first, so the correction follows the light."""
 _FLOOR = 1e-3
 _REACH = 3.0
 _STRENGTH = 12.0
@@ -31,51 +31,55 @@ _IMPOSSIBLE = 5e-4
 
 
 @dataclass(frozen=True)
-class Palette:
+class ColourCorrection:
     examples: tuple[tuple[Colour, tuple[float, ...]], ...] = ()
     """Oldest of each colour first: the true colour, and the chance that the network gave to each."""
 
-    def taught(self, reading: Reading, truths: Mapping[int, Sequence[Piece]]) -> "Palette":
+    def taught(self, reading: Reading, truths: Mapping[int, Sequence[Piece]]) -> "ColourCorrection":
         """`truths` gives what stacks of the reading really hold, bottom first. A miscounted stack teaches nothing."""
         examples = list(self.examples)
         for index, pieces in truths.items():
-            seen = reading.sightings[index].pieces if 0 <= index < len(reading.sightings) else ()
+            seen = reading.seen_stacks[index].pieces if 0 <= index < len(reading.seen_stacks) else ()
             if len(shown := showing(pieces)) == len(seen):
                 pairs = zip(shown, seen, strict=True)
                 examples += [
-                    (piece.colour, layer.look) for piece, layer in pairs if _credible(piece.colour, layer.look)
+                    (piece.colour, layer.colour_chances)
+                    for piece, layer in pairs
+                    if _credible(piece.colour, layer.colour_chances)
                 ]
         by_colour = ([example for example in examples if example[0] is colour] for colour in Colour)
-        return Palette(tuple(example for alike in by_colour for example in alike[-_KEPT_OF_EACH:]))
+        return ColourCorrection(tuple(example for alike in by_colour for example in alike[-_KEPT_OF_EACH:]))
 
-    def corrected(self, looks: Array) -> Array:
+    def corrected(self, chances: Array) -> Array:
         """The chance of each colour for layers that look like this."""
         if not self.examples:
-            return looks
-        return shares(np.log(looks + _FLOOR) + _likeness(looks, self._looks) @ self._weights)
+            return chances
+        return shares(np.log(chances + _FLOOR) + _likeness(chances, self._chances) @ self._weights)
 
     def stored(self) -> dict[str, Any]:
-        return {"version": VERSION, "examples": [[colour.value, list(look)] for colour, look in self.examples]}
+        return {"version": VERSION, "examples": [[colour.value, list(chances)] for colour, chances in self.examples]}
 
     @staticmethod
-    def restore(stored: Mapping[str, Any]) -> "Palette":
+    def restore(stored: Mapping[str, Any]) -> "ColourCorrection":
         if (version := stored.get("version")) != VERSION:
             raise Refused(f"The learnt colours are in format {version}, from a newer Icewatch. Upgrade to use them.")
         try:
-            examples = tuple((Colour(colour), tuple(map(float, look))) for colour, look in stored["examples"])
+            examples = tuple((Colour(colour), tuple(map(float, chances))) for colour, chances in stored["examples"])
         except (KeyError, TypeError, ValueError) as error:
             raise Refused("The learnt colours are damaged.") from error
-        if not all(len(look) == len(Colour) and all(0 <= chance <= 1 for chance in look) for _, look in examples):
+        if not all(
+            len(chances) == len(Colour) and all(0 <= chance <= 1 for chance in chances) for _, chances in examples
+        ):
             raise Refused("The learnt colours are damaged.")
-        return Palette(examples)
+        return ColourCorrection(examples)
 
     @cached_property
-    def _looks(self) -> Array:
-        return np.array([look for _, look in self.examples])
+    def _chances(self) -> Array:
+        return np.array([chances for _, chances in self.examples])
 
     @cached_property
     def _weights(self) -> Array:
-        likeness, logits = _likeness(self._looks, self._looks), np.log(self._looks + _FLOOR)
+        likeness, logits = _likeness(self._chances, self._chances), np.log(self._chances + _FLOOR)
         wanted = np.eye(len(Colour))[[_COLOURS.index(colour) for colour, _ in self.examples]]
         # The softmax curves by at most a half, so each of these steps is downhill.
         step = np.linalg.inv(likeness / 2 + np.eye(len(likeness)) / _STRENGTH)
@@ -92,8 +96,8 @@ def in_company(colours: Array) -> Array:
     return weighed / weighed.sum(1, keepdims=True)
 
 
-def _credible(colour: Colour, look: tuple[float, ...]) -> bool:
-    return bool(look) and look[_COLOURS.index(colour)] > _IMPOSSIBLE
+def _credible(colour: Colour, chances: tuple[float, ...]) -> bool:
+    return bool(chances) and chances[_COLOURS.index(colour)] > _IMPOSSIBLE
 
 
 def _likeness(these: Array, those: Array) -> Array:

@@ -1,4 +1,4 @@
-"""What the stack reader is shown, and how its answers are marked."""
+"""Training examples for the stack reader, and their loss."""
 
 from pathlib import Path
 
@@ -9,13 +9,13 @@ from numpy.random import Generator
 from torch import Tensor
 from torch.nn import functional
 
-from models import Stacks
-from models.training.lures import load_lures
-from models.training.networks import ROWS, StackNet
-from models.training.scenes import SIDE, Scene, Truth
+from models import StackReaderOutput as Output
+from models.training.hard_negatives import load_negatives
+from models.training.networks import ROWS, StackReaderNet
+from models.training.scenes import SIDE, PyramidScene, Truth
 from models.training.shards import load_shards
 from rules.pieces import Size
-from simulator.film import Film
+from simulator.camera_effects import CameraEffects
 from vision.crops import CROP_HEIGHT, CROP_WIDTH, MOST_LAYERS, Array, Axis, cut, mapped, surroundings
 
 _SLENDERNESS = Size.LARGE.height_mm / Size.LARGE.base_mm
@@ -23,19 +23,19 @@ _BLOB_STEP = 4
 _COLOUR, _SIZE, _WIDTH, _RIM = range(4)
 
 
-class StackLessons:
+class StackReaderDataset:
     batch = 32
 
     def __init__(self, folder: Path) -> None:
         self.scenes = scenes = load_shards(folder / "scenes")
-        lures = zip(scenes, load_lures(folder / "scenes"), strict=True)
-        self.lures = [(scene, axis) for scene, axes in lures for axis in axes]
+        negatives = zip(scenes, load_negatives(folder / "scenes"), strict=True)
+        self.negatives = [(scene, axis) for scene, axes in negatives for axis in axes]
         readable = [(scene, stack) for scene in scenes for stack in scene.stacks if _readable(stack)]
         self.stacks = [(scene, stack) for scene, stack in readable for _ in range(_worth(stack))]
 
     @staticmethod
-    def network() -> StackNet:
-        return StackNet()
+    def network() -> StackReaderNet:
+        return StackReaderNet()
 
     @staticmethod
     def signature() -> tuple[dict[str, Tensor], dict[str, dict[int, str]]]:
@@ -44,23 +44,23 @@ class StackLessons:
         return inputs, {name: {0: "stacks"} for name in (*inputs, "whole", "layers")}
 
     def example(self, rng: Generator) -> tuple[Array | np.number, ...]:
-        whole, layers = np.zeros(Stacks.WHOLE_CHANNELS, np.float32), np.zeros((MOST_LAYERS, 4), np.float32)
+        whole, layers = np.zeros(Output.WHOLE_CHANNELS, np.float32), np.zeros((MOST_LAYERS, 4), np.float32)
         if rng.random() < 0.14:
-            scene, axis = self.lures[rng.integers(len(self.lures))] if rng.random() < 0.75 else self._blob(rng)
+            scene, axis = self.negatives[rng.integers(len(self.negatives))] if rng.random() < 0.75 else self._blob(rng)
             axis = _as_found(rng, axis)
             crop = _photographed(rng, scene, axis.from_crop(mirrored=rng.random() < 0.5), axis)
             return crop, np.float32(axis.stretch), whole, layers, np.int64(0)
 
         scene, stack = self.stacks[rng.integers(len(self.stacks))]
         true = stack.axis
-        # The finder sometimes takes the top of a tower for all of it.
+        # The detector sometimes takes the top of a tower for all of it.
         found = stack.layers[: rng.integers(len(stack.layers)) + 1] if rng.random() < 0.15 else stack.layers
         axis = _as_found(rng, Truth(found, stack.flat).axis)
         from_crop = axis.from_crop(mirrored=rng.random() < 0.5)
         to_crop = cv2.invertAffineTransform(from_crop)
-        whole[Stacks.REAL], whole[Stacks.FLAT] = 1, stack.flat
-        whole[Stacks.TIP] = to_crop[:, :2] @ (true.tip - axis.tip) / Stacks.POSITION_UNIT
-        whole[Stacks.FOOT] = to_crop[:, :2] @ (true.foot - axis.foot) / Stacks.POSITION_UNIT
+        whole[Output.REAL], whole[Output.FLAT] = 1, stack.flat
+        whole[Output.TIP] = to_crop[:, :2] @ (true.tip - axis.tip) / Output.POSITION_UNIT
+        whole[Output.FOOT] = to_crop[:, :2] @ (true.foot - axis.foot) / Output.POSITION_UNIT
 
         each, count = stack.layers, len(stack.layers)
         foreshortening = np.hypot(*(each["tip"] - each["foot"]).T) / each["width"] / _SLENDERNESS
@@ -69,7 +69,7 @@ class StackLessons:
         layers[:count] = np.c_[each["colour"], each["size"], np.log(each["width"] / axis.width), rims]
         return _photographed(rng, scene, from_crop, axis), np.float32(axis.stretch), whole, layers, np.int64(count)
 
-    def _blob(self, rng: Generator) -> tuple[Scene, Axis]:
+    def _blob(self, rng: Generator) -> tuple[PyramidScene, Axis]:
         """A blob that is no pyramid, since bare table teaches little."""
         scene, width = self.scenes[rng.integers(len(self.scenes))], np.exp(rng.uniform(np.log(10), np.log(55)))
         per_width = width / _BLOB_STEP
@@ -90,14 +90,14 @@ class StackLessons:
 
     @staticmethod
     def losses(
-        network: StackNet, crops: Tensor, stretch: Tensor, whole: Tensor, layers: Tensor, counts: Tensor
+        network: StackReaderNet, crops: Tensor, stretch: Tensor, whole: Tensor, layers: Tensor, counts: Tensor
     ) -> dict[str, Tensor]:
         given_whole, given, rims = network.read(crops, stretch)
         real, depth = counts > 0, torch.arange(MOST_LAYERS)
         there = depth < counts[:, None]
         below_top = there[:, 1:]
         steps = (layers[:, 1:, _SIZE] - layers[:, :-1, _SIZE] + 2)[below_top].long()
-        step = functional.cross_entropy(given[:, 1:, Stacks.STEP][below_top], steps, reduction="sum") / there.sum()
+        step = functional.cross_entropy(given[:, 1:, Output.STEP][below_top], steps, reduction="sum") / there.sum()
         # A layer that the crop cut off can only be guessed at.
         there = there & (layers[..., _RIM] < ROWS + 1)
         given, layers, last = given[there], layers[there], (depth == counts[:, None] - 1)[there].float()
@@ -105,16 +105,16 @@ class StackLessons:
         misplaced = (given_whole - whole)[real].abs()
         either = functional.binary_cross_entropy_with_logits
         return {
-            "real": 1.5 * either(given_whole[:, Stacks.REAL], whole[:, Stacks.REAL]),
-            "flat": either(given_whole[real, Stacks.FLAT], whole[real, Stacks.FLAT]),
-            "ends": 1.5 * (misplaced[:, Stacks.TIP].mean() + misplaced[:, Stacks.FOOT].mean()),
+            "real": 1.5 * either(given_whole[:, Output.REAL], whole[:, Output.REAL]),
+            "flat": either(given_whole[real, Output.FLAT], whole[real, Output.FLAT]),
+            "ends": 1.5 * (misplaced[:, Output.TIP].mean() + misplaced[:, Output.FOOT].mean()),
             "rim": 0.4 * functional.kl_div(rims[there], rim, reduction="batchmean"),
-            "last": 2 * either(given[:, Stacks.LAST], last),
-            "width": 6 * (given[:, Stacks.WIDTH] - layers[:, _WIDTH]).abs().mean(),
+            "last": 2 * either(given[:, Output.LAST], last),
+            "width": 6 * (given[:, Output.WIDTH] - layers[:, _WIDTH]).abs().mean(),
             "colour": functional.cross_entropy(
-                given[:, Stacks.COLOUR], layers[:, _COLOUR].long(), label_smoothing=0.01
+                given[:, Output.COLOUR], layers[:, _COLOUR].long(), label_smoothing=0.01
             ),
-            "size": 0.3 * functional.cross_entropy(given[:, Stacks.SIZE], layers[:, _SIZE].long()),
+            "size": 0.3 * functional.cross_entropy(given[:, Output.SIZE], layers[:, _SIZE].long()),
             "step": 0.7 * step,
         }
 
@@ -133,15 +133,15 @@ def _readable(stack: Truth) -> bool:
 
 
 def _as_found(rng: Generator, axis: Axis) -> Axis:
-    """With the errors that the finder makes: mostly slight, now and then gross."""
+    """With the errors that the detector makes: mostly slight, now and then gross."""
     error = rng.choice([0.035, 0.08, 0.17], p=[0.45, 0.4, 0.15])
     foot = axis.foot + rng.normal(0, error * axis.width, 2) + (axis.foot - axis.tip) * rng.normal(0, error * 0.8)
     tip = axis.tip + rng.normal(0, error * axis.width, 2)
     return Axis(foot, tip, axis.width * float(np.exp(rng.normal(0, 0.04 + 0.7 * error))))
 
 
-def _photographed(rng: Generator, scene: Scene, from_crop: Array, axis: Axis) -> Array:
+def _photographed(rng: Generator, scene: PyramidScene, from_crop: Array, axis: Axis) -> Array:
     shrink = max(1.0, axis.width / rng.uniform(9, 26)) if rng.random() < 0.25 else 1.0
     part, into_part = surroundings(scene.picture, from_crop, shrink)
-    film = Film.random(rng, harshness=rng.uniform(0.4, 1) if shrink == 1 else rng.uniform(0.3, 0.8))
-    return cut(film.develop(np.ascontiguousarray(part), rng), into_part)
+    effects = CameraEffects.random(rng, harshness=rng.uniform(0.4, 1) if shrink == 1 else rng.uniform(0.3, 0.8))
+    return cut(effects.apply(np.ascontiguousarray(part), rng), into_part)

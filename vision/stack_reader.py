@@ -6,21 +6,21 @@ from pathlib import Path
 
 import numpy as np
 
-from models import Stacks
+from models import StackReaderOutput as Output
 from vision.crops import Array, Axis, cut
-from vision.finder import Find
 from vision.network import chance, open_network, shares
+from vision.stack_detector import StackDetection
 
 _BATCH = 16
 _HOPELESS = 0.01
 _VIEW_WEIGHTS = (0.5, 1.0, 1.0)
-"""The first view is cut where the finder pointed; the others, every second one mirrored, where the last did."""
+"""The first view is cut where the detector pointed; the others, every second one mirrored, where the last did."""
 _MOST_VIEWS = 6
 _WELL_AIMED = 0.15
 
 
 @dataclass(frozen=True)
-class Glimpse:
+class StackPrediction:
     """One stack as the networks saw it, before the table's plane gives it sizes. Layers run bottom first."""
 
     axis: Axis
@@ -38,7 +38,7 @@ class Glimpse:
 
 
 @dataclass(frozen=True)
-class _View:
+class _CropAnswer:
     """One crop's answer. Layers run top first, and go on past the bottom of the stack."""
 
     axis: Axis
@@ -54,24 +54,28 @@ class StackReader:
     def __init__(self, folder: Path, threads: int) -> None:
         self._network = open_network(folder / "stacks.onnx", threads)
 
-    def read(self, picture: Array, finds: Sequence[Find]) -> list[Glimpse]:
-        first = self._view(picture, [find.axis for find in finds], mirrored=False)
-        kept = [(find, [view]) for find, view in zip(finds, first, strict=True) if _real(find, [view]) > _HOPELESS]
-        for look in range(1, _MOST_VIEWS):
-            unsettled = [views for _, views in kept if look < len(_VIEW_WEIGHTS) or views[-2].off_by > _WELL_AIMED]
-            again = self._view(picture, [views[-1].axis for views in unsettled], mirrored=look % 2 == 1)
+    def read(self, picture: Array, detections: Sequence[StackDetection]) -> list[StackPrediction]:
+        first = self._view(picture, [detection.axis for detection in detections], mirrored=False)
+        kept = [
+            (detection, [view])
+            for detection, view in zip(detections, first, strict=True)
+            if _real(detection, [view]) > _HOPELESS
+        ]
+        for attempt in range(1, _MOST_VIEWS):
+            unsettled = [views for _, views in kept if attempt < len(_VIEW_WEIGHTS) or views[-2].off_by > _WELL_AIMED]
+            again = self._view(picture, [views[-1].axis for views in unsettled], mirrored=attempt % 2 == 1)
             for views, view in zip(unsettled, again, strict=True):
                 views.append(view)
-        return [_combined(find, views[-len(_VIEW_WEIGHTS) :]) for find, views in kept]
+        return [_combined(detection, views[-len(_VIEW_WEIGHTS) :]) for detection, views in kept]
 
     def lone_pieces(self, picture: Array, axes: Sequence[Axis]) -> list[Axis]:
         """From one view of each guess: where a lone piece is if there is one, the surest first."""
         views = self._view(picture, axes, mirrored=False)
-        views.sort(key=lambda view: -view.whole[Stacks.REAL] - 2 * np.log(view.heights[0] + 1e-6))
+        views.sort(key=lambda view: -view.whole[Output.REAL] - 2 * np.log(view.heights[0] + 1e-6))
         return [view.axis for view in views]
 
-    def _view(self, picture: Array, axes: Sequence[Axis], mirrored: bool) -> list[_View]:
-        views: list[_View] = []
+    def _view(self, picture: Array, axes: Sequence[Axis], mirrored: bool) -> list[_CropAnswer]:
+        views: list[_CropAnswer] = []
         for start in range(0, len(axes), _BATCH):
             batch = axes[start : start + _BATCH]
             maps = [axis.from_crop(mirrored) for axis in batch]
@@ -81,25 +85,25 @@ class StackReader:
         return views
 
 
-def _decoded(axis: Axis, from_crop: Array, whole: Array, layers: Array) -> _View:
-    last = chance(layers[:, Stacks.LAST].astype(float))
+def _decoded(axis: Axis, from_crop: Array, whole: Array, layers: Array) -> _CropAnswer:
+    last = chance(layers[:, Output.LAST].astype(float))
     last[-1] = 1
     heights = last * np.r_[1, np.cumprod(1 - last[:-1])]
-    widths = axis.width * np.exp(layers[:, Stacks.WIDTH])
-    foot, tip = (from_crop[:, :2] @ whole[end] * Stacks.POSITION_UNIT for end in (Stacks.FOOT, Stacks.TIP))
+    widths = axis.width * np.exp(layers[:, Output.WIDTH])
+    foot, tip = (from_crop[:, :2] @ whole[end] * Output.POSITION_UNIT for end in (Output.FOOT, Output.TIP))
     better = Axis(axis.foot + foot, axis.tip + tip, float(widths[: heights.argmax() + 1].max()))
     off_by = max(np.hypot(*foot), np.hypot(*tip), abs(better.width - axis.width)) / axis.width
-    return _View(better, off_by, whole, layers, widths, heights)
+    return _CropAnswer(better, off_by, whole, layers, widths, heights)
 
 
-def _real(find: Find, views: Sequence[_View], sureness: float = 1.0) -> float:
+def _real(detection: StackDetection, views: Sequence[_CropAnswer], sureness: float = 1.0) -> float:
     """The weights here and for `flat` are logistic fits on simulated tables that neither network trained on."""
-    read = np.clip(np.mean([view.whole[Stacks.REAL] for view in views]), -9, 9)
-    peak = min(find.peak, 0.95)
+    read = np.clip(np.mean([view.whole[Output.REAL] for view in views]), -9, 9)
+    peak = min(detection.peak, 0.95)
     return float(chance(2.0 * np.log(peak / (1 - peak)) + 0.64 * read + 2.6 * np.log(sureness) - 3.1))
 
 
-def _combined(find: Find, views: Sequence[_View]) -> Glimpse:
+def _combined(detection: StackDetection, views: Sequence[_CropAnswer]) -> StackPrediction:
     heights = np.average([view.heights for view in views], 0, _VIEW_WEIGHTS)
     count = int(heights.argmax()) + 1
     # A view that counted differently has its layers out of step with the rest.
@@ -111,8 +115,8 @@ def _combined(find: Find, views: Sequence[_View]) -> Glimpse:
 
     widths = np.average([view.widths[:count][::-1] for view in views], 0, weights)
     foot, tip = np.average([(view.axis.foot, view.axis.tip) for view in views], 0, weights)
-    colours = agreed(Stacks.COLOUR)
-    real = _real(find, views, colours[-1].max())
-    flat = np.mean([view.whole[Stacks.FLAT] for view in views]) + find.flat
+    colours = agreed(Output.COLOUR)
+    real = _real(detection, views, colours[-1].max())
+    flat = np.mean([view.whole[Output.FLAT] for view in views]) + detection.flat
     axis = Axis(foot, tip, float(widths.max()))
-    return Glimpse(axis, real, float(flat), heights, widths, colours, agreed(Stacks.SIZE), agreed(Stacks.STEP))
+    return StackPrediction(axis, real, float(flat), heights, widths, colours, agreed(Output.SIZE), agreed(Output.STEP))

@@ -1,4 +1,4 @@
-"""Pieces that the finder misses, as it often does those lying partly behind another.
+"""Pieces that the stack detector misses, as it often does those lying partly behind another.
 
 The stack reader knows such a piece when it is shown just where. Under a mounted camera there are two places to show
 it: where a piece was, and where the picture has changed with no piece to account for it.
@@ -12,16 +12,16 @@ import cv2
 import numpy as np
 
 from rules.pieces import Size
-from vision.camera import Camera
 from vision.changes import Changes
 from vision.crops import Array, Axis
-from vision.finder import Find
-from vision.glimpses import Glimpse, StackReader
+from vision.filtering import is_likely, same_stack
 from vision.motion import parts_touching
-from vision.weeding import is_likely, same_stack
+from vision.pinhole import PinholeCamera
+from vision.stack_detector import StackDetection
+from vision.stack_reader import StackPrediction, StackReader
 
 _AS_A_PEAK = 0.6
-"""What such a place is worth, beside a peak of the finder's."""
+"""What such a place is worth, beside a peak of the stack detector's."""
 _SURE, _FAINT = 0.75, 0.25
 _SAME_SHAPE, _SHAPE_ODDS = 0.6, 30.0
 """The overlap at which an outline and a change are one, and by how much the odds of a piece then rise."""
@@ -40,12 +40,16 @@ _RIM = np.array([(math.cos(angle), math.sin(angle)) for angle in np.arange(8) * 
 
 
 def untouched(
-    reader: StackReader, picture: Array, changes: Changes, were: Sequence[Glimpse], found: Sequence[Glimpse]
-) -> list[Glimpse]:
+    reader: StackReader,
+    picture: Array,
+    changes: Changes,
+    were: Sequence[StackPrediction],
+    found: Sequence[StackPrediction],
+) -> list[StackPrediction]:
     """Those of the last picture's stacks that were not found again, though at most a shadow has fallen on them."""
     in_front = _silhouettes(found, changes)
 
-    def has_stayed(old: Glimpse) -> bool:
+    def has_stayed(old: StackPrediction) -> bool:
         in_view = _in_view(old, in_front, changes)
         if in_view is None or changes.solid[in_view].mean() >= _UNTOUCHED:
             return False
@@ -56,14 +60,14 @@ def untouched(
 
 
 def still_there(
-    reader: StackReader, picture: Array, were: Sequence[Glimpse], found: Sequence[Glimpse]
-) -> list[Glimpse]:
+    reader: StackReader, picture: Array, were: Sequence[StackPrediction], found: Sequence[StackPrediction]
+) -> list[StackPrediction]:
     """Those that were not found again, and can be read where they were."""
     lost = [old.axis for old in were if _is_new(old, found)]
-    kept: list[Glimpse] = []
-    for glimpse in filter(is_likely, _read(reader, picture, lost)):
-        if any(_is_where(glimpse.axis, axis) for axis in lost) and _is_new(glimpse, [*found, *kept]):
-            kept.append(glimpse)
+    kept: list[StackPrediction] = []
+    for stack in filter(is_likely, _read(reader, picture, lost)):
+        if any(_is_where(stack.axis, axis) for axis in lost) and _is_new(stack, [*found, *kept]):
+            kept.append(stack)
     return kept
 
 
@@ -71,10 +75,10 @@ def arrivals(
     reader: StackReader,
     picture: Array,
     changes: Changes,
-    camera: Camera,
-    were: Sequence[Glimpse],
-    found: Sequence[Glimpse],
-) -> list[Glimpse]:
+    camera: PinholeCamera,
+    were: Sequence[StackPrediction],
+    found: Sequence[StackPrediction],
+) -> list[StackPrediction]:
     """Pieces that fill a change which those `found` leave unexplained."""
     step, in_front = changes.thumbnail.step, _silhouettes(found, changes)
     vacated = _silhouettes([old for old in were if all(old is not other for other in found)], changes)
@@ -89,16 +93,16 @@ def arrivals(
             axes += reader.lone_pieces(picture, guesses)[:_READ]
     read = (_by_its_outline(each, unexplained, changes) for each in _read(reader, picture, axes))
     lone = list(filter(None, map(_as_lone, read)))
-    arrived: list[Glimpse] = []
-    for glimpse in sorted(lone, key=lambda each: -each.real * votes[_silhouettes([each], changes)].sum()):
-        in_view = _in_view(glimpse, in_front, changes)
-        if in_view is not None and changes.solid[in_view].mean() > _FILLED and _is_new(glimpse, [*found, *arrived]):
-            arrived.append(glimpse)
-            in_front |= _silhouettes([glimpse], changes)
+    arrived: list[StackPrediction] = []
+    for stack in sorted(lone, key=lambda each: -each.real * votes[_silhouettes([each], changes)].sum()):
+        in_view = _in_view(stack, in_front, changes)
+        if in_view is not None and changes.solid[in_view].mean() > _FILLED and _is_new(stack, [*found, *arrived]):
+            arrived.append(stack)
+            in_front |= _silhouettes([stack], changes)
     return arrived
 
 
-def _patches(unexplained: Array, step: int, camera: Camera) -> list[tuple[Array, float]]:
+def _patches(unexplained: Array, step: int, camera: PinholeCamera) -> list[tuple[Array, float]]:
     """The parts that are large enough to be some of a piece, largest first, each with its pixels to the millimetre."""
     # No silhouette is exact, so slivers beside one are no sign of anything.
     thick = cv2.erode(unexplained.view(np.uint8), np.ones((2, 2)))
@@ -124,50 +128,50 @@ def _fits(votes: Array, patch: Array, base: float) -> Iterator[tuple[float, Axis
             yield score, Axis(shape.foot - half + corner + at, shape.tip - half + corner + at, base)
 
 
-def _read(reader: StackReader, picture: Array, axes: Sequence[Axis]) -> list[Glimpse]:
-    return reader.read(picture, [Find(axis, _AS_A_PEAK, 0.0) for axis in axes])
+def _read(reader: StackReader, picture: Array, axes: Sequence[Axis]) -> list[StackPrediction]:
+    return reader.read(picture, [StackDetection(axis, _AS_A_PEAK, 0.0) for axis in axes])
 
 
-def _by_its_outline(glimpse: Glimpse, unexplained: Array, changes: Changes) -> Glimpse:
+def _by_its_outline(stack: StackPrediction, unexplained: Array, changes: Changes) -> StackPrediction:
     """Glare can wash out a piece's colour, but a change of just its shape still shows that it came."""
-    outline = _silhouettes([glimpse], changes)
+    outline = _silhouettes([stack], changes)
     change = parts_touching(unexplained, outline)
-    if glimpse.real < _FAINT or (outline & change).sum() < _SAME_SHAPE * (outline | change).sum():
-        return glimpse
-    return replace(glimpse, real=_SHAPE_ODDS * glimpse.real / (1 + (_SHAPE_ODDS - 1) * glimpse.real))
+    if stack.real < _FAINT or (outline & change).sum() < _SAME_SHAPE * (outline | change).sum():
+        return stack
+    return replace(stack, real=_SHAPE_ODDS * stack.real / (1 + (_SHAPE_ODDS - 1) * stack.real))
 
 
-def _as_lone(glimpse: Glimpse) -> Glimpse | None:
+def _as_lone(stack: StackPrediction) -> StackPrediction | None:
     """A piece that stands across the tip of a flat one passes for a second layer, though it makes it no longer."""
-    if glimpse.real < _SURE:
+    if stack.real < _SURE:
         return None
-    if len(glimpse.widths) == 1:
-        return glimpse
-    if len(glimpse.widths) > 2 or glimpse.flat < 0 or glimpse.axis.length > 1.15 * _LENGTH * glimpse.axis.width:
+    if len(stack.widths) == 1:
+        return stack
+    if len(stack.widths) > 2 or stack.flat < 0 or stack.axis.length > 1.15 * _LENGTH * stack.axis.width:
         return None
-    layers = {name: getattr(glimpse, name)[:1] for name in ("widths", "colours", "sizes", "steps")}
-    return replace(glimpse, real=0.85 * glimpse.real, heights=np.eye(len(glimpse.heights))[0], **layers)
+    layers = {name: getattr(stack, name)[:1] for name in ("widths", "colours", "sizes", "steps")}
+    return replace(stack, real=0.85 * stack.real, heights=np.eye(len(stack.heights))[0], **layers)
 
 
-def _in_view(glimpse: Glimpse, in_front: Array, changes: Changes) -> Array | None:
+def _in_view(stack: StackPrediction, in_front: Array, changes: Changes) -> Array | None:
     """What shows of a stack. None if too little does."""
-    whole = _silhouettes([glimpse], changes)
+    whole = _silhouettes([stack], changes)
     in_view = whole & ~in_front
     return in_view if in_view.sum() > _LEAST_IN_VIEW * whole.sum() else None
 
 
-def _is_new(glimpse: Glimpse, found: Sequence[Glimpse]) -> bool:
-    return not any(same_stack(glimpse.axis, other.axis) for other in found)
+def _is_new(stack: StackPrediction, found: Sequence[StackPrediction]) -> bool:
+    return not any(same_stack(stack.axis, other.axis) for other in found)
 
 
 def _is_where(one: Axis, other: Axis) -> bool:
     return max(math.dist(one.foot, other.foot), math.dist(one.tip, other.tip)) < 0.25 * other.width
 
 
-def _silhouettes(glimpses: Sequence[Glimpse], changes: Changes) -> Array:
+def _silhouettes(stacks: Sequence[StackPrediction], changes: Changes) -> Array:
     canvas = np.zeros(changes.solid.shape, np.uint8)
-    for glimpse in glimpses:
-        _draw(canvas, glimpse.axis, changes.thumbnail.step, glimpse.flat > 0)
+    for stack in stacks:
+        _draw(canvas, stack.axis, changes.thumbnail.step, stack.flat > 0)
     return canvas.view(np.bool_)
 
 

@@ -1,0 +1,1 @@
+"""For each network, the examples that it trains on and their loss."""

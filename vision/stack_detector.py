@@ -1,0 +1,79 @@
+"""Detecting where the stacks are, at whatever scale the picture shows them."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+import cv2
+import numpy as np
+
+from models import StackDetectorOutput as Output
+from vision.crops import Axis
+from vision.network import chance, open_network
+from vision.scaling import Scaler
+
+BEST_WIDTH = 26.0
+_FAINTEST = 0.15
+"""Weak peaks are kept, because the stack reader has the last word."""
+_CLEAR = 0.4
+_MOST_DETECTIONS = 150
+_CLOSE_ENOUGH = 1.25
+_FIRST_SIDES = (200, 480)
+_LAST_SIDE = 1000
+
+
+@dataclass(frozen=True)
+class StackDetection:
+    axis: Axis
+    peak: float
+    flat: float
+    """Log odds."""
+
+
+class StackDetector:
+    def __init__(self, folder: Path, threads: int) -> None:
+        self._network = open_network(folder / "finder.onnx", threads)
+
+    def detect(self, scaler: Scaler, width: float | None = None) -> list[StackDetection]:
+        """`width` is how many pixels wide a middling piece was last time, which saves the search for a scale."""
+
+        def attempt(scale: float) -> tuple[float, list[StackDetection]]:
+            scale = min(scale, scaler.most)
+            return scale, self.detect_at(scaler, scale)
+
+        scale, detections = attempt(BEST_WIDTH / width) if width else (0.0, [])
+        if not _middling_width(detections):
+            attempts = (attempt(size / scaler.side) for size in _FIRST_SIDES)
+            scale, detections = max(attempts, key=lambda seen: _promise(seen[1]))
+        if not _middling_width(detections) and scaler.side > _FIRST_SIDES[-1]:
+            scale, detections = attempt(_LAST_SIDE / scaler.side)
+        for _ in range(2):
+            width = _middling_width(detections)
+            if not width or abs(np.log(min(BEST_WIDTH / width, scaler.most) / scale)) < np.log(_CLOSE_ENOUGH):
+                break
+            scale, detections = attempt(BEST_WIDTH / width)
+        return detections
+
+    def detect_at(self, scaler: Scaler, scale: float) -> list[StackDetection]:
+        """One pass of the network."""
+        scaled, back = scaler.at(scale)
+        cells = self._network.run(None, {"picture": scaled[None]})[0][0]
+        peaks = chance(cells[Output.PEAK])
+        rows, columns = np.nonzero((peaks > _FAINTEST) & (peaks == cv2.dilate(peaks, np.ones((3, 3), np.uint8))))
+        detections = []
+        for row, column in zip(rows, columns, strict=True):
+            cell = cells[:, row, column].astype(float)
+            at = (np.array([column, row]) + 0.5 + cell[Output.OFFSET]) * Output.STRIDE * back
+            width = Output.TYPICAL_WIDTH * float(np.exp(cell[Output.WIDTH])) / scale
+            axis = Axis(at + cell[Output.FOOT] * width, at + cell[Output.TIP] * width, width)
+            detections.append(StackDetection(axis, float(peaks[row, column]), cell[Output.FLAT]))
+        return sorted(detections, key=lambda detection: -detection.peak)[:_MOST_DETECTIONS]
+
+
+def _middling_width(detections: list[StackDetection]) -> float | None:
+    widths = [detection.axis.width for detection in detections if detection.peak > _CLEAR]
+    return float(np.median(widths)) if widths else None
+
+
+def _promise(detections: list[StackDetection]) -> float:
+    """Wide ones count for more, since too large a scale shows little pyramids in the corners of big ones."""
+    return sum(detection.peak**4 * detection.axis.width for detection in detections)
