@@ -67,6 +67,10 @@ class Game:
         return self.state.jottings is not State.jottings
 
     @property
+    def has_secrets(self) -> bool:
+        return self.has_jottings or self.state.view is not State.view
+
+    @property
     def variants(self) -> tuple[Option, ...]:
         return tuple(option for option in self.options if option.basis is Basis.VARIANT)
 

@@ -54,7 +54,7 @@ class Moment:
 
     @property
     def has_secrets(self) -> bool:
-        return type(self.state).view is not State.view or registry.find(self.state.setup.game).has_jottings
+        return registry.find(self.state.setup.game).has_secrets
 
     @property
     def keeps_secrets(self) -> bool:

@@ -12,10 +12,11 @@ from rules.actions import Action, Source, Unreadable, require
 from rules.game import Game
 from rules.grid import DIAGONAL, EVERY_WAY, ORTHOGONAL, Grid
 from rules.layout import Layout, Matters, Place, Site, rectangle, upright
+from rules.mechanics.unstacked import Unstacked
 from rules.options import Basis, Option, Setup
 from rules.pieces import Colour, Piece, Size
 from rules.shifts import Shift
-from rules.state import ImpossibleLayout, Outcome, State
+from rules.state import ImpossibleLayout, Outcome
 from rules.table import Marking
 
 EMPTY, PAWN, DRONE, QUEEN = 0, 1, 2, 3
@@ -155,7 +156,7 @@ class Pass(Action):
 
 
 @dataclass(frozen=True, kw_only=True)
-class MartianChess(State):
+class MartianChess(Unstacked):
     squares: tuple[int, ...]
     """The pips on each square, in the grid's order."""
     captures: tuple[tuple[int, ...], ...]
@@ -261,10 +262,6 @@ class MartianChess(State):
             label=f"{self.name(seat)}'s captures",
             owner=seat,
         )
-
-    @classmethod
-    def may_stand(cls, pieces: Sequence[Piece]) -> bool:
-        return len(pieces) == 1
 
     def rearranged(self, layout: Layout) -> Self:
         places = [layout[square] for square in self.board.index]

@@ -13,10 +13,11 @@ from rules.games.color_wheel.puzzle import BRIGHT, SPACES, Wheel
 from rules.layout import Layout, Matters, Place, Site, lying, upright
 from rules.mechanics.spaces import lone_pieces
 from rules.mechanics.trios import trios_of
+from rules.mechanics.unstacked import Unstacked
 from rules.mechanics.wheel import RADIUS_MM, WHEEL
 from rules.options import Setup
-from rules.pieces import Colour, Piece
-from rules.state import ImpossibleLayout, Outcome, State
+from rules.pieces import Colour
+from rules.state import ImpossibleLayout, Outcome
 
 _TRACK = tuple(trios_of((Colour.BLACK, Colour.WHITE, Colour.CLEAR)).elements())
 PAR = len(_TRACK)
@@ -115,7 +116,7 @@ class Reset(Action):
 
 
 @dataclass(frozen=True, kw_only=True)
-class ColorWheel(State):
+class ColorWheel(Unstacked):
     wheel: Wheel
     opening: Wheel
     stage: Stage = Stage.SOLVING
@@ -261,10 +262,6 @@ class ColorWheel(State):
         if self.stage is Stage.SOLVING and not self.swaps and (fault := puzzle.set_up_fault(self.wheel)):
             notes.append(fault)
         return tuple(notes)
-
-    @classmethod
-    def may_stand(cls, pieces: Sequence[Piece]) -> bool:
-        return len(pieces) == 1
 
     def rearranged(self, layout: Layout) -> Self:
         wheel = _read(layout)

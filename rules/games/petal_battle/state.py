@@ -16,6 +16,7 @@ from rules.mechanics.secrets import Secrets
 from rules.mechanics.shapes import circle
 from rules.mechanics.spaces import groups
 from rules.mechanics.supplies import piece_of, seat_of, supply_place
+from rules.mechanics.unstacked import Unstacked
 from rules.options import Setup
 from rules.pieces import Colour, Piece, Size, pips
 from rules.shifts import shifts
@@ -28,7 +29,7 @@ _ORDER_COLOURS = {1: Colour.YELLOW, 2: Colour.GREEN}
 
 
 @dataclass(frozen=True, kw_only=True)
-class PetalBattle(Occupation):
+class PetalBattle(Occupation, Unstacked):
     """`turn` is 0 while the players choose their stacks."""
 
     orders: Secrets = field(default_factory=Secrets)
@@ -137,10 +138,6 @@ class PetalBattle(Occupation):
             label=f"{self.name(seat)}'s sequencing stack",
             owner=seat,
         )
-
-    @classmethod
-    def may_stand(cls, pieces: Sequence[Piece]) -> bool:
-        return len(pieces) == 1
 
     def rearranged(self, layout: Layout) -> Self:
         after = self.occupied_as(layout, PETALS)

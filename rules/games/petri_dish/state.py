@@ -18,6 +18,7 @@ from rules.mechanics.seating import seated
 from rules.mechanics.shapes import polar
 from rules.mechanics.spaces import groups, lone_pieces
 from rules.mechanics.supplies import ColouredSeats, check_supplies, piece_of, seat_of, supply, supply_place
+from rules.mechanics.unstacked import Unstacked
 from rules.mechanics.wheel import RADIUS_MM, WEDGES
 from rules.mechanics.wheel import WHEEL_ACROSS as DISH
 from rules.options import Setup
@@ -38,7 +39,7 @@ def _wedges(setup: Setup) -> list[int]:
 
 
 @dataclass(frozen=True, kw_only=True)
-class PetriDish(Rolling, ColouredSeats):
+class PetriDish(Rolling, ColouredSeats, Unstacked):
     germs: frozenset[tuple[str, Piece]]
     left: Unspent = frozenset()
 
@@ -176,10 +177,6 @@ class PetriDish(Rolling, ColouredSeats):
         notes += [f"{face.title()} is Wild for now." for face in sorted(null) if face not in self._live_faces]
         spaces = DISH.places({space: [upright(piece)] for space, piece in self.germs})
         return Layout((*spaces, *supplies, dice), notes=tuple(notes))
-
-    @classmethod
-    def may_stand(cls, pieces: Sequence[Piece]) -> bool:
-        return len(pieces) == 1
 
     def rearranged(self, layout: Layout) -> Self:
         dish = lone_pieces(layout, DISH.spaces)

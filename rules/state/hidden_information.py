@@ -1,0 +1,24 @@
+"""Optional: for a game with hands, goals, codes or an unseen deck."""
+
+from collections.abc import Sequence
+from random import Random
+from typing import Self
+
+from rules.jottings import Jotting
+from rules.state.core import Core
+
+
+class HiddenInformation(Core):
+    """A game that writes `view` or `jottings` has secrets. It does not say so too, and so cannot forget to."""
+
+    def view(self, seat: int | None) -> Self:
+        """This state with whatever the seat, or an onlooker, may not know replaced by unknowns."""
+        return self
+
+    def jottings(self, seat: int) -> Sequence[Jotting]:
+        """What a seat knows that no state holds, such as a hand of cards, to note on its own phone for hints."""
+        return ()
+
+    def sample(self, rng: Random) -> Self:
+        """This state with its unknowns filled in at random, in a way that fits all that is known."""
+        return self
