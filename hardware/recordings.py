@@ -1,11 +1,11 @@
 """Games that have already been played: a video file, or a folder of stills."""
 
 import mimetypes
-import re
 from collections.abc import Iterable
 from pathlib import Path
 
 import cv2
+from natsort import natsorted, ns
 
 from hardware.camera import Camera, CameraError
 from hardware.ffmpeg import open_video
@@ -27,9 +27,12 @@ class Stills(Camera):
 
     def __init__(self, path: Path) -> None:
         self.name = str(path)
-        listed = sorted(path.iterdir(), key=_name_order) if path.is_dir() else [path]
+        listed = (
+            natsorted(sorted(path.iterdir()), lambda file: file.stem, alg=ns.IGNORECASE) if path.is_dir() else [path]
+        )
         self.files = [file for file in listed if file == path or _is_meant_as_a_still(file)]
-        self.others = sorted(set(listed) - set(self.files), key=_name_order)
+        stills = set(self.files)
+        self.others = [file for file in listed if file not in stills]
         """What else the folder holds."""
         if not self.files:
             raise CameraError(f"There are no photos in the folder {path}.")
@@ -108,11 +111,6 @@ def _is_meant_as_a_still(path: Path) -> bool:
         return False
     named = path.suffix.lower() in SUFFIXES or (mimetypes.guess_type(path)[0] or "").startswith("image/")
     return named or is_photo(path)
-
-
-def _name_order(path: Path) -> tuple[list[str | int], str]:
-    parts = re.split(r"(\d+)", path.stem.casefold())
-    return [int(part) if index % 2 else part for index, part in enumerate(parts)], path.name
 
 
 def write_video(path: Path, pictures: Iterable[Picture], fps: float) -> None:

@@ -1,10 +1,7 @@
 """From what a person types after --camera to a camera."""
 
 import contextlib
-import os
 from pathlib import Path
-
-import cv2
 
 from hardware.camera import Camera, CameraError
 from hardware.pi import PiCamera, has_ribbon_camera
@@ -20,7 +17,6 @@ def open_camera(source: str) -> Camera:
 
     A live camera that is absent is no error here. Reading it is, until somebody plugs it in.
     """
-    _quieten_opencv()
     named = {"auto": AnyCamera, "pi": PiCamera}
     if source.lower() in named:
         return named[source.lower()]()
@@ -32,7 +28,6 @@ def open_camera(source: str) -> Camera:
 
 def open_recording(path: Path) -> Camera:
     """A video, a folder of stills or one photo."""
-    _quieten_opencv()
     if not path.exists():
         raise CameraError(f"There is no video or folder of photos at {path}.")
     return Stills(path) if path.is_dir() or path.suffix.lower() in SUFFIXES else Video(path)
@@ -78,12 +73,3 @@ def _find() -> Camera:
     if not numbers:
         raise CameraError("No camera was found. Plug one in, or send photos from a phone.")
     return Stream(min(numbers))
-
-
-def _quieten_opencv() -> None:
-    """OpenCV and FFmpeg write their own complaints to standard error, beside our one clear line."""
-    os.environ.setdefault("OPENCV_FFMPEG_LOGLEVEL", "-8")
-    if logging := getattr(cv2.utils, "logging", None):
-        logging.setLogLevel(logging.LOG_LEVEL_SILENT)
-    else:
-        cv2.setLogLevel(0)

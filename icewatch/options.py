@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from icewatch.settings import ROTATIONS
+ROTATIONS = (0, 90, 180, 270)
 
 
 def _quarter_turns(degrees: int | None) -> int | None:

@@ -1,6 +1,5 @@
 """Records of whole games: reading them as people and sites save them, replaying them, and writing our own."""
 
-import codecs
 import re
 import textwrap
 from collections.abc import Collection, Iterable, Sequence
@@ -12,6 +11,7 @@ from rules.actions import Action, IllegalAction, Unreadable
 from rules.game import Game
 from rules.options import Setup
 from rules.state import State
+from rules.text import as_text
 
 FORMAT = 1
 
@@ -25,7 +25,6 @@ LONGEST_LINE = 10_000
 
 _HEADER = re.compile(r"(record|game|players|first|seed|options|position) *: *(.*)", re.IGNORECASE)
 _TURN_NUMBER = re.compile(r"\d+[.)] +")
-_MARKS = {codecs.BOM_UTF8: "utf-8-sig", codecs.BOM_UTF16_LE: "utf-16", codecs.BOM_UTF16_BE: "utf-16"}
 _LONGEST_MESSAGE = 240
 
 
@@ -52,19 +51,9 @@ class Replay(NamedTuple):
 
 
 def decode(data: bytes) -> str:
-    """The text of a file saved as UTF-8, UTF-16 or Windows' Latin-1."""
     if len(data) > MOST_BYTES:
         raise Unreadable(f"This file is too large: the limit is {MOST_BYTES // 10**6} MB.")
-    encoding = next((name for mark, name in _MARKS.items() if data.startswith(mark)), None)
-    if not encoding and b"\0" in data[:2]:
-        encoding = "utf-16-le" if data[0] else "utf-16-be"
-    try:
-        text = data.decode(encoding or "utf-8")
-    except UnicodeDecodeError:
-        text = data.decode(encoding or "cp1252", "replace")
-    if "\0" in text:
-        raise Unreadable("This is not a text file.")
-    return text
+    return as_text(data)
 
 
 def read_file(path: Path) -> str:

@@ -15,10 +15,10 @@ from referee.matches.clocks import Clocks
 from referee.matches.library import Library
 from referee.matches.opponent import Opponent
 from referee.matches.timers import Timers
-from referee.recognition.recent import Recent
 from referee.recognition.recogniser import Recogniser, Snapshot
 from referee.recognition.scorecards import Scorecard
 from web.auth import Auth
+from web.recent import Recent
 
 WORKERS = 112
 """Enough that waiting phones, uploads, downloads and hints, all capped below, always leave some free."""

@@ -1,11 +1,12 @@
 """All the matches of one server."""
 
 import threading
-from collections import deque
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from typing import Any
 from weakref import WeakValueDictionary
+
+from cachetools import LRUCache
 
 from referee.errors import NotFound
 from referee.matches.match import Match
@@ -25,7 +26,7 @@ class Library:
         self._lock = threading.Lock()
         # There is never a second Match for one id while anything still holds the first.
         self._open: WeakValueDictionary[int, Match] = WeakValueDictionary()
-        self._recent: deque[Match] = deque(maxlen=_KEPT_IN_MEMORY)
+        self._recent: LRUCache[int, Match] = LRUCache(_KEPT_IN_MEMORY)
 
     def start(self, state: State, seats: Sequence[Seat] = (), date: str = "", **terms: Any) -> Match:
         seats = [*seats, *[Seat("")] * state.setup.players][: state.setup.players]
@@ -41,9 +42,7 @@ class Library:
                     raise NotFound(f"There is no game number {number}.")
                 match = self._open[number] = Match(self.store, entry, self._changed)
                 self._changed(match)
-            if match in self._recent:
-                self._recent.remove(match)
-            self._recent.append(match)
+            self._recent[number] = match
             return match
 
     def matches(self, numbers: Iterable[int]) -> list[Match]:

@@ -144,6 +144,11 @@ class SavedGameFile:
         return {key: firsts.setdefault(hashlib.sha256(self.photos[key]).digest(), key) for key in present}
 
 
+def starts_like_json(data: bytes | memoryview) -> bool:
+    head = bytes(data[:64])
+    return head.decode(json.detect_encoding(head), "ignore").lstrip().startswith(("{", "["))
+
+
 def _as_utf8(data: bytes | memoryview) -> bytes | memoryview:
     """An editor may have saved it as UTF-16, or with a byte order mark. That takes a copy, so its photos count too."""
     if (encoding := json.detect_encoding(bytes(data[:4]))) == "utf-8":

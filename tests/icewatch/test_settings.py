@@ -34,10 +34,11 @@ def test_a_file_that_was_named_must_exist(file, monkeypatch):
         load_settings()
 
 
-@pytest.mark.parametrize(("encoding", "ending"), [("utf-8-sig", "\r\n"), ("utf-16", "\r\n"), ("utf-8", "\r")])
+@pytest.mark.parametrize("ending", ["\r\n", "\r"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
 def test_it_reads_the_same_however_an_editor_saved_it(file, encoding, ending):
-    file.write_bytes(TEXT.replace("\n", ending).encode(encoding))
-    assert load_settings().port == 9000
+    file.write_bytes(TEXT.replace("spiele", "Zoë €5").replace("\n", ending).encode(encoding))
+    assert load_settings() == Settings(camera="1", port=9000, data=file.parent / "Zoë €5")
 
 
 @pytest.mark.parametrize(
@@ -47,7 +48,7 @@ def test_it_reads_the_same_however_an_editor_saved_it(file, encoding, ending):
         ("prot = 80", "Did you mean port"),
         ("Host = 'x'", "Did you mean host"),
         ("[server]", "no setting called 'server'. The settings are camera"),
-        ("camera = pi", "invalid value. Write each setting like"),
+        ("camera = pi", "Invalid value.*Write each setting like"),
         ("camera = \u201cpi\u201d", "straight quotes"),
         ('camera = "pi', "Write each setting like"),
         ("port =\xa080", "no-break space"),
@@ -58,18 +59,22 @@ def test_it_reads_the_same_however_an_editor_saved_it(file, encoding, ending):
         ("host = 5", "text in quotes"),
         ('name = "icewatch.local"', "letters, digits and hyphens"),
         (r'data = "C:\temp\new"', "single quotes"),
-        ("photo_budget_mb = 60", "cannot overwrite"),
+        ("photo_budget_mb = 60", "Cannot overwrite"),
+        ("more_cameras = 1", "must be a list"),
+        ("more_cameras = [true]", "text in quotes"),
+        ('data = "~nobody-at-all/games"', "home folder"),
     ],
 )
 def test_a_typo_names_its_line(file, line, fault):
     file.write_text(f"# port = 1\nphoto_budget_mb = 50\n{line}\n", encoding="utf-8")
-    with pytest.raises(SettingsError, match=f"settings.toml, line 3: .*{fault}"):
+    with pytest.raises(SettingsError, match=fault) as refusal:
         load_settings()
+    assert re.search(r"settings\.toml.*line 3\b", str(refusal.value))
 
 
 @pytest.mark.parametrize(
     ("raw", "fault"),
-    [(b"format = 2\nlamp = 1", "newer Icewatch"), (TEXT.encode("cp1252"), "line 1: this is not UTF-8")],
+    [(b"format = 2\nlamp = 1", "newer Icewatch"), (bytes(range(256)), "not a text file")],
 )
 def test_a_file_that_cannot_be_read_is_refused_by_name(file, raw, fault):
     file.write_bytes(raw)

@@ -3,6 +3,7 @@
 from apiflask import APIBlueprint
 
 from referee.matches.records import import_record
+from referee.matches.saved_game_file import starts_like_json
 from referee.matches.saved_games import import_match
 from rules import records
 from rules.state import State
@@ -22,7 +23,7 @@ def restore(form_and_files_data: Json) -> tuple[Json, int]:
     """Make a new match from an exported file, or from a written record."""
     with one_of(services().importing, "Another game is being imported. Send this one again in a moment."):
         library, data = services().library, uploaded_file()
-        if bytes(data[:64]).lstrip(b"\xef\xbb\xbf\xff\xfe\0 \t\r\n")[:1] in (b"{", b"["):
+        if starts_like_json(data):
             match = import_match(library, data, _cleaned, _try_out)
         else:
             match = import_record(library, bytes(data[: records.MOST_BYTES + 1]), form_and_files_data["date"])
