@@ -74,7 +74,14 @@ class Server:
         self.stopping.set()
         self._services.hinter.close()
         self._waitress.task_dispatcher.shutdown()
-        self._waitress.trigger.pull_trigger(lambda: wasyncore.close_all(self._sockets))
+        pulled = threading.Event()
+
+        def close_sockets() -> None:
+            pulled.wait()  # The loop may be awake already, and would close the trigger before it is written to.
+            wasyncore.close_all(self._sockets)
+
+        self._waitress.trigger.pull_trigger(close_sockets)
+        pulled.set()
         for thread in self._threads:
             thread.join(timeout=10)
 
