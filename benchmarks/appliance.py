@@ -52,64 +52,70 @@ def kills(data: Path, count: int) -> str:
     return f"{count} kills at random moments in {steps} turns: every turn that was shown was kept, and play went on"
 
 
+class _Load:
+    """Each job yields how long to pause before its next request."""
+
+    def __init__(self) -> None:
+        self.sent: dict[tuple[int, int], float] = {}
+        self.delays: list[float] = []
+        self.others: list[float] = []
+        self.counts, self.stop = Counter[str](), threading.Event()
+
+    def following(self, phone: Phone, view: Any) -> Iterator[float]:
+        while True:
+            last, view = view, phone.ask(f"/matches/{view['id']}?after={view['tag']}")
+            heard = range(last["revision"] + 1, view["revision"] + 1)
+            self.delays.extend(time.perf_counter() - self.sent[view["id"], revision] for revision in heard)
+            yield float(view["tag"] == last["tag"])
+
+    def playing(self, phone: Phone, view: Any) -> Iterator[float]:
+        rng = Random(view["id"])
+        while not view["over"]:
+            action = rng.choice(phone.ask(f"/matches/{view['id']}/actions")["actions"])["text"]
+            yield rng.uniform(0.5, 1.5)
+            self.sent[view["id"], view["revision"] + 1] = time.perf_counter()
+            view = phone.ask(f"/matches/{view['id']}/actions", {"revision": view["revision"], "action": action})
+
+    def asking(self, phone: Phone, path: str, body: object, pause: float) -> Iterator[float]:
+        while True:
+            began, answer = time.perf_counter(), phone.ask(path, body)
+            self.counts[f"{path.split('/')[-1]}{' refused' * ('message' in answer)}"] += 1
+            self.others.extend([time.perf_counter() - began] * (path == "/table"))
+            yield pause
+
+    def run(self, phone: Phone, work: Callable[..., Iterator[float]], *arguments: object) -> None:
+        try:
+            for pause in work(phone, *arguments):
+                if self.stop.wait(pause):
+                    return
+        except _GONE:
+            self.counts["hung or dropped"] += not self.stop.is_set()
+
+
 def crowd(data: Path, phones: int, seconds: float = 30) -> str:
     """Each game gets an action every second. All the while one phone asks for hints and another sends photos."""
-    sent: dict[tuple[int, int], float] = {}
-    delays: list[float] = []
-    others: list[float] = []
-    counts, stop, photo = Counter[str](), threading.Event(), towers_photo()
+    load, photo = _Load(), towers_photo()
     with served(data) as server:
         host = server.host()
         games = [host.ask("/matches", {"game": game}) for game in _GAMES]
         spare = host.ask("/matches", {"game": "martian-chess"})["id"]
         host.ask("/scores", photo), host.ask(f"/matches/{spare}/hint")
-
-        def following(phone: Phone, view: Any) -> Iterator[float]:
-            while True:
-                last, view = view, phone.ask(f"/matches/{view['id']}?after={view['tag']}")
-                heard = range(last["revision"] + 1, view["revision"] + 1)
-                delays.extend(time.perf_counter() - sent[view["id"], revision] for revision in heard)
-                yield float(view["tag"] == last["tag"])
-
-        def playing(phone: Phone, view: Any) -> Iterator[float]:
-            rng = Random(view["id"])
-            while not view["over"]:
-                action = rng.choice(phone.ask(f"/matches/{view['id']}/actions")["actions"])["text"]
-                yield rng.uniform(0.5, 1.5)
-                sent[view["id"], view["revision"] + 1] = time.perf_counter()
-                view = phone.ask(f"/matches/{view['id']}/actions", {"revision": view["revision"], "action": action})
-
-        def asking(phone: Phone, path: str, body: object, pause: float) -> Iterator[float]:
-            while True:
-                began, answer = time.perf_counter(), phone.ask(path, body)
-                counts[f"{path.split('/')[-1]}{' refused' * ('message' in answer)}"] += 1
-                others.extend([time.perf_counter() - began] * (path == "/table"))
-                yield pause
-
-        def run(work: Callable[..., Iterator[float]], *arguments: object) -> None:
-            try:
-                for pause in work(server.host(), *arguments):
-                    if stop.wait(pause):
-                        return
-            except _GONE:
-                counts["hung or dropped"] += not stop.is_set()
-
-        jobs: list[tuple[Any, ...]] = [(following, games[number % len(games)]) for number in range(phones)]
-        jobs += [(playing, view) for view in games]
+        jobs: list[tuple[Any, ...]] = [(load.following, games[number % len(games)]) for number in range(phones)]
+        jobs += [(load.playing, view) for view in games]
         jobs += [
-            (asking, "/scores", photo, 0),
-            (asking, f"/matches/{spare}/hint", None, 0),
-            (asking, "/table", None, 0.2),
+            (load.asking, "/scores", photo, 0),
+            (load.asking, f"/matches/{spare}/hint", None, 0),
+            (load.asking, "/table", None, 0.2),
         ]
         for job in jobs:
-            threading.Thread(target=run, args=job, daemon=True).start()
+            threading.Thread(target=load.run, args=(server.host(), *job), daemon=True).start()
         time.sleep(seconds)
-        stop.set()
-    median, slow = np.percentile(delays, [50, 95]) * 1000
+        load.stop.set()
+    median, slow = np.percentile(load.delays, [50, 95]) * 1000
     return (
-        f"{phones} phones on {len(games)} games: {len(delays)} verdicts arrived in {median:.0f} ms at the median and "
-        f"{slow:.0f} ms at the 95th percentile. "
-        f"The slowest other request took {1000 * max(others):.0f} ms; {dict(+counts)}"
+        f"{phones} phones on {len(games)} games: {len(load.delays)} verdicts arrived in {median:.0f} ms at the median "
+        f"and {slow:.0f} ms at the 95th percentile. "
+        f"The slowest other request took {1000 * max(load.others):.0f} ms; {dict(+load.counts)}"
     )
 
 

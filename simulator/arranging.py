@@ -13,12 +13,15 @@ from rules.layout import Layout, Matters, Place, Site
 from rules.pieces import PIECES, Piece, Size
 from rules.table import Stack, Table
 
+_SLOPPINESS_MM = 2.5
+"""How far off a piece may be put."""
+
 
 class Arranger:
-    """Give it each layout of a game in turn. `sloppiness` is how many millimetres off a piece may be put."""
+    """Give it each layout of a game in turn."""
 
-    def __init__(self, rng: Random, sloppiness: float = 2.5) -> None:
-        self._rng, self._sloppiness = rng, sloppiness
+    def __init__(self, rng: Random) -> None:
+        self._rng = rng
         self._standing: dict[Hashable, Stack] = {}
         self._real: dict[str, list[Piece]] = {}
         """In a game that ignores colour, the pieces that are really in each place."""
@@ -47,7 +50,7 @@ class Arranger:
     def _put(self, stack: Stack, others: list[Stack]) -> Stack:
         """Near where it belongs, and clear of the rest."""
         for attempt in itertools.count():
-            reach = self._sloppiness + max(0, attempt - 8) * 0.5
+            reach = _SLOPPINESS_MM + max(0, attempt - 8) * 0.5
             off = cmath.rect(reach * math.sqrt(self._rng.random()), self._rng.uniform(0, math.tau))
             at = (stack.at[0] + off.real, stack.at[1] + off.imag)
             placed = replace(stack, at=at, heading=(stack.heading + self._rng.uniform(-9, 9)) % 360)

@@ -6,9 +6,10 @@ from rules.actions import CHANCE, Action, Resign
 from rules.state import State
 
 _CONSIDERED = 40
-_WHIM = 0.3
+_NOISE = 0.3
 """In points, how far chance may outweigh judgement."""
 _ATTEMPTS = 8
+_MOST_ACTIONS = 250
 
 
 def choose(state: State, rng: Random, seat: int | None = None) -> Action:
@@ -25,17 +26,17 @@ def choose(state: State, rng: Random, seat: int | None = None) -> Action:
         after = state.play(action)
         if outcome := after.outcome():
             return 1000 if action.seat in outcome.winners else -1000
-        return after.evaluate(action.seat) + rng.gauss(0, _WHIM)
+        return after.evaluate(action.seat) + rng.gauss(0, _NOISE)
 
     return max(rng.sample(actions, min(len(actions), _CONSIDERED)), key=worth)
 
 
-def play_out(opening: State, rng: Random, most: int = 250) -> list[Action]:
-    """The actions of a whole game. If game after game drags on past `most`, the players who are behind resign."""
+def play_out(opening: State, rng: Random) -> list[Action]:
+    """The actions of a whole game. If game after game drags on, the players who are behind resign."""
     for _ in range(_ATTEMPTS):
         state, seat = opening, None
         actions: list[Action] = []
-        while not state.outcome() and len(actions) < most:
+        while not state.outcome() and len(actions) < _MOST_ACTIONS:
             action = choose(state, rng, seat)
             before, state = state, state.play(action)
             seat = None if before.closes_turn(action, state) else action.seat

@@ -137,41 +137,27 @@ def _cutting(rng: Generator, photos: Sequence[Array], side: int) -> Array:
 
 
 def _print_something(rng: Generator, kind: int, texels: Array, per_mm: float, photos: Sequence[Array]) -> None:
-    side = len(texels)
+    side, printer = len(texels), _Printer(rng, texels, per_mm)
     x, y = rng.integers(side // 10, side - side // 10, 2).tolist()
-
-    def ink() -> list[float]:
-        colour = any_colour(rng, rng.random() < 0.6) if rng.random() < 0.6 else np.full(3, rng.choice([0.08, 0.92]))
-        return (255 * colour).tolist()
-
-    def mm(least: float, most: float) -> int:
-        return max(1, int(rng.uniform(least, most) * per_mm))
-
-    def letters(count: int) -> str:
-        return "".join(map(chr, rng.integers(48, 123, count)))
-
+    ink, mm = printer.ink, printer.mm
     match kind:
         case 0:
-            step, cells, inks, line = mm(28, 50), int(rng.integers(2, 9)), (ink(), ink()), mm(0.3, 1.5)
-            chequered, lines = rng.random() < 0.7, ink()
-            for row, column in np.ndindex(cells, cells):
-                left, top = x + (column - cells // 2) * step, y + (row - cells // 2) * step
-                cv2.rectangle(texels, (left, top), (left + step, top + step), inks[(row + column) % 2 * chequered], -1)
-                cv2.rectangle(texels, (left, top), (left + step, top + step), lines, line)
+            printer.board(x, y)
         case 1 | 2:
-            card = [cv2.boxPoints(((x, y), (mm(50, 70), mm(60, 110)), rng.uniform(0, 180))).astype(np.int32)]
-            cv2.fillPoly(texels, card, ink(), cv2.LINE_AA)
-            cv2.polylines(texels, card, True, ink(), mm(0.3, 4), cv2.LINE_AA)
-            colour, height = ink(), mm(3, 9)
-            for line in range(rng.integers(0, 6)):
-                start = (x - int(22 * per_mm), y + int((line - 2) * 1.4 * height))
-                cv2.putText(texels, letters(9), start, 0, height / 30, colour, mm(0.3, 1), cv2.LINE_AA)
+            printer.card(x, y)
         case 3:
             cv2.circle(texels, (x, y), mm(2, 25), ink(), int(rng.choice([-1, 2])), cv2.LINE_AA)
         case 4:
             font = int(rng.integers(8))
             cv2.putText(
-                texels, letters(int(rng.integers(1, 10))), (x, y), font, mm(4, 25) / 22, ink(), mm(0.4, 3), cv2.LINE_AA
+                texels,
+                printer.letters(int(rng.integers(1, 10))),
+                (x, y),
+                font,
+                mm(4, 25) / 22,
+                ink(),
+                mm(0.4, 3),
+                cv2.LINE_AA,
             )
         case 5:
             cv2.line(texels, (x, y), rng.integers(0, side, 2).tolist(), ink(), mm(0.5, 6), cv2.LINE_AA)
@@ -179,22 +165,68 @@ def _print_something(rng: Generator, kind: int, texels: Array, per_mm: float, ph
             shape = [rng.normal((x, y), mm(6, 25), (rng.integers(3, 6), 2)).astype(np.int32)]
             cv2.fillPoly(texels, shape, ink(), cv2.LINE_AA)
         case 8 | 9:
-            # Rule cards and boards picture pyramids as plain triangles.
-            half, turn, colour = mm(2, 14), rng.uniform(0, 2 * np.pi), ink()
-            axes = np.array([(np.cos(turn), np.sin(turn)), (-np.sin(turn), np.cos(turn))])
-            shape = [((x, y) + half * np.array([(-1, 0), (1, 0), (0, rng.uniform(1.5, 3.6))]) @ axes).astype(np.int32)]
-            if rng.random() < 0.6:
-                cv2.fillPoly(texels, shape, colour, cv2.LINE_AA)
-            if rng.random() < 0.6:
-                cv2.polylines(texels, shape, True, ink(), mm(0.3, 1.5), cv2.LINE_AA)
+            printer.triangle(x, y)
         case 10:
-            # A fan of cards, whose corners overlap in wedges.
-            size, turn, paper = (mm(50, 65), mm(80, 100)), rng.uniform(0, 180), ink()
-            for _ in range(rng.integers(2, 6)):
-                x, y, turn = x + mm(4, 22), y + mm(0, 8), turn + rng.uniform(3, 25)
-                card = [cv2.boxPoints(((x, y), size, turn)).astype(np.int32)]
-                cv2.fillPoly(texels, card, paper, cv2.LINE_AA)
-                cv2.polylines(texels, card, True, [part * 0.65 for part in paper], 1, cv2.LINE_AA)
+            printer.fan(x, y)
         case _ if photos:
             width = min(mm(30, 120) + 2, side - max(x, y))
             texels[y : y + width, x : x + width] = _cutting(rng, photos, width)
+
+
+@dataclass(frozen=True)
+class _Printer:
+    rng: Generator
+    texels: Array
+    per_mm: float
+
+    def ink(self) -> list[float]:
+        rng = self.rng
+        colour = any_colour(rng, rng.random() < 0.6) if rng.random() < 0.6 else np.full(3, rng.choice([0.08, 0.92]))
+        return (255 * colour).tolist()
+
+    def mm(self, least: float, most: float) -> int:
+        return max(1, int(self.rng.uniform(least, most) * self.per_mm))
+
+    def letters(self, count: int) -> str:
+        return "".join(map(chr, self.rng.integers(48, 123, count)))
+
+    def board(self, x: int, y: int) -> None:
+        step, cells, inks, line = (
+            self.mm(28, 50),
+            int(self.rng.integers(2, 9)),
+            (self.ink(), self.ink()),
+            self.mm(0.3, 1.5),
+        )
+        chequered, lines = self.rng.random() < 0.7, self.ink()
+        for row, column in np.ndindex(cells, cells):
+            left, top = x + (column - cells // 2) * step, y + (row - cells // 2) * step
+            cv2.rectangle(self.texels, (left, top), (left + step, top + step), inks[(row + column) % 2 * chequered], -1)
+            cv2.rectangle(self.texels, (left, top), (left + step, top + step), lines, line)
+
+    def card(self, x: int, y: int) -> None:
+        card = [cv2.boxPoints(((x, y), (self.mm(50, 70), self.mm(60, 110)), self.rng.uniform(0, 180))).astype(np.int32)]
+        cv2.fillPoly(self.texels, card, self.ink(), cv2.LINE_AA)
+        cv2.polylines(self.texels, card, True, self.ink(), self.mm(0.3, 4), cv2.LINE_AA)
+        colour, height = self.ink(), self.mm(3, 9)
+        for line in range(self.rng.integers(0, 6)):
+            start = (x - int(22 * self.per_mm), y + int((line - 2) * 1.4 * height))
+            cv2.putText(self.texels, self.letters(9), start, 0, height / 30, colour, self.mm(0.3, 1), cv2.LINE_AA)
+
+    def triangle(self, x: int, y: int) -> None:
+        """Rule cards and boards picture pyramids as plain triangles."""
+        half, turn, colour = self.mm(2, 14), self.rng.uniform(0, 2 * np.pi), self.ink()
+        axes = np.array([(np.cos(turn), np.sin(turn)), (-np.sin(turn), np.cos(turn))])
+        shape = [((x, y) + half * np.array([(-1, 0), (1, 0), (0, self.rng.uniform(1.5, 3.6))]) @ axes).astype(np.int32)]
+        if self.rng.random() < 0.6:
+            cv2.fillPoly(self.texels, shape, colour, cv2.LINE_AA)
+        if self.rng.random() < 0.6:
+            cv2.polylines(self.texels, shape, True, self.ink(), self.mm(0.3, 1.5), cv2.LINE_AA)
+
+    def fan(self, x: int, y: int) -> None:
+        """A fan of cards, whose corners overlap in wedges."""
+        size, turn, paper = (self.mm(50, 65), self.mm(80, 100)), self.rng.uniform(0, 180), self.ink()
+        for _ in range(self.rng.integers(2, 6)):
+            x, y, turn = x + self.mm(4, 22), y + self.mm(0, 8), turn + self.rng.uniform(3, 25)
+            card = [cv2.boxPoints(((x, y), size, turn)).astype(np.int32)]
+            cv2.fillPoly(self.texels, card, paper, cv2.LINE_AA)
+            cv2.polylines(self.texels, card, True, [part * 0.65 for part in paper], 1, cv2.LINE_AA)

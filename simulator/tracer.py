@@ -251,7 +251,10 @@ def _follow(
     start: Vector,
     ray: Vector,
 ) -> tuple[Vector, int]:
-    """The light that comes back along one ray, and the first body that it meets."""
+    """The light that comes back along one ray, and the first body that it meets.
+
+    It is long because every branch updates the same few vectors, in the loop that takes nearly all of a render's time.
+    """
     black = (0.0, 0.0, 0.0)
     light, gain, first = black, (1.0, 1.0, 1.0), -1
     for bounce in range(22):

@@ -14,7 +14,7 @@ import numpy as np
 from rules.errors import Refused
 from rules.pieces import Colour, Piece, showing
 from vision.crops import Array
-from vision.network import shares
+from vision.network import softmax
 from vision.reading import Reading
 
 VERSION = 1
@@ -54,7 +54,7 @@ class ColourCorrection:
         """The chance of each colour for layers that look like this."""
         if not self.examples:
             return chances
-        return shares(np.log(chances + _FLOOR) + _likeness(chances, self._chances) @ self._weights)
+        return softmax(np.log(chances + _FLOOR) + _likeness(chances, self._chances) @ self._weights)
 
     def stored(self) -> dict[str, Any]:
         return {"version": VERSION, "examples": [[colour.value, list(chances)] for colour, chances in self.examples]}
@@ -85,11 +85,11 @@ class ColourCorrection:
         step = np.linalg.inv(likeness / 2 + np.eye(len(likeness)) / _STRENGTH)
         weights = np.zeros_like(wanted)
         for _ in range(_ROUNDS):
-            weights += step @ (wanted - shares(logits + likeness @ weights) - weights / _STRENGTH)
+            weights += step @ (wanted - softmax(logits + likeness @ weights) - weights / _STRENGTH)
         return weights
 
 
-def in_company(colours: Array) -> Array:
+def with_colour_prior(colours: Array) -> Array:
     """Every layer's colour, given the others': a table tends to hold several pieces of a colour or none."""
     others = colours.sum(0) - colours
     weighed = colours * np.minimum(others + 0.6, 3)

@@ -25,11 +25,11 @@ def open_network(path: Path, threads: int) -> InferenceSession:
         raise ModelError(f"The model {path} is missing or damaged. Install Icewatch again.") from error
 
 
-def chance(logit: Array | float) -> Array:
+def sigmoid(logit: Array | float) -> Array:
     return 0.5 + 0.5 * np.tanh(np.asarray(logit) / 2)
 
 
-def shares(logits: Array) -> Array:
-    """Softmax over the last axis."""
+def softmax(logits: Array) -> Array:
+    """Over the last axis."""
     weights = np.exp(logits - logits.max(-1, keepdims=True))
     return weights / weights.sum(-1, keepdims=True)

@@ -4,7 +4,7 @@ import math
 from collections.abc import Sequence
 
 from rules.table import Point
-from vision.network import chance
+from vision.network import sigmoid
 from vision.stack_reader import StackPrediction
 
 _CLEAR = 3.0
@@ -39,4 +39,4 @@ def _lean(stacks: Sequence[StackPrediction]) -> complex:
 
 
 def _upright(seen: StackPrediction) -> float:
-    return 1.0 if len(seen.widths) > 1 else float(chance(-seen.flat))
+    return 1.0 if len(seen.widths) > 1 else float(sigmoid(-seen.flat))

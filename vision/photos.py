@@ -40,15 +40,15 @@ class PhotoError(Refused):
     """The file is not a photo that we can read. The message names it and says why."""
 
 
-def load_photo(source: str | Path | bytes, name: str | None = None) -> Picture:
-    """Decode a file or its bytes, going by the contents and never the extension. `name` is for messages."""
+def load_photo(source: str | Path | bytes) -> Picture:
+    """Decode a file or its bytes, going by the contents and never the extension."""
     if isinstance(source, bytes):
-        return _decode(io.BytesIO(source), name or "The photo")
+        return _decode(io.BytesIO(source), "The photo")
     try:
         with Path(source).open("rb") as file:
-            return _decode(file if file.seekable() else io.BytesIO(file.read(MAX_BYTES + 1)), name or str(source))
+            return _decode(file if file.seekable() else io.BytesIO(file.read(MAX_BYTES + 1)), str(source))
     except OSError as error:
-        raise PhotoError(f"{name or source} cannot be opened: {(error.strerror or str(error)).lower()}.") from None
+        raise PhotoError(f"{source} cannot be opened: {(error.strerror or str(error)).lower()}.") from None
 
 
 def is_photo(path: Path) -> bool:

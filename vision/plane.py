@@ -12,7 +12,7 @@ from scipy.optimize import least_squares
 
 from rules.pieces import Piece, Size, base_heights
 from vision.crops import Array
-from vision.network import chance, shares
+from vision.network import sigmoid, softmax
 from vision.pinhole import PinholeCamera
 from vision.stack_reader import StackPrediction
 
@@ -58,7 +58,7 @@ def fit_plane(
     fits = [problem.as_before()] if held else sorted(map(problem.refined, problem.starts()), key=lambda f: -f.evidence)
     # Several starts may settle on one answer, which must not count twice.
     rivals = [fit for i, fit in enumerate(fits) if all(abs(fit.scale - other.scale) > 0.12 for other in fits[:i])]
-    weights = shares(np.array([fit.evidence for fit in rivals]))
+    weights = softmax(np.array([fit.evidence for fit in rivals]))
     sizes = [np.average(each, 0, weights) for each in zip(*(fit.sizes for fit in rivals), strict=True)]
     best = rivals[0]
     return Plane(_camera(size, best.settings), best.flat, sizes, best.real, bool(weights[0] > 0.9))
@@ -129,7 +129,7 @@ class _Problem:
 
     def starts(self) -> list[_Fit]:
         """The tilt from shapes alone, then each scale that suits the widths about as well as the best."""
-        guess = _Fit(_USUAL, chance(self.flat_odds), [each.sizes for each in self.stacks])
+        guess = _Fit(_USUAL, sigmoid(self.flat_odds), [each.sizes for each in self.stacks])
         shapes = self._shapes(guess)
         scale = np.median(np.log(shapes.bases / self.widths))
         pointing = ((self.tips - self.feet) * np.exp(scale) / shapes.length[:, None])[~shapes.flat]
@@ -151,7 +151,7 @@ class _Problem:
     def as_before(self) -> _Fit:
         assert self.before is not None
         return self._weighed(
-            self._weighed(_Fit(self.before, chance(self.flat_odds), [each.sizes for each in self.stacks]))
+            self._weighed(_Fit(self.before, sigmoid(self.flat_odds), [each.sizes for each in self.stacks]))
         )
 
     def refined(self, fit: _Fit) -> _Fit:
@@ -211,7 +211,7 @@ class _Problem:
         camera, shapes = _camera(self.size, fit.settings), self._shapes(fit)
         standing, lying = (np.hypot(*errors.T) for errors in self._tip_errors(camera, shapes))
         # A flat tip may lie anywhere on a ring, so being on it says less than being on the one upright spot.
-        flat = chance(self.flat_odds + 1.8 * np.log1p(2 * standing**2) - np.log1p(2 * lying**2) - 0.3)
+        flat = sigmoid(self.flat_odds + 1.8 * np.log1p(2 * standing**2) - np.log1p(2 * lying**2) - 0.3)
         tip_errors = np.where(flat > 0.5, lying, standing)
         misses = self._misses(camera, self._shapes(replace(fit, flat=flat)))
         support = np.exp(self.size_scores - _unlikeliness(misses / self.width_error[:, None]))
@@ -224,7 +224,7 @@ class _Problem:
         width_errors = np.bincount(self.owner, np.abs(misses).min(1)) / np.bincount(self.owner)
         # Nine real stacks in ten come within these errors, and lose nothing.
         misfits = np.maximum(tip_errors - 2, 0) + 15 * np.maximum(width_errors - 0.08, 0)
-        real = chance(np.log(self.trust / (1 - self.trust + 1e-9)) - misfits)
+        real = sigmoid(np.log(self.trust / (1 - self.trust + 1e-9)) - misfits)
         return _Fit(fit.settings, flat, sizes, float(evidence), float(misses.mean()), real)
 
 

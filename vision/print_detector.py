@@ -8,7 +8,7 @@ import numpy as np
 
 from models import PrintDetectorOutput as Output
 from vision.crops import Array
-from vision.network import chance, open_network
+from vision.network import open_network, sigmoid
 from vision.print_frames import PrintKind
 from vision.scaling import Scaler
 
@@ -66,7 +66,7 @@ class PrintDetector:
         scaled, back = scaler.at(scale)
         cells = self._network.run(None, {"picture": scaled[None]})[0][0]
         detections = []
-        for kind, peaks in enumerate(chance(cells[Output.PEAKS])):
+        for kind, peaks in enumerate(sigmoid(cells[Output.PEAKS])):
             highest = cv2.dilate(peaks, np.ones((5, 5) if kind == PrintKind.CARD else (3, 3), np.uint8))
             for row, column in zip(*np.nonzero((peaks > _FAINTEST) & (peaks == highest)), strict=True):
                 cell = cells[:, row, column].astype(float)

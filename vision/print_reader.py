@@ -9,7 +9,7 @@ import numpy as np
 from models import PrintReaderOutput as Output
 from rules.table import DIE_FACES
 from vision.crops import Array
-from vision.network import open_network, shares
+from vision.network import open_network, softmax
 from vision.print_detector import PrintDetection
 from vision.print_frames import SQUARE, PrintKind, beyond, cut_square, half_side, quarter_turns
 
@@ -74,14 +74,14 @@ def _kinds(detection: PrintDetection, answers: Array) -> Array:
     allowed = [
         kind is detection.kind or (kind, detection.kind) == (PrintKind.BACK, PrintKind.CARD) for kind in PrintKind
     ]
-    return shares(answers[..., Output.KIND]) * allowed
+    return softmax(answers[..., Output.KIND]) * allowed
 
 
 def _combined(detection: PrintDetection, frame: Array, answers: Array) -> PrintPrediction:
     kinds = _kinds(detection, answers).mean(0)
     read, peak = np.clip(kinds.sum(), 1e-4, 0.998), min(detection.peak, 0.9)
     odds = read / (1 - read) * (peak / (1 - peak)) ** 2 / 2
-    ranks, suits, faces = (shares(answers[:, part]).mean(0) for part in (Output.RANK, Output.SUIT, Output.FACE))
+    ranks, suits, faces = (softmax(answers[:, part]).mean(0) for part in (Output.RANK, Output.SUIT, Output.FACE))
     return PrintPrediction(
         PrintKind(kinds.argmax()), frame, float(odds / (1 + odds)), ranks, suits, faces, detection.card_px
     )

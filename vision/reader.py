@@ -11,7 +11,7 @@ import numpy as np
 import models
 from rules.pieces import Colour, Piece, Size, base_heights
 from rules.table import Card, Die, PieceOdds, Point, Stack, StackOdds, Table
-from vision.colour_correction import ColourCorrection, in_company
+from vision.colour_correction import ColourCorrection, with_colour_prior
 from vision.crops import Array, Axis
 from vision.doubts import doubts_about
 from vision.filtering import believable
@@ -118,7 +118,7 @@ class Reader:
             colours = colours * [1 if colour in owned else _NOT_IN_STOCK for colour in Colour]
             colours /= colours.sum(1, keepdims=True)
         else:
-            colours = in_company(colours)
+            colours = with_colour_prior(colours)
         return np.split(colours, np.cumsum([len(prediction.colours) for prediction in predictions])[:-1])
 
 

@@ -8,7 +8,7 @@ import numpy as np
 
 from models import StackDetectorOutput as Output
 from vision.crops import Axis
-from vision.network import chance, open_network
+from vision.network import open_network, sigmoid
 from vision.scaling import Scaler
 
 BEST_WIDTH = 26.0
@@ -57,7 +57,7 @@ class StackDetector:
         """One pass of the network."""
         scaled, back = scaler.at(scale)
         cells = self._network.run(None, {"picture": scaled[None]})[0][0]
-        peaks = chance(cells[Output.PEAK])
+        peaks = sigmoid(cells[Output.PEAK])
         rows, columns = np.nonzero((peaks > _FAINTEST) & (peaks == cv2.dilate(peaks, np.ones((3, 3), np.uint8))))
         detections = []
         for row, column in zip(rows, columns, strict=True):

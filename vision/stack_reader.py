@@ -8,7 +8,7 @@ import numpy as np
 
 from models import StackReaderOutput as Output
 from vision.crops import Array, Axis, cut
-from vision.network import chance, open_network, shares
+from vision.network import open_network, sigmoid, softmax
 from vision.stack_detector import StackDetection
 
 _BATCH = 16
@@ -86,7 +86,7 @@ class StackReader:
 
 
 def _decoded(axis: Axis, from_crop: Array, whole: Array, layers: Array) -> _CropAnswer:
-    last = chance(layers[:, Output.LAST].astype(float))
+    last = sigmoid(layers[:, Output.LAST].astype(float))
     last[-1] = 1
     heights = last * np.r_[1, np.cumprod(1 - last[:-1])]
     widths = axis.width * np.exp(layers[:, Output.WIDTH])
@@ -100,7 +100,7 @@ def _real(detection: StackDetection, views: Sequence[_CropAnswer], sureness: flo
     """The weights here and for `flat` are logistic fits on simulated tables that neither network trained on."""
     read = np.clip(np.mean([view.whole[Output.REAL] for view in views]), -9, 9)
     peak = min(detection.peak, 0.95)
-    return float(chance(2.0 * np.log(peak / (1 - peak)) + 0.64 * read + 2.6 * np.log(sureness) - 3.1))
+    return float(sigmoid(2.0 * np.log(peak / (1 - peak)) + 0.64 * read + 2.6 * np.log(sureness) - 3.1))
 
 
 def _combined(detection: StackDetection, views: Sequence[_CropAnswer]) -> StackPrediction:
@@ -111,7 +111,7 @@ def _combined(detection: StackDetection, views: Sequence[_CropAnswer]) -> StackP
     layers = np.array([view.layers[:count][::-1] for view in views], float)
 
     def agreed(part: slice) -> Array:
-        return np.average(shares(layers[..., part]), 0, weights)
+        return np.average(softmax(layers[..., part]), 0, weights)
 
     widths = np.average([view.widths[:count][::-1] for view in views], 0, weights)
     foot, tip = np.average([(view.axis.foot, view.axis.tip) for view in views], 0, weights)

@@ -37,7 +37,7 @@ def named(text: str, seats: Sequence[Seat]) -> str:
     return re.sub(r"\bPlayer (\d+)", lambda found: names.get(found[1]) or found[0], text)
 
 
-def voice(now: Moment) -> Callable[[str], str]:
+def text_formatter(now: Moment) -> Callable[[str], str]:
     return lambda text: named(reworded(text, now.state.setup), now.seats)
 
 
@@ -45,7 +45,7 @@ def match_view(match: Match, caller: Guest, asked: int | None = None) -> Json:
     guest = caller.id
     tag = match.changes.tag  # Read first: if the match changes meanwhile, the phone merely asks again.
     now, recogniser, store = match.now, services().recogniser, services().library.store
-    state, say, viewer = now.state, voice(now), viewer_of(now, guest, asked)
+    state, say, viewer = now.state, text_formatter(now), viewer_of(now, guest, asked)
     recent = [event for event in store.events(match.id, _RECENT) if event.revision <= now.event.revision]
     before = None if now.event.undo_to is None else store.event(match.id, now.event.undo_to)
     outcome, area = state.outcome(), services().cameras.area(match)
@@ -127,7 +127,7 @@ def status(state: State) -> str:
 
 
 def table_view(now: Moment, state: State, viewer: int | None) -> Json:
-    table, say = _drawn(state, viewer), voice(now)
+    table, say = _drawn(state, viewer), text_formatter(now)
     return table | {"places": [place | {"label": say(place["label"])} for place in table["places"]]}
 
 
@@ -154,7 +154,7 @@ def event_view(match: int, now: Moment, event: LogEvent) -> Json:
 
 def _told(now: Moment, event: LogEvent, text: str) -> str:
     """The tracker's words are in the table's own colours already."""
-    return voice(now)(text) if "by" in event.detail else named(text, now.seats)
+    return text_formatter(now)(text) if "by" in event.detail else named(text, now.seats)
 
 
 def _alert(now: Moment, viewer: int | None) -> Json | None:
@@ -217,7 +217,7 @@ def _board_corrections(now: Moment, guest: str) -> list[Action]:
 
 
 def actions_view(now: Moment, guest: str, asked: int | None, corrections: bool = False) -> Json:
-    viewer, say = viewer_of(now, guest, asked), voice(now)
+    viewer, say = viewer_of(now, guest, asked), text_formatter(now)
     seats = () if corrections else acting_seats(now, guest, viewer)
     listed = tappable(now.state, viewer, _board_corrections(now, guest)) if corrections else []
     actions = [

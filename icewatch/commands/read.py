@@ -1,10 +1,13 @@
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
 from icewatch.options import AsJson
 from icewatch.output import complain, emit, progress, say
 from icewatch.photo_files import Annotate, Annotations, Photos, listed
+
+if TYPE_CHECKING:
+    from vision.reading import Reading
 
 
 def command(
@@ -44,22 +47,26 @@ def command(
             found["annotated"] = str(annotations.write(photo, drawing.annotate(picture, reading)))
         if as_json:
             emit({"photo": photo, **reading.as_json(), **found})
-            continue
-        stacks = reading.table.stacks
-        say(
-            f"{photo}: {sum(len(stack.pieces) for stack in stacks)} pyramids"
-            + ", each stack bottom first" * any(len(s.pieces) > 1 for s in stacks)
-        )
-        for stack in stacks:
-            say(f"  {listed(stack.pieces)}{', lying flat' * stack.flat}")
-        for line in (
-            *(seen.thing for seen in reading.prints),
-            *_extras(found),
-            *(f"Unsure: {doubt.text}" for doubt in reading.doubts),
-        ):
-            say(f"  {line}")
+        else:
+            _describe(photo, reading, found)
     if unreadable:
         raise typer.Exit(2)
+
+
+def _describe(photo: str, reading: "Reading", found: dict[str, Any]) -> None:
+    stacks = reading.table.stacks
+    say(
+        f"{photo}: {sum(len(stack.pieces) for stack in stacks)} pyramids"
+        + ", each stack bottom first" * any(len(s.pieces) > 1 for s in stacks)
+    )
+    for stack in stacks:
+        say(f"  {listed(stack.pieces)}{', lying flat' * stack.flat}")
+    for line in (
+        *(seen.thing for seen in reading.prints),
+        *_extras(found),
+        *(f"Unsure: {doubt.text}" for doubt in reading.doubts),
+    ):
+        say(f"  {line}")
 
 
 def _extras(found: dict[str, Any]) -> list[str]:

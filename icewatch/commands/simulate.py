@@ -1,3 +1,4 @@
+from functools import reduce
 from pathlib import Path
 from typing import Annotated
 
@@ -33,17 +34,11 @@ def command(
     from simulator.scenes import act_out
     from simulator.stage import Stage
     from simulator.video import FPS, FRAMES_A_SCENE, film
-    from vision.photos import SUFFIXES, to_jpeg
+    from vision.photos import to_jpeg
 
     game = registry.find(game_id)
     setup, rng = game.setup(players), Random(seed)
-    out.mkdir(parents=True, exist_ok=True)
-    # Stills left by an earlier simulation would be watched as part of this one. Anyone else's are not ours to remove.
-    earlier = set(out.glob(_STILLS)) if (out / taps.FILE_NAME).exists() else set()
-    theirs = {path for path in out.iterdir() if path.suffix.lower() in SUFFIXES} - earlier
-    if theirs or ((out / "record.txt").exists() and not (out / taps.FILE_NAME).exists()):
-        raise Refused(f"{out} already holds photos or a record. Choose an empty folder.")
-
+    earlier = _earlier_stills(out)
     opening = game.start(setup, seed)
     actions = play_out(opening, rng)
     scenes = act_out(opening, actions, rng, fouls)
@@ -60,9 +55,7 @@ def command(
     for number, scene in () if video else progress(enumerate(scenes), "Rendering", len(scenes)):
         (out / f"{number:04}.jpg").write_bytes(to_jpeg(stage.photograph(scene.table).picture, quality=92))
 
-    state = opening
-    for action in actions:
-        state = state.play(action)
+    state = reduce(lambda state, action: state.play(action), actions, opening)
     outcome = state.outcome()
     assert outcome
     if as_json:
@@ -70,3 +63,16 @@ def command(
         emit({"stills": len(scenes), "winners": outcome.winners, "position": state.position(), "fouls": fouled})
     else:
         say(f"Wrote {'game.mp4' if video else f'{len(scenes)} stills'} and record.txt to {out}. {outcome.why}")
+
+
+def _earlier_stills(out: Path) -> set[Path]:
+    from referee.tracking import taps
+    from vision.photos import SUFFIXES
+
+    out.mkdir(parents=True, exist_ok=True)
+    # Stills left by an earlier simulation would be watched as part of this one. Anyone else's are not ours to remove.
+    earlier = set(out.glob(_STILLS)) if (out / taps.FILE_NAME).exists() else set()
+    theirs = {path for path in out.iterdir() if path.suffix.lower() in SUFFIXES} - earlier
+    if theirs or ((out / "record.txt").exists() and not (out / taps.FILE_NAME).exists()):
+        raise Refused(f"{out} already holds photos or a record. Choose an empty folder.")
+    return earlier

@@ -9,20 +9,21 @@ from collections.abc import Iterable
 import torch
 from torch import Tensor
 
+_MOMENTUM = 0.9
 _POLYNOMIAL = (3.4445, -4.775, 2.0315)
 
 
 class Muon(torch.optim.Optimizer):
-    def __init__(self, weights: Iterable[Tensor], lr: float, weight_decay: float, momentum: float = 0.9) -> None:
-        super().__init__(weights, {"lr": lr, "weight_decay": weight_decay, "momentum": momentum})
+    def __init__(self, weights: Iterable[Tensor], lr: float, weight_decay: float) -> None:
+        super().__init__(weights, {"lr": lr, "weight_decay": weight_decay})
 
     @torch.no_grad()
     def step(self) -> None:
         for group in self.param_groups:
             for weight in group["params"]:
                 velocity = self.state[weight].setdefault("velocity", torch.zeros_like(weight))
-                velocity.lerp_(weight.grad, 1 - group["momentum"])
-                step = _orthogonal(weight.grad.lerp(velocity, group["momentum"]).flatten(1))
+                velocity.lerp_(weight.grad, 1 - _MOMENTUM)
+                step = _orthogonal(weight.grad.lerp(velocity, _MOMENTUM).flatten(1))
                 weight.mul_(1 - group["lr"] * group["weight_decay"]).sub_(step.view(weight.shape), alpha=group["lr"])
 
 

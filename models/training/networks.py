@@ -10,15 +10,15 @@ from vision.crops import CROP_HEIGHT, CROP_WIDTH, MOST_LAYERS
 ROWS = CROP_HEIGHT // 2
 
 
-def _unit(ins: int, outs: int, stride: int | tuple[int, int] = 1, side: int = 3, dilation: int = 1) -> nn.Sequential:
-    convolution = nn.Conv2d(ins, outs, side, stride, dilation * (side - 1) // 2, dilation, bias=False)
+def _unit(ins: int, outs: int, stride: int | tuple[int, int] = 1, side: int = 3) -> nn.Sequential:
+    convolution = nn.Conv2d(ins, outs, side, stride, (side - 1) // 2, bias=False)
     return nn.Sequential(convolution, nn.BatchNorm2d(outs), nn.ReLU(inplace=True))
 
 
 class _Residual(nn.Module):
-    def __init__(self, channels: int, dilation: int = 1) -> None:
+    def __init__(self, channels: int) -> None:
         super().__init__()
-        self.unit = _unit(channels, channels, dilation=dilation)
+        self.unit = _unit(channels, channels)
 
     def forward(self, x: Tensor) -> Tensor:
         return x + self.unit(x)

@@ -42,7 +42,7 @@ def likeliest_side(expected: State, table: Table) -> float:
     return min(bearings, key=lambda bearing: apart(bearing, 0), default=0.0)
 
 
-def swing(before: Table, after: Table) -> float:
+def rotation_between(before: Table, after: Table) -> float:
     """How far to turn `after` to match `before`, if plainly the same things are seen from another side. Or else 0."""
     if min(len(before.stacks), len(after.stacks)) < 5:
         return 0.0

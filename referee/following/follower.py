@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 
-from referee.following.bearings import swing
+from referee.following.bearings import rotation_between
 from referee.following.seating import Trial, question, work_out
 from referee.tracking import Event, Kind, Tracker
 from rules.actions import Action
@@ -124,7 +124,7 @@ class Follower:
     def _follow(self, table: Table) -> list[Event]:
         before = self.tracker.copy()
         events = self.tracker.see(table.turned(self.bearing))
-        if self.tracker.pending and (degrees := swing(self._last, table)):
+        if self.tracker.pending and (degrees := rotation_between(self._last, table)):
             self.tracker, self.bearing = before, (self.bearing + degrees) % 360
             return self.tracker.see(table.turned(self.bearing))
         return events

@@ -51,14 +51,14 @@ class Trial:
         return troubled or bool(self.start and now and not look_alike(self.start, now))
 
     @property
-    def trouble(self) -> tuple[bool, bool, bool, int]:
+    def cost(self) -> tuple[bool, bool, bool, int]:
         """Less is likelier."""
         calls = [event.kind for events in self.events for event in events if event.kind in (Kind.FOUL, Kind.QUESTION)]
         unexpected = any(event.kind is not Kind.START for event in self.events[0])
         return not self.started, self.under_way, unexpected and not self.under_way, len(calls)
 
     @property
-    def prospects(self) -> object:
+    def signature(self) -> object:
         """While trials agree in this they differ only in the names of the spaces, and nobody need be asked."""
         state, pending = self.tracker.state, self.tracker.pending
         return state and (state.turn, str(state.scores()), len(state.actions()), pending and pending.rule)
@@ -134,8 +134,8 @@ def _with_no_sign(usual: Trial, others: Sequence[Trial]) -> Seating:
 
 
 def _least_troubled(trials: Sequence[Trial]) -> list[Trial]:
-    least = min(each.trouble for each in trials)
-    return [each for each in trials if each.trouble == least]
+    least = min(each.cost for each in trials)
+    return [each for each in trials if each.cost == least]
 
 
 def _unless_opposite(trials: Sequence[Trial]) -> list[Trial]:
@@ -145,7 +145,7 @@ def _unless_opposite(trials: Sequence[Trial]) -> list[Trial]:
 
 def _asked_if_it_matters(trials: Sequence[Trial]) -> Seating:
     moved = any(each.moved for each in trials)
-    if (moved or trials[0].under_way) and len({each.prospects for each in trials}) > 1:
+    if (moved or trials[0].under_way) and len({each.signature for each in trials}) > 1:
         return Seating(trials)
     return Seating(trials[:1], known=moved or len(trials) == 1)
 

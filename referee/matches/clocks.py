@@ -13,7 +13,7 @@ from referee.storage.store import Store
 _VERSION = 1
 
 
-class Faces(NamedTuple):
+class ClockTimes(NamedTuple):
     """The seconds that each seat had at a moment, and whose have been running since."""
 
     seconds: tuple[float, ...]
@@ -31,7 +31,7 @@ class Clocks:
 
     def __init__(self, store: Store, now: Callable[[], float] = time.monotonic) -> None:
         self._store, self._now = store, now
-        self._faces: dict[int, Faces] = {}
+        self._faces: dict[int, ClockTimes] = {}
 
     def seconds_left(self, match: Match) -> tuple[tuple[float, ...], tuple[int, ...]] | None:
         """Of each seat, and the seats whose clocks are running."""
@@ -57,7 +57,7 @@ class Clocks:
         stopped = moment.paused or moment.alerted or event.undo_to is None or event.kind == LogKind.START
         stopped |= match.binned or (event.kind == LogKind.CAMERA and not (faces and faces.running))
         running = () if stopped else tuple(seat or state.turn for seat in state.actors())
-        self._faces[match.id] = Faces(tuple(seconds), running, now, event.revision)
+        self._faces[match.id] = ClockTimes(tuple(seconds), running, now, event.revision)
 
 
 def set_clocks(store: Store, match: int, seconds: Sequence[float]) -> None:

@@ -23,7 +23,7 @@ from rules.state import State
 from rules.table import Point, Stack, Table
 
 _BEARING_VERSION = 1
-_HANDED_OUT_VERSION = 1
+_EXPORTED_VERSION = 1
 
 
 def _choices(verdict: Verdict) -> list[dict[str, str]]:
@@ -48,7 +48,7 @@ class Match:
         self._follower: Follower | None = None
         """Made when a picture first needs it. The log is the truth, so it can be dropped at any time."""
         self._bearing: float | None = store.versioned_note(f"bearing:{entry.id}", _BEARING_VERSION).get("degrees")
-        self._handed_out = bool(store.versioned_note(f"handed-out:{entry.id}", _HANDED_OUT_VERSION))
+        self._exported = bool(store.versioned_note(f"handed-out:{entry.id}", _EXPORTED_VERSION))
         self.binned = False
         self.obscured = False
         """Whether the last picture waits to be judged, because hands hid part of it."""
@@ -87,33 +87,33 @@ class Match:
                 if now.alerted:
                     self._append(now.event, now.state)
 
-    def line(self) -> list[tuple[State, LogEvent]]:
+    def history(self) -> list[tuple[State, LogEvent]]:
         """Each change of the position that stands, with the event that made it."""
         events = self._store.events(self.id)
         # Later events that left the position alone, or came back to it, repeat the first one's `undo_to` and state.
         made = {(event.undo_to, event.state): event for event in reversed(events)}
-        line = [events[-1]]
-        while line[-1].undo_to is not None:
-            line.append(events[line[-1].undo_to])
-        return [(unpack(event.state), made[event.undo_to, event.state]) for event in reversed(line)]
+        history = [events[-1]]
+        while history[-1].undo_to is not None:
+            history.append(events[history[-1].undo_to])
+        return [(unpack(event.state), made[event.undo_to, event.state]) for event in reversed(history)]
 
     def turn_starts(self) -> list[State]:
         """The state before each turn that stands, and the present one."""
-        return [state for state, event in self.line() if event.kind != LogKind.STEP]
+        return [state for state, event in self.history() if event.kind != LogKind.STEP]
 
     @property
     def revealed(self) -> bool:
         """Its end has shown its secrets. A player who could reopen it could resign, look, and undo."""
         ended = self.now.has_secrets and not self.now.keeps_secrets
-        return ended and (self._handed_out or self._store.was_pictured(self.id))
+        return ended and (self._exported or self._store.was_pictured(self.id))
 
-    def hand_out(self) -> None:
+    def mark_exported(self) -> None:
         """Call it before the whole log is given to anyone."""
         with self.lock:
-            if self.now.has_secrets and not (self.now.keeps_secrets or self._handed_out):
-                self._handed_out = True
+            if self.now.has_secrets and not (self.now.keeps_secrets or self._exported):
+                self._exported = True
                 with suppress(StoreError):  # Exporting is how a game is saved from a full disk.
-                    self._store.set_note(f"handed-out:{self.id}", {"version": _HANDED_OUT_VERSION})
+                    self._store.set_note(f"handed-out:{self.id}", {"version": _EXPORTED_VERSION})
 
     def may_decide(self, guest: str, host: bool) -> bool:
         return host if self.revealed else bool(self.now.playable_by(guest))

@@ -34,9 +34,9 @@ def import_record(library: Library, data: bytes, date: str = "") -> Match:
 
 def export_record(match: Match) -> str:
     """In the notation of the game's own sites, if it has any."""
-    line = match.line()
-    opening, actions, open_turn = line[0][0], list[Action](), 0
-    for state, event in line[1:]:
+    history = match.history()
+    opening, actions, open_turn = history[0][0], list[Action](), 0
+    for state, event in history[1:]:
         if event.kind in (LogKind.TURN, LogKind.STEP):
             played = [opening.parse_action(text) for text in event.detail.get("actions", ())]
             # A phone logs each step by itself. The camera logs the whole turn so far, each time.

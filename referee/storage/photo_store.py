@@ -114,7 +114,7 @@ class PhotoStore:
     def delete(self, matches: Iterable[int], pauses_too: bool) -> None:
         for match in matches:
             self._delete("photos WHERE match = ? AND kept <= ?", match, pauses_too)
-        self.give_back()
+        self.shrink()
 
     def add_labelled(self, kind: str, body: Any, jpeg: bytes, asked: bool = True) -> int:
         return self._insert("keepsakes", (kind, json.dumps(body)), jpeg, asked)
@@ -142,10 +142,10 @@ class PhotoStore:
     def delete_labelled(self, kind: str, number: int | None = None) -> bool:
         """One labelled photo, or all of a kind."""
         found = self._delete("keepsakes WHERE kind = ? AND id = ifnull(?, id)", kind, number)
-        self.give_back()
+        self.shrink()
         return found
 
-    def give_back(self) -> None:
+    def shrink(self) -> None:
         try:
             self._database.shrink()
         finally:

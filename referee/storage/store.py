@@ -114,7 +114,7 @@ class Store:
                 if db.execute("DELETE FROM matches WHERE id = ? AND status = ?", (match, status)).rowcount:
                     db.execute("DELETE FROM notes WHERE key GLOB ?", (f"*:{match}",))
         if doomed:
-            self.photos.give_back()
+            self.photos.shrink()
 
     def entry(self, match: int) -> Entry | None:
         return next(iter(self._entries(Status.LISTED, "AND id = ?", match)), None)

@@ -25,10 +25,6 @@ def is_nest(stack: Sequence[Piece]) -> bool:
     return [piece.size for piece in stack] == list(Size)
 
 
-def is_tree(stack: Sequence[Piece]) -> bool:
-    return is_nest(stack[::-1])
-
-
 def count_trios(pieces: Iterable[Piece]) -> int:
     """How many Trios these make at once, whatever their colours."""
     sizes = Counter(piece.size for piece in pieces)

@@ -105,9 +105,10 @@ REFUSED = {
 
 
 @pytest.mark.parametrize("cause", REFUSED)
-def test_a_refusal_names_the_file_and_the_cause(cause):
-    with pytest.raises(PhotoError, match=f"^table.jpg .*{cause}"):
-        load_photo(REFUSED[cause], "table.jpg")
+def test_a_refusal_names_the_file_and_the_cause(cause, tmp_path):
+    (tmp_path / "table.jpg").write_bytes(REFUSED[cause])
+    with pytest.raises(PhotoError, match=f"table.jpg .*{cause}"):
+        load_photo(tmp_path / "table.jpg")
 
 
 @pytest.mark.parametrize("progressive", [False, True])

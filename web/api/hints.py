@@ -15,7 +15,7 @@ from web.drawing import Json
 from web.refusals import Busy
 from web.services import guest, services
 from web.transfers import one_of
-from web.views import acting_seats, viewer_of, voice
+from web.views import acting_seats, text_formatter, viewer_of
 
 routes = APIBlueprint("hints", __name__)
 
@@ -37,7 +37,7 @@ def hint(number: int, query_data: Json) -> Json:
         raise Forbidden("This seat is playing without hints.")
     seat = asked if asked in seats else seats[0]
     known = known_from(query_data["know"], now.state.jottings(seat))
-    found, say = _awaited(lambda: services().hinter.ask(now.state, seat, known=known)), voice(now)
+    found, say = _awaited(lambda: services().hinter.ask(now.state, seat, known=known)), text_formatter(now)
     return {
         "revision": now.event.revision,
         "steps": list(map(say, found.steps)),
@@ -55,7 +55,7 @@ def review(number: int) -> list[str]:
     if not match.now.state.outcome():
         raise Refused("A game is reviewed once it is over.")
     turnings = _awaited(lambda: services().hinter.review(match.turn_starts()))
-    return [voice(match.now)(turning.text) for turning in turnings]
+    return [text_formatter(match.now)(turning.text) for turning in turnings]
 
 
 def _awaited(ask: Callable[[], Future[Answer]]) -> Answer:

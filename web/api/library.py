@@ -140,5 +140,5 @@ def _for_export(number: int) -> Iterator[Match]:
     with match.lock:
         if match.now.keeps_secrets and any(seat.holder != guest().id for seat in match.now.seats):
             raise Forbidden("This game has secrets, so it can be exported only once it is over.")
-        match.hand_out()
+        match.mark_exported()
         yield match

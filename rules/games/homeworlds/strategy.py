@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 
 _WORTH = {Size.SMALL: 1.0, Size.MEDIUM: 1.7, Size.LARGE: 3.0}
 _FALLEN = -100.0
-_WHIM = 0.5
+_NOISE = 0.5
 
 
 def standing(state: "Homeworlds", seat: int) -> float:
@@ -45,7 +45,7 @@ def suggest(state: "Homeworlds", rng: Random) -> Action | None:
     choices = [action for action in actions if action not in sacrifices] + rng.sample(
         sacrifices, min(2, len(sacrifices))
     )
-    return max(choices, key=lambda action: _promise(action.apply(state), seat) + rng.gauss(0, _WHIM), default=None)
+    return max(choices, key=lambda action: _promise(action.apply(state), seat) + rng.gauss(0, _NOISE), default=None)
 
 
 def _promise(state: "Homeworlds", seat: int) -> float:

@@ -155,7 +155,7 @@ class Intersect(ColouredSeats):
         return -sum(depth**1.5 for three in nearest for depth in three)
 
     def suggest(self, seat: int, rng: Random) -> Action | None:
-        """What gains most at once, on average over the rival's cards. Some whim keeps it hard to read."""
+        """What gains most at once, on average over the rival's cards. Some noise keeps it hard to read."""
 
         def lead(state: Self) -> float:
             return state.evaluate(seat) - state.evaluate(3 - seat)

@@ -1,4 +1,4 @@
-"""The tracker on true tables, with each kind of trouble made by hand. Reports are from users of other referees."""
+"""The tracker on true tables, with each kind of trouble made by hand."""
 
 import cmath
 import math
@@ -91,7 +91,7 @@ def moved(table, turn=0, shift=0, scale=1):
     return Table(tuple(replace(stack, at=(z.real, z.imag), heading=stack.heading + turn) for stack, z in pairs))
 
 
-def test_a_clean_game_needs_no_taps_and_every_turn_has_a_sentence(chess):  # Report 6
+def test_a_clean_game_needs_no_taps_and_every_turn_has_a_sentence(chess):
     assert kinds(chess.first) == [Kind.START]
     (turn,) = chess.play("d3-d4")
     assert (turn.kind, turn.text) == (Kind.TURN, "Player 1 moves a Drone from d3 to d4.")
@@ -140,13 +140,13 @@ def test_when_two_explanations_fit_it_asks_and_the_answer_is_recorded():
 
 
 @pytest.mark.parametrize("missed", [1, 2])
-def test_it_catches_up_on_missed_turns(chess, missed):  # Report 2
+def test_it_catches_up_on_missed_turns(chess, missed):
     events = chess.play(*["d3-d4", "a6-a5", "b3-a4"][: missed + 1])
     assert kinds(events) == [Kind.TURN] * (missed + 1)
     assert chess.followed
 
 
-def test_a_foul_is_called_once_with_its_rule_and_clears_when_put_right(chess):  # Report 5
+def test_a_foul_is_called_once_with_its_rule_and_clears_when_put_right(chess):
     table = chess.carried("b3", "b4")
     (foul,) = chess.see(table)
     assert (foul.kind, foul.rule) == (Kind.FOUL, "A Pawn moves one square diagonally.")
@@ -175,7 +175,7 @@ def test_a_foul_can_be_let_stand_or_played_past(chess, tapped):
     assert chess.followed
 
 
-def test_one_misread_missed_or_imagined_piece_changes_nothing(chess, homeworlds):  # Report 4
+def test_one_misread_missed_or_imagined_piece_changes_nothing(chess, homeworlds):
     chess.play("d3-d5", "a6-a4")
     for play in (chess, homeworlds):
         before = pickle.dumps(play.tracker)
@@ -192,7 +192,7 @@ def test_one_misread_missed_or_imagined_piece_changes_nothing(chess, homeworlds)
     assert chess.see(replace(chess.table, stacks=(*chess.table.stacks, ghost))) == []
 
 
-def test_a_correction_sticks(homeworlds):  # Report 1
+def test_a_correction_sticks(homeworlds):
     homeworlds.unseen("Trade y2 b2 Player1")
     true_state = homeworlds.state
     homeworlds.state = homeworlds.game.state.from_position(homeworlds.setup, MIDGAME.replace("g3y2", "g3r2"), 2)
@@ -204,7 +204,7 @@ def test_a_correction_sticks(homeworlds):  # Report 1
     assert homeworlds.followed
 
 
-def test_a_turn_with_pauses_is_one_turn(homeworlds):  # Report 3
+def test_a_turn_with_pauses_is_one_turn(homeworlds):
     steps = ["Sacrifice y2 Player1", "Move g1 Player1 Vega", "Move g3 Player1 Vega"]
     homeworlds.state = homeworlds.game.state.from_position(homeworlds.setup, MIDGAME.replace("g1g3y2", "b1g1g3y2"), 1)
     homeworlds.arrange()
@@ -240,7 +240,7 @@ def test_towing_a_system_and_tidying_the_bank_are_not_moves(homeworlds):
         assert homeworlds.see(Table(tuple(stacks))) == []
 
 
-def test_a_take_back_is_noticed_and_leaves_one_history(chess):  # Report 3
+def test_a_take_back_is_noticed_and_leaves_one_history(chess):
     opening, table = chess.state, chess.table
     chess.play("d3-d4")
     (question,) = chess.see(table)
@@ -251,7 +251,7 @@ def test_a_take_back_is_noticed_and_leaves_one_history(chess):  # Report 3
     assert chess.tracker.state == chess.state
 
 
-def test_after_an_undo_it_waits_until_the_table_matches(chess):  # Report 7
+def test_after_an_undo_it_waits_until_the_table_matches(chess):
     opening, table = chess.state, chess.table
     chess.play("d3-d4")
     chess.tracker.restart(opening)
@@ -261,7 +261,7 @@ def test_after_an_undo_it_waits_until_the_table_matches(chess):  # Report 7
     assert chess.tracker.state == opening
 
 
-def test_noisy_still_frames_give_a_steady_grid(chess):  # Report 7
+def test_noisy_still_frames_give_a_steady_grid(chess):
     rng, jitter = Random(2), replace(misreading.NONE, jitter_mm=1.0)
     for _ in range(25):
         assert chess.see(misreading.misread(chess.table, rng, jitter)) == []
@@ -269,7 +269,7 @@ def test_noisy_still_frames_give_a_steady_grid(chess):  # Report 7
 
 
 @pytest.mark.parametrize("game", ["chess", "homeworlds"])
-def test_a_bumped_camera_invents_no_move_and_hides_none(request, game):  # Report 8
+def test_a_bumped_camera_invents_no_move_and_hides_none(request, game):
     play = request.getfixturevalue(game)
     assert play.see(moved(play.table, turn=12, shift=40 - 25j, scale=1.07)) == []
     play.unseen("d3-d4" if game == "chess" else "Build y1 Player1")
@@ -278,7 +278,7 @@ def test_a_bumped_camera_invents_no_move_and_hides_none(request, game):  # Repor
 
 
 @pytest.mark.parametrize(("turn", "scale"), [(0, 1), (14, 1.3)])
-def test_it_starts_in_the_middle_of_a_game_on_a_board_of_any_size(chess, turn, scale):  # Report 8
+def test_it_starts_in_the_middle_of_a_game_on_a_board_of_any_size(chess, turn, scale):
     chess.unseen("d3-d4", "c6-d5", "d4xd5", "a6-a4", "d2-d4", "a7-a5")
     tracker = Tracker(chess.game, chess.setup)
     (start,) = tracker.see(moved(chess.table, turn, 20 + 10j, scale))
@@ -295,7 +295,7 @@ def test_it_says_what_is_missing_until_the_table_is_ready(chess):
     assert kinds(tracker.see(chess.table)) == [Kind.START]
 
 
-def test_corners_picked_by_hand_place_an_empty_board():  # Report 10
+def test_corners_picked_by_hand_place_an_empty_board():
     game = registry.find("pharaoh")
     state = game.start()
     tracker = Tracker(game, game.setup(), state)
@@ -305,7 +305,7 @@ def test_corners_picked_by_hand_place_an_empty_board():  # Report 10
         tracker.pin({"a1": (0, 0)})
 
 
-def test_a_blank_frame_or_a_hand_is_waited_out(chess):  # Report 12
+def test_a_blank_frame_or_a_hand_is_waited_out(chess):
     assert kinds(Tracker(chess.game, chess.setup).see(Table())) == [Kind.WAITING]
     assert kinds(chess.see(Table())) == [Kind.WAITING]
     half = Table(tuple(stack for stack in chess.table.stacks if stack.at[1] > -70))

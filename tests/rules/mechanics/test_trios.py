@@ -1,4 +1,4 @@
-from rules.mechanics.trios import as_trees, count_trios, is_nest, is_tree, monochrome_trios, nest, tree
+from rules.mechanics.trios import as_trees, count_trios, is_nest, monochrome_trios, nest, tree
 from rules.pieces import Colour, Piece
 
 
@@ -8,7 +8,7 @@ def pieces(codes):
 
 def test_trees_and_nests():
     assert (tree(Colour.RED), nest(Colour.RED)) == (pieces("r3 r2 r1"), pieces("r1 r2 r3"))
-    assert is_tree(pieces("r3 g2 b1")) and not is_tree(pieces("r3 r2")) and not is_nest(pieces("r3 r2 r1"))
+    assert is_nest(pieces("b1 g2 r3")) and not is_nest(pieces("r1 r2")) and not is_nest(pieces("r3 r2 r1"))
 
 
 def test_a_collection_is_counted_and_stacked():

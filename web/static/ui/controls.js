@@ -11,17 +11,17 @@ const FIRST_ROWS = 8;
 const MORE_ROWS = 40;
 
 /** @param {{ name: keyof typeof ICONS }} props */
-export const Icon = ({ name }) =>
+const Icon = ({ name }) =>
   html`<svg class="icon" viewBox="0 0 24 24" aria-hidden="true"><path d=${ICONS[name]} /></svg>`;
 
-/** @param {{ title: string, back?: string }} props */
-export function Header({ title, back = "#/" }) {
+/** @param {{ title: string }} props */
+export function Header({ title }) {
   useLayoutEffect(() => {
     document.title = `${title} · Icewatch`;
   }, [title]);
   return html`
     <header>
-      <a class="tool" href=${back} aria-label="Back"><${Icon} name="back" /></a>
+      <a class="tool" href="#/" aria-label="Back"><${Icon} name="back" /></a>
       <h1>${title}</h1>
     </header>`;
 }

@@ -46,8 +46,8 @@ def advise(view: Homeworlds, seat: int, budget: Budget, rng: Random) -> Advice |
     from referee.hints.games.homeworlds.packing import pack, unpack_turn
 
     warnings = tuple(threats.warnings(view, seat))
-    deepest, whim = budget.limit(easy=1, medium=2, strong=12), budget.limit(easy=25, medium=6, strong=1)
-    line = lookahead.best(pack(view), seat - 1, budget, deepest, rng, whim)
+    deepest, noise = budget.limit(easy=1, medium=2, strong=12), budget.limit(easy=25, medium=6, strong=1)
+    line = lookahead.best(pack(view), seat - 1, budget, deepest, rng, noise)
     actions = unpack_turn(view, line.steps)
     after = _played(view, actions)
     if (outcome := after.outcome()) and seat in outcome.winners:

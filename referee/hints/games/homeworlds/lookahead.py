@@ -33,8 +33,8 @@ class Lookahead:
         self.space, self._scratch = engine.workspace(18), engine.workspace(15)
         self._scores, self._safe = np.empty(1 << 18, np.int64), np.empty(_ROOT_WIDTH, np.int64)
 
-    def best(self, row: Array, side: int, budget: Budget, deepest: int, rng: Random, whim: int = 1) -> Variation:
-        """The best turn found in the time. `whim` is how far chance may move a turn's first score."""
+    def best(self, row: Array, side: int, budget: Budget, deepest: int, rng: Random, noise: int = 1) -> Variation:
+        """The best turn found in the time. `noise` is how far chance may move a turn's first score."""
         if self.can_win(row, side):
             return Variation(WIN, self._steps(0), 1)
         began = budget.left()
@@ -43,7 +43,7 @@ class Lookahead:
             return Variation(-WIN, [], 1)
         # A listing cannot be interrupted, so keep back the time for one that is larger than this.
         budget = Budget(3 * budget.left() - 2 * began, budget.strength, budget.clock)
-        scores += np.random.default_rng(rng.getrandbits(32)).integers(0, whim + 1, len(scores))
+        scores += np.random.default_rng(rng.getrandbits(32)).integers(0, noise + 1, len(scores))
         # Among equals, doing something beats standing still.
         scores[0] -= 2
         safe = self._shortlist(scores, side, _ROOT_WIDTH if deepest > 1 else 1, budget, hurry=False)
