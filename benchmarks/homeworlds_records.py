@@ -34,6 +34,8 @@ Entry = dict[str, Any]
 
 
 def load(name: str, folder: Path = RECORDS) -> list[Entry]:
+    if not folder.is_dir():
+        raise SystemExit(f"This needs other people's games of Homeworlds, which are not in {folder}.")
     return [json.loads(line) for line in (folder / f"homeworlds-{name}.jsonl").read_text("utf-8").splitlines()]
 
 

@@ -1,14 +1,17 @@
-"""Times, in passes of the outside prototype over 1280 x 960, so that they mean the same on any machine."""
+"""Times as ratios to a fixed piece of work, so that they mean about the same on any machine."""
 
 import time
 from collections.abc import Callable
+from functools import cache
 from pathlib import Path
 
 import numpy as np
 
+from benchmarks import yardstick
 from vision.network import open_network
 
 SHARED = Path(__file__).parents[2] / "shared"
+_PROTOTYPE = SHARED / "prototype/detector.onnx"
 
 
 def cpu_seconds(work: Callable[[], object], times: int = 5) -> float:
@@ -21,7 +24,24 @@ def cpu_seconds(work: Callable[[], object], times: int = 5) -> float:
     return float(np.median(seconds))
 
 
+def described(seconds: float) -> str:
+    """In yardsticks, and in passes of the outside prototype if it is there."""
+    beside = f", {seconds / prototype_pass():.2g} prototype passes" if _PROTOTYPE.exists() else ""
+    return f"{seconds / yardstick_pass():.2g} yardsticks ({seconds:.2g} CPU s{beside})"
+
+
+@cache
+def yardstick_pass() -> float:
+    with yardstick.written() as path:
+        return _one_pass(path)
+
+
+@cache
 def prototype_pass() -> float:
-    prototype = open_network(SHARED / "prototype/detector.onnx", threads=1)
-    frame = {"rgb": np.zeros((1, 3, 960, 1280), np.float32)}
-    return cpu_seconds(lambda: prototype.run(None, frame))
+    return _one_pass(_PROTOTYPE)
+
+
+def _one_pass(path: Path) -> float:
+    network = open_network(path, threads=1)
+    frame = {"rgb": np.zeros(yardstick.FRAME, np.float32)}
+    return cpu_seconds(lambda: network.run(None, frame))

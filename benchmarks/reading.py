@@ -1,6 +1,6 @@
 """How well and how fast pictures are read: `python -m benchmarks.reading`.
 
-Every set is scored by the outside scorer in ../shared/tools, with no game named.
+No game is named. The pictures in ../shared are read if they are there, and scored by the scorer that lies with them.
 """
 
 import json
@@ -10,6 +10,7 @@ import sys
 import tempfile
 from collections import Counter
 from collections.abc import Iterator
+from itertools import starmap
 from pathlib import Path
 from random import Random
 from typing import Annotated, Any
@@ -19,16 +20,23 @@ import numpy as np
 import typer
 
 import models
-from benchmarks.pace import SHARED, cpu_seconds, prototype_pass
+from benchmarks.labels import compare
+from benchmarks.pace import SHARED, cpu_seconds, described
 from rules.pieces import PIECES
 from rules.table import DIE_FACES, RANKS, SUITS, Card, Die, Stack, Table
 from simulator.stage import Shot, Stage
 from vision.crops import Array
 from vision.photos import load_photo, to_jpeg
 from vision.reader import Reader
+from vision.reading import Reading
 
 _SETS = ("photos/pyramids/*", "photos/empty/*", "renders/towers-*", "renders/homeworlds-*", "renders/series-*/*")
 _DECKS = ("photos/cards/edje-*", "photos/cards/poznan-*")
+_PIECES = "{pieces} pieces: {found} found, {right} right (lone {lone_right}/{lone}), {phantoms} phantoms"
+_TABLES = (
+    "{exact}/{tables} tables exact, {silent} wrong with no doubt, {needless} exact but doubted; "
+    "{prints} cards or dice read"
+)
 _FIRST_SEED = 1_000_000
 _PEAK_MEMORY = """
 import sys, pathlib, vision.photos, vision.reader
@@ -42,35 +50,35 @@ Truth = dict[str, Any]
 def main(
     folder: Annotated[Path, typer.Option(help="Where the ONNX files are.")] = models.FOLDER,
     tables: Annotated[int, typer.Option(help="How many simulated tables to read.")] = 200,
-    speed: Annotated[bool, typer.Option(help="Time a 12-megapixel photo against the prototype.")] = True,
+    speed: Annotated[bool, typer.Option(help="Time a 12-megapixel photo.")] = True,
 ) -> None:
-    if not SHARED.is_dir():
-        raise SystemExit(f"The outside pictures and their scorer are not in {SHARED}.")
-    scorer = runpy.run_path(str(SHARED / "tools/score_readings.py"))
     reader = Reader(folder, threads=1)
-    sets = {pattern: _labelled(pattern) for pattern in _SETS} | {"our simulator": _simulated(tables)}
-    for name, pictures in sets.items():
-        total: Counter[str] = Counter()
-        for picture, truth in pictures:
-            reading = reader.read(picture)
-            tally = scorer["score_pieces"](truth, reading.as_json()["pieces"])
-            exact, doubted = tally["right"] == tally["pieces"] and not tally["phantoms"], bool(reading.doubts)
-            total.update(tally)
-            total.update(prints=len(reading.as_json()["cards"]) + len(reading.table.dice))
-            total.update(tables=1, exact=exact, silent=not exact and not doubted, needless=exact and doubted)
-        print(
-            f"{name}: {scorer['describe'](total)}; {total['exact']}/{total['tables']} tables exact, "
-            f"{total['silent']} wrong with no doubt, {total['needless']} exact but doubted; "
-            f"{total['prints']} cards or dice read",
-            flush=True,
-        )
-    decks = {pattern: _labelled(pattern) for pattern in _DECKS} | {"our simulator, 35 cards": _dealt(tables // 10)}
-    for name, pictures in decks.items():
-        tallies = (scorer["score_cards"](truth["cards"], reader.read(p).as_json()["cards"]) for p, truth in pictures)
-        print(f"{name}: {scorer['describe'](sum(tallies, Counter()))}", flush=True)
-    print(_dice(reader, tables // 2))
+    if SHARED.is_dir():
+        _outside(reader)
+    else:
+        print(f"The outside pictures are not in {SHARED}, so only our simulator's are read.")
+    print(_pyramids(reader, tables), _cards(reader, tables // 10), _dice(reader, tables // 2), sep="\n", flush=True)
     if speed:
         print(_speed(reader, folder))
+
+
+def _outside(reader: Reader) -> None:
+    scorer = runpy.run_path(str(SHARED / "tools/score_readings.py"))
+    for pattern in _SETS:
+        total = Counter[str]()
+        for picture, truth in _labelled(pattern):
+            reading = reader.read(picture)
+            total.update(_with_doubts(scorer["score_pieces"](truth, reading.as_json()["pieces"]), reading))
+        print(f"{pattern}: {scorer['describe'](total)}; {_TABLES.format_map(total)}", flush=True)
+    for pattern in _DECKS:
+        read = ((truth["cards"], reader.read(picture).as_json()["cards"]) for picture, truth in _labelled(pattern))
+        print(f"{pattern}: {scorer['describe'](sum(starmap(scorer['score_cards'], read), Counter()))}", flush=True)
+
+
+def _with_doubts(tally: Counter[str], reading: Reading) -> dict[str, int]:
+    exact, doubted = tally["right"] == tally["pieces"] and not tally["phantoms"], bool(reading.doubts)
+    prints = len(reading.as_json()["cards"]) + len(reading.table.dice)
+    return dict(tally, prints=prints, tables=1, exact=exact, silent=not (exact or doubted), needless=exact and doubted)
 
 
 def _labelled(pattern: str) -> Iterator[tuple[Array, Truth]]:
@@ -79,15 +87,13 @@ def _labelled(pattern: str) -> Iterator[tuple[Array, Truth]]:
             yield load_photo(path), json.loads(path.with_suffix(".json").read_text())
 
 
-def _simulated(count: int) -> Iterator[tuple[Array, Truth]]:
+def _pyramids(reader: Reader, count: int) -> str:
+    total = Counter[str]()
     for seed in range(_FIRST_SEED, _FIRST_SEED + count):
         shot = _shot(seed, pieces=18 + seed % 28)
-        labels = [
-            {"colour": p.piece.colour, "size": p.piece.size.word, "pose": "flat" if p.flat else "upright"}
-            | {"px": p.px, "tip_px": p.tip_px, "base_px": p.base_px, "stack": p.stack}
-            for p in shot.pieces
-        ]
-        yield shot.picture, {"pieces": labels}
+        reading = reader.read(shot.picture)
+        total.update(_with_doubts(compare(shot.pieces, reading), reading))
+    return f"our simulator: {_PIECES.format_map(total)}; {_TABLES.format_map(total)}"
 
 
 def _shot(seed: int, pieces: int) -> Shot:
@@ -105,8 +111,9 @@ def _shot(seed: int, pieces: int) -> Shot:
     return Stage.around([table], seed).photograph(table)
 
 
-def _dealt(count: int) -> Iterator[tuple[Array, Truth]]:
+def _cards(reader: Reader, count: int) -> str:
     """A whole table under one camera, in a new make each time, with pyramids standing on some cards."""
+    tally = Counter[str]()
     for seed in range(_FIRST_SEED, _FIRST_SEED + count):
         rng = Random(seed)
         size, names = (63.0, rng.choice((63.0, 88.0))), rng.sample([(r, s) for r in RANKS for s in SUITS], 35)
@@ -117,7 +124,10 @@ def _dealt(count: int) -> Iterator[tuple[Array, Truth]]:
         )
         table = Table(tuple(Stack((rng.choice(PIECES),), at) for at in rng.sample(spots, 9)), tuple(cards))
         picture = Stage.around([table], seed, (1920, 1440)).photograph(table).picture
-        yield picture, {"cards": [{"rank": rank, "suit": suit} for rank, suit in names]}
+        got = [(card.rank, card.suit) for card in reader.read(picture).table.cards if card.rank]
+        right = len({*names} & {*got})
+        tally.update(cards=len(names), right=right, wrong=len(got) - right)
+    return "our simulator: {cards} cards, {right} right, {wrong} wrong".format_map(tally)
 
 
 def _dice(reader: Reader, count: int) -> str:
@@ -138,14 +148,11 @@ def _dice(reader: Reader, count: int) -> str:
 def _speed(reader: Reader, folder: Path) -> str:
     cv2.setNumThreads(1)
     photo = to_jpeg(cv2.resize(_shot(_FIRST_SEED, pieces=45).picture, (4000, 3000), interpolation=cv2.INTER_CUBIC))
-    ours, theirs = cpu_seconds(lambda: reader.read(load_photo(photo))), prototype_pass()
+    seconds = cpu_seconds(lambda: reader.read(load_photo(photo)))
     with tempfile.NamedTemporaryFile() as file:
         Path(file.name).write_bytes(photo)
         kilobytes = int(subprocess.check_output([sys.executable, "-c", _PEAK_MEMORY, folder, file.name]))
-    return (
-        f"12 megapixels, 45 pieces, one thread: {ours:.2f} CPU s, {ours / theirs:.2f} of one pass of the prototype, "
-        f"{kilobytes / 1000:.0f} MB at most"
-    )
+    return f"12 megapixels, 45 pieces, one thread: {described(seconds)}, {kilobytes / 1000:.0f} MB at most"
 
 
 if __name__ == "__main__":

@@ -17,7 +17,7 @@ import cv2
 import numpy as np
 
 from benchmarks.following import Tally, follow
-from benchmarks.pace import SHARED, prototype_pass
+from benchmarks.pace import SHARED, described
 from referee.tracking import Tracker
 from rules import registry
 from rules.actions import Action
@@ -121,12 +121,8 @@ def _first_turns(state: State, actions: list[Action], most: int) -> tuple[list[A
 
 
 def _pace(total: Tally) -> str:
-    one = prototype_pass()
-    median, slow = np.percentile(np.add(total.reading, total.seconds), [50, 95]) / one
-    return (
-        f"In passes of the prototype ({one:.2f} CPU s): "
-        f"settled frame to verdict {median:.3f} at the median and {slow:.2f} at the 95th percentile."
-    )
+    median, slow = map(described, np.percentile(np.add(total.reading, total.seconds), [50, 95]))
+    return f"Settled frame to verdict: {median} at the median, and {slow} at the 95th percentile."
 
 
 def _flawed(rng: Random, flaws: misreading.Flaws, bearing: float) -> Read:
@@ -159,7 +155,7 @@ def main() -> None:
         print(_row(game.id, tally), flush=True)
         total = Tally(total.counts + tally.counts, total.seconds + tally.seconds, total.reading + tally.reading)
     print(_row("all", total))
-    if total.reading and SHARED.is_dir():
+    if total.reading:
         print(_pace(total))
 
 

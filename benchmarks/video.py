@@ -17,7 +17,7 @@ import cv2
 import numpy as np
 import typer
 
-from benchmarks.pace import SHARED, cpu_seconds, prototype_pass
+from benchmarks.pace import SHARED, cpu_seconds, described, prototype_pass
 from hardware.sources import open_recording
 from vision.photos import load_photo, to_jpeg
 from vision.settle import Settler
@@ -101,7 +101,7 @@ def _awkward() -> Iterator[tuple[bool, str]]:
 
 
 def _idle() -> Iterator[tuple[bool, str]]:
-    """The empty board's real frames, enlarged to the size that the prototype is timed at."""
+    """The empty board's real frames, enlarged to the size that the yardstick is timed at."""
     cv2.setNumThreads(1)
     with open_recording(SHARED / "clips/empty-board.avi") as clip:
         pictures = [cv2.resize(picture, (1280, 960)) for picture in clip][3:]
@@ -114,8 +114,8 @@ def _idle() -> Iterator[tuple[bool, str]]:
             settler.offer(VideoFrame(picture, count, count / 10))
             count += 1
 
-    passes = cpu_seconds(offer_all) / (2 * len(pictures)) / prototype_pass()
-    yield passes <= 0.005, f"an idle frame with real noise: {passes:.4f} of a prototype pass"
+    seconds = cpu_seconds(offer_all) / (2 * len(pictures))
+    yield seconds <= 0.005 * prototype_pass(), f"an idle frame with real noise: {described(seconds)}"
 
 
 def _scored(name: str, source: Path, truth: Path) -> tuple[bool, str]:
