@@ -1,8 +1,11 @@
-"""A database of format 2 with something of every kind in it. Later releases add fixtures, and never change this one."""
+"""A database and saved games that release 0.1.0 wrote. Later releases add fixtures, and never change these."""
 
+import dataclasses
 import hashlib
+import io
 import json
 import sqlite3
+import typing
 from contextlib import closing
 from pathlib import Path
 from random import Random
@@ -11,7 +14,10 @@ import pytest
 
 from benchmarks.serving import Phone, noise_photo
 from referee.cameras.watching import CameraArea, Cameras
+from referee.matches.records import export_record
 from referee.storage.store import Store
+from rules import records, registry
+from rules.stored import field_types
 from simulator.players import choose
 
 STORED = Path(__file__).parents[1] / "referee/stored"
@@ -31,13 +37,64 @@ def store(tmp_path):
         yield store
 
 
+def plays_on(phone, match, position):
+    """Three actions from a phone, and an undo of each."""
+    url, stored, rng = f"/api/matches/{match.id}", match.now.state, Random(0)
+    assert phone.get(url).json["position"] == stored.position() == position
+    for number, seat in enumerate(match.now.seats, 1):
+        match.free(seat.holder, number)
+        assert phone.put(f"{url}/seats/{number}", json={}).status_code == 200
+
+    def ask(path, **body):
+        answer = phone.post(f"{url}/{path}", json=body | {"revision": match.now.event.revision})
+        assert answer.status_code == 200, answer.json
+
+    played = 0
+    while played < 3 and not match.now.state.outcome():
+        action = choose(before := match.now.state, rng)
+        ask("actions", action=str(action))
+        assert match.now.state == before.play(action)
+        played += 1
+    for _ in range(played):
+        ask("undo")
+    assert played and match.now.state == stored
+
+
+@pytest.mark.slow
 def test_a_match_of_every_game_opens_where_it_was_and_plays_on(services, join):
-    phone = join()
-    for number, (game, position) in enumerate(POSITIONS.items(), 1):
-        state = services.library.match(number).now.state
-        assert (state.setup.game, state.position()) == (game, position)
-        assert state.play(choose(state, Random(0))) != state
-        assert phone.get(f"/api/matches/{number}").json["table"]["places"]
+    assert len(POSITIONS) == 25
+    for number, position in enumerate(POSITIONS.values(), 1):
+        plays_on(join(), services.library.match(number), position)
+
+
+def test_a_saved_game_of_every_game_opens_where_it_was_and_plays_on(services, join):
+    saved = list(map(json.loads, (STORED / "matches-1.jsonl").read_text().splitlines()))
+    assert [each["file"]["game"] for each in saved] == list(POSITIONS)
+    for each in saved:
+        phone = join()
+        opened = phone.post("/api/imports", data={"file": (io.BytesIO(json.dumps(each["file"]).encode()), "a.json")})
+        match = services.library.match(opened.json["id"])
+        assert records.replay(match.game, export_record(match)).state.identity() == match.now.state.identity()
+        plays_on(phone, match, each["position"])
+
+
+@pytest.mark.parametrize("game", POSITIONS)
+def test_the_names_in_stored_states_and_actions_are_all_still_there(game):
+    """A few moves reach only some of them, and a renamed field with a default would be lost in silence."""
+    state = registry.find(game).state
+    now = {kind.__name__: list(field_types(kind)) for each in (state, *state.ACTIONS) for kind in classes_in(each)}
+    for name, fields in json.loads((STORED / "names-1.json").read_text())[game].items():
+        assert [field for field in now[name] if field in fields.split()] == fields.split()
+
+
+def classes_in(kind):
+    if dataclasses.is_dataclass(kind):
+        yield kind
+    inner = typing.get_args(kind)
+    if dataclasses.is_dataclass(kind) or hasattr(kind, "_fields"):
+        inner = field_types(kind).values() if dataclasses.is_dataclass(kind) else typing.get_type_hints(kind).values()
+    for each in inner:
+        yield from classes_in(each)
 
 
 def test_a_paused_match_keeps_its_photo_clocks_board_and_camera(services, join, store):
