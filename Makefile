@@ -6,17 +6,21 @@ PIP := $(BIN)/python -m pip --disable-pip-version-check
 NODE_BIN := node_modules/.bin
 VENDOR := web/static/vendor
 
-.PHONY: help demo test lint lint-pages format vendor
+.PHONY: help demo quick test lint lint-pages format vendor
 
 help:
 	@echo "make demo    watch a simulated game being refereed, in a browser or on a phone"
-	@echo "make test    run the tests"
+	@echo "make quick   run the tests that are not slow, on every core"
+	@echo "make test    run all the tests"
 	@echo "make lint    check style, types and imports"
 	@echo "make format  put the code in the house style"
 	@echo "make vendor  copy the pages' libraries, at the versions in package.json, into $(VENDOR)"
 
 demo: .venv/has-icewatch
 	$(BIN)/icewatch demo $(ARGS)
+
+quick: .venv/has-test
+	$(BIN)/python -m pytest --quiet --numprocesses auto --dist worksteal -m "not slow" $(ARGS)
 
 test: .venv/has-test
 	$(BIN)/python -m pytest $(ARGS)

@@ -2,6 +2,8 @@ from pathlib import Path
 
 import pytest
 
+import icewatch  # noqa: F401  As in the command, it sets up OpenCV before anything loads that.
+
 
 @pytest.fixture(scope="session")
 def shared():
@@ -10,3 +12,9 @@ def shared():
     if not (folder / "records").is_dir():
         pytest.skip("the outside test data is not in ../shared")
     return folder
+
+
+def pytest_collection_modifyitems(items):
+    for item in items:
+        if "browser" in item.fixturenames:
+            item.add_marker(pytest.mark.slow)

@@ -72,6 +72,7 @@ class Server:
 
     def __exit__(self, *_: object) -> None:
         self.stopping.set()
+        self._services.opponent.close()
         self._services.hinter.close()
         self._waitress.task_dispatcher.shutdown()
         pulled = threading.Event()

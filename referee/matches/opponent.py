@@ -26,7 +26,7 @@ _log = logging.getLogger(__name__)
 class Opponent:
     def __init__(self, hinter: Hinter, stop: threading.Event) -> None:
         self._hinter, self._stop = hinter, stop
-        self._due: queue.SimpleQueue[tuple[Match, Moment]] = queue.SimpleQueue()
+        self._due: queue.SimpleQueue[tuple[Match, Moment] | None] = queue.SimpleQueue()
         self._problems: WeakKeyDictionary[Match, tuple[Moment, str]] = WeakKeyDictionary()
 
     def problem(self, match: Match) -> str:
@@ -40,17 +40,18 @@ class Opponent:
             self._due.put((match, match.now))
 
     def run(self) -> None:
-        while not self._stop.is_set():
-            try:
-                match, now = self._due.get(timeout=0.5)
-            except queue.Empty:
-                continue
+        while (due := self._due.get()) and not self._stop.is_set():
+            match, now = due
             try:
                 with suppress(OutOfDate):
                     if match.now is now and not match.binned:
                         self._take_turn(match, now)
             except Exception as error:  # Its other matches go on.
                 self._try_again(match, error)
+
+    def close(self) -> None:
+        """Ends `run`."""
+        self._due.put(None)
 
     def _try_again(self, match: Match, error: Exception) -> None:
         if self._stop.is_set():

@@ -49,6 +49,7 @@ def giant():
     return frame(16000, 16000)[:-2] + bytes(2_000_000) + b"\xff\xd9"
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(sys.platform != "linux", reason="it reads its memory from /proc")
 @pytest.mark.parametrize(("before", "complaint"), [(0, "16000 by 16000"), (200, "stops after 200 frames")])
 def test_giant_frames_are_refused_without_being_decoded(tmp_path, giant, before, complaint):
@@ -57,12 +58,14 @@ def test_giant_frames_are_refused_without_being_decoded(tmp_path, giant, before,
     assert complaint in said and peak_mb < 200
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(sys.platform != "linux", reason="it reads its memory from /proc")
 def test_8k_is_played(tmp_path):
     (tmp_path / "game.mjpeg").write_bytes(whole_frame(8192, 4320) * 2)
     assert play(tmp_path / "game.mjpeg")[0] == "2 frames"
 
 
+@pytest.mark.slow
 def test_a_stream_of_giant_frames_says_so(tmp_path, giant):
     (tmp_path / "live.mjpeg").write_bytes(giant * 2)
     with ThreadingHTTPServer(("127.0.0.1", 0), functools.partial(SimpleHTTPRequestHandler, directory=tmp_path)) as site:

@@ -82,6 +82,7 @@ def test_a_frame_of_a_variable_rate_video_lasts_until_the_next(shared):
         assert [camera.next_frame().lasts for _ in range(3)] == pytest.approx([1.875, 0.125, 0.125])
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", ["rotation-tag.mp4", "hdr.mov"])
 def test_a_video_from_a_phone_gives_the_picture_that_was_filmed(shared, name):
     with open_camera(str(shared / "awkward" / name)) as camera:
@@ -89,6 +90,7 @@ def test_a_video_from_a_phone_gives_the_picture_that_was_filmed(shared, name):
     assert np.abs(error).mean((0, 1)).max() < 4
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("transfer", ["hlg", "pq"])
 def test_hdr_gives_back_strong_colours(transfer):
     chart = cv2.VideoCapture(str(Path(hdr.__file__).with_name("charts") / f"{transfer}.mkv")).read()[1]
@@ -205,6 +207,7 @@ def sockets(monkeypatch, tmp_path):
     return plugged
 
 
+@pytest.mark.slow
 def test_auto_finds_a_camera_plugged_in_later_and_again_under_another_number(sockets):
     with open_camera("auto") as camera:
         with pytest.raises(CameraError, match="No camera was found"):

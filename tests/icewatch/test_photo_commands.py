@@ -32,6 +32,7 @@ def photo(shot, tmp_path):
     return tmp_path / "table.jpg"
 
 
+@pytest.mark.slow
 def test_score_gives_each_colours_points_and_marks_the_photo(icewatch, photo, tmp_path):
     status, _, complaints = ran = icewatch("score", "ice-towers", photo, photo, "--json", "--annotate", tmp_path)
     [answer] = ran.lines
@@ -40,6 +41,7 @@ def test_score_gives_each_colours_points_and_marks_the_photo(icewatch, photo, tm
     assert np.abs(load_photo(answer["annotated"]).astype(int) - load_photo(photo)).max() > 100
 
 
+@pytest.mark.slow
 def test_a_correction_changes_the_score_and_is_checked_against_the_set(icewatch, photo):
     out = icewatch("score", "ice-towers", photo, "--correct", "0=g3,g3").out
     assert "Green 6" in out

@@ -43,6 +43,7 @@ def test_people_get_sentences(run):
     assert "Won by Player 2" in run("replay", "homeworlds", records=[WON])[1][0]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("record", "cause"),
     [

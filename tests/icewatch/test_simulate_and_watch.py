@@ -11,6 +11,8 @@ from hardware.recordings import write_video
 from icewatch.cli import main
 from vision.photos import load_photo, turned
 
+pytestmark = pytest.mark.slow
+
 
 def turns_in(icewatch, game, folder):
     (replayed,) = icewatch("replay", game, folder / "record.txt", "--json").lines

@@ -14,6 +14,7 @@ from vision.photos import to_jpeg
 ROOT = Path(__file__).parents[2]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("program", "setting"),
     [
@@ -39,6 +40,7 @@ def imports(file):
             yield node.module.partition(".")[0]
 
 
+@pytest.mark.slow
 def test_only_the_package_that_switches_it_off_can_load_it():
     """PyTorch's exporter can load it too."""
     folders = [ROOT / "tests", *(file.parent for file in ROOT.glob("*/__init__.py"))]

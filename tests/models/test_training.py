@@ -9,6 +9,7 @@ from vision.reader import Reader
 torch = pytest.importorskip("torch", reason="training needs the `train` extra")
 
 
+@pytest.mark.slow
 def test_training_resumes_and_writes_networks_that_the_reader_opens(tmp_path):
     for steps in ("1", "2"):
         command = [sys.executable, "-m", "models.training", tmp_path, "--shards", "1", "--steps", steps]

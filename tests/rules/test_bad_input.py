@@ -65,6 +65,7 @@ def states_of(game, rng, most):
         state = state.play(action)
 
 
+@pytest.mark.slow
 @every_game
 def test_spoilt_input_is_read_or_refused(game, tmp_path):
     rng = Random(1)
@@ -75,6 +76,7 @@ def test_spoilt_input_is_read_or_refused(game, tmp_path):
                 use(read)
 
 
+@pytest.mark.slow
 def test_spoilt_names_and_settings_are_read_or_refused(tmp_path):
     rng = Random(1)
     for reader in readers.other_readers(tmp_path):
@@ -91,6 +93,7 @@ def test_an_option_that_is_accepted_can_be_played(game):
                 use(game.start(setup))
 
 
+@pytest.mark.slow
 @every_game
 def test_nonsense_in_any_field_of_an_action_is_refused(game):
     rng = Random(3)
@@ -141,6 +144,7 @@ def test_a_damaged_stored_game_is_restored_or_refused(game):
             assert registry.restore(data).setup.players in game.counts
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("shape", readers.RECORD_SHAPES[::3], ids=str)
 def test_no_shape_of_record_is_slow(shape):
     for size in (9_000, 24_000, 300_000):
@@ -148,6 +152,7 @@ def test_no_shape_of_record_is_slow(shape):
     assert readers.cost(partial(readers.read_record, HOMEWORLDS), shape._replace(lines=100).text(900_000)) < CEILING_S
 
 
+@pytest.mark.slow
 @every_game
 def test_no_long_input_is_slow(game, tmp_path):
     rng = Random(6)

@@ -18,6 +18,8 @@ from vision.photos import turned
 from vision.reader import Reader
 from vision.video_frames import VideoFrame
 
+pytestmark = pytest.mark.slow
+
 FPS = 5
 SIZE = (1280, 960)
 OPENING = registry.find("martian-chess").start()

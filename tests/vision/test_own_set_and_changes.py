@@ -26,6 +26,7 @@ def colours_of(table):
     return sorted(piece for stack in table.stacks for piece in stack.pieces)
 
 
+@pytest.mark.slow
 def test_a_set_whose_orange_is_nearly_red_is_learnt_from_one_known_table():
     first, later = (
         row_of([Colour.RED, Colour.ORANGE, Colour.BLUE]),
@@ -48,6 +49,7 @@ def test_a_set_whose_orange_is_nearly_red_is_learnt_from_one_known_table():
         ColourCorrection.restore({"version": 2})
 
 
+@pytest.mark.slow
 def test_only_what_changed_is_read_again_until_the_camera_moves():
     opening = registry.find("martian-chess").start()
     before, after = (state.layout().tidy() for state in (opening, opening.play(*opening.read_turn("c3-d4"))))
@@ -65,6 +67,7 @@ def test_only_what_changed_is_read_again_until_the_camera_moves():
     assert not reader.read(stage.bumped(1).photograph(after).picture, like=second).predictions.in_part
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("cast", [(1.15, 1, 0.7), (0.8, 1, 1.15), (0.5, 0.5, 0.5)], ids=["warm", "cold", "dim"])
 def test_red_stays_red_under_any_lamp(cast):
     table = row_of([Colour.RED, Colour.BLUE, Colour.GREEN])
@@ -73,6 +76,7 @@ def test_red_stays_red_under_any_lamp(cast):
     assert colours_of(Reader().read(lit.photograph(table).picture).table) == colours_of(table)
 
 
+@pytest.mark.slow
 def test_a_clear_piece_that_leaves_a_pale_board_is_not_taken_for_a_passing_shadow():
     rng, game = Random(301), registry.find("martian-chess")
     opening = game.start(game.setup(), 301)

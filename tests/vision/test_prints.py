@@ -44,6 +44,7 @@ def test_every_face_of_every_die_and_the_token(reader):
     assert seen.token
 
 
+@pytest.mark.slow
 def test_a_taught_die_is_called_what_the_players_call_it_and_the_templates_are_stored():
     reader, table = Reader(), Table(dice=(Die("lightning", "bolt", (0, 0)), Die("lightning", "arrow", (60, 0))))
     for seen, face in zip(
@@ -58,6 +59,7 @@ def test_a_taught_die_is_called_what_the_players_call_it_and_the_templates_are_s
     ]
 
 
+@pytest.mark.slow
 def test_real_cards_are_read(reader, shared):
     for path in sorted((shared / "photos/cards").glob("poznan-*.jpg"))[::10]:
         wanted = json.loads(path.with_suffix(".json").read_text())["cards"]

@@ -147,6 +147,7 @@ def test_the_same_table_is_picked_again_only_if_asked_for():
     assert settler.offer(VideoFrame(BEFORE, 3, 3))
 
 
+@pytest.mark.slow
 def test_every_rest_in_real_video_gives_a_still_and_an_idle_board_only_one(shared):
     picked = {}
     for name, rests in json.loads((shared / "clips/rests.json").read_text()).items():

@@ -19,6 +19,7 @@ def upload(client, path, data, field="photo", **more):
     return client.post(path, data={field: (io.BytesIO(data), "../../upload"), **more})
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("game", registry.games())
 def test_every_game_can_be_played_by_touch(join, game):
     phone, rng = join(), Random(1)
@@ -102,6 +103,7 @@ def test_other_sites_are_turned_away(app, headers, status):
         assert "default-src 'self'" in answer.headers["Content-Security-Policy"]
 
 
+@pytest.mark.slow
 def test_nonsense_gets_one_line_and_never_a_crash(app, join):
     phone, rng = join(), Random(1)
     start(phone)

@@ -48,6 +48,7 @@ def act(phone, number, what, **more):
     return answer.json
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("game", ["zark-city", "martian-chess"])
 def test_a_guest_takes_no_camera_from_a_game_in_play(player, guest, game):
     watched(player, game)
@@ -77,6 +78,7 @@ def test_whoever_started_a_game_with_open_seats_counts_as_its_player(player, gue
     assert player.ask("/matches", {"game": "volcano"})["camera"]["watching"]
 
 
+@pytest.mark.slow
 def test_a_game_is_told_who_took_its_camera_and_its_call_stands(player, host):
     call = watched(player, "pyramid-sham-bo")["alert"]
     assert player.send("PUT", "/camera", {"match": None}).status == 204
@@ -87,6 +89,7 @@ def test_a_game_is_told_who_took_its_camera_and_its_call_stands(player, host):
     assert call and player.ask("/matches/1")["alert"] == call
 
 
+@pytest.mark.slow
 def test_a_camera_turned_from_a_game_with_secrets_shows_nothing_until_it_is_over(store, player, host):
     watched(player, "zark-city")
     host.send("PUT", "/camera", {"match": None})
@@ -107,6 +110,7 @@ def test_a_camera_turned_from_a_game_with_secrets_shows_nothing_until_it_is_over
     assert pictures(host) == {403}
 
 
+@pytest.mark.slow
 def test_a_paused_game_hides_the_camera_until_the_host_says_that_it_is_put_away(server, player, host):
     watched(player, "zark-city")
     assert host.send("POST", "/matches/1/put-away").status == 400
@@ -119,6 +123,7 @@ def test_a_paused_game_hides_the_camera_until_the_host_says_that_it_is_put_away(
     assert pictures(player) == {403}
 
 
+@pytest.mark.slow
 def test_a_game_back_from_the_bin_hides_the_camera_again(player, host):
     watched(player, "zark-city")
     host.send("DELETE", "/matches/1")
@@ -140,6 +145,7 @@ def test_a_restart_does_not_forget_what_the_camera_can_see(tmp_path):
             assert pictures(host) == {403}
 
 
+@pytest.mark.slow
 def test_a_phone_with_every_seat_cannot_export_the_photos_of_a_game_with_secrets(player):
     watched(player, "zark-city")
     player.send("PUT", "/matches/1/seats/2", {})

@@ -47,6 +47,7 @@ def following(schema, spec):
     return st.integers(0, 7).flatmap(lambda pick: allowed if pick else ANYTHING)
 
 
+@pytest.mark.slow
 def test_every_route_of_the_openapi_file(app, join, services, photographs):
     client = join(services.auth.host_code)
     spec = client.get("/api/openapi.json").json
@@ -91,6 +92,7 @@ def mangled(draw, text):
     return text
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("game_id", registry.games())
 def test_records(game_id, services):
     game, rng, actions = registry.find(game_id), Random(0), []
@@ -107,6 +109,7 @@ def test_records(game_id, services):
     read()
 
 
+@pytest.mark.slow
 @settings(QUICK, max_examples=300)
 @given(text=mangled(SAVED))
 def test_saved_games(join, services, text):

@@ -18,6 +18,7 @@ def code_in(link):
     return parse_qs(urlsplit(link).query)["code"][0]
 
 
+@pytest.mark.slow
 def test_the_link_that_serve_prints_makes_a_host_and_its_qr_code_does_not(tmp_path, capsys):
     command = [sys.executable, "-m", "icewatch", "serve", "--camera", "none", "--host", "127.0.0.1", "--port", "0"]
     with subprocess.Popen([*command, "--data", tmp_path], stdout=subprocess.PIPE, text=True) as server:
@@ -38,6 +39,7 @@ def test_only_the_hosts_code_is_a_bearer_token_and_guesses_at_it_are_limited(ser
     assert [Phone(server.port, code).send("GET", "/storage").status for code in codes] == [200, *[401] * 6, 429]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("which", "key"), [("table", "code"), ("host", "host_code")])
 def test_a_changed_code_stops_working_and_those_who_joined_stay(tmp_path, which, key):
     with served(tmp_path) as server:
@@ -53,6 +55,7 @@ def test_a_changed_code_stops_working_and_those_who_joined_stay(tmp_path, which,
         assert getattr(server, key) == new != old
 
 
+@pytest.mark.slow
 def test_a_host_is_demoted_and_a_guest_removed_for_good(tmp_path):
     with served(tmp_path) as server:
         host, deputy, guest = server.host(), *(Phone(server.port).join(c) for c in (server.host_code, server.code))
@@ -89,6 +92,7 @@ def open_to_others(*paths):
     return [path.name for path in paths if stat.S_IMODE(path.stat().st_mode) & 0o077]
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(os.name != "posix", reason="it reads POSIX file modes")
 def test_the_data_and_its_backups_are_private_old_ones_too(tmp_path):
     data, backup = tmp_path / "data", tmp_path / "backup"
@@ -109,6 +113,7 @@ def test_the_data_and_its_backups_are_private_old_ones_too(tmp_path):
         assert open_to_others(data, *data.iterdir()) == []
 
 
+@pytest.mark.slow
 def test_a_second_server_on_one_folder_is_refused_by_name(tmp_path, capsys):
     with served(tmp_path) as server:
         assert main(["serve", "--camera", "none", "--host", "127.0.0.1", "--port", "0", "--data", str(tmp_path)]) == 2

@@ -12,6 +12,7 @@ from benchmarks.serving import FORM, Phone
 from web.services import MOST_DOWNLOADS
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("case", CASES, ids=lambda case: case.name)
 def test_input_past_a_limit_is_refused_by_name_and_leaves_nothing(guest, host, case):
     guest.ask("/matches", {"game": "martian-chess"})
@@ -45,6 +46,7 @@ def test_the_rest_of_a_refused_body_is_not_taken_for_a_request(server, host):
     assert host.ask("/table")["code"] == code
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("chunked", [False, True])
 def test_no_upload_or_download_uses_the_temporary_folder(guest, monkeypatch, photographs, chunked):
     monkeypatch.setattr(tempfile, "tempdir", "/no/such/folder")
@@ -60,6 +62,7 @@ def test_no_upload_or_download_uses_the_temporary_folder(guest, monkeypatch, pho
     assert guest.answer().status == 201
 
 
+@pytest.mark.slow
 def test_downloads_that_nobody_reads_hold_only_a_few_workers_and_not_for_long(server, store, host, monkeypatch):
     host.ask("/matches", {"game": "martian-chess"})
     for seed in range(3):

@@ -137,6 +137,7 @@ def test_every_route_has_its_rights_listed_here(guest):
     assert described == {*ROUTES, ("POST", "/join")}
 
 
+@pytest.mark.slow
 def test_a_stranger_on_the_servers_own_machine_gets_nothing(server, owner, rival):
     secret_game(owner, rival)
     stranger = Phone(server.port)
@@ -144,6 +145,7 @@ def test_a_stranger_on_the_servers_own_machine_gets_nothing(server, owner, rival
     assert {route: ask(server, stranger, route).status for route in ROUTES} == dict.fromkeys(ROUTES, 401)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("who", ["guest", "rival"])
 def test_what_a_guest_and_a_rival_may_do_and_see(server, store, owner, rival, guest, who):
     secret_game(owner, rival)
@@ -157,6 +159,7 @@ def test_what_a_guest_and_a_rival_may_do_and_see(server, store, owner, rival, gu
             assert secret not in answer.data, route
 
 
+@pytest.mark.slow
 def test_a_host_may_do_what_is_for_hosts_but_sees_no_secret_picture(server, owner, rival, host):
     secret_game(owner, rival)
     assert {ask(server, host, route).status for route in NOBODY_YET} == {403}
@@ -164,6 +167,7 @@ def test_a_host_may_do_what_is_for_hosts_but_sees_no_secret_picture(server, owne
     assert not {ask(server, host, route).status for route in [*sorted({*HOSTS} - {last}), last]} & {401, 403, 500}
 
 
+@pytest.mark.slow
 def test_no_answer_depends_on_what_was_chosen_in_secret(server, owner, rival, guest, host):
     def overheard(choice):
         number = secret_game(owner, rival, choice)

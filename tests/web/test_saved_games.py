@@ -32,6 +32,7 @@ def stored(store, number):
     ]
 
 
+@pytest.mark.slow
 def test_a_game_with_60_mb_of_photos_is_equal_on_another_server(store, host, tmp_path, photographs):
     terms = {"clock": {"minutes": 5, "increment": 2}, "computers": [2], "strength": "strong", "hints": [1]}
     host.ask("/matches", {"game": "martian-chess", "names": ["प्रिया"], "date": "2026-12-30", **terms})
@@ -58,6 +59,7 @@ def test_a_game_with_60_mb_of_photos_is_equal_on_another_server(store, host, tmp
         assert (other.photos.room().used, other.database.rows("SELECT * FROM matches")) == (0, [])
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("game", registry.games())
 def test_every_game_comes_back(server, store, host, game):
     view, rng = host.ask("/matches", {"game": game}), Random(0)
@@ -80,6 +82,7 @@ def file(host):
     return host.ask("/matches/1/export")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("keys", [1, 10])
 def test_a_picture_named_by_1100_events_is_stored_once(store, guest, file, keys):
     file["events"] += [file["events"][1] | {"photo": str(n % keys + 1)} for n in range(1100)]
@@ -133,6 +136,7 @@ def test_an_import_that_was_cut_off_is_never_seen_and_is_cleared_away(tmp_path):
         assert store.photos.room().used == 0
 
 
+@pytest.mark.slow
 def test_a_small_file_of_huge_blank_photos_is_refused_from_their_headers(guest, file):
     Image.new("1", (10_000, 10_000)).save(photo := io.BytesIO(), "PNG")
     file["photos"]["1"] = base64.b64encode(photo.getvalue()).decode()
@@ -160,6 +164,7 @@ def swollen(value):
         yield from (value | {key: new} for key in value for new in swollen(value[key]))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("game", registry.games())
 def test_a_swollen_position_is_refused_or_else_opens_like_any_other(server, host, game):
     state, rng = registry.find(game).start(), Random(0)

@@ -1,5 +1,7 @@
 from concurrent.futures import ThreadPoolExecutor, as_completed
 
+import pytest
+
 from benchmarks.appliance import kills, towers_photo
 from benchmarks.serving import Phone, served
 from icewatch.cli import main
@@ -25,10 +27,12 @@ def test_more_waiting_phones_than_workers_starve_nothing_and_all_hear(store, mon
         assert [wait.result()["revision"] for wait in waits] == [1] * MOST_WAITING
 
 
+@pytest.mark.slow
 def test_a_turn_that_was_shown_survives_a_kill(tmp_path):
     assert "every turn that was shown was kept" in kills(tmp_path, 2)
 
 
+@pytest.mark.slow
 def test_photos_read_by_one_worker_after_another_do_not_pile_up_in_memory(tmp_path):
     photo, sizes = towers_photo(), []
     with served(tmp_path) as server:

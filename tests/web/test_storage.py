@@ -38,6 +38,7 @@ def size_of(folder):
     return sum(path.stat().st_size for path in folder.iterdir())
 
 
+@pytest.mark.slow
 def test_100_mb_offered_to_a_budget_of_20(tmp_path, photographs):
     settings, accepted, notices, offered = budget(tmp_path, 20), [], [], 0
     with served(**settings) as server:
@@ -70,6 +71,7 @@ def test_100_mb_offered_to_a_budget_of_20(tmp_path, photographs):
         assert (view["notices"], len(photos_of(phone, 1))) == ([], 1)
 
 
+@pytest.mark.slow
 def test_photos_are_freed_by_age_but_not_those_of_pauses_or_of_undated_games(host, photographs):
     for number, date in enumerate(["2026-01-05", "2026-03-01", ""], 1):
         host.ask("/matches", {"game": "martian-chess", "date": date})
@@ -81,6 +83,7 @@ def test_photos_are_freed_by_age_but_not_those_of_pauses_or_of_undated_games(hos
     assert before["used_bytes"] - host.ask("/storage")["used_bytes"] == before["games"][0]["turn_bytes"] > 0
 
 
+@pytest.mark.slow
 def test_a_corrected_photo_is_kept_once_and_none_is_dropped(host, store, photographs):
     for number in range(200):
         store.photos.add_labelled("example", {}, bytes([number]))
@@ -94,6 +97,7 @@ def test_a_corrected_photo_is_kept_once_and_none_is_dropped(host, store, photogr
     assert host.ask("/storage")["used_bytes"] == 0
 
 
+@pytest.mark.slow
 def test_a_deleted_game_waits_whole_in_the_bin_and_emptying_it_gives_the_room_back(host, tmp_path):
     host.ask("/matches", {"game": "martian-chess", "names": ["South", "North"], "clock": {"minutes": 5}})
     for seed in range(10):
@@ -142,6 +146,7 @@ def until(phone, number, done):
     raise AssertionError(view)
 
 
+@pytest.mark.slow
 def test_a_filling_disk_stops_the_photos_before_the_games(tmp_path):
     with served(tmp_path, under=on_a_small_disk(tmp_path)) as server:
         phone = server.host()
@@ -154,6 +159,7 @@ def test_a_filling_disk_stops_the_photos_before_the_games(tmp_path):
         assert "because the disk is full" in view["notices"][0]
 
 
+@pytest.mark.slow
 def test_a_long_log_is_measured_before_it_is_imported_and_shown_to_the_host(tmp_path):
     with served(tmp_path, under=on_a_small_disk(tmp_path)) as server:
         phone = server.host()
@@ -165,6 +171,7 @@ def test_a_long_log_is_measured_before_it_is_imported_and_shown_to_the_host(tmp_
         assert [(game["id"], game["log_bytes"] // 10**6) for game in phone.ask("/storage")["games"]] == [(2, 30)]
 
 
+@pytest.mark.slow
 def test_on_a_full_disk_the_cause_is_named_and_the_host_can_make_room(tmp_path, photographs):
     with served(tmp_path, under=on_a_small_disk(tmp_path)) as server:
         phone = server.host()
@@ -190,6 +197,7 @@ def test_on_a_full_disk_the_cause_is_named_and_the_host_can_make_room(tmp_path, 
         assert phone.send("POST", "/matches", {"game": "volcano"}).status == 201
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(not hasattr(resource, "prlimit"), reason="it sets another process's limits, which needs Linux")
 def test_icewatch_says_why_it_has_not_moved_and_moves_once_it_can(tmp_path):
     with served(tmp_path) as server:

@@ -90,6 +90,7 @@ def test_a_game_under_way_seen_from_behind_a_player_takes_none():
     assert [event.kind for event in Filmed("homeworlds", 10, MIDGAME).first] == [Kind.START]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("kept", [None, 90.0, 200.0])
 def test_a_known_position_shows_the_side_wherever_the_camera_was_before(kept):
     filmed = Filmed("homeworlds", 270, MIDGAME)
@@ -98,6 +99,7 @@ def test_a_known_position_shows_the_side_wherever_the_camera_was_before(kept):
     assert filmed.play("build g1 Player1") == [Kind.TURN] and filmed.followed
 
 
+@pytest.mark.slow
 def test_a_stand_carried_to_another_side_invents_no_move_and_hides_none():
     filmed = Filmed("homeworlds", 0, MIDGAME)
     filmed.bearing = 100
@@ -123,6 +125,7 @@ def test_a_bare_board_gives_no_sign_so_what_may_be_a_foul_is_a_question_about_th
     assert follower.tracker.state.position() == entered.position() and not follower.pending
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("game", registry.games().values(), ids=list(registry.games()))
 def test_every_game_is_followed_from_a_corner(game):
     rng = Random(1)
@@ -200,6 +203,7 @@ def test_a_wrong_answer_about_the_seats_can_be_undone():
     assert filmed.play("build g1 Player1") == [Kind.TURN] and filmed.followed
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("step", [2, 3, 6])
 def test_a_board_that_is_still_being_set_out_fixes_no_seats(step):
     filmed = Filmed("martian-chess", 0)

@@ -32,6 +32,7 @@ def crowded_position(rng):
     return GAME.start().but(systems=chart(systems), homeless=frozenset(), turn=rng.randint(1, 2))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(40))
 def test_the_engine_agrees_with_the_plain_rules(seed):
     rng, space = Random(seed), warm().space
@@ -92,6 +93,7 @@ def test_a_turn_already_begun_is_finished(hint):
     assert found.turn.startswith("build") and found.after.turn == 2
 
 
+@pytest.mark.slow
 def test_outside_wins_are_taken_and_outside_positions_are_left_safe(shared, hint):
     assert all(hint(state_of(entry)).wins for entry in load("mate-in-one", shared / "records"))
     for entry in load("positions", shared / "records")[::6]:

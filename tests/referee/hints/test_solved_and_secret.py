@@ -10,6 +10,7 @@ from rules.actions import Unreadable
 from rules.jottings import known_from
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("game", "chance_of"), [("hijinks", hijinks.chance_of), ("treehouse", treehouse.chance_of)])
 def test_a_solved_chance_is_the_mean_of_the_best_replies_under_the_real_rules(game, chance_of):
     rng, checked = Random(0), 0
@@ -54,6 +55,7 @@ def test_twin_win_and_zark_city_advise_only_on_what_was_noted():
         known_from(["goals=pink Tree"], played("twin-win").jottings(1))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("game", ["black-ice", "twin-win", "zark-city"])
 def test_hints_from_true_secrets_beat_random_play(game):
     assert sum(play(game, at_random, 1, seed)[0] for seed in range(4)) >= 3

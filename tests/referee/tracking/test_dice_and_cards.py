@@ -50,6 +50,7 @@ def test_a_piece_that_seems_to_join_the_tower_in_front_of_it_is_a_question_and_n
     assert tracker.pending.kind is Kind.QUESTION
 
 
+@pytest.mark.slow
 def test_a_turn_that_only_a_supply_showed_makes_the_next_a_question_and_no_foul():
     game = registry.find("iceglotz")
     first = played(game.start(), "1 put 3 c3 north")
@@ -68,6 +69,7 @@ def test_dice_are_no_roll_on_a_line_where_the_game_has_ended():
     assert line.state == played(opening, "0 roll L")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("game", WITH_DICE, ids=lambda game: game.id)
 def test_a_game_is_followed_from_its_dice_alone(game):
     rng, tally = Random(1), Tally()
@@ -105,6 +107,7 @@ def test_a_die_that_is_hard_to_read_leaves_the_move_unchecked(hijinks):
     assert hijinks.see(table_of(played(hijinks.state, "0 roll S", "1 move a2 a1 1"), "M", confidence=0.6))[0].unchecked
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("game_id", ["runs-and-wild-suits", "zark-city"])
 def test_cards_that_are_dealt_or_built_need_no_tap(game_id):
     game, rng = registry.find(game_id), Random(2)

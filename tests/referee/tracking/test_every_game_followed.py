@@ -17,6 +17,7 @@ def followed(game, scenes, rng, flaws):
     return tally
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("game", registry.games().values(), ids=list(registry.games()))
 def test_the_first_turns_are_followed(game):
     rng = Random(1)
@@ -34,6 +35,7 @@ def test_a_move_is_accepted_unchecked_when_nobody_reports_the_roll():
     assert followed(game, scenes, rng, misreading.NONE).troubles == []
 
 
+@pytest.mark.slow
 def test_photos_taken_by_hand_after_each_turn_are_enough():
     game, rng = registry.find("martian-chess"), Random(3)
     scenes = act_out(game.start(), play_out(game.start(), rng), rng, fouls=0.1, pauses=False)

@@ -175,6 +175,7 @@ def test_a_foul_can_be_let_stand_or_played_past(chess, tapped):
     assert chess.followed
 
 
+@pytest.mark.slow
 def test_one_misread_missed_or_imagined_piece_changes_nothing(chess, homeworlds):
     chess.play("d3-d5", "a6-a4")
     for play in (chess, homeworlds):

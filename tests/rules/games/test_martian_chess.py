@@ -28,11 +28,13 @@ def test_the_openings():
     assert GAME.start(GAME.setup(4)).position() == four
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("depth", "sequences"), [(1, 10), (2, 104), (3, 1328), (4, 17428), (5, 268295)])
 def test_counts_agree_with_two_other_engines(depth, sequences):
     assert count(GAME.start(), depth) == sequences
 
 
+@pytest.mark.slow
 def test_the_outside_playouts(shared):
     lines = (shared / "records/martian-chess-playouts.jsonl").read_text().splitlines()
     assert len(lines) == 200

@@ -44,6 +44,7 @@ def peers(board, caps, captured=((), ())):
     return Volcano.from_position(GAME.setup(), "; ".join([ranks, *collections]), 1)
 
 
+@pytest.mark.slow
 def test_the_outside_playouts(shared):
     lines = (shared / "records/volcano-playouts.jsonl").read_text().splitlines()
     assert len(lines) == 200

@@ -167,6 +167,7 @@ def test_an_exported_record_has_its_names_whole(name):
         assert f"g3 {name}\n" in exported(["Ann", "Bo"], star=name)
 
 
+@pytest.mark.slow
 def test_an_exported_record_reads_back_whatever_the_names():
     for names in product(WHOLE + AWKWARD, repeat=2):
         assert exported(names).startswith("Homeworlds\nParticipants: ")
@@ -201,6 +202,7 @@ def games(shared):
     return {entry["id"]: entry for entry in load("games", shared / "records")}
 
 
+@pytest.mark.slow
 def test_real_games_replay_to_their_final_position(games):
     odd = [entry for entry in games.values() if entry["notation"] != "sdg" or entry["id"] == "sdg-32289"]
     sample = [*odd, *list(games.values())[::12]]
@@ -225,6 +227,7 @@ def test_real_games_that_break_a_rule_are_refused(games, name, rule):
     assert breach.turn == BREACHES[name] and rule in breach.message
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("name", "every"), [("positions", 37), ("edge-cases", 1)])
 def test_whole_turns_agree_with_another_engine(shared, name, every):
     # The largest edge case has 27,635 turns, and is left to the sweep.

@@ -146,6 +146,7 @@ def test_setting_up_is_followed(at):
     assert occupied(state) == occupied(at(A, B))
 
 
+@pytest.mark.slow
 def test_every_turn_of_real_games_is_recovered(shared):
     missed, turns = zip(*map(unfollowed, load("games", shared / "records")[::330]), strict=True)
     assert sum(turns) > 200 and not any(missed)
