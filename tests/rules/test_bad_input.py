@@ -110,6 +110,7 @@ def test_nonsense_in_any_field_of_an_action_is_refused(game):
                     assert state.parse_action(text).sentence(state)
 
 
+@pytest.mark.slow
 @every_game
 def test_any_pieces_in_any_place_make_a_state_or_are_refused(game):
     rng = Random(4)

@@ -13,7 +13,8 @@ def cases():
         for setup in setups:
             changed = [f"{o.id}={setup[o.id]}" for o in game.options if setup[o.id] != o.default]
             name = "-".join([game.id, f"{setup.players}p", *changed])
-            yield pytest.param(game, setup, max(60, STEPS_PER_GAME // len(setups)), id=name)
+            steps, marks = max(60, STEPS_PER_GAME // len(setups)), [] if setup is setups[0] else [pytest.mark.slow]
+            yield pytest.param(game, setup, steps, id=name, marks=marks)
 
 
 @pytest.mark.parametrize(("game", "setup", "steps"), list(cases()))

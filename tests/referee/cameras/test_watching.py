@@ -2,6 +2,7 @@ import threading
 from contextlib import closing
 
 import numpy as np
+import pytest
 
 from hardware.camera import Camera
 from referee.cameras.watching import CameraArea, Cameras
@@ -30,6 +31,7 @@ class Troubled(Camera):
         return frame
 
 
+@pytest.mark.slow
 def test_no_bad_frame_stops_the_loop(tmp_path):
     with closing(Store(tmp_path)) as store:
         library, camera = Library(store), Troubled()
