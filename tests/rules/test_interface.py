@@ -1,6 +1,8 @@
 import json
+import re
 import sys
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
+from pathlib import Path
 
 import pytest
 
@@ -11,6 +13,7 @@ from rules.layout import Frame, Layout, Place, Site, lying, upright
 from rules.options import BadSetup, Option
 from rules.pieces import Colour, Piece, Size
 from rules.shifts import Shift, shifts
+from rules.state import State
 from rules.table import Table
 
 R1, B3 = Piece.parse("r1"), Piece.parse("b3")
@@ -135,3 +138,9 @@ def test_other_packages_add_games_and_a_broken_one_harms_nobody(tmp_path, monkey
     with pytest.raises(registry.UnknownGame, match="Did you mean martian-chess"):
         registry.find("marsian-chess")
     del sys.modules["mine"]
+
+
+def test_the_reference_names_every_member_of_state():
+    page = (Path(__file__).parents[2] / "docs/rules-interface.md").read_text()
+    members = {name for name in dir(State) if not name.startswith("_")} - {field.name for field in fields(State)}
+    assert members - set(re.findall(r"`(\w+)", page)) == set()
