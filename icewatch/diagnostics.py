@@ -20,7 +20,7 @@ from referee.storage.backup import check_store
 from rules import registry
 from vision.photos import Picture
 from vision.reader import Reader
-from web.network import lan_addresses
+from web.lan import lan_addresses
 
 THERMOMETER = Path("/sys/class/thermal/thermal_zone0/temp")
 _WARMING_FRAMES = 10

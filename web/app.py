@@ -11,9 +11,9 @@ from apiflask import APIFlask, HTTPError
 from flask import Request, Response, current_app, g, request
 
 from referee.limits import first_fault, load_json
-from web.admission import admit
 from web.api import BLUEPRINTS
 from web.auth import COOKIE
+from web.header_checks import admit
 from web.refusals import OUR_FAULT, STATUSES, status_of
 from web.services import Services, services
 

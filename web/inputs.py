@@ -8,7 +8,7 @@ from marshmallow import EXCLUDE, ValidationError, fields, post_load, validate
 
 from referee.hints import Strength
 from referee.limits import check_name
-from referee.matches.saved_game_file import Clock
+from referee.matches.saved_game_parser import Clock
 from rules.game import Game
 from rules.options import Setup
 from rules.pieces import Colour, Piece, Size
@@ -171,11 +171,11 @@ class PhotoOrCamera(Schema):
     camera = _number(load_default=0)
 
 
-class LookSchema(Schema):  # The OpenAPI document drops the suffix.
+class WhichLook(Schema):
     look = fields.String(required=True)
 
 
-class NewTable(LookSchema, Dated):
+class NewTable(WhichLook, Dated):
     name = _name(load_default="")
 
 
@@ -199,7 +199,7 @@ class Face(Schema):
         return data | {"name": tuple(data["name"])}
 
 
-class Teaching(LookSchema):
+class Teaching(WhichLook):
     faces = fields.List(fields.Nested(Face), required=True, validate=validate.Length(1, 100))
 
 

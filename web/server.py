@@ -16,8 +16,8 @@ from referee.matches.library import Library
 from referee.storage.store import Store
 from web.app import create_app
 from web.auth import Auth
-from web.intake import Intake
-from web.network import lan_addresses
+from web.lan import lan_addresses
+from web.request_bodies import Intake
 from web.services import WORKERS, Services
 
 _MOST_CONNECTIONS = 900

@@ -52,7 +52,7 @@ install_release() {
   tar -C "$here/../.." --exclude='./.*' --exclude=./build --exclude=./training-run -cf - . | tar -C "$release/source" -xf -
   "$release/bin/pip" install --quiet --no-cache-dir --prefer-binary "$release/source" "numpy==$numpy"
   rm -rf "$release/source"
-  as_user "$release/bin/python" -I -c 'import web.network, vision.reader; vision.reader.Reader()'
+  as_user "$release/bin/python" -I -c 'import web.lan, vision.reader; vision.reader.Reader()'
   sync
   ln -sfn "$release" "$home/next"
   mv -T "$home/next" "$home/current"

@@ -23,7 +23,7 @@ def command(
     from icewatch.settings import load_settings
     from referee.club.guests import codes_in
     from web.auth import invitation
-    from web.network import lan_addresses
+    from web.lan import lan_addresses
 
     chosen = load_settings(settings, data=data)
     kept = codes_in(chosen.data)

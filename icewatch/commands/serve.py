@@ -25,7 +25,7 @@ def command(
     from icewatch.serving import greet, prepare_for_many_threads, wait_until_stopped
     from icewatch.settings import load_settings
     from referee.storage.store import Store
-    from web.network import lan_addresses
+    from web.lan import lan_addresses
     from web.server import Server
 
     chosen = load_settings(

@@ -14,7 +14,7 @@ from referee.matches.clocks import set_clocks
 from referee.matches.library import Library
 from referee.matches.match import Match
 from referee.matches.moment import COMPUTER, LogKind, pack, unpack
-from referee.matches.saved_game_file import FORMAT, VERSION, SavedGameFile, damaged
+from referee.matches.saved_game_parser import FORMAT, VERSION, SavedGameFile, damaged
 from referee.storage.store import LogEvent, Seat, Store
 from rules import registry
 from rules.names import plain

@@ -73,7 +73,7 @@ def test_downloads_that_nobody_reads_hold_only_a_few_workers_and_not_for_long(se
     unread = [phone.connection.getresponse() for phone in stalled]
     assert host.send("GET", "/matches/1/export").status == 503
     assert host.send("GET", "/matches/1/record").status == 200
-    monkeypatch.setattr("web.intake.STALLED_S", 0.5)
+    monkeypatch.setattr("web.request_bodies.STALLED_S", 0.5)
     deadline = time.monotonic() + 20
     while host.send("GET", "/matches/1/export").status != 200:
         assert time.monotonic() < deadline

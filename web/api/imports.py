@@ -3,7 +3,7 @@
 from apiflask import APIBlueprint
 
 from referee.matches.records import import_record
-from referee.matches.saved_game_file import starts_like_json
+from referee.matches.saved_game_parser import starts_like_json
 from referee.matches.saved_games import import_match
 from rules import records
 from rules.state import State

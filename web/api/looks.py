@@ -136,7 +136,7 @@ def correct_table(number: int, index: int, json_data: Json) -> Json:
 
 
 @routes.post(f"{_TABLE}/check")
-@routes.input(inputs.LookSchema)
+@routes.input(inputs.WhichLook)
 def check_table(number: int, json_data: Json) -> Json:
     """Compare a look with a saved table: which stacks are in place, and what is still wrong."""
     return saved_tables.compare(_saved(number), services().looks[json_data["look"]].reading.table)._asdict()

@@ -23,7 +23,7 @@ from werkzeug.sansio.request import Request
 
 from referee.errors import StoreError
 from referee.limits import MOST_JSON_BYTES
-from web.admission import admit, check_size
+from web.header_checks import admit, check_size
 from web.refusals import OUR_FAULT, STATUSES, status_of
 from web.services import Services
 

@@ -5,10 +5,10 @@ from werkzeug.sansio.request import Request
 from referee.club.guests import Guest
 from referee.errors import Forbidden, TooLarge
 from referee.limits import MOST_JSON_BYTES
-from referee.matches.saved_game_file import MOST_LOG_BYTES
+from referee.matches.saved_game_parser import MOST_LOG_BYTES
 from referee.storage.photo_store import megabytes
 from vision.photos import MAX_BYTES
-from web.network import is_local_name
+from web.lan import is_local_name
 from web.services import Services
 
 _FORM_BYTES = 1_000_000
