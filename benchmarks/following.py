@@ -13,7 +13,7 @@ from rules.actions import IllegalAction
 from rules.appearance import look_alike
 from rules.game import Game
 from rules.table import Table
-from simulator.scenes import Scene
+from simulator.scenes import GameScene
 
 
 @dataclass
@@ -27,7 +27,7 @@ class Tally:
 
 
 def follow(
-    game: Game, scenes: Sequence[Scene], read: Callable[[Table, Tracker], Table], tally: Tally, bearing: float = 0.0
+    game: Game, scenes: Sequence[GameScene], read: Callable[[Table, Tracker], Table], tally: Tally, bearing: float = 0.0
 ) -> None:
     """Questions are answered truthfully and mistakes corrected, as players would, so that each counts once.
 
@@ -74,7 +74,7 @@ def follow(
     counts["ended"] += bool(follower.tracker.state and follower.tracker.state.outcome())
 
 
-def _judge(scene: Scene, last: Scene, following: Scene, tracker: Tracker) -> str:
+def _judge(scene: GameScene, last: GameScene, following: GameScene, tracker: Tracker) -> str:
     pending: Event | None = tracker.pending
     if scene.foul:
         if not pending:

@@ -26,7 +26,7 @@ from rules.state import State
 from rules.table import Table
 from simulator import misreading
 from simulator.players import play_out
-from simulator.scenes import Scene, act_out
+from simulator.scenes import GameScene, act_out
 from simulator.stage import Stage
 from vision.reader import Reader
 
@@ -43,7 +43,7 @@ _BUMP_EVERY = 15
 
 
 def through_the_networks(
-    scenes: Sequence[Scene],
+    scenes: Sequence[GameScene],
     seed: int,
     handheld: bool,
     seconds: list[float],

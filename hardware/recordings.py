@@ -27,9 +27,8 @@ class Stills(Camera):
 
     def __init__(self, path: Path) -> None:
         self.name = str(path)
-        listed = (
-            natsorted(sorted(path.iterdir()), lambda file: file.stem, alg=ns.IGNORECASE) if path.is_dir() else [path]
-        )
+        found = sorted(path.iterdir()) if path.is_dir() else [path]  # This order breaks ties.
+        listed = natsorted(found, key=lambda file: file.stem, alg=ns.IGNORECASE)
         self.files = [file for file in listed if file == path or _is_meant_as_a_still(file)]
         stills = set(self.files)
         self.others = [file for file in listed if file not in stills]

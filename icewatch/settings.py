@@ -14,19 +14,17 @@ from marshmallow import ValidationError
 
 from icewatch.settings_schema import SettingsSchema
 from rules.errors import Refused
-from rules.text import as_text
+from rules.text import UNICODE, as_text
 
 FORMAT = 1
 _MOST_BYTES = 100_000
 _LONGEST_LINE, _MOST_DOTS = 3_000, 100
 """For tomllib, a key costs the square of its dots, and a number of over 4,300 digits is an error of another kind."""
-_HOW_TO_WRITE = (
-    'Write each setting like camera = "auto" or port = 8000. Use straight quotes, and avoid no-break spaces.'
-)
+_HOW_TO_WRITE = 'Write each setting like camera = "auto" or port = 8000. Use straight quotes.'
 
 
 class SettingsError(Refused):
-    """The message names the file and the line."""
+    """The message names the file, and where in it the mistake is."""
 
 
 @dataclass(frozen=True)
@@ -76,7 +74,8 @@ def _text(path: Path) -> str:
     if len(raw) > _MOST_BYTES:
         raise SettingsError(f"{path} is too large to be a settings file.")
     try:
-        return re.sub(r"\r\n?", "\n", as_text(raw))
+        # A few letters cannot tell one old code page from another, and a wrong guess would name another data folder.
+        return re.sub(r"\r\n?", "\n", as_text(raw, UNICODE))
     except Refused as problem:
         raise SettingsError(f"{path}: {problem}") from None
 
@@ -86,9 +85,10 @@ def _parsed(text: str, path: Path) -> dict[str, Any]:
         if (len(line) > _LONGEST_LINE or line.count(".") > _MOST_DOTS) and not line.lstrip().startswith("#"):
             raise SettingsError(f"{path}, line {number}: this is too long to be a setting.")
     try:
-        return tomllib.loads(text + "\n")  # With its end of line, a mistake in the last line is given a number too.
+        return tomllib.loads(text + "\n")  # Or a mistake in an unended last line would have no number.
     except tomllib.TOMLDecodeError as error:
-        raise SettingsError(f"{path}: {error}. {_HOW_TO_WRITE}") from None
+        spaces = " The file holds a no-break space, which TOML does not take for a space." * ("\xa0" in text)
+        raise SettingsError(f"{path}: {error}.{spaces} {_HOW_TO_WRITE}") from None
     except RecursionError:
         raise SettingsError(f"{path} is not a settings file.") from None
 

@@ -12,6 +12,8 @@ _NAME = r"([A-Za-z0-9]([A-Za-z0-9-]{0,61}[A-Za-z0-9])?)?\Z"
 def _text(value: object) -> str:
     if not isinstance(value, str) or not value:
         raise ValidationError("must be some text in quotes.")
+    if "\ufffd" in value:
+        raise ValidationError("is not in UTF-8. Save the file as UTF-8.")
     if min(value) < " ":
         raise ValidationError("holds a character that cannot be seen. Put a path with backslashes in 'single quotes'.")
     return value

@@ -1,15 +1,18 @@
 """The text of a file, however an editor saved it."""
 
+from collections.abc import Sequence
+
 import chardet
 
 from rules.actions import Unreadable
 
-_ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252")
-"""A few accented letters cannot tell one old code page from another, so only Windows' Latin-1 is allowed."""
+UNICODE = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be")
 
 
-def as_text(data: bytes) -> str:
-    encoding = chardet.detect(data, include_encodings=_ENCODINGS, max_bytes=len(data) + 1)["encoding"]
-    if not encoding or "\0" in (text := data.decode(encoding, "replace")):
+def as_text(data: bytes, encodings: Sequence[str] = (*UNICODE, "cp1252")) -> str:
+    """Bytes that fit none of the encodings become U+FFFD."""
+    found = chardet.detect(data, include_encodings=encodings, no_match_encoding="utf-8", max_bytes=len(data) + 1)
+    text = data.decode(found["encoding"] or "utf-8", "replace")
+    if "\0" in text:
         raise Unreadable("This is not a text file.")
     return text

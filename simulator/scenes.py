@@ -19,7 +19,7 @@ Rolls = Literal["told", "seen", "unseen"]
 
 
 @dataclass
-class Scene:
+class GameScene:
     table: Table
     state: State
     """The true state. During a foul, the one to go back to."""
@@ -36,14 +36,14 @@ def act_out(
     fouls: float = 0.0,
     pauses: bool = True,
     rolls: Rolls = "told",
-) -> list[Scene]:
+) -> list[GameScene]:
     """`fouls` is the chance of one before each turn, once play is under way.
 
     Without `pauses` the table settles only after a whole turn or before a tap.
     Dice are `told` to a phone, or only `seen` where they fall, or rolled where nobody sees or reports them.
     """
     arranger = Arranger(rng)
-    scenes: list[Scene] = []
+    scenes: list[GameScene] = []
     unshown: list[Action] = []
     dice: tuple[Die, ...] = ()
 
@@ -52,7 +52,7 @@ def act_out(
 
     def settle(state: State) -> None:
         if not scenes or not look_alike(state, scenes[-1].state):
-            scenes.append(Scene(arranged(arranger.arrange(dressed(state.layout(), state.setup), unshown)), state))
+            scenes.append(GameScene(arranged(arranger.arrange(dressed(state.layout(), state.setup), unshown)), state))
         else:  # Whatever was done left no trace, so somebody has to say.
             scenes[-1].taps += [action for action in unshown if action.source is Source.CAMERA]
         unshown.clear()
@@ -64,7 +64,7 @@ def act_out(
             may_foul = False
             if rng.random() < fouls and (foul := commit_foul(state, rng)):
                 table = arranged(arranger.aside(dressed(foul.layout, state.setup), [foul.action]))
-                scenes += [Scene(table, state, foul.rule), Scene(scenes[-1].table, state)]
+                scenes += [GameScene(table, state, foul.rule), GameScene(scenes[-1].table, state)]
         after = state.play(action)
         closes = state.closes_turn(action, after)
         if (thrown := state.dice_of(action)) and rolls != "unseen":
@@ -72,7 +72,7 @@ def act_out(
             dice = _thrown(thrown, replace(scenes[-1].table, dice=dice), after, rng)
             # A roll that leaves no choice, as a bust does, is acted on before the table settles.
             if rolls == "seen" and not all(a.implied and not look_alike(after, after.play(a)) for a in after.actions()):
-                scenes.append(Scene(arranged(scenes[-1].table), after if look_alike(state, after) else state))
+                scenes.append(GameScene(arranged(scenes[-1].table), after if look_alike(state, after) else state))
         unspoken = action.implied and (rolls != "told" if action.seat == CHANCE else turn_shows or not closes)
         if action.source is not Source.CAMERA and not unspoken:
             settle(state)

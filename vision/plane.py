@@ -111,7 +111,7 @@ class _Problem:
         stock: Mapping[Piece, int] | None,
         like: PinholeCamera | None,
     ) -> None:
-        self.stacks, self.size = predictions, size
+        self.predictions, self.size = predictions, size
         self.before = _settings(like) if like and like.size == size else None
         self.most = np.bincount([p.size - 1 for p in stock], list(stock.values()), 3) if stock else None
         self.feet, self.tips = np.array([(each.axis.foot, each.axis.tip) for each in predictions]).swapaxes(0, 1)
@@ -129,7 +129,7 @@ class _Problem:
 
     def starts(self) -> list[_Fit]:
         """The tilt from shapes alone, then each scale that suits the widths about as well as the best."""
-        guess = _Fit(_USUAL, sigmoid(self.flat_odds), [each.sizes for each in self.stacks])
+        guess = _Fit(_USUAL, sigmoid(self.flat_odds), [each.sizes for each in self.predictions])
         shapes = self._shapes(guess)
         scale = np.median(np.log(shapes.bases / self.widths))
         pointing = ((self.tips - self.feet) * np.exp(scale) / shapes.length[:, None])[~shapes.flat]
@@ -151,7 +151,7 @@ class _Problem:
     def as_before(self) -> _Fit:
         assert self.before is not None
         return self._weighed(
-            self._weighed(_Fit(self.before, sigmoid(self.flat_odds), [each.sizes for each in self.stacks]))
+            self._weighed(_Fit(self.before, sigmoid(self.flat_odds), [each.sizes for each in self.predictions]))
         )
 
     def refined(self, fit: _Fit) -> _Fit:
@@ -215,7 +215,7 @@ class _Problem:
         tip_errors = np.where(flat > 0.5, lying, standing)
         misses = self._misses(camera, self._shapes(replace(fit, flat=flat)))
         support = np.exp(self.size_scores - _unlikeliness(misses / self.width_error[:, None]))
-        sizes = [_through_stack(support[self.owner == i], each.steps) for i, each in enumerate(self.stacks)]
+        sizes = [_through_stack(support[self.owner == i], each.steps) for i, each in enumerate(self.predictions)]
         evidence = np.log(support.sum(1)) @ self.votes - _unlikeliness(tip_errors) @ self.trust
         evidence -= sum(_unlikeliness(oddness).sum() for oddness in self._oddness(fit.settings))
         if self.most is not None:

@@ -1,4 +1,3 @@
-from functools import reduce
 from pathlib import Path
 from typing import Annotated
 
@@ -55,7 +54,9 @@ def command(
     for number, scene in () if video else progress(enumerate(scenes), "Rendering", len(scenes)):
         (out / f"{number:04}.jpg").write_bytes(to_jpeg(stage.photograph(scene.table).picture, quality=92))
 
-    state = reduce(lambda state, action: state.play(action), actions, opening)
+    state = opening
+    for action in actions:
+        state = state.play(action)
     outcome = state.outcome()
     assert outcome
     if as_json:

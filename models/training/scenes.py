@@ -48,12 +48,12 @@ class Truth:
 
 
 @dataclass(frozen=True)
-class PyramidScene:
+class Scene:
     picture: Array
     stacks: tuple[Truth, ...]
 
 
-def random_scene(rng: Generator) -> PyramidScene:
+def random_scene(rng: Generator) -> Scene:
     empty = rng.random() < _EMPTY
     least, most = (15, 150) if empty else _LARGE_PX
     per_mm = np.exp(rng.uniform(np.log(least), np.log(most))) / Size.LARGE.base_mm
@@ -87,7 +87,7 @@ def random_scene(rng: Generator) -> PyramidScene:
     stage = Stage(view, surface, lighting, PyramidSet.random(rng), None, np.concatenate(oddments), *makes)
     shot = stage.photograph(Table(stacks, cards, dice), hands)
     truths = (_truth(stack, [p for p in shot.pieces if p.stack == number]) for number, stack in enumerate(stacks))
-    return PyramidScene(unevenly_lit(rng, shot.picture), tuple(truths))
+    return Scene(unevenly_lit(rng, shot.picture), tuple(truths))
 
 
 @cache

@@ -111,7 +111,7 @@ def _resumed(kept: Trial, others: Iterable[Trial]) -> Seating:
 
 def _by_signs(trials: Sequence[Trial], setup: Setup, mounted: bool) -> Seating:
     """The table lies in a way that only these bearings fit."""
-    best = _least_troubled(sorted(trials, key=lambda each: apart(each.bearing, 0)))
+    best = _cheapest(sorted(trials, key=lambda each: apart(each.bearing, 0)))
     first = best[0]
     if not first.started:
         return Seating([first])
@@ -125,7 +125,7 @@ def _by_signs(trials: Sequence[Trial], setup: Setup, mounted: bool) -> Seating:
 
 
 def _with_no_sign(usual: Trial, others: Sequence[Trial]) -> Seating:
-    best = _least_troubled([usual, *others])
+    best = _cheapest([usual, *others])
     if not (usual.under_way or any(each.moved for each in (usual, *best))):
         return Seating([usual])
     if best[0] is not usual and len(usual.events) < 3:
@@ -133,7 +133,7 @@ def _with_no_sign(usual: Trial, others: Sequence[Trial]) -> Seating:
     return _asked_if_it_matters(_unless_opposite(best))
 
 
-def _least_troubled(trials: Sequence[Trial]) -> list[Trial]:
+def _cheapest(trials: Sequence[Trial]) -> list[Trial]:
     least = min(each.cost for each in trials)
     return [each for each in trials if each.cost == least]
 

@@ -38,7 +38,7 @@ def review(
                 continue
             text = _describe(state, before[state.turn], after[state.turn], advice)
             drops.append((drop, TurningPoint(index + 1, state.turn, f"Turn {index + 1}: {text}")))
-    return sorted(turning for _, turning in sorted(drops, reverse=True)[:_MOST])
+    return sorted(point for _, point in sorted(drops, reverse=True)[:_MOST])
 
 
 def _assess(state: State, budget: Budget) -> tuple[Mapping[int, float], Advice | None]:

@@ -31,23 +31,23 @@ class Clocks:
 
     def __init__(self, store: Store, now: Callable[[], float] = time.monotonic) -> None:
         self._store, self._now = store, now
-        self._faces: dict[int, ClockTimes] = {}
+        self._times: dict[int, ClockTimes] = {}
 
     def seconds_left(self, match: Match) -> tuple[tuple[float, ...], tuple[int, ...]] | None:
         """Of each seat, and the seats whose clocks are running."""
-        faces = self._faces.get(match.id)
-        return (faces.at(self._now()), faces.running) if faces else None
+        times = self._times.get(match.id)
+        return (times.at(self._now()), times.running) if times else None
 
     def notice(self, match: Match) -> None:
         if not (terms := match.terms.get("clock")):
             return
         moment, now = match.now, self._now()
         state, event = moment.state, moment.event
-        if faces := self._faces.get(match.id):
-            moved = event.kind == LogKind.TURN and event.revision != faces.revision
+        if times := self._times.get(match.id):
+            moved = event.kind == LogKind.TURN and event.revision != times.revision
             seconds = [
-                left + terms["increment"] * (moved and seat in faces.running and left > 0)
-                for seat, left in enumerate(faces.at(now), 1)
+                left + terms["increment"] * (moved and seat in times.running and left > 0)
+                for seat, left in enumerate(times.at(now), 1)
             ]
             with suppress(StoreError):  # The move itself is already safe.
                 set_clocks(self._store, match.id, seconds)
@@ -55,9 +55,9 @@ class Clocks:
             kept = self._store.versioned_note(f"clock:{match.id}", _VERSION)
             seconds = kept.get("seconds") or [60.0 * terms["minutes"]] * state.setup.players
         stopped = moment.paused or moment.alerted or event.undo_to is None or event.kind == LogKind.START
-        stopped |= match.binned or (event.kind == LogKind.CAMERA and not (faces and faces.running))
+        stopped |= match.binned or (event.kind == LogKind.CAMERA and not (times and times.running))
         running = () if stopped else tuple(seat or state.turn for seat in state.actors())
-        self._faces[match.id] = ClockTimes(tuple(seconds), running, now, event.revision)
+        self._times[match.id] = ClockTimes(tuple(seconds), running, now, event.revision)
 
 
 def set_clocks(store: Store, match: int, seconds: Sequence[float]) -> None:

@@ -134,10 +134,6 @@ class Rolling(State):
         """The state after `RollAgain`, or IllegalAction."""
         raise IllegalAction("The roll stands: you may not roll again.")
 
-    @classmethod
-    def has_dice(cls) -> bool:
-        return True
-
     def roll_shown(self, dice: Sequence[Die]) -> Action | None:
         wanted = self.to_roll()
         left = [die for die in dice if any(die.kind == kind.name for kind in wanted)]

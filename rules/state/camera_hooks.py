@@ -50,8 +50,7 @@ class CameraHooks(Core):
 
     @classmethod
     def has_dice(cls) -> bool:
-        """`Rolling` answers this and the next two."""
-        return False
+        return cls.roll_shown is not CameraHooks.roll_shown
 
     def roll_shown(self, dice: Sequence[Die]) -> Action | None:
         """The roll that these dice make, if the game is waiting for just those."""

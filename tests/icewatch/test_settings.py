@@ -35,10 +35,19 @@ def test_a_file_that_was_named_must_exist(file, monkeypatch):
 
 
 @pytest.mark.parametrize("ending", ["\r\n", "\r"])
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
 def test_it_reads_the_same_however_an_editor_saved_it(file, encoding, ending):
     file.write_bytes(TEXT.replace("spiele", "Zoë €5").replace("\n", ending).encode(encoding))
     assert load_settings() == Settings(camera="1", port=9000, data=file.parent / "Zoë €5")
+
+
+@pytest.mark.parametrize(("folder", "encoding"), [("Zoë", "cp1252"), ("Юля", "cp1251"), ("Łódź", "cp1250")])
+def test_an_old_code_page_is_harmless_in_a_comment_and_never_guessed_at_in_a_value(file, folder, encoding):
+    file.write_bytes(f"# {folder}\nport = 9000\n".encode(encoding))
+    assert load_settings().port == 9000
+    file.write_bytes(f'port = 9000\ndata = "{folder}"\n'.encode(encoding))
+    with pytest.raises(SettingsError, match="line 2: data is not in UTF-8"):
+        load_settings()
 
 
 @pytest.mark.parametrize(

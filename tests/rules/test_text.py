@@ -15,6 +15,10 @@ def test_one_accented_name_in_a_plain_text_comes_back_as_it_was(form, encoding):
         assert as_text(text.encode(encoding)) == text
 
 
+def test_control_characters_do_not_make_a_short_record_binary():
+    assert as_text("b1-a1\n# Zoë\x07\x1a\n".encode()) == "b1-a1\n# Zoë\x07\x1a\n"
+
+
 def test_a_picture_is_not_text():
     with pytest.raises(Unreadable, match="not a text file"):
         as_text(b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR" + bytes(range(256)))

@@ -54,8 +54,8 @@ def review(number: int) -> list[str]:
     match = services().library.match(number)
     if not match.now.state.outcome():
         raise Refused("A game is reviewed once it is over.")
-    turnings = _awaited(lambda: services().hinter.review(match.turn_starts()))
-    return [text_formatter(match.now)(turning.text) for turning in turnings]
+    points = _awaited(lambda: services().hinter.review(match.turn_starts()))
+    return [text_formatter(match.now)(point.text) for point in points]
 
 
 def _awaited(ask: Callable[[], Future[Answer]]) -> Answer:

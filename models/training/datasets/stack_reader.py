@@ -12,7 +12,7 @@ from torch.nn import functional
 from models import StackReaderOutput as Output
 from models.training.hard_negatives import load_negatives
 from models.training.networks import ROWS, StackReaderNet
-from models.training.scenes import SIDE, PyramidScene, Truth
+from models.training.scenes import SIDE, Scene, Truth
 from models.training.shards import load_shards
 from rules.pieces import Size
 from simulator.camera_effects import CameraEffects
@@ -69,7 +69,7 @@ class StackReaderDataset:
         layers[:count] = np.c_[each["colour"], each["size"], np.log(each["width"] / axis.width), rims]
         return _photographed(rng, scene, from_crop, axis), np.float32(axis.stretch), whole, layers, np.int64(count)
 
-    def _blob(self, rng: Generator) -> tuple[PyramidScene, Axis]:
+    def _blob(self, rng: Generator) -> tuple[Scene, Axis]:
         """A blob that is no pyramid, since bare table teaches little."""
         scene, width = self.scenes[rng.integers(len(self.scenes))], np.exp(rng.uniform(np.log(10), np.log(55)))
         per_width = width / _BLOB_STEP
@@ -140,7 +140,7 @@ def _as_found(rng: Generator, axis: Axis) -> Axis:
     return Axis(foot, tip, axis.width * float(np.exp(rng.normal(0, 0.04 + 0.7 * error))))
 
 
-def _photographed(rng: Generator, scene: PyramidScene, from_crop: Array, axis: Axis) -> Array:
+def _photographed(rng: Generator, scene: Scene, from_crop: Array, axis: Axis) -> Array:
     shrink = max(1.0, axis.width / rng.uniform(9, 26)) if rng.random() < 0.25 else 1.0
     part, into_part = surroundings(scene.picture, from_crop, shrink)
     effects = CameraEffects.random(rng, harshness=rng.uniform(0.4, 1) if shrink == 1 else rng.uniform(0.3, 0.8))
