@@ -30,7 +30,7 @@ whose power is used is discarded and replaced.
 
 Win with five of one number, or with a run: five numbers in a row, or 2, 4, 6, 8, 10, either all of one suit or all of \
 different suits. Your wild suit counts as any suit. A Jack is any card, and four Jacks win outright.""",
-    taps="Every card dealt, the card given up after a match, and the use of an Ace, a King or a Queen.",
+    taps="The use of an Ace, a King or a Queen, and any card dealt or given up that the camera does not read.",
     options=(
         Option("one-size", "Pieces of one size", False, help="Three Larges each, so no bumps and no caroms."),
         Option(

@@ -32,7 +32,7 @@ When any of your pyramids falls you are out. If only your top card slides off yo
 
 The last tower standing wins. If the last ones fall in the same step, whoever finished the step before first wins. \
 Alone, see how high you can go.""",
-    taps="The die, each card laid, a fall, a slipped card, pieces that do not touch, and who was first in a tie.",
+    taps="The die, a fall, a slipped card, pieces that do not touch, and who was first in a tie.",
     options=(
         Option("skyscraper", "Skyscraper style", False, help="The pyramids of a level need not touch."),
         Option("keep-building", "Solo finish", False, help="The last builder goes on until their tower falls too."),

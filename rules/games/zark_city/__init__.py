@@ -36,7 +36,7 @@ each point over. Or discard an Ace to Fly a card that you are on, with all its p
 long as the board stays joined at least by corners.
 
 You win when you alone are on three cards, in a line or an L, that have one number or make a run in one suit.""",
-    taps="Starter cards, and every turn that draws or plays cards: Draw, Build, Hatch, Demolish, Convert and Fly. "
+    taps="Starter cards; Draw, Hatch, Demolish, Convert and Fly; and a Build whose card the camera does not read. "
     "For hints, note your hand on your own phone.",
     options=(
         Option("standard-deck", "Standard deck", False, help="Four suits and Jokers. Turn every other card sideways."),
