@@ -11,6 +11,7 @@ from itertools import pairwise
 from pathlib import Path
 from typing import Any, cast
 
+from benchmarks import SHARED
 from rules.actions import IllegalAction, Unreadable
 from rules.games.homeworlds import GAME
 from rules.games.homeworlds.galaxy import canonical_text, other
@@ -18,7 +19,7 @@ from rules.games.homeworlds.state import Homeworlds
 from rules.records import replay
 from rules.turns import whole_turns
 
-RECORDS = Path(__file__).parents[2] / "shared" / "records"
+RECORDS = SHARED / "records"
 BREACHES = {
     "sdg-710": 25,
     "sdg-10634": 45,

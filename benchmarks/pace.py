@@ -7,10 +7,9 @@ from pathlib import Path
 
 import numpy as np
 
-from benchmarks import yardstick
+from benchmarks import SHARED, yardstick
 from vision.network import open_network
 
-SHARED = Path(__file__).parents[2] / "shared"
 _PROTOTYPE = SHARED / "prototype/detector.onnx"
 
 

@@ -20,8 +20,9 @@ import numpy as np
 import typer
 
 import models
+from benchmarks import SHARED
 from benchmarks.labels import compare
-from benchmarks.pace import SHARED, cpu_seconds, described
+from benchmarks.pace import cpu_seconds, described
 from rules.pieces import PIECES
 from rules.table import DIE_FACES, RANKS, SUITS, Card, Die, Stack, Table
 from simulator.stage import Shot, Stage

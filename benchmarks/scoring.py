@@ -11,7 +11,7 @@ from typing import Annotated, NamedTuple
 import typer
 
 import models
-from benchmarks.pace import SHARED
+from benchmarks import SHARED
 from referee.scoring import Scoring, advice, known_stock, score
 from rules import registry
 from rules.game import Game

@@ -16,8 +16,9 @@ from random import Random
 import cv2
 import numpy as np
 
+from benchmarks import SHARED
 from benchmarks.following import Tally, follow
-from benchmarks.pace import SHARED, described
+from benchmarks.pace import described
 from referee.tracking import Tracker
 from rules import registry
 from rules.actions import Action

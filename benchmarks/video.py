@@ -17,7 +17,8 @@ import cv2
 import numpy as np
 import typer
 
-from benchmarks.pace import SHARED, cpu_seconds, described, prototype_pass
+from benchmarks import SHARED
+from benchmarks.pace import cpu_seconds, described, prototype_pass
 from hardware.sources import open_recording
 from vision.photos import load_photo, to_jpeg
 from vision.settle import Settler

@@ -1,17 +1,14 @@
-from pathlib import Path
-
 import pytest
 
 import icewatch  # noqa: F401  As in the command, it sets up OpenCV before anything loads that.
+from benchmarks import SHARED
 
 
 @pytest.fixture(scope="session")
 def shared():
-    """The outside test data, which lies beside the checkout because it may not be passed on."""
-    folder = Path(__file__).parents[2] / "shared"
-    if not (folder / "records").is_dir():
+    if not (SHARED / "records").is_dir():
         pytest.skip("the outside test data is not in ../shared")
-    return folder
+    return SHARED
 
 
 def pytest_collection_modifyitems(items):

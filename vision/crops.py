@@ -71,17 +71,23 @@ def mapped(matrix: Array, points: Array) -> Array:
 def surroundings(picture: Array, from_crop: Array, shrink: float) -> tuple[Array, Array]:
     """The part of a picture that a crop needs, `shrink` times smaller, and the crop's map into that part."""
     corners = mapped(from_crop, np.array([(0, 0), (CROP_WIDTH, 0), (0, CROP_HEIGHT), (CROP_WIDTH, CROP_HEIGHT)]))
+    part, origin, scale = shrunk_part(picture, corners, shrink)
+    return part, np.c_[from_crop[:, :2], from_crop[:, 2] - origin] * scale[:, None]
+
+
+def shrunk_part(picture: Array, corners: Array, shrink: float) -> tuple[Array, Array, Array]:
+    """What lies round some corners, `shrink` times smaller, with where it starts and its exact scale each way."""
     size = np.array(picture.shape[1::-1])
     low = np.clip(corners.min(0) - 2 * shrink, 0, size - 1).astype(int)
     high = np.clip(corners.max(0) + 2 * shrink + 1, low + 1, size).astype(int)
     part = picture[low[1] : high[1], low[0] : high[0]]
     smaller = np.maximum(np.round((high - low) / shrink), 1).astype(int)
     if shrink > 1:
-        part = averaged(part, smaller)
-    return part, np.c_[from_crop[:, :2], from_crop[:, 2] - low] * (smaller / (high - low))[:, None]
+        part = _averaged(part, smaller)
+    return part, low, smaller / (high - low)
 
 
-def averaged(part: Array, size: Array) -> Array:
+def _averaged(part: Array, size: Array) -> Array:
     """Shrunk without aliasing. Halving takes OpenCV's fast path, so it does as much as it can by halves."""
     halvings = int(np.log2(part.shape[1] / size[0] + 1e-9)) if part.shape[1] > size[0] else 0
     if not halvings:
@@ -95,7 +101,10 @@ def averaged(part: Array, size: Array) -> Array:
 def cut(picture: Array, from_crop: Array) -> Array:
     # Averaged down first, or the fine edges of a large photo would alias.
     shrink = max(1.0, float(np.hypot(*from_crop[:, :2]).min()))
-    part, into_part = surroundings(picture, from_crop, shrink)
-    by_index = np.c_[into_part[:, :2], mapped(into_part, np.full(2, 0.5)) - 0.5]
+    return warped(*surroundings(picture, from_crop, shrink), (CROP_WIDTH, CROP_HEIGHT))
+
+
+def warped(part: Array, from_crop: Array, size: tuple[int, int]) -> Array:
+    by_index = np.c_[from_crop[:, :2], mapped(from_crop, np.full(2, 0.5)) - 0.5]
     flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
-    return cv2.warpAffine(part, by_index, (CROP_WIDTH, CROP_HEIGHT), flags=flags, borderValue=BEYOND_EDGE)
+    return cv2.warpAffine(part, by_index, size, flags=flags, borderValue=BEYOND_EDGE)

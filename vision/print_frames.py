@@ -5,10 +5,9 @@ A frame is three rows of pixels: the middle, and the half sides rightwards and d
 
 from enum import IntEnum
 
-import cv2
 import numpy as np
 
-from vision.crops import BEYOND_EDGE, Array, averaged, mapped
+from vision.crops import Array, shrunk_part, warped
 
 SIDE = 48
 REACH = 1.45
@@ -52,20 +51,12 @@ def corners(frame: Array, reach: float = 1.0) -> Array:
 
 def around(picture: Array, frame: Array, shrink: float) -> tuple[Array, Array]:
     """The part of a picture that a crop needs, `shrink` times smaller, and the frame in that part."""
-    outline, size = corners(frame, REACH), np.array(picture.shape[1::-1])
-    low = np.clip(outline.min(0) - 2 * shrink, 0, size - 1).astype(int)
-    high = np.clip(outline.max(0) + 2 * shrink + 1, low + 1, size).astype(int)
-    part = picture[low[1] : high[1], low[0] : high[0]]
-    smaller = np.maximum(np.round((high - low) / shrink), 1).astype(int)
-    if shrink > 1:
-        part = averaged(part, smaller)
-    return part, (frame - [low, (0, 0), (0, 0)]) * smaller / (high - low)
+    part, origin, scale = shrunk_part(picture, corners(frame, REACH), shrink)
+    return part, (frame - [origin, (0, 0), (0, 0)]) * scale
 
 
 def cut_square(picture: Array, frame: Array, reach: float = REACH) -> Array:
     # Averaged down first, or fine print would alias.
     part, frame = around(picture, frame, max(1.0, 2 * reach * float(np.hypot(*frame[1:].T).min()) / SIDE))
     from_crop = np.c_[frame[1:].T * 2 * reach / SIDE, corners(frame, reach)[0]]
-    by_index = np.c_[from_crop[:, :2], mapped(from_crop, np.full(2, 0.5)) - 0.5]
-    flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
-    return cv2.warpAffine(part, by_index, (SIDE, SIDE), flags=flags, borderValue=BEYOND_EDGE)
+    return warped(part, from_crop, (SIDE, SIDE))

@@ -28,15 +28,15 @@ _SAVE_EVERY = 250
 _AVERAGING = 0.01
 
 
-def train(dataset: Dataset, steps: int, checkpoint: Path, forebear: Path | None = None) -> None:
-    """`forebear` is an ONNX file to start from, in place of noise."""
+def train(dataset: Dataset, steps: int, checkpoint: Path, start_from: Path | None = None) -> None:
+    """`start_from` is an ONNX file, in place of noise."""
     torch.manual_seed(0)
     network = dataset.network().to(memory_format=torch.channels_last)
-    if forebear:
-        warm_start(network, forebear, _batch(dataset, 0, 8 * dataset.batch)[: len(dataset.signature()[0])])
+    if start_from:
+        warm_start(network, start_from, _batch(dataset, 0, 8 * dataset.batch)[: len(dataset.signature()[0])])
     average = copy.deepcopy(network)
     optimisers = _optimisers(network)
-    rates = [optimiser.defaults["lr"] * (_CARRYING_ON if forebear else 1) for optimiser in optimisers]
+    rates = [optimiser.defaults["lr"] * (_CARRYING_ON if start_from else 1) for optimiser in optimisers]
     parts = {"network": network, "average": average, "muon": optimisers[0], "adam": optimisers[1]}
     done = 0
     if checkpoint.exists():

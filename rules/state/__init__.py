@@ -7,7 +7,6 @@ from dataclasses import dataclass
 from typing import Self, final
 
 from rules.actions import Action, Concession, IllegalAction, require
-from rules.layout import Layout
 from rules.state.camera_hooks import CameraHooks
 from rules.state.core import ImpossibleLayout, Outcome
 from rules.state.evaluation import Evaluation
@@ -20,7 +19,7 @@ __all__ = ["ImpossibleLayout", "Outcome", "State"]
 
 @dataclass(frozen=True, kw_only=True)
 class State(TurnOrder, CameraHooks, Evaluation, Notation, HiddenInformation):
-    """What callers ask. These check whose turn it is, resignations and secrets, so that no game has to."""
+    """What callers ask. These check whose turn it is, so that no game has to. `outcome` and `layout` are inherited."""
 
     @final
     def actors(self) -> tuple[int, ...]:
@@ -43,8 +42,3 @@ class State(TurnOrder, CameraHooks, Evaluation, Notation, HiddenInformation):
         if action.seat not in self.to_act():
             raise IllegalAction(self.out_of_turn(action))
         return action.apply(self.but(drawing=frozenset()) if self.drawing else self)
-
-    @final
-    def layout(self, viewer: int | None = None) -> Layout:
-        """The table as one seat, or an onlooker, may see it. It is drawn from the view, so it cannot leak."""
-        return self.view(viewer).lay_out()

@@ -2,9 +2,10 @@
 
 from collections.abc import Sequence
 from random import Random
-from typing import Self
+from typing import Self, final
 
 from rules.jottings import Jotting
+from rules.layout import Layout
 from rules.state.core import Core
 
 
@@ -22,3 +23,10 @@ class HiddenInformation(Core):
     def sample(self, rng: Random) -> Self:
         """This state with its unknowns filled in at random, in a way that fits all that is known."""
         return self
+
+    # What follows from those.
+
+    @final
+    def layout(self, viewer: int | None = None) -> Layout:
+        """The table as one seat, or an onlooker, may see it. It is drawn from the view, so it cannot leak."""
+        return self.view(viewer).lay_out()

@@ -14,7 +14,7 @@ class Notation(HiddenInformation):
         """A short text for people. It may leave out history, and never shows a secret."""
         return "; ".join(
             f"{place.name}={','.join(''.join(piece.code for piece in stack.pieces) for stack in place.stacks)}"
-            for place in self.view(None).lay_out()
+            for place in self.layout()
             if place.stacks and place.site is not Site.AWAY
         )
 

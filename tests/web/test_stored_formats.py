@@ -90,9 +90,9 @@ def test_the_names_in_stored_states_and_actions_are_all_still_there(game):
 def classes_in(kind):
     if dataclasses.is_dataclass(kind):
         yield kind
-    inner = typing.get_args(kind)
-    if dataclasses.is_dataclass(kind) or hasattr(kind, "_fields"):
-        inner = field_types(kind).values() if dataclasses.is_dataclass(kind) else typing.get_type_hints(kind).values()
+        inner = field_types(kind).values()
+    else:
+        inner = typing.get_type_hints(kind).values() if hasattr(kind, "_fields") else typing.get_args(kind)
     for each in inner:
         yield from classes_in(each)
 

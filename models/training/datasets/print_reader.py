@@ -68,10 +68,10 @@ class PrintReaderDataset:
         labels, error = np.array([kind, _UNMARKED, _UNMARKED, _UNMARKED]), np.zeros(6, np.float32)
         if kind is PrintKind.NOTHING:
             scene, frame = self._nothing(rng)
-            return _photographed(rng, scene, _as_spotted(rng, frame, False)), labels, error
+            return _photographed(rng, scene, _as_detected(rng, frame, False)), labels, error
         scene, found = self.prints[kind][rng.integers(len(self.prints[kind]))]
         turns = [found.frame] if kind is PrintKind.INDEX else quarter_turns(found.frame)
-        frame = _as_spotted(rng, turns[rng.integers(len(turns))], kind in (PrintKind.DIE, PrintKind.TOKEN))
+        frame = _as_detected(rng, turns[rng.integers(len(turns))], kind in (PrintKind.DIE, PrintKind.TOKEN))
         error[:] = min((within(turn, frame) - SQUARE for turn in turns), key=lambda off: (off**2).sum()).ravel()
         if isinstance(thing := found.thing, Card):
             labels[1:3] = (RANKS.index(thing.rank), SUITS.index(thing.suit)) if kind is PrintKind.INDEX else _UNMARKED
@@ -118,7 +118,7 @@ def _is_negative(frame: Array, scene: PrintScene) -> bool:
     )
 
 
-def _as_spotted(rng: Generator, frame: Array, any_way_up: bool) -> Array:
+def _as_detected(rng: Generator, frame: Array, any_way_up: bool) -> Array:
     """With the errors that the detector makes: mostly slight, now and then gross."""
     error = rng.choice([0.035, 0.08, 0.16], p=[0.45, 0.4, 0.15])
     turn = rng.uniform(-0.8, 0.8) if any_way_up and rng.random() < 0.3 else rng.normal(0, 1.3 * error)

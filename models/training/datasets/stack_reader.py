@@ -47,7 +47,7 @@ class StackReaderDataset:
         whole, layers = np.zeros(Output.WHOLE_CHANNELS, np.float32), np.zeros((MOST_LAYERS, 4), np.float32)
         if rng.random() < 0.14:
             scene, axis = self.negatives[rng.integers(len(self.negatives))] if rng.random() < 0.75 else self._blob(rng)
-            axis = _as_found(rng, axis)
+            axis = _as_detected(rng, axis)
             crop = _photographed(rng, scene, axis.from_crop(mirrored=rng.random() < 0.5), axis)
             return crop, np.float32(axis.stretch), whole, layers, np.int64(0)
 
@@ -55,7 +55,7 @@ class StackReaderDataset:
         true = stack.axis
         # The detector sometimes takes the top of a tower for all of it.
         found = stack.layers[: rng.integers(len(stack.layers)) + 1] if rng.random() < 0.15 else stack.layers
-        axis = _as_found(rng, Truth(found, stack.flat).axis)
+        axis = _as_detected(rng, Truth(found, stack.flat).axis)
         from_crop = axis.from_crop(mirrored=rng.random() < 0.5)
         to_crop = cv2.invertAffineTransform(from_crop)
         whole[Output.REAL], whole[Output.FLAT] = 1, stack.flat
@@ -132,7 +132,7 @@ def _readable(stack: Truth) -> bool:
     return in_view and top["shown"] > 0.3 and stack.layers["shown"].min() > 0.02
 
 
-def _as_found(rng: Generator, axis: Axis) -> Axis:
+def _as_detected(rng: Generator, axis: Axis) -> Axis:
     """With the errors that the detector makes: mostly slight, now and then gross."""
     error = rng.choice([0.035, 0.08, 0.17], p=[0.45, 0.4, 0.15])
     foot = axis.foot + rng.normal(0, error * axis.width, 2) + (axis.foot - axis.tip) * rng.normal(0, error * 0.8)
