@@ -42,6 +42,16 @@ def corners(bodies: Array) -> Array:
 
 
 @dataclass(frozen=True)
+class Leaning(Stack):
+    """A flat stack that rests on another piece."""
+
+    rise: float = 0.0
+    """Degrees from level at which its axis points."""
+    lift: float = 0.0
+    """Millimetres from the table to the lowest edge of its base."""
+
+
+@dataclass(frozen=True)
 class PyramidSet:
     """One box of pyramids. Sets differ in tint, in how deep the dye is, in their walls and in their tips."""
 
@@ -69,6 +79,8 @@ class PyramidSet:
         axes, origin = turned(stack.heading), np.array([*stack.at, 0.02])
         if stack.flat:
             tilt = np.arctan(bottom.base_mm / 2 / bottom.height_mm) / (1 + 0.3 * (len(stack.pieces) - 1))
+            if isinstance(stack, Leaning):
+                tilt, origin[2] = -np.radians(stack.rise), stack.lift
             pointing = axes[0] * np.cos(tilt) - axes[2] * np.sin(tilt)
             origin += axes[2] * bottom.base_mm / 2 * np.cos(tilt) - axes[0] * np.cos(tilt) * bottom.height_mm / 4
             axes = np.array([np.cross(axes[1], pointing), axes[1], pointing])

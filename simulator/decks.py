@@ -3,6 +3,7 @@
 import colorsys
 from collections.abc import Sequence
 from dataclasses import dataclass
+from enum import StrEnum
 from pathlib import Path
 
 import cv2
@@ -16,6 +17,22 @@ from simulator.symbols import symbol
 from simulator.tracer import Array
 
 PER_MM = 4
+
+
+class Design(StrEnum):
+    """How a card's face is laid out."""
+
+    CLASSIC = "classic"
+    PANEL = "panel"
+    """The pips on a tinted panel, as on casino cards."""
+    ONE_PIP = "one pip"
+    BORDERED = "bordered"
+    """A coloured rim round the whole card."""
+    NUMERAL = "numeral"
+    """One large rank in place of the pips."""
+    LEFT_HANDED = "left-handed"
+    """Indices in the other two corners, each in a box."""
+
 
 _SIDES = [(-1, -1), (1, -1), (-1, 1), (1, 1)]
 _EIGHT = [*_SIDES, (-1, -0.33), (1, -0.33), (-1, 0.33), (1, 0.33)]
@@ -49,9 +66,10 @@ class DeckStyle:
     inset: tuple[float, float]
     pip: float
     four_corners: bool
+    design: Design
 
     @staticmethod
-    def random(rng: Generator, fonts: Sequence[Path] = ()) -> "DeckStyle":
+    def random(rng: Generator, fonts: Sequence[Path] = (), design: Design = Design.CLASSIC) -> "DeckStyle":
         def ink(hue: float, least: float = 0.6) -> Array:
             shade = (hue + rng.normal(0, 0.015)) % 1, rng.uniform(0.6, 1), rng.uniform(least, 0.95)
             return 255 * np.array(colorsys.hsv_to_rgb(*shade))
@@ -60,18 +78,19 @@ class DeckStyle:
         inks = {"hearts": red, "diamonds": red, "clubs": black, "spades": black, "stars": ink(0.12)}
         if rng.random() < 0.2:
             inks |= {"clubs": ink(0.36, 0.4), "diamonds": ink(0.55), "spades": ink(0.77, 0.4)}
-        height = rng.uniform(6.5, 10.5) * (1.6 if rng.random() < 0.12 else 1)
+        height = rng.uniform(6, 10.5) * (1.6 if rng.random() < 0.12 else 1)
         return DeckStyle(
             seed=int(rng.integers(2**31)),
             lettering=Lettering.random(rng, fonts),
             paper=rng.uniform(215, 255) - rng.uniform(0, 14) * np.array([0, 0.3, 1]),
             inks=inks,
-            rank=(height * rng.uniform(0.48, 0.8), height),
-            suit=height * rng.uniform(0.55, 0.85),
-            gap=rng.uniform(0.5, 2),
+            rank=(height * rng.uniform(0.42, 0.9), height),
+            suit=height * rng.uniform(0.5, 0.95),
+            gap=rng.uniform(0.3, 2.8),
             inset=(rng.uniform(1.6, 3.8), rng.uniform(2.5, 5.5)),
             pip=rng.uniform(11, 16.5) * min(1, 10.5 / height),
             four_corners=rng.random() < 0.25,
+            design=design,
         )
 
     def indices(self, card: Card) -> list[Array]:
@@ -80,6 +99,7 @@ class DeckStyle:
             return []
         half = (self.rank[1] + self.gap + self.suit) / 2
         x, y = np.add(self.inset, (self.rank[0] / 2, half)) - np.divide(card.size, 2)
+        x *= -1 if self.design is Design.LEFT_HANDED else 1
         upper = [np.array([(side, y), (half, 0), (0, half)]) for side in ((x, -x) if self.four_corners else (x,))]
         return upper + [-index for index in upper]
 
@@ -108,7 +128,12 @@ class DeckStyle:
         margin = self.inset[0] + self.rank[0] + 1.2
         reach = np.divide(card.size, 2) - (margin + self.pip * slim / 2, 10 + self.pip / 2 - 4 * (card.size[1] < 70))
         pip = np.array((slim, 1)) * self.pip * min(1, card.size[1] / 84)
-        if card.rank in _PIPS:
+        self._trim(sheet, card, int(margin * PER_MM))
+        if self.design is Design.NUMERAL:
+            _stamp(sheet, rank, np.zeros(2), np.multiply(self.rank, 30 / self.rank[1]), ink)
+        elif self.design is Design.ONE_PIP:
+            _stamp(sheet, suit, np.zeros(2), pip * 2, ink)
+        elif card.rank in _PIPS:
             for x, y in _PIPS[card.rank]:
                 _stamp(sheet, suit[::-1] if y > 0 else suit, reach * (x, y), pip, ink)
         elif card.rank == "A":
@@ -125,6 +150,18 @@ class DeckStyle:
             above, below = (0, way * self.rank[1] / 2 - half), (0, half - way * self.suit / 2)
             _stamp(sheet, rank[::way, ::way], middle + above, (wide, self.rank[1]), ink)
             _stamp(sheet, suit[::way], middle + below, (self.suit * slim, self.suit), ink)
+
+    def _trim(self, sheet: Array, card: Card, margin: int) -> None:
+        size, tint = np.array(sheet.shape[1::-1]), any_colour(np.random.default_rng(self.seed), vivid=True)
+        if self.design is Design.PANEL:
+            cv2.rectangle(sheet, (margin, margin), size - margin, (self.paper * (0.75 + tint / 4)).tolist(), cv2.FILLED)
+            cv2.rectangle(sheet, (margin, margin), size - margin, (120 * tint).tolist(), 1 + self.seed % 2)
+        elif self.design is Design.BORDERED:
+            cv2.rectangle(sheet, (0, 0), size, (255 * tint).tolist(), int(1.5 * min(self.inset) * PER_MM))
+        elif self.design is Design.LEFT_HANDED:
+            for middle, _, (_, half) in self.indices(card):
+                box = middle + np.outer((-1, 1), (0.8 * self.rank[0] + 0.5, abs(half) + 1.2))
+                cv2.rectangle(sheet, *(box * PER_MM + size / 2).astype(int), (200 * tint).tolist(), 1)
 
 
 def _stamp(

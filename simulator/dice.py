@@ -4,7 +4,7 @@ We have no pictures of the Arcade's own, so the signs are our drawings of their 
 """
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import cv2
@@ -38,25 +38,34 @@ _HEIGHTS = {"S": 0.85, "M": 1.25, "L": 1.65}
 class DiceSet:
     seed: int
     lettering: Lettering
+    assorted: bool = False
+    """Whether each die is of a different make."""
 
     @staticmethod
     def random(rng: Generator, fonts: Sequence[Path] = ()) -> "DiceSet":
         return DiceSet(int(rng.integers(2**31)), Lettering.random(rng, fonts))
 
+    def of(self, die: Die) -> "DiceSet":
+        """The set that this die came from."""
+        return replace(self, seed=int(_thrown(die.at).integers(2**31))) if self.assorted else self
+
     def mould(self, die: Die) -> Array:
         """A die of kind TOKEN is the turn token."""
         rng = self._maker(die.kind)
-        half, colour = rng.uniform(7, 9.5), self._plastic(die.kind) ** 2.2
+        half, colour = rng.uniform(6.5, 9.5), self._plastic(die.kind) ** 2.2
         shape, reach = (DRUM, (1.9 * half, 1.9 * half, 1.3)) if die.kind == TOKEN else (BOX, (half,) * 3)
-        rounding = half * rng.uniform(1.4, 1.75) * (shape == BOX)
+        rounding = half * rng.uniform(1.33, 1.75) * (shape == BOX)
         origin, axes = (*die.at, reach[2] + 0.02), turned(_thrown(die.at).uniform(0, 360))
-        return np.array([(shape, origin, axes, reach, 0, rounding, 0, True, colour, (1, 1, 1))], BODY)
+        opaque, absorbs = self._finish(die.kind) != "translucent", -np.log(np.maximum(colour, 0.01)) / 9
+        return np.array([(shape, origin, axes, reach, 0, rounding, 0, opaque, colour, absorbs)], BODY)
 
     def ink(self, picture: Array, shows: Array, die: Die, body: Array, view: Viewpoint) -> None:
         """Print the die's faces onto the picture, wherever `shows` says that its body is seen."""
         sides = DIE_FACES.get(die.kind, ())
         names = [die.face, *_thrown(die.at).permutation([face for face in sides if face != die.face])]
         plastic = np.maximum(self._plastic(die.kind), 0.35)
+        if self._finish(die.kind) == "marbled":
+            _marble(picture, shows, self._maker(die.kind), _thrown(die.at))
         for name, (middle, across, down) in zip(names, faces_of(body), strict=False):
             if np.cross(down, across) @ (view.eye - middle) <= 0:
                 continue
@@ -70,6 +79,11 @@ class DiceSet:
                 light = np.clip((part / plastic).mean(2, keepdims=True) / 255, 0.7, 1.05)
                 part[:] = np.clip(part + cover[..., None] * (colour * light - part), 0, 255)
 
+    def _finish(self, kind: str) -> str:
+        """Only ordinary dice come in fancy plastic."""
+        finishes = ("plain", "plain", "marbled", "marbled", "translucent")
+        return finishes[self.seed % len(finishes)] if kind == "standard" else "plain"
+
     def _maker(self, kind: str) -> Generator:
         return np.random.default_rng([self.seed, *kind.encode()])
 
@@ -80,7 +94,9 @@ class DiceSet:
             np.full(3, rng.uniform(0.06, 0.2)),
         )
         if kind in ("standard", TOKEN):
-            return light if rng.random() < 0.5 else any_colour(rng, vivid=True) if rng.random() < 0.8 else dark
+            if self._finish(kind) == "plain" and rng.random() < 0.45:
+                return light
+            return any_colour(rng, vivid=rng.random() < 0.7) if rng.random() < 0.88 else dark
         if kind == "treehouse" and rng.random() < 0.25:
             return light
         return dark if kind in ("lightning", "treehouse") else light
@@ -90,9 +106,7 @@ class DiceSet:
         colour = np.full(3, 25.0 if self._plastic(kind) @ (0.3, 0.6, 0.1) > 0.55 else 240.0)
         fill, some = rng.uniform(0.62, 0.85), rng.random()
         if kind == "standard":
-            for spot in _PIPS[face]:
-                sheet.disc(np.multiply(spot, 0.3 + 0.3 * fill), 0.15 + 0.07 * some)
-            return sheet.ink, colour
+            return _pips(face, rng), _pip_colour(face, rng, colour)
         if kind == "pyramid":
             for size, x in zip(face, (0.0,) if len(face) == 1 else (-0.55, 0.4), strict=False):
                 height = _HEIGHTS[size] * (0.75 + fill / 4)
@@ -108,6 +122,38 @@ class DiceSet:
             name, tint = _SUITS[face]
             name, colour = "spot" if some < 0.25 else name, np.clip(tint + rng.normal(0, 14, 3), 0, 255)
         return _inset(symbol(name, rng), fill, fill), colour
+
+
+def _pips(face: str, rng: Generator) -> Array:
+    sheet, spread = Sheet(), rng.uniform(0.38, 0.57)
+    radius, large_one = min(rng.uniform(0.12, 0.24), 0.47 * spread), rng.random() < 0.15
+    way, glint = rng.choice([-1, 1]), int(rng.uniform(40, 255))
+    for spot in np.multiply(_PIPS[face], (way * spread, spread)):
+        sheet.disc(spot, radius * (1.7 if large_one and face == "1" else 1))
+        # A pip is a dimple, and catches the light on one side.
+        sheet.disc(spot + radius * 0.3, radius * 0.35, glint)
+    return sheet.ink
+
+
+def _pip_colour(face: str, rng: Generator, usual: Array) -> Array:
+    kind = rng.random()
+    if usual[0] > 128:
+        return np.array([225, rng.uniform(170, 210), rng.uniform(60, 140)]) if kind < 0.35 else usual
+    if kind < 0.15:
+        return np.array([200, 25, 30]) if face in "14" else np.array([25, 35, 110])
+    return 150 * any_colour(rng, vivid=True) if kind < 0.3 else usual
+
+
+def _marble(picture: Array, shows: Array, maker: Generator, thrown: Generator) -> None:
+    """Swirl or speckle a second plastic into a die."""
+    left, top, wide, high = cv2.boundingRect(shows.view(np.uint8))
+    if wide:
+        part, grain = picture[top : top + high, left : left + wide], int(maker.choice([3, 4, 6, 9, 20]))
+        noise = cv2.resize(thrown.normal(size=(grain, grain)), (wide, high), interpolation=cv2.INTER_CUBIC)
+        share = np.clip(0.3 + noise, 0, 1) * maker.uniform(0.2, 0.9) * shows[top : top + high, left : left + wide]
+        light = part.mean(2, keepdims=True) + 10
+        other = any_colour(maker, vivid=maker.random() < 0.5) * 200 * light / light.mean()
+        part[:] = np.clip(part + share[..., None] * (other - part), 0, 255)
 
 
 def faces_of(body: Array) -> Iterator[Array]:

@@ -26,7 +26,7 @@ class Lettering:
 
     @staticmethod
     def random(rng: Generator, fonts: Sequence[Path] = ()) -> "Lettering":
-        font = fonts[int(rng.integers(len(fonts)))] if fonts and rng.random() < 0.4 else None
+        font = fonts[int(rng.integers(len(fonts)))] if fonts and rng.random() < 0.65 else None
         return Lettering(int(rng.integers(2**31)), font)
 
     def rank(self, rank: str) -> Array:
@@ -35,7 +35,7 @@ class Lettering:
     def word(self, text: str) -> Array:
         font = ImageFont.truetype(self.font, _HEIGHT) if self.font else ImageFont.load_default(_HEIGHT)
         sheet = Image.new("L", (_HEIGHT * (len(text) + 1), 2 * _HEIGHT))
-        ImageDraw.Draw(sheet).text((8, 8), text, 255, font, stroke_width=self.seed % 3)
+        ImageDraw.Draw(sheet).text((8, 8), text, 255, font, stroke_width=max(0, self.seed % 4 - 1))
         return _trimmed(np.asarray(sheet))
 
 

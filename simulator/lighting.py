@@ -43,6 +43,8 @@ class Lighting:
         look["rims"] = between(0.05, 0.8) if rng.random() < 0.35 else 0
         look["ripple"] = between(0.03, 0.25) if rng.random() < 0.5 else 0
         look["relief"] = rng.uniform(0.5, 1.5)
+        # A camera balances for the lamp over the table, so a window's reflection is blue.
+        look["room_tint"] = np.exp(rng.spawn(1)[0].normal(0.1, 0.2) * np.array([-1, 0, 1.2]))
         return Lighting(lamps, look, shadows, polish)
 
     def with_flash(self, rng: Generator, eye: Array) -> "Lighting":
@@ -53,6 +55,18 @@ class Lighting:
         look["gloss"], look["ripple"] = rng.uniform(0.5, 1.2), rng.uniform(0.1, 0.45)
         look["glare"] *= 0.2
         return Lighting(lamps, look, ((rng.uniform(0.4, 0.85), 0.6),), self.polish)
+
+    def with_glare(self, rng: Generator, eye: Array, pyramid: Array) -> "Lighting":
+        """A lamp just where the uppermost face in view of this body mirrors it into the lens."""
+        slope = pyramid["reach"][0] / pyramid["reach"][2]
+        normals = np.c_[_OCTAGON[::2], np.full(4, slope)] @ pyramid["axes"] / np.hypot(1, slope)
+        ray = (pyramid["origin"] - eye) / np.linalg.norm(pyramid["origin"] - eye)
+        normal = max(normals, key=lambda normal: normal[2] - 2 * (normal @ ray > 0))
+        lamps, towards = self.lamps.copy(), ray - 2 * (ray @ normal) * normal
+        lamps[-1] = towards, rng.uniform(4, 30) / self.look["gloss"][0], rng.uniform(40, 300)
+        look = self.look.copy()
+        look["glare"] = 0
+        return Lighting(lamps, look, self.shadows, self.polish)
 
     def shade(self, surface: Surface, bodies: Array, eye: Array) -> Array:
         """How much of each colour of light reaches each texel, out of 255."""

@@ -18,7 +18,7 @@ from simulator.dice import TOKEN, DiceSet, faces_of
 from simulator.lighting import Lighting
 from simulator.surfaces import Surface
 from simulator.tracer import BODY, Array, trace
-from simulator.viewpoint import Viewpoint
+from simulator.viewpoint import Viewpoint, any_lens
 
 _EMPTY_TABLE = np.array([(-100.0, -100.0, 0.0), (100.0, 100.0, 0.0)])
 _MARGIN = 0.9
@@ -80,8 +80,12 @@ class Stage:
         size: tuple[int, int] = (1280, 960),
         elevation: float | None = None,
         bearing: float = 0.0,
+        lens: float | None = None,
     ) -> "Stage":
-        """A random stage whose camera, about `bearing` degrees round from seat 1, keeps all of `tables` in view."""
+        """A random stage whose camera, about `bearing` degrees round from seat 1, keeps all of `tables` in view.
+
+        `lens` is its field in degrees, with some barrel distortion. Without it the lens is ordinary and straight.
+        """
         rng = np.random.default_rng(seed)
         pyramids = PyramidSet.random(rng)
         extent = _extent(tables, pyramids)
@@ -95,6 +99,9 @@ class Stage:
             roll=rng.uniform(-2, 2),
             target=(centre[0], centre[1]),
         )
+        if lens:
+            reach, barrel = any_lens(rng.spawn(1)[0], lens)
+            viewpoint = replace(viewpoint, focal=max(size) / 2 / reach, barrel=barrel)
         while (np.abs(viewpoint.to_pixels(extent) / size - 0.5) > _MARGIN / 2).any():
             viewpoint = replace(viewpoint, distance=viewpoint.distance * 1.02)
         span = 2.6 * max(np.abs(extent[:, :2]).max(), 150)
@@ -124,7 +131,8 @@ class Stage:
             clutter.hand(rng, at, math.copysign(90, view.target[1] - at[1]) + rng.normal(0, 20)) for at in hands
         ]
         dice = [*table.dice, *([Die(TOKEN, rng.choice(["heads", "tails"]), table.token)] if table.token else [])]
-        moulded = [*map(self.pyramids.mould, table.stacks), self.clutter, *reaching, *map(self.dice.mould, dice)]
+        thrown = (self.dice.of(die).mould(die) for die in dice)
+        moulded = [*map(self.pyramids.mould, table.stacks), self.clutter, *reaching, *thrown]
         bodies = np.concatenate(moulded).astype(BODY)
         outlines = view.to_pixels(corners(bodies))
         boxes = np.c_[outlines.min(1) - 1, outlines.max(1) + 1]
@@ -132,14 +140,15 @@ class Stage:
         look = self.lighting.look.copy()
         look["span"] = surface.span
         shade = self.lighting.shade(surface, bodies, view.eye)
+        lens = tuple(map(float, (*view.axis_px, view.focal, view.barrel)))
         linear, seen = trace(
-            view.size[::-1], tuple(view.eye), view.axes, float(view.focal), bodies, boxes,
+            view.size[::-1], tuple(view.eye), view.axes, lens, bodies, boxes,
             surface.texels, shade, self.lighting.lamps, look,
         )  # fmt: skip
         picture = _TO_SRGB[(np.clip(linear, 0, 1) * (len(_TO_SRGB) - 1)).astype(np.int16)]
         prints = list(self._card_prints(table.cards, seen))
         for index, die in enumerate(dice, len(bodies) - len(dice)):
-            self.dice.ink(picture, seen == index, die, bodies[index], view)
+            self.dice.of(die).ink(picture, seen == index, die, bodies[index], view)
             top = next(faces_of(bodies[index]))
             prints.append(Print(die, self._in_pixels(top), float((self._over(seen, top) == index).mean())))
         if self.effects:
@@ -182,7 +191,7 @@ class Stage:
         showing = np.bincount(seen[seen >= 0], minlength=len(bodies))
         axes = bodies["axes"][:, 2] * bodies["reach"][:, 2:]
         points = self.viewpoint.to_pixels(bodies["origin"][:, None] + axes[:, None] * [[0.25], [0], [1]]).tolist()
-        widths = 2 * bodies["reach"][:, 0] * self.viewpoint.focal / self.viewpoint.depth(bodies["origin"])
+        widths = 2 * bodies["reach"][:, 0] * self.viewpoint.per_mm(bodies["origin"])
         labels: list[Label] = []
         for number, stack in enumerate(table.stacks):
             for level, piece in enumerate(stack.pieces):

@@ -31,8 +31,8 @@ class Surface:
     @staticmethod
     def random(rng: Generator, span: float, side: int, photos: Sequence[Array] = ()) -> "Surface":
         kind = rng.random()
-        if photos and kind < 0.1:
-            return Surface(_cutting(rng, photos, side), span)
+        if photos and rng.random() < 0.35:
+            return Surface(cutting(rng, photos, side), span)
         tone, texture = _wood(rng, side, span) if kind < 0.55 else _cloth(rng, side)
         texels = cv2.merge([cv2.convertScaleAbs(texture ** (1 + 0.25 * i), alpha=255 * t) for i, t in enumerate(tone)])
         return Surface(texels, span)
@@ -126,14 +126,16 @@ def _cloth(rng: Generator, side: int) -> tuple[Array, Array]:
     return tone, np.maximum(1 + weave + _noise(rng, 7, 7, side) * np.float32(0.035), 0.05)
 
 
-def _cutting(rng: Generator, photos: Sequence[Array], side: int) -> Array:
+def cutting(rng: Generator, photos: Sequence[Array], side: int, least: float = 0.3) -> Array:
+    """A square from one of the photos, at least that share of its width, and often in other colours."""
     photo = photos[int(rng.integers(len(photos)))]
-    width = int(min(photo.shape[:2]) * rng.uniform(0.3, 1))
+    width = int(min(photo.shape[:2]) * rng.uniform(least, 1))
     y, x = (rng.integers(length - width + 1) for length in photo.shape[:2])
-    cutting = np.rot90(cv2.resize(photo[y : y + width, x : x + width], (side, side)), int(rng.integers(4)))
-    if cutting.ndim == 2:
-        return (cutting[..., None] * (0.3 + 0.7 * any_colour(rng))).astype(np.uint8)
-    return np.ascontiguousarray(cutting[..., rng.permutation(3)])
+    method = cv2.INTER_AREA if width > side else cv2.INTER_CUBIC
+    part = np.rot90(cv2.resize(photo[y : y + width, x : x + width], (side, side), None, 0, 0, method), rng.integers(4))
+    if part.ndim == 2:
+        return np.ascontiguousarray(part[..., None] * (0.3 + 0.7 * any_colour(rng)), np.uint8)
+    return np.ascontiguousarray(part[..., rng.permutation(3)] if rng.random() < 0.4 else part)
 
 
 def _print_something(rng: Generator, kind: int, texels: Array, per_mm: float, photos: Sequence[Array]) -> None:
@@ -170,7 +172,7 @@ def _print_something(rng: Generator, kind: int, texels: Array, per_mm: float, ph
             printer.fan(x, y)
         case _ if photos:
             width = min(mm(30, 120) + 2, side - max(x, y))
-            texels[y : y + width, x : x + width] = _cutting(rng, photos, width)
+            texels[y : y + width, x : x + width] = cutting(rng, photos, width)
 
 
 @dataclass(frozen=True)

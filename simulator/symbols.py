@@ -52,30 +52,35 @@ def symbol(name: str, rng: Generator) -> Array:
         case "spot":
             sheet.disc((0, 0), 0.7 + some / 4)
         case "atom":
-            for turn in np.radians(np.array([0, 60, 120]) + 90 * (some < 0.5)):
-                axes = np.array([(np.cos(turn), np.sin(turn)), (-np.sin(turn), np.cos(turn))])
-                sheet.line(ring((0.92, 0.25 + some / 6)) @ axes, 0.7 * weight, closed=True)
-            sheet.disc((0, 0), 0.14)
+            for spoke, way in enumerate(ring(1, 8, rng.uniform(0, 45)) + rng.normal(0, 0.03, (8, 2))):
+                reach, knob = (0.78, 0.17 + some / 25) if spoke % 2 else (0.62 + some / 5, 0.11)
+                sheet.line([(0, 0), way * reach], 0.45 * weight)
+                sheet.disc(way * reach, knob)
+            sheet.disc((0, 0), rng.uniform(0.28, 0.38))
         case "bolt":
-            zigzag = [(0.1, -0.95), (0.6, -0.95), (0.15, -0.2), (0.6, -0.2), (-0.45, 0.98), (-0.1, 0.15), (-0.5, 0.15)]
-            sheet.fill(zigzag + rng.normal(0, 0.04, (7, 2)))
+            left = [(0.3, -0.98), (-0.25, -0.3), (0.0, -0.25), (-0.48, 0.3), (-0.25, 0.35), (-0.72, 0.98)]
+            right = [(0.25, 0.15), (0.0, 0.1), (0.5, -0.45), (0.27, -0.5), (0.72, -0.98)]
+            sheet.fill(np.r_[left, right] + rng.normal(0, 0.03, (11, 2)))
         case "split":
-            sheet.line(ring(0.82), weight, closed=True)
-            sheet.line([(0, -0.8 - some / 6), (0, 0.8 + some / 6)], weight)
+            gap = 0.14 + 0.06 * some
+            half = ring((0.96 - gap * (weight > 0.14), 0.96), 25, 0, 187.5)
+            half[:, 0] = np.clip(half[:, 0] + gap * (weight > 0.14), gap, None)
+            sheet.fill(half)
+            sheet.fill(half * (-1, 1))
         case "arrow":
-            sheet.line([(0, 0.8), (0, -0.3)], 1.2 * weight + some / 4)
-            sheet.fill([(0, -0.98), (0.45 + some / 4, -0.1), (-0.45 - some / 4, -0.1)])
+            shaft, head, neck = rng.uniform(0.27, 0.38), rng.uniform(0.66, 0.82), some / 3 - 0.2
+            side = np.array([(0, -0.98), (head, neck), (shaft, neck), (shaft, 0.98)])
+            sheet.fill(np.r_[side, side[::-1] * (-1, 1)])
         case "recycle":
-            arrows = 2 + (some < 0.7)
-            for start in np.arange(arrows) * 360 / arrows:
-                bend = ring(0.68, 8, start, 360 / arrows - 42)
-                sheet.line(bend, 1.2 * weight)
-                sheet.fill([bend[-1] * 1.42, bend[-1] * 0.58, ring(0.68, 1, start + 360 / arrows - 16)[0]])
+            way = (rng.choice([-1, 1]), 1)
+            for start in (0, 180):
+                bend = ring(0.66, 10, start, 130) * way
+                sheet.line(bend, 0.12 + weight)
+                sheet.fill([bend[-1] * 1.5, bend[-1] * 0.5, ring(0.66, 1, start + 160)[0] * way])
         case "pyramids":
-            for x, height in ((-0.45, 1.0), (0.4, 1.6)) if some < 0.5 else ((-0.65, 0.8), (-0.1, 1.2), (0.55, 1.6)):
-                outline = triangle(x, height)
-                sheet.line(outline, 0.7 * weight, closed=True)
-                sheet.fill(outline, 255 * (weight > 0.14))
+            small = rng.uniform(0.66, 0.84)
+            sheet.fill(triangle(0.1 + some / 5, 1.9, 0.95))
+            sheet.fill(triangle(-0.45 - some / 8, small, small - rng.uniform(0.75, 0.95)))
         case "rocket":
             hull = np.array([(0, -0.98), (0.26, -0.45), (0.26, 0.3), (0.6, 0.85), (0.15, 0.62)])
             sheet.fill(np.r_[hull, hull[::-1] * (-1, 1)] * (0.8 + some / 2, 1))

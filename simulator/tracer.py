@@ -28,7 +28,7 @@ BODY = np.dtype(
     align=True,
 )
 _LOOKS = ("ambient", "bright", "glow", "haze", "edges", "rims", "pips", "gloss", "ripple", "relief", "glare", "span")
-LOOK = np.dtype([(name, "f8") for name in _LOOKS])
+LOOK = np.dtype([*((name, "f8") for name in _LOOKS), ("room_tint", "f8", 3)])
 LAMP = np.dtype([("towards", "f8", 3), ("power", "f8"), ("tightness", "f8")])
 TILE = 8
 """Rays from one tile of the picture meet only the bodies drawn near it, which is what makes this fast."""
@@ -240,6 +240,15 @@ def _times(a: Any, b: Any) -> Vector:
 
 
 @_inlined
+def _reflected(surface: Array, shade: Array, lamps: Array, look: Any, start: Vector, ray: Vector) -> Vector:
+    """What a glossy face mirrors: the room, or the table, which is all the colour that a black piece has."""
+    if ray[2] > -0.02:
+        return _along((0.0, 0.0, 0.0), look.room_tint, _room_light(lamps, look.ambient, ray) * look.gloss)
+    below = _table_light(surface, shade, look.span, _along(start, ray, -start[2] / ray[2]))
+    return _along((0.0, 0.0, 0.0), below, 1.4 * math.sqrt(look.gloss))
+
+
+@_inlined
 def _follow(
     bodies: Array,
     nearby: Array,
@@ -283,12 +292,12 @@ def _follow(
         if enters:
             fresnel = 0.046 + 0.954 * (1 - facing) ** 5
             glance = _rippled(mirrored, start, look.ripple) if look.ripple > 0 and bounce < 3 else mirrored
-            room = _room_light(lamps, look.ambient, glance) if glance[2] > 0 else 0.3
+            light = _along(light, _times(gain, _reflected(surface, shade, lamps, look, start, glance)), fresnel)
             edge, pip = _marks(body, at) if face < _INNER else (0.0, 0.0)
             # Light that is caught inside a wall comes out along the open base.
             rim = look.rims if body.shape == PYRAMID and not body.opaque and at[2] < 1.2 else 0.0
             glint = (edge * look.edges + pip * look.pips + rim) * lit
-            light = _along(light, gain, fresnel * room * look.gloss + 0.15 * look.gloss * glint)
+            light = _along(light, gain, 0.15 * look.gloss * glint)
             if body.opaque:
                 if pip > 0 and body.shape != PYRAMID:
                     return _along(light, gain, 0.8 * lit * (body.colour[1] < 0.3)), first
@@ -316,11 +325,12 @@ def _follow(
 
 @_compiled
 def trace(
-    shape: tuple[int, int], eye: Vector, axes: Array, focal: float, bodies: Array, boxes: Array,
+    shape: tuple[int, int], eye: Vector, axes: Array, lens: tuple[float, ...], bodies: Array, boxes: Array,
     surface: Array, shade: Array, lamps: Array, looks: Array,
 ) -> tuple[Array, Array]:  # fmt: skip
     """Linear RGB, and the body seen first at each pixel or -1. `boxes` bound the bodies in the picture."""
     rows, columns = shape
+    axis_x, axis_y, focal, barrel = lens
     picture = np.zeros((rows, columns, 3), np.float32)
     seen = np.full((rows, columns), -1, np.int16)
     nearby = np.empty(len(bodies), np.int64)
@@ -336,11 +346,9 @@ def trace(
                 for column in range(left, min(left + TILE, columns)):
                     for sample in range(rays):
                         shift = (sample + 0.5) / rays
-                        x, y = (
-                            column + shift - columns / 2,
-                            row + (shift if (row + column) % 2 else 1 - shift) - rows / 2,
-                        )
-                        ray = _unit(_turned_out(axes, (x / focal, y / focal, 1.0)))
+                        x = (column + shift - axis_x) / focal
+                        y = (row + (shift if (row + column) % 2 else 1 - shift) - axis_y) / focal
+                        ray = _unit(_turned_out(axes, (x, y, 1 - barrel * (x * x + y * y))))
                         light, first = _follow(bodies, nearby, count, surface, shade, lamps, looks[0], eye, ray)
                         seen[row, column] = first
                         for channel in range(3):
