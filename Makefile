@@ -4,14 +4,16 @@ PYTHON ?= python3
 BIN := .venv/bin
 PIP := $(BIN)/python -m pip --disable-pip-version-check
 NODE_BIN := node_modules/.bin
+PHOTOS ?= ../shared/training
 VENDOR := web/static/vendor
 
-.PHONY: help demo quick test lint lint-pages format vendor
+.PHONY: help demo quick test models lint lint-pages format vendor
 
 help:
 	@echo "make demo    watch a simulated game being refereed, in a browser or on a phone"
 	@echo "make quick   run the tests that are not slow, on every core"
 	@echo "make test    run all the tests"
+	@echo "make models  train the networks further, into training-run; it takes hours, and resumes"
 	@echo "make lint    check style, types and imports"
 	@echo "make format  put the code in the house style"
 	@echo "make vendor  copy the pages' libraries, at the versions in package.json, into $(VENDOR)"
@@ -24,6 +26,9 @@ quick: .venv/has-test
 
 test: .venv/has-test
 	$(BIN)/python -m pytest $(ARGS)
+
+models: .venv/has-train
+	$(BIN)/python -m models.training training-run --start models --photos $(PHOTOS) $(ARGS)
 
 lint: .venv/has-lint lint-pages
 	$(BIN)/ruff check .
@@ -70,7 +75,7 @@ $(BIN)/pip:
 	$(PIP) install --quiet --editable .
 	@touch $@
 
-.venv/has-test .venv/has-lint: .venv/has-%: pyproject.toml | $(BIN)/pip
+.venv/has-test .venv/has-lint .venv/has-train: .venv/has-%: pyproject.toml | $(BIN)/pip
 	@echo "Installing Icewatch and its $* tools into .venv. The first time takes a minute or two."
 	$(PIP) install --quiet --editable '.[$*]'
 	@touch $@ .venv/has-icewatch

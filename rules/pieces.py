@@ -93,9 +93,9 @@ def base_heights(sizes: Iterable[Size], rise: float = RISE_MM) -> list[float]:
 
 def showing(pieces: Sequence[Piece]) -> tuple[Piece, ...]:
     """The pieces of a stack, bottom first, less those that a larger one covers entirely."""
+    return tuple(pieces[level] for level in levels_showing(pieces))
+
+
+def levels_showing(pieces: Sequence[Piece]) -> list[int]:
     heights = base_heights(piece.size for piece in pieces)
-    return tuple(
-        piece
-        for level, piece in enumerate(pieces)
-        if all(above > heights[level] + RISE_MM / 2 for above in heights[level + 1 :])
-    )
+    return [level for level, base in enumerate(heights) if all(up > base + RISE_MM / 2 for up in heights[level + 1 :])]

@@ -9,8 +9,8 @@ from rules.table import Stack
 from vision.crops import Array, Axis
 from vision.stack_reader import StackPrediction
 
-_REAL = 0.6
-_CLEARLY_REAL = 0.97
+_WORTH_ASKING, _REAL = 0.25, 0.6
+CLEARLY_REAL = 0.97
 
 
 def is_likely(prediction: StackPrediction) -> bool:
@@ -20,7 +20,7 @@ def is_likely(prediction: StackPrediction) -> bool:
 def distinct(predictions: Sequence[StackPrediction]) -> list[StackPrediction]:
     """By the picture alone: the likely ones, less repeats of one stack."""
     # Weak ones are believed only in the company of a clear one, since any busy picture has a few.
-    if not any(prediction.real > _CLEARLY_REAL for prediction in predictions):
+    if not any(prediction.real > CLEARLY_REAL for prediction in predictions):
         return []
     likely = filter(is_likely, predictions)
     kept: list[StackPrediction] = []
@@ -31,12 +31,21 @@ def distinct(predictions: Sequence[StackPrediction]) -> list[StackPrediction]:
     return kept
 
 
+def faint(predictions: Sequence[StackPrediction], kept: Sequence[StackPrediction]) -> list[StackPrediction]:
+    """Those that were not kept, and are likely enough to ask about."""
+    return [
+        each
+        for each in predictions
+        if kept and each.real > _WORTH_ASKING and not any(same_stack(each.axis, other.axis) for other in kept)
+    ]
+
+
 def believable(stacks: Sequence[Stack]) -> list[int]:
     """By the table: the indexes, in order, of the likely ones that do not stand inside a likelier one."""
     kept: list[int] = []
     for index in sorted(range(len(stacks)), key=lambda index: -stacks[index].chances.real):
         real = stacks[index].chances.real
-        if real > _CLEARLY_REAL or (real > _REAL and not any(_collide(stacks[index], stacks[k]) for k in kept)):
+        if real > CLEARLY_REAL or (real > _REAL and not any(_collide(stacks[index], stacks[k]) for k in kept)):
             kept.append(index)
     return sorted(kept)
 

@@ -29,6 +29,10 @@ def sigmoid(logit: Array | float) -> Array:
     return 0.5 + 0.5 * np.tanh(np.asarray(logit) / 2)
 
 
+def log_odds(chance: Array | float) -> Array:
+    return np.log(chance / (1 - chance + 1e-9))
+
+
 def softmax(logits: Array) -> Array:
     """Over the last axis."""
     weights = np.exp(logits - logits.max(-1, keepdims=True))

@@ -1,11 +1,10 @@
-"""Where the shipped detector sees a stack in the scenes and none is. The stack reader learns to refuse these."""
+"""Where the last detector sees a stack in the scenes and none is. The stack reader learns to refuse these."""
 
 import pickle
 from pathlib import Path
 
 import numpy as np
 
-import models
 from models.training.scenes import SIDE, Scene, Truth
 from simulator.camera_effects import CameraEffects
 from vision.crops import Axis
@@ -16,14 +15,14 @@ _CLEAR_OF_STACKS = 0.55
 """In base widths."""
 
 
-def mine_negatives(shard: Path) -> None:
+def mine_negatives(shard: Path, networks: Path) -> None:
     path = shard.with_suffix(".negatives")
     if not path.exists():
-        rng, detector = np.random.default_rng([4, int(shard.stem)]), StackDetector(models.FOLDER, threads=1)
+        rng, detector = np.random.default_rng([4, int(shard.stem)]), StackDetector(networks, threads=1)
         negatives = []
         for scene in pickle.loads(shard.read_bytes()):
             detections = detector.detect_at(
-                Scaler(CameraEffects.random(rng).apply(scene.picture, rng)), rng.uniform(0.5, 0.85)
+                Scaler(CameraEffects.random(rng).apply(scene.picture, rng)), rng.uniform(0.45, 0.95)
             )
             negatives.append([detection.axis for detection in detections if _is_negative(detection.axis, scene)])
         draft = shard.with_suffix(".draft")

@@ -1,6 +1,6 @@
 """Where things lie in a training scene, and which."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 import cv2
 import numpy as np
@@ -8,7 +8,7 @@ from numpy.random import Generator
 
 from rules.pieces import Colour, Piece, Size
 from rules.table import DIE_FACES, RANKS, SUITS, Card, Die, Point, Stack
-from simulator.bodies import turned
+from simulator.bodies import Leaning, turned
 from simulator.viewpoint import Viewpoint
 from vision.crops import MOST_LAYERS, Array
 
@@ -35,14 +35,14 @@ def _spots(rng: Generator, view: Viewpoint) -> Iterator[Point]:
 
 def scatter(rng: Generator, view: Viewpoint, taken: list[tuple[Point, float]]) -> Iterator[Stack]:
     towers, flats = rng.choice([0.1, 0.45, 0.85], p=[0.2, 0.4, 0.4]), rng.choice([0.02, 0.2, 0.55])
-    room = rng.choice([0.85, 1.15, 1.6], p=[0.35, 0.4, 0.25])
+    room = rng.choice([0.8, 1.15, 1.6], p=[0.35, 0.35, 0.3])
     # A bank or a fleet is all of one or two colours, so that only edges part its pieces.
     bank = [_any_colour(rng) for _ in range(rng.integers(1, 3))] if rng.random() < 0.12 else []
     squared_up = view.bearing if rng.random() < 0.4 else None
     for at in _spots(rng, view):
         flat = rng.random() < flats
-        pieces = _tower(rng) if rng.random() < (0.03 if flat else towers) else (_any_piece(rng),)
-        pieces = pieces[:2] if flat else pieces
+        pieces = _tower(rng) if rng.random() < (0.07 if flat else towers) else (_any_piece(rng),)
+        pieces = pieces[:3] if flat else pieces
         if bank:
             colour = bank[rng.integers(len(bank))]
             pieces = tuple(Piece(colour, piece.size) for piece in pieces[:3])
@@ -104,6 +104,22 @@ def bank(rng: Generator, view: Viewpoint, taken: list[tuple[Point, float]]) -> I
                 yield Stack(pieces, (x, y), False, turn + rng.normal(0, askew if pitch[1] > 33 else 3))
 
 
+def leaning(rng: Generator, stacks: Sequence[Stack]) -> Iterator[Stack]:
+    """Pieces propped against some of the lone upright ones, or hung askew on their tips."""
+    for stack in stacks:
+        if stack.flat or len(stack.pieces) > 1 or rng.random() < 0.6:
+            continue
+        piece, under, heading = _any_piece(rng), stack.pieces[0].size, rng.uniform(0, 360)
+        if rng.random() < 0.5:
+            rise = rng.uniform(5, 40)
+            away, lift = -0.72 * piece.size.height_mm * np.cos(np.radians(rise)) - 0.15 * under.base_mm, 0.0
+        else:
+            rise = rng.uniform(25, 60)
+            away, lift = 0.12 * piece.size.height_mm, under.height_mm - 0.62 * piece.size.base_mm
+        x, y = stack.at + away * turned(heading)[0, :2]
+        yield Leaning((piece,), (x, y), True, heading, rise=rise, lift=lift)
+
+
 def _footprint(stack: Stack) -> Array:
     size = stack.pieces[0].size
     if not stack.flat:
@@ -149,7 +165,7 @@ def _tower(rng: Generator) -> tuple[Piece, ...]:
 
 
 def any_die(rng: Generator, at: Point) -> Die:
-    kind = str(rng.choice(list(DIE_FACES)))
+    kind = "standard" if rng.random() < 0.35 else str(rng.choice(list(DIE_FACES)))
     return Die(kind, str(rng.choice(DIE_FACES[kind])), at)
 
 

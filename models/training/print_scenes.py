@@ -1,37 +1,37 @@
 """Random labelled scenes of cards and dice, with pyramids standing on and among them."""
 
-from dataclasses import dataclass
-from functools import cache
-from importlib.util import find_spec
-from pathlib import Path
+from dataclasses import dataclass, replace
 
 import numpy as np
 from numpy.random import Generator
 
+from models.training.fonts import fonts
 from models.training.placing import any_die, anywhere, scatter, strew_cards
-from models.training.scenes import SIDE, photos, unevenly_lit
+from models.training.real_photos import RealPhotos
+from models.training.scenes import SIDE, any_view, unevenly_lit
 from rules.table import Die, Point, Table
 from simulator import clutter
 from simulator.bodies import PyramidSet
-from simulator.decks import DeckStyle
+from simulator.decks import DeckStyle, Design
 from simulator.dice import TOKEN, DiceSet
 from simulator.lighting import Lighting
 from simulator.stage import Print, Stage
-from simulator.surfaces import Surface
+from simulator.surfaces import Surface, cutting
 from simulator.tracer import BODY, Array
-from simulator.viewpoint import Viewpoint
 from vision.print_frames import PrintKind
 
-_FONTS = (
-    "DejaVuSans DejaVuSans-Bold DejaVuSansMono-Bold DejaVuSerif DejaVuSerif-Bold STIXGeneral STIXGeneralBol "
-    "cmb10 cmss10 cmtt10"
-)
+_DESIGNS = (*[Design.CLASSIC] * 7, Design.PANEL, Design.ONE_PIP, Design.BORDERED)
+"""The rest are kept for measuring."""
 
 
 @dataclass(frozen=True)
 class PrintScene:
     picture: Array
     prints: tuple[Print, ...]
+    boxes: tuple[Print, ...] = ()
+    """Of a real photo: the same dice, as they were labelled."""
+    complete: bool = True
+    """Whether everything in it is labelled."""
 
 
 def kind_of(found: Print) -> PrintKind:
@@ -40,14 +40,17 @@ def kind_of(found: Print) -> PrintKind:
     return PrintKind.INDEX if found.card_px is not None else PrintKind.CARD if found.thing.face_up else PrintKind.BACK
 
 
-def random_print_scene(rng: Generator) -> PrintScene:
-    per_mm, distance = np.exp(rng.uniform(np.log(1.2), np.log(2.9))), rng.uniform(350, 900)
-    elevation = min(89.9, rng.uniform(34, 100))
-    roll = rng.normal(0, 10) if elevation < 65 else rng.normal(0, 4 * (elevation - 60))
-    view = Viewpoint((SIDE, SIDE), per_mm * distance, distance, elevation, rng.uniform(0, 360), roll)
-    surface = Surface.random(rng, SIDE / per_mm * min(2.4, 1.5 / np.sin(np.radians(elevation))), 512, photos())
+def random_print_scene(rng: Generator, photos: RealPhotos) -> PrintScene:
+    if rng.random() < 0.03:
+        return PrintScene(cutting(rng, photos.diceless, SIDE, least=0.2), ())
+    dealt = rng.random() < 0.55
+    per_mm = np.exp(rng.uniform(np.log(1.2), np.log(2.9 if dealt or rng.random() < 0.8 else 6)))
+    elevation = min(89.9, rng.uniform(30, 100))
+    view = any_view(rng, per_mm, elevation, rng.normal(0, 10 if elevation < 65 else 4 * (elevation - 60)))
+    span = SIDE / per_mm * min(2.4, 1.5 / np.sin(np.radians(elevation)))
+    surface = Surface.random(rng, span, 512, photos.diceless)
     surface = surface.chequered(rng) if rng.random() < 0.08 else surface
-    surface = surface.littered(rng, int(rng.integers(1, 14)) * (rng.random() < 0.4), photos(), cards=False)
+    surface = surface.littered(rng, int(rng.integers(1, 14)) * (rng.random() < 0.4), photos.diceless, cards=False)
 
     taken: list[tuple[Point, float]] = []
 
@@ -58,25 +61,17 @@ def random_print_scene(rng: Generator) -> PrintScene:
         taken.append((at, radius))
         return at
 
-    cards = strew_cards(rng, view) if rng.random() < 0.72 else []
-    throws = rng.integers(0, 3) if cards else rng.integers(0, 30)
-    dice = [any_die(rng, at) for _ in range(throws) if (at := room(11.5))]
-    token = room(19) if rng.random() < 0.3 else None
+    cards, heaped = strew_cards(rng, view) if dealt else [], not dealt and rng.random() < 0.3
+    token = room(19) if rng.random() < 0.4 else None
+    throws = rng.integers(0, 3) if dealt else rng.integers(30, 90) if heaped else rng.integers(0, 30)
+    dice = [any_die(rng, at) for _ in range(throws) if (at := room(9.8 if heaped else 11.5))]
     oddments = [np.zeros(0, BODY), *(clutter.oddment(rng, at) for _ in range(rng.integers(0, 4)) if (at := room(25)))]
     stacks = tuple(scatter(rng, view, taken))[: rng.integers(0, 14) * (rng.random() < 0.6)]
-    lighting = Lighting.random(rng)
+    lighting, deck = Lighting.random(rng), DeckStyle.random(rng, fonts(), _DESIGNS[rng.integers(len(_DESIGNS))])
     stage = Stage(
         view, surface, lighting.with_flash(rng, view.eye) if rng.random() < 0.08 else lighting, PyramidSet.random(rng),
-        None, np.concatenate(oddments), DeckStyle.random(rng, _fonts()), DiceSet.random(rng, _fonts()),
+        None, np.concatenate(oddments), deck, replace(DiceSet.random(rng, fonts()), assorted=True),
     )  # fmt: skip
     hands = [anywhere(rng, view)] if rng.random() < 0.04 else []
     shot = stage.photograph(Table(stacks, tuple(cards), tuple(dice), token=token), hands)
     return PrintScene(unevenly_lit(rng, shot.picture), shot.prints)
-
-
-@cache
-def _fonts() -> tuple[Path, ...]:
-    """Matplotlib is here only because it ships open fonts."""
-    package = find_spec("matplotlib")
-    assert package and package.origin, "Training needs the `train` extra."
-    return tuple(Path(package.origin).parent / f"mpl-data/fonts/ttf/{name}.ttf" for name in _FONTS.split())

@@ -1,14 +1,15 @@
 """Random labelled scenes of pyramids to train on."""
 
-from dataclasses import dataclass
-from functools import cache
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 
 import cv2
 import numpy as np
 from numpy.random import Generator
 
-from models.training.placing import any_die, anywhere, bank, huddle, scatter, strew_cards
-from rules.pieces import Colour, Piece, Size, showing
+from models.training.placing import any_die, anywhere, bank, huddle, leaning, scatter, strew_cards
+from models.training.real_photos import RealPhotos
+from rules.pieces import Colour, Size, levels_showing
 from rules.table import Point, Stack, Table
 from simulator import clutter
 from simulator.bodies import PyramidSet
@@ -16,18 +17,18 @@ from simulator.decks import DeckStyle
 from simulator.dice import DiceSet
 from simulator.lighting import Lighting
 from simulator.stage import Label, Stage
-from simulator.surfaces import Surface
+from simulator.surfaces import Surface, cutting
 from simulator.tracer import BODY, Array
-from simulator.viewpoint import Viewpoint
+from simulator.viewpoint import FIELDS, Viewpoint, any_lens
 from vision.crops import Axis
 
 SIDE = 384
 _LARGE_PX = (26, 62)
-_EMPTY = 0.18
+_REAL, _EMPTY = 0.07, 0.12
+_WITH_LEANING = 0.2
 _WITH_CARDS = 0.18
-_PLACINGS, _PLACING_ODDS = (scatter, huddle, bank), (0.47, 0.35, 0.18)
+_PLACINGS, _PLACING_ODDS = (scatter, huddle, bank), (0.58, 0.27, 0.15)
 _COLOURS = list(Colour)
-_PHOTOS = "astronaut coffee chelsea rocket brick grass gravel page text coins camera immunohistochemistry"
 
 LAYER = np.dtype(
     [("colour", "i8"), ("size", "i8"), ("foot", "f4", 2), ("tip", "f4", 2), ("width", "f4"), ("shown", "f4")]
@@ -53,19 +54,20 @@ class Scene:
     stacks: tuple[Truth, ...]
 
 
-def random_scene(rng: Generator) -> Scene:
+def random_scene(rng: Generator, photos: RealPhotos) -> Scene:
+    if rng.random() < _REAL:
+        return Scene(cutting(rng, photos.surfaces, SIDE, least=0.15), ())
     empty = rng.random() < _EMPTY
     least, most = (15, 150) if empty else _LARGE_PX
     per_mm = np.exp(rng.uniform(np.log(least), np.log(most))) / Size.LARGE.base_mm
-    elevation = min(89.9, rng.uniform(18, 96) if rng.random() < 0.5 else rng.uniform(33, 68))
-    distance = rng.uniform(220, 900)
+    elevation = min(89.9, rng.uniform(14, 96) if rng.random() < 0.55 else rng.uniform(30, 68))
     # Towards the edges of a close picture from above, upright pieces point every way.
     roll = rng.normal(0, 10) if elevation < 60 and rng.random() < 0.95 else rng.normal(0, 20 + 3 * abs(elevation - 60))
-    view = Viewpoint((SIDE, SIDE), per_mm * distance, distance, elevation, rng.uniform(0, 360), roll)
+    view = any_view(rng, per_mm, elevation, roll)
     span = SIDE / per_mm * min(2.4, 1.35 / np.sin(np.radians(elevation)))
-    litter = int(rng.integers(0, 22)) if rng.random() < 0.55 else 0
-    surface = Surface.random(rng, span, 640, photos())
-    surface = (surface.chequered(rng) if rng.random() < 0.14 else surface).littered(rng, litter, photos())
+    litter = int(rng.integers(0, 22)) if rng.random() < 0.45 else 0
+    surface = Surface.random(rng, span, 640, photos.surfaces)
+    surface = (surface.chequered(rng) if rng.random() < 0.14 else surface).littered(rng, litter, photos.surfaces)
 
     taken: list[tuple[Point, float]] = []
     oddments = [np.zeros(0, BODY)]
@@ -80,32 +82,36 @@ def random_scene(rng: Generator) -> Scene:
     dice = tuple(any_die(rng, anywhere(rng, view)) for _ in range(rng.integers(0, 4) * dealt))
     taken += [(die.at, 12) for die in dice]
     stacks = () if empty else tuple(_PLACINGS[rng.choice(len(_PLACINGS), p=_PLACING_ODDS)](rng, view, taken))
+    stacks += tuple(leaning(rng, stacks)) if rng.random() < _WITH_LEANING else ()
     hands = [anywhere(rng, view)] if rng.random() < (0.3 if empty else 0.03) else []
-    lighting = Lighting.random(rng)
-    lighting = lighting.with_flash(rng, view.eye) if rng.random() < 0.12 else lighting
-    makes = DeckStyle.random(rng), DiceSet.random(rng)
-    stage = Stage(view, surface, lighting, PyramidSet.random(rng), None, np.concatenate(oddments), *makes)
+    pyramids, makes = PyramidSet.random(rng), (DeckStyle.random(rng), DiceSet.random(rng))
+    stage = Stage(view, surface, _light(rng, view, pyramids, stacks), pyramids, None, np.concatenate(oddments), *makes)
     shot = stage.photograph(Table(stacks, cards, dice), hands)
     truths = (_truth(stack, [p for p in shot.pieces if p.stack == number]) for number, stack in enumerate(stacks))
     return Scene(unevenly_lit(rng, shot.picture), tuple(truths))
 
 
-@cache
-def photos() -> tuple[Array, ...]:
-    """Real photographs, so that the networks have seen real texture that is not a pyramid."""
-    import skimage.data
+def any_view(rng: Generator, per_mm: float, elevation: float, roll: float) -> Viewpoint:
+    """A scene is a small part of a picture, taken from close by or far off, through any lens."""
+    distance = float(np.exp(rng.uniform(np.log(max(150, 1.15 * SIDE / per_mm)), np.log(1000))))
+    reach, barrel = any_lens(rng, rng.uniform(*FIELDS))
+    x, y = rng.uniform(-1, 1, 2) * (1, 0.7) * max(0.0, reach - SIDE / 2 / per_mm / distance)
+    bearing = rng.uniform(0, 360)
+    view = Viewpoint((SIDE, SIDE), 1, distance, elevation, bearing, roll, barrel=barrel, off_axis=(x, y))
+    return replace(view, focal=per_mm / float(view.per_mm((0, 0, 0))))
 
-    return tuple(getattr(skimage.data, name)() for name in _PHOTOS.split())
+
+def _light(rng: Generator, view: Viewpoint, pyramids: PyramidSet, stacks: Sequence[Stack]) -> Lighting:
+    lighting, flat = Lighting.random(rng), [stack for stack in stacks if stack.flat]
+    if rng.random() < 0.13:
+        return lighting.with_flash(rng, view.eye)
+    return lighting.with_glare(rng, view.eye, pyramids.mould(flat[0])[0]) if flat and rng.random() < 0.25 else lighting
 
 
 def _truth(stack: Stack, labels: list[Label]) -> Truth:
-    # A covered piece is a different object from an equal one that shows, so `is` tells them apart.
-    copies = [Piece(*piece) for piece in stack.pieces]
-    visible = showing(copies)
     layers = [
-        (_COLOURS.index(piece.colour), piece.size - 1, label.foot_px, label.tip_px, label.base_px, label.shown)
-        for piece, label in zip(copies, labels, strict=True)
-        if any(piece is other for other in visible)
+        (_COLOURS.index(each.piece.colour), each.piece.size - 1, each.foot_px, each.tip_px, each.base_px, each.shown)
+        for each in (labels[level] for level in levels_showing(stack.pieces))
     ]
     return Truth(np.array(layers[::-1], LAYER), stack.flat)
 

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.random import Generator
 
-SHARD_SCENES = 100
+SHARD_SCENES = 25
 
 
 def render_shard(folder: Path, number: int, random_scene: Callable[[Generator], object]) -> Path:

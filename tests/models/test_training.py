@@ -1,19 +1,50 @@
+import json
 import subprocess
 import sys
+from importlib.util import find_spec
 
-import numpy as np
 import pytest
 
+import models
+from rules.pieces import Piece
+from rules.table import Die, Stack, Table
+from simulator.stage import Stage
+from vision.photos import to_jpeg
 from vision.reader import Reader
 
-torch = pytest.importorskip("torch", reason="training needs the `train` extra")
+pytestmark = pytest.mark.skipif(not find_spec("torch"), reason="training needs the `train` extra")
+
+
+@pytest.fixture
+def photos(tmp_path):
+    """One labelled picture of dice, and one of a shoot that is kept apart, which is not even a picture."""
+    table = Table(dice=(Die("standard", "5", (0, 0)), Die("standard", "2", (50, 20))))
+    shot = Stage.around([table], 1, (640, 640)).photograph(table)
+    boxes = [{"face": die.thing.face, "px": die.frame[0].tolist(), "size": [60, 50]} for die in shot.prints]
+    dice = tmp_path / "photos/dice"
+    dice.mkdir(parents=True)
+    (dice / "00001.jpg").write_bytes(to_jpeg(shot.picture))
+    (dice / "IMG_0654.jpg").write_text("Training would fail if it opened this.")
+    (dice / "labels.json").write_text(json.dumps({"00001.jpg": boxes, "IMG_0654.jpg": boxes}))
+    return dice.parent
 
 
 @pytest.mark.slow
-def test_training_resumes_and_writes_networks_that_the_reader_opens(tmp_path):
-    for steps in ("1", "2"):
-        command = [sys.executable, "-m", "models.training", tmp_path, "--shards", "1", "--steps", steps]
-        printed = subprocess.run(command, check=True, capture_output=True, text=True).stdout
-    assert "stacks 2/2" in printed
-    assert torch.load(tmp_path / "finder.pt")["step"] == 2
-    assert Reader(tmp_path).read(np.zeros((64, 64, 3), np.uint8)).table.stacks == ()
+def test_a_tiny_round_of_training_resumes_and_writes_networks_that_still_read(tmp_path, photos):
+    run = tmp_path / "run"
+    command = [sys.executable, "-m", "models.training", run, "--shards", "1", "--photos", photos]
+
+    def train(*options):
+        done = subprocess.run([*command, "--start", models.FOLDER, *options], capture_output=True, text=True)
+        assert done.returncode == 0, done.stderr
+        return done.stdout
+
+    assert "finder 2/2" in train("--steps", "2")
+    for name in ("finder", "stacks", "spotter", "prints", "verifier"):
+        assert (run / f"{name}.onnx").read_bytes() != (models.FOLDER / f"{name}.onnx").read_bytes()
+    assert "finder" not in train("--steps", "2", "--only", "finder").replace(str(run), "")
+    assert "finder 3/3" in train("--steps", "3", "--only", "finder")
+
+    table = Table(tuple(Stack((Piece.parse(code),), (60 * n, 0)) for n, code in enumerate(["r1", "g2", "b3"])))
+    seen = Reader(run).read(Stage.around([table], 1).photograph(table).picture).table
+    assert {stack.pieces for stack in seen.stacks} == {stack.pieces for stack in table.stacks}

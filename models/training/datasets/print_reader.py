@@ -1,22 +1,21 @@
 """Training examples for the print reader, and their loss."""
 
-from pathlib import Path
-
-import cv2
 import numpy as np
 import torch
 from numpy.random import Generator
 from torch import Tensor
 from torch.nn import functional
 
-import models
 from models import PrintReaderOutput as Output
 from models.training.datasets.print_detector import harsh_effects
 from models.training.networks import PrintReaderNet
 from models.training.print_scenes import PrintScene, kind_of
-from models.training.scenes import SIDE as SCENE_SIDE
+from models.training.real_dice import real_dice, recoloured
+from models.training.real_photos import Boxed, real_photos
 from models.training.shards import load_shards
+from models.training.sources import Sources
 from rules.table import RANKS, SUITS, Card
+from simulator.camera_effects import CameraEffects
 from simulator.stage import Print
 from vision.crops import Array
 from vision.print_detector import PrintDetector
@@ -25,34 +24,36 @@ from vision.print_reader import FACES
 from vision.scaling import Scaler
 
 _SHARES = {
-    PrintKind.INDEX: 0.46,
-    PrintKind.CARD: 0.04,
-    PrintKind.DIE: 0.27,
+    PrintKind.INDEX: 0.3,
+    PrintKind.CARD: 0.025,
+    PrintKind.DIE: 0.49,
     PrintKind.TOKEN: 0.02,
-    PrintKind.BACK: 0.03,
-    PrintKind.NOTHING: 0.18,
+    PrintKind.BACK: 0.015,
+    PrintKind.NOTHING: 0.15,
 }
+_REAL_DICE = 0.36
 _UNMARKED = -100
 
 
 class PrintReaderDataset:
     batch = 64
 
-    def __init__(self, folder: Path) -> None:
-        self.scenes: list[PrintScene] = load_shards(folder / "prints")
+    def __init__(self, sources: Sources) -> None:
+        self.scenes: list[PrintScene] = load_shards(sources.prints)
         self.prints: dict[PrintKind, list[tuple[PrintScene, Print]]] = {kind: [] for kind in PrintKind}
         self.negatives: list[tuple[PrintScene, Array]] = []
-        rng, detector = np.random.default_rng(5), PrintDetector(models.FOLDER, threads=1)
+        real = real_dice(real_photos(sources.photos), sources.run)
+        self.real = [(scene, die, box) for scene in real for die, box in zip(scene.prints, scene.boxes, strict=True)]
+        rng, detector = np.random.default_rng(5), PrintDetector(sources.run, threads=1)
         for scene in self.scenes:
             for found in scene.prints:
-                if found.shown > (0.7 if kind_of(found) in (PrintKind.INDEX, PrintKind.DIE) else 0.5):
+                least_shown = 0.7 if kind_of(found) in (PrintKind.INDEX, PrintKind.DIE) else 0.5
+                if found.shown > least_shown and half_side(found.frame) > 5:
                     self.prints[kind_of(found)].append((scene, found))
-            detections = detector.detect_at(
-                Scaler(harsh_effects(rng).apply(scene.picture, rng)), rng.uniform(0.45, 1.1)
-            )
-            self.negatives += [
-                (scene, detection.frame) for detection in detections if _is_negative(detection.frame, scene)
-            ]
+        for scene in (*self.scenes, *real):
+            scaler = Scaler(harsh_effects(rng).apply(scene.picture, rng))
+            frames = (found.frame for found in detector.detect_at(scaler, rng.uniform(0.4, 1.1)))
+            self.negatives += [(scene, frame) for frame in frames if _is_negative(frame, scene)]
 
     @staticmethod
     def network() -> PrintReaderNet:
@@ -65,22 +66,33 @@ class PrintReaderDataset:
 
     def example(self, rng: Generator) -> tuple[Array, ...]:
         kind = PrintKind(rng.choice(len(PrintKind), p=[_SHARES[kind] for kind in PrintKind]))
-        labels, error = np.array([kind, _UNMARKED, _UNMARKED, _UNMARKED]), np.zeros(6, np.float32)
+        labels, error = np.array([kind, _UNMARKED, _UNMARKED, _UNMARKED]), np.full(6, np.nan, np.float32)
         if kind is PrintKind.NOTHING:
             scene, frame = self._nothing(rng)
             return _photographed(rng, scene, _as_detected(rng, frame, False)), labels, error
-        scene, found = self.prints[kind][rng.integers(len(self.prints[kind]))]
+        scene, found = self._one(rng, kind)
         turns = [found.frame] if kind is PrintKind.INDEX else quarter_turns(found.frame)
-        frame = _as_detected(rng, turns[rng.integers(len(turns))], kind in (PrintKind.DIE, PrintKind.TOKEN))
-        error[:] = min((within(turn, frame) - SQUARE for turn in turns), key=lambda off: (off**2).sum()).ravel()
+        anyhow = 1.0 if isinstance(found, Boxed) else 0.3 * (kind in (PrintKind.DIE, PrintKind.TOKEN))
+        frame = _as_detected(rng, turns[rng.integers(len(turns))], rng.random() < anyhow)
+        if scene.boxes and rng.random() < 0.5:
+            frame, turns = frame[[0, 2, 1]], [turn[[0, 2, 1]] for turn in turns]
+        # A round token has no sides to line up, and those of a box are not the die's.
+        if kind is not PrintKind.TOKEN and not isinstance(found, Boxed):
+            error[:] = min((within(turn, frame) - SQUARE for turn in turns), key=lambda off: (off**2).sum()).ravel()
         if isinstance(thing := found.thing, Card):
             labels[1:3] = (RANKS.index(thing.rank), SUITS.index(thing.suit)) if kind is PrintKind.INDEX else _UNMARKED
         elif kind is PrintKind.DIE:
             labels[3] = FACES.index((thing.kind, thing.face))
         return _photographed(rng, scene, frame), labels, error
 
+    def _one(self, rng: Generator, kind: PrintKind) -> tuple[PrintScene, Print]:
+        if kind is PrintKind.DIE and self.real and rng.random() < _REAL_DICE:
+            scene, die, box = self.real[rng.integers(len(self.real))]
+            return scene, die if rng.random() < 0.7 else box
+        return self.prints[kind][rng.integers(len(self.prints[kind]))]
+
     def _nothing(self, rng: Generator) -> tuple[PrintScene, Array]:
-        """What the shipped detector mistakes for a print, an index on its head, or anywhere at all."""
+        """What the last detector mistakes for a print, an index on its head, or anywhere at all."""
         choice = rng.random()
         if choice < 0.55:
             return self.negatives[rng.integers(len(self.negatives))]
@@ -89,7 +101,9 @@ class PrintReaderDataset:
             return scene, quarter_turns(index.frame)[rng.integers(1, 4)]
         assert index.card_px is not None
         middle = (
-            rng.normal(index.card_px, 2 * half_side(index.frame)) if choice < 0.85 else rng.uniform(0, SCENE_SIDE, 2)
+            rng.normal(index.card_px, 2 * half_side(index.frame))
+            if choice < 0.85
+            else rng.uniform(0, len(scene.picture), 2)
         )
         frame = np.r_[[middle], index.frame[1:] * rng.uniform(0.6, 2)]
         return (scene, frame) if _is_negative(frame, scene) else self._nothing(rng)
@@ -103,16 +117,16 @@ class PrintReaderDataset:
             / (len(crops) / 2)
             for column, (name, part) in enumerate(parts.items())
         }
-        # A round token has no sides to line up.
-        framed = (labels[:, 0] != PrintKind.NOTHING) & (labels[:, 0] != PrintKind.TOKEN)
-        return losses | {"frame": 6 * (given[:, Output.FRAME] - errors)[framed].abs().mean()}
+        framed = ~errors[:, 0].isnan()
+        return losses | {"frame": 6 * (given[framed, Output.FRAME] - errors[framed]).abs().mean()}
 
 
 def _is_negative(frame: Array, scene: PrintScene) -> bool:
-    half = half_side(frame)
-    inside = half > 3 and np.abs(frame[0] - SCENE_SIDE / 2).max() < SCENE_SIDE / 2 - half / 2
+    half, middle = half_side(frame), len(scene.picture) / 2
+    inside = half > 3 and np.abs(frame[0] - middle).max() < middle - half / 2
+    clear = 0.7 if not scene.boxes else 1.2 if scene.complete else 5
     return bool(inside) and not any(
-        np.hypot(*(found.frame[0] - frame[0])) < 0.7 * half_side(found.frame)
+        np.hypot(*(found.frame[0] - frame[0])) < clear * half_side(found.frame)
         and 0.5 < half / half_side(found.frame) < 2
         for found in scene.prints
     )
@@ -121,18 +135,15 @@ def _is_negative(frame: Array, scene: PrintScene) -> bool:
 def _as_detected(rng: Generator, frame: Array, any_way_up: bool) -> Array:
     """With the errors that the detector makes: mostly slight, now and then gross."""
     error = rng.choice([0.035, 0.08, 0.16], p=[0.45, 0.4, 0.15])
-    turn = rng.uniform(-0.8, 0.8) if any_way_up and rng.random() < 0.3 else rng.normal(0, 1.3 * error)
+    turn = rng.uniform(-0.8, 0.8) if any_way_up else rng.normal(0, 1.3 * error)
     turned = np.array([(0, 0), (np.cos(turn), np.sin(turn)), (-np.sin(turn), np.cos(turn))])
     return beyond(turned * np.exp(rng.normal(0, error)) + rng.normal(0, error, (3, 2)) * [[1.3], [0.7], [0.7]], frame)
 
 
 def _photographed(rng: Generator, scene: PrintScene, frame: Array) -> Array:
-    finest = SIDE / 2 if rng.random() < 0.75 else rng.uniform(6, 13)
+    finest = SIDE / 2 if scene.boxes or rng.random() < 0.75 else rng.uniform(6, 13)
     part, frame = around(scene.picture, frame, max(1.0, half_side(frame) / finest))
-    if rng.random() < 0.12:
-        # A shaken camera.
-        streak = np.zeros((5, 5), np.float32)
-        x, y = rng.integers(-1 - (half_side(frame) > 14), 2 + (half_side(frame) > 14), 2).tolist()
-        cv2.line(streak, (2 - x, 2 - y), (2 + x, 2 + y), 1)
-        part = cv2.filter2D(part, -1, streak / streak.sum())
-    return cut_square(harsh_effects(rng).apply(np.ascontiguousarray(part), rng), frame)
+    part = np.ascontiguousarray(part)
+    if scene.boxes:
+        return cut_square(CameraEffects.random(rng, harshness=0.6).apply(recoloured(rng, part), rng), frame)
+    return cut_square(harsh_effects(rng).apply(part, rng), frame)

@@ -1,7 +1,5 @@
 """Training examples for the stack detector, and their loss."""
 
-from pathlib import Path
-
 import cv2
 import numpy as np
 from numpy.random import Generator
@@ -13,6 +11,7 @@ from models.training.networks import StackDetectorNet
 from models.training.peaks import cell_middles, peak_loss, signature
 from models.training.scenes import SIDE, Scene
 from models.training.shards import load_shards
+from models.training.sources import Sources
 from simulator.camera_effects import CameraEffects
 from vision.crops import Array
 
@@ -21,14 +20,15 @@ _CELLS = _SIDE // Output.STRIDE
 _GRID = cell_middles(_CELLS)
 _PLAIN_TO_SEE = 0.3
 """A top piece that shows less than this share of itself counts neither for nor against."""
+_NARROWEST_PX = 6
 
 
 class StackDetectorDataset:
     batch = 8
     signature = staticmethod(signature)
 
-    def __init__(self, folder: Path) -> None:
-        self.scenes = [scene for scene in load_shards(folder / "scenes") for _ in range(_worth(scene))]
+    def __init__(self, sources: Sources) -> None:
+        self.scenes = [scene for scene in load_shards(sources.scenes) for _ in range(_worth(scene))]
 
     @staticmethod
     def network() -> StackDetectorNet:
@@ -63,7 +63,8 @@ class StackDetectorDataset:
                 continue
             offsets = peak / Output.STRIDE - _GRID
             bump = np.exp(-(offsets**2).sum(2) / (2 * max(0.7, top["width"] * scale / 22) ** 2))
-            if top["shown"] < _PLAIN_TO_SEE or np.abs(peak - _SIDE / 2).max() >= _SIDE / 2:
+            faint = top["shown"] < _PLAIN_TO_SEE or top["width"] * scale < _NARROWEST_PX
+            if faint or np.abs(peak - _SIDE / 2).max() >= _SIDE / 2:
                 counts[bump > 0.1] = 0
                 continue
             bump /= bump.max()

@@ -1,6 +1,6 @@
 """Training examples for the stack reader, and their loss."""
 
-from pathlib import Path
+from collections.abc import Sequence
 
 import cv2
 import numpy as np
@@ -14,6 +14,7 @@ from models.training.hard_negatives import load_negatives
 from models.training.networks import ROWS, StackReaderNet
 from models.training.scenes import SIDE, Scene, Truth
 from models.training.shards import load_shards
+from models.training.sources import Sources
 from rules.pieces import Size
 from simulator.camera_effects import CameraEffects
 from vision.crops import CROP_HEIGHT, CROP_WIDTH, MOST_LAYERS, Array, Axis, cut, mapped, surroundings
@@ -26,9 +27,9 @@ _COLOUR, _SIZE, _WIDTH, _RIM = range(4)
 class StackReaderDataset:
     batch = 32
 
-    def __init__(self, folder: Path) -> None:
-        self.scenes = scenes = load_shards(folder / "scenes")
-        negatives = zip(scenes, load_negatives(folder / "scenes"), strict=True)
+    def __init__(self, sources: Sources) -> None:
+        self.scenes = scenes = load_shards(sources.scenes)
+        negatives = zip(scenes, load_negatives(sources.scenes), strict=True)
         self.negatives = [(scene, axis) for scene, axes in negatives for axis in axes]
         readable = [(scene, stack) for scene in scenes for stack in scene.stacks if _readable(stack)]
         self.stacks = [(scene, stack) for scene, stack in readable for _ in range(_worth(stack))]
@@ -45,8 +46,9 @@ class StackReaderDataset:
 
     def example(self, rng: Generator) -> tuple[Array | np.number, ...]:
         whole, layers = np.zeros(Output.WHOLE_CHANNELS, np.float32), np.zeros((MOST_LAYERS, 4), np.float32)
-        if rng.random() < 0.14:
-            scene, axis = self.negatives[rng.integers(len(self.negatives))] if rng.random() < 0.75 else self._blob(rng)
+        if rng.random() < 0.12:
+            mined = rng.random() < 0.75
+            scene, axis = self.negatives[rng.integers(len(self.negatives))] if mined else blob(rng, self.scenes)
             axis = _as_detected(rng, axis)
             crop = _photographed(rng, scene, axis.from_crop(mirrored=rng.random() < 0.5), axis)
             return crop, np.float32(axis.stretch), whole, layers, np.int64(0)
@@ -69,31 +71,12 @@ class StackReaderDataset:
         layers[:count] = np.c_[each["colour"], each["size"], np.log(each["width"] / axis.width), rims]
         return _photographed(rng, scene, from_crop, axis), np.float32(axis.stretch), whole, layers, np.int64(count)
 
-    def _blob(self, rng: Generator) -> tuple[Scene, Axis]:
-        """A blob that is no pyramid, since bare table teaches little."""
-        scene, width = self.scenes[rng.integers(len(self.scenes))], np.exp(rng.uniform(np.log(10), np.log(55)))
-        per_width = width / _BLOB_STEP
-        small = cv2.resize(scene.picture, None, fx=1 / _BLOB_STEP, fy=1 / _BLOB_STEP, interpolation=cv2.INTER_AREA)
-        inner, outer = (cv2.blur(small, (1 + 2 * int(per_width * reach),) * 2) for reach in (0.35, 1))
-        contrast = cv2.transform(cv2.absdiff(inner, outer), np.ones((1, 3))) * rng.uniform(0.6, 1, small.shape[:2]) + 1
-        # Clear of the border, or the grey beyond it would come to mean "no pyramid".
-        cv2.rectangle(contrast, (0, 0), contrast.shape, 0, int(2 * per_width))
-        for stack in scene.stacks:
-            axis = stack.axis
-            ends = (np.array([axis.foot, axis.tip]) / _BLOB_STEP).astype(int).tolist()
-            cv2.line(contrast, *ends, 0, int(1.3 * (axis.width + width) / _BLOB_STEP) + 1)
-        if not contrast.any():
-            return self._blob(rng)
-        spot = (np.array(np.unravel_index(contrast.argmax(), contrast.shape)[::-1]) + 0.5) * _BLOB_STEP
-        half = rng.normal((0, 0.3), 0.3) * width * rng.uniform(0.2, 1.5)
-        return scene, Axis(spot + half, spot - half, width)
-
     @staticmethod
     def losses(
         network: StackReaderNet, crops: Tensor, stretch: Tensor, whole: Tensor, layers: Tensor, counts: Tensor
     ) -> dict[str, Tensor]:
         given_whole, given, rims = network.read(crops, stretch)
-        real, depth = counts > 0, torch.arange(MOST_LAYERS)
+        real, depth = counts > 0, torch.arange(MOST_LAYERS, device=crops.device)
         there = depth < counts[:, None]
         below_top = there[:, 1:]
         steps = (layers[:, 1:, _SIZE] - layers[:, :-1, _SIZE] + 2)[below_top].long()
@@ -101,7 +84,8 @@ class StackReaderDataset:
         # A layer that the crop cut off can only be guessed at.
         there = there & (layers[..., _RIM] < ROWS + 1)
         given, layers, last = given[there], layers[there], (depth == counts[:, None] - 1)[there].float()
-        rim = (-((torch.arange(ROWS) + 0.5 - layers[:, _RIM, None].clamp(0, ROWS)) ** 2) / 1.3).softmax(1)
+        rows = torch.arange(ROWS, device=crops.device) + 0.5
+        rim = (-((rows - layers[:, _RIM, None].clamp(0, ROWS)) ** 2) / 1.3).softmax(1)
         misplaced = (given_whole - whole)[real].abs()
         either = functional.binary_cross_entropy_with_logits
         return {
@@ -119,6 +103,26 @@ class StackReaderDataset:
         }
 
 
+def blob(rng: Generator, scenes: Sequence[Scene]) -> tuple[Scene, Axis]:
+    """A blob that is no pyramid, since bare table teaches little."""
+    scene, width = scenes[rng.integers(len(scenes))], np.exp(rng.uniform(np.log(10), np.log(55)))
+    per_width = width / _BLOB_STEP
+    small = cv2.resize(scene.picture, None, fx=1 / _BLOB_STEP, fy=1 / _BLOB_STEP, interpolation=cv2.INTER_AREA)
+    inner, outer = (cv2.blur(small, (1 + 2 * int(per_width * reach),) * 2) for reach in (0.35, 1))
+    contrast = cv2.transform(cv2.absdiff(inner, outer), np.ones((1, 3))) * rng.uniform(0.6, 1, small.shape[:2]) + 1
+    # Clear of the border, or the grey beyond it would come to mean "no pyramid".
+    cv2.rectangle(contrast, (0, 0), contrast.shape, 0, int(2 * per_width))
+    for stack in scene.stacks:
+        axis = stack.axis
+        ends = (np.array([axis.foot, axis.tip]) / _BLOB_STEP).astype(int).tolist()
+        cv2.line(contrast, *ends, 0, int(1.3 * (axis.width + width) / _BLOB_STEP) + 1)
+    if not contrast.any():
+        return blob(rng, scenes)
+    spot = (np.array(np.unravel_index(contrast.argmax(), contrast.shape)[::-1]) + 0.5) * _BLOB_STEP
+    half = rng.normal((0, 0.3), 0.3) * width * rng.uniform(0.2, 1.5)
+    return scene, Axis(spot + half, spot - half, width)
+
+
 def _worth(stack: Truth) -> int:
     """How often it comes up. Towers teach most, then flat pieces that are partly hidden or could pass for upright."""
     x, y = stack.layers[0]["tip"] - stack.layers[0]["foot"]
@@ -129,7 +133,7 @@ def _worth(stack: Truth) -> int:
 def _readable(stack: Truth) -> bool:
     top, bottom = stack.layers[0], stack.layers[-1]
     in_view = all(np.abs(layer["foot"] - SIDE / 2).max() < SIDE / 2 for layer in (top, bottom))
-    return in_view and top["shown"] > 0.3 and stack.layers["shown"].min() > 0.02
+    return in_view and top["width"] > 8 and top["shown"] > 0.3 and stack.layers["shown"].min() > 0.02
 
 
 def _as_detected(rng: Generator, axis: Axis) -> Axis:
@@ -141,7 +145,7 @@ def _as_detected(rng: Generator, axis: Axis) -> Axis:
 
 
 def _photographed(rng: Generator, scene: Scene, from_crop: Array, axis: Axis) -> Array:
-    shrink = max(1.0, axis.width / rng.uniform(9, 26)) if rng.random() < 0.25 else 1.0
+    shrink = max(1.0, axis.width / rng.uniform(9, 26)) if rng.random() < 0.3 else 1.0
     part, into_part = surroundings(scene.picture, from_crop, shrink)
     effects = CameraEffects.random(rng, harshness=rng.uniform(0.4, 1) if shrink == 1 else rng.uniform(0.3, 0.8))
     return cut(effects.apply(np.ascontiguousarray(part), rng), into_part)
