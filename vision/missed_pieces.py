@@ -107,7 +107,7 @@ def _patches(unexplained: Array, step: int, camera: PinholeCamera) -> list[tuple
     # No silhouette is exact, so slivers beside one are no sign of anything.
     thick = cv2.erode(unexplained.view(np.uint8), np.ones((2, 2)))
     count, labels, _, middles = cv2.connectedComponentsWithStats(cv2.dilate(thick, np.ones((3, 3))))
-    scales = camera.focal / camera.depth(np.c_[camera.to_table(np.nan_to_num(middles) * step), np.zeros(count)]) / step
+    scales = camera.per_mm(np.c_[camera.to_table(np.nan_to_num(middles) * step), np.zeros(count)]) / step
     patches = (((labels == label) & unexplained, float(scales[label])) for label in range(1, count))
     large = ((patch, per_mm) for patch, per_mm in patches if patch.sum() > _LEAST_AREA_MM2 * per_mm**2)
     return sorted(large, key=lambda each: -each[0].sum())

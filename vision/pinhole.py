@@ -1,4 +1,4 @@
-"""A pinhole camera over the table's plane."""
+"""A pinhole camera over the table's plane, with the barrel distortion of a wide lens."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -20,6 +20,8 @@ class PinholeCamera:
     """Millimetres to the origin."""
     lean: tuple[float, float]
     """Which way upright things point in the middle of the picture; its length is radians from straight down."""
+    barrel: float = 0.0
+    """The ray through a pixel that is (x, y) focal lengths from the middle is (x, y, 1 - barrel (x² + y²))."""
 
     @cached_property
     def axes(self) -> Array:
@@ -34,16 +36,19 @@ class PinholeCamera:
         """Degrees above the table: 90 looks straight down."""
         return 90 - float(np.degrees(np.hypot(*self.lean)))
 
-    def depth(self, points: ArrayLike) -> Array:
-        return np.maximum(np.asarray(points) @ self.axes[:, 2] + self.distance, 1.0)
+    def per_mm(self, points: ArrayLike) -> Array:
+        """Pixels to a millimetre at each point, measured round the middle. Outwards, a wide lens stretches."""
+        seen = np.asarray(points) @ self.axes
+        depth, aside = np.maximum(seen[..., 2] + self.distance, 1.0), seen[..., 0] ** 2 + seen[..., 1] ** 2
+        return 2 * self.focal / (depth + np.sqrt(depth**2 + 4 * self.barrel * aside))
 
     def to_pixels(self, points: ArrayLike) -> Array:
-        across = np.asarray(points) @ self.axes[:, :2]
-        return across / self.depth(points)[..., None] * self.focal + np.array(self.size) / 2
+        return np.asarray(points) @ self.axes[:, :2] * self.per_mm(points)[..., None] + np.array(self.size) / 2
 
     def to_table(self, pixels: ArrayLike, height: ArrayLike = 0.0) -> Array:
         """Where pixels meet the level `height` mm above the table. Those over the horizon land far away."""
-        rays = (np.asarray(pixels) - np.array(self.size) / 2) / self.focal @ self.axes[:, :2].T + self.axes[:, 2]
+        across = (np.asarray(pixels) - np.array(self.size) / 2) / self.focal
+        rays = across @ self.axes[:, :2].T + self.axes[:, 2] * (1 - self.barrel * (across**2).sum(-1, keepdims=True))
         eye = -self.distance * self.axes[:, 2]
         reach = (height - eye[2]) / np.minimum(rays[..., 2], -0.03)
         return eye[:2] + rays[..., :2] * reach[..., None]

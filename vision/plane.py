@@ -12,7 +12,7 @@ from scipy.optimize import least_squares
 
 from rules.pieces import Piece, Size, base_heights
 from vision.crops import Array
-from vision.network import sigmoid, softmax
+from vision.network import log_odds, sigmoid, softmax
 from vision.pinhole import PinholeCamera
 from vision.stack_reader import StackPrediction
 
@@ -25,10 +25,12 @@ _FLAT_REACH = 0.96
 
 # Errors to expect: of a log width, and of a tip in base widths.
 _WIDTH_ERROR, _TIP_ERROR = 0.04, 0.11
-# The settings are log focal length over the picture's diagonal, log millimetres a pixel, and the lean.
-_USUAL = np.array([-0.1, 0.0, 0.0, -0.65])
-_USUAL_SPREAD = np.array([0.4, np.inf, 0.25, 0.5])
-_MOUNTED_SPREAD = np.array([0.04, 0.03, 0.03, 0.03])
+# The settings are log focal length over the picture's diagonal, log millimetres a pixel, the lean, and the barrel.
+_USUAL = np.array([-0.2, 0.0, 0.0, -0.65, 0.06])
+_USUAL_SPREAD = np.array([0.45, np.inf, 0.25, 0.5, 0.1])
+_MOUNTED_SPREAD = np.array([0.04, 0.03, 0.03, 0.03, 0.02])
+_LIMITS = np.array([(-1.4, -np.inf, -1.4, -1.4, 0), (1.6, np.inf, 1.4, 1.4, 0.35)])
+_FOCAL, _SCALE = np.eye(len(_USUAL))[:2]
 _RIVAL_MARGIN = 6.0
 
 
@@ -66,13 +68,13 @@ def fit_plane(
 
 def _camera(size: tuple[int, int], settings: Array) -> PinholeCamera:
     focal = float(np.hypot(*size) * np.exp(settings[0]))
-    return PinholeCamera(size, focal, focal * float(np.exp(settings[1])), (float(settings[2]), float(settings[3])))
+    *_, x, y, barrel = settings.tolist()
+    return PinholeCamera(size, focal, focal * float(np.exp(settings[1])), (x, y), barrel)
 
 
 def _settings(camera: PinholeCamera) -> Array:
-    return np.array(
-        [np.log(camera.focal / np.hypot(*camera.size)), np.log(camera.distance / camera.focal), *camera.lean]
-    )
+    logs = np.log([camera.focal / np.hypot(*camera.size), camera.distance / camera.focal])
+    return np.array([*logs, *camera.lean, camera.barrel])
 
 
 def _unlikeliness(errors: Array) -> Array:
@@ -133,18 +135,18 @@ class _Problem:
         shapes = self._shapes(guess)
         scale = np.median(np.log(shapes.bases / self.widths))
         pointing = ((self.tips - self.feet) * np.exp(scale) / shapes.length[:, None])[~shapes.flat]
-        lean = np.clip(np.median(pointing, 0), -0.9, 0.9) if len(pointing) else _USUAL[2:]
-        tilted = self._solved(np.array([_USUAL[0], scale, *lean]), shapes, sized=False)
+        lean = np.clip(np.median(pointing, 0), -0.9, 0.9) if len(pointing) else _USUAL[2:4]
+        tilted = self._solved(np.array([_USUAL[0], scale, *lean, _USUAL[4]]), shapes, sized=False)
 
         shifts = np.arange(-0.8, 0.8, 0.02)
-        options = [tilted + np.array([zoom, 0, 0, 0]) for zoom in (-0.7, -0.35, 0, 0.35, 0.7, 1.1)]
+        options = [tilted + zoom * _FOCAL for zoom in (-0.7, -0.35, 0, 0.35, 0.7, 1.1)]
         misses = np.array([self._misses(_camera(self.size, settings), shapes) for settings in options])
         cost = _unlikeliness((misses[:, None] + shifts[:, None, None]) / self.width_error[:, None])
         evidence = np.log(np.exp(self.size_scores - cost).sum(-1)) @ self.votes
         evidence -= np.array([((settings[0] - _USUAL[0]) / _USUAL_SPREAD[0]) ** 2 / 2 for settings in options])[:, None]
         best = evidence.max(0)
         peaks = [i for i in np.argsort(-best) if best[i] == best[max(i - 5, 0) : i + 6].max()]
-        starts = [options[evidence[:, i].argmax()] + np.array([0, shifts[i], 0, 0]) for i in peaks[:3]
+        starts = [options[evidence[:, i].argmax()] + shifts[i] * _SCALE for i in peaks[:3]
                   if self.most is not None or best[i] > best.max() - 2 * _RIVAL_MARGIN]  # fmt: skip
         return [replace(guess, settings=settings) for settings in (*starts, self.before) if settings is not None]
 
@@ -172,7 +174,7 @@ class _Problem:
     def _millimetres(self, camera: PinholeCamera, shapes: _Shapes) -> Array:
         """How wide each layer is, by this camera."""
         places = camera.to_table(self.feet, shapes.lift)
-        return self.widths * camera.depth(np.c_[places[self.owner], shapes.raised]) / camera.focal
+        return self.widths / camera.per_mm(np.c_[places[self.owner], shapes.raised])
 
     def _misses(self, camera: PinholeCamera, shapes: _Shapes) -> Array:
         return np.log(self._millimetres(camera, shapes)[:, None] / _BASES)
@@ -198,9 +200,8 @@ class _Problem:
             widths = np.log(self._millimetres(camera, shapes) / shapes.bases) / (self.width_error if sized else 0.3)
             return np.concatenate([tips.ravel(), widths * np.sqrt(self.votes), *self._oddness(trial)])
 
-        limits = np.array([(-1.2, -np.inf, -1.4, -1.4), (1.6, np.inf, 1.4, 1.4)])
-        start = np.clip(settings, *(limits * 0.99))
-        return least_squares(errors, start, bounds=limits, loss="cauchy", f_scale=2, ftol=3e-3, max_nfev=12).x
+        start = np.clip(settings, _LIMITS[0] + 0.01, _LIMITS[1] - 0.01)
+        return least_squares(errors, start, bounds=_LIMITS, loss="cauchy", f_scale=2, ftol=3e-3, max_nfev=12).x
 
     def _oddness(self, settings: Array) -> list[Array]:
         usual = (settings - _USUAL) / _USUAL_SPREAD
@@ -224,7 +225,7 @@ class _Problem:
         width_errors = np.bincount(self.owner, np.abs(misses).min(1)) / np.bincount(self.owner)
         # Nine real stacks in ten come within these errors, and lose nothing.
         misfits = np.maximum(tip_errors - 2, 0) + 15 * np.maximum(width_errors - 0.08, 0)
-        real = sigmoid(np.log(self.trust / (1 - self.trust + 1e-9)) - misfits)
+        real = sigmoid(log_odds(self.trust) - misfits)
         return _Fit(fit.settings, flat, sizes, float(evidence), float(misses.mean()), real)
 
 

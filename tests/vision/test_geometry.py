@@ -7,10 +7,11 @@ from vision.pinhole import PinholeCamera
 
 
 @pytest.mark.parametrize("elevation", [30, 55, 90])
-def test_the_fitted_kind_of_camera_agrees_with_the_simulator(elevation):
-    camera = PinholeCamera((800, 600), 900, 500, (0, -np.radians(90 - elevation)))
+@pytest.mark.parametrize("barrel", [0, 0.25])
+def test_the_fitted_kind_of_camera_agrees_with_the_simulator(elevation, barrel):
+    camera = PinholeCamera((800, 600), 900, 500, (0, -np.radians(90 - elevation)), barrel)
     points = np.random.default_rng(0).uniform((-150, -150, 0), (150, 150, 60), (20, 3))
-    pixels = Viewpoint((800, 600), 900, 500, elevation).to_pixels(points)
+    pixels = Viewpoint((800, 600), 900, 500, elevation, barrel=barrel).to_pixels(points)
     assert camera.elevation == pytest.approx(elevation)
     assert camera.to_pixels(points) == pytest.approx(pixels)
     assert camera.to_table(pixels, points[:, 2]) == pytest.approx(points[:, :2])
