@@ -49,6 +49,8 @@ top, and the most points win.""",
         "A change is accepted if some order of legal actions explains it. Players settle races: the piece that landed "
         "first stands.",
         "The camera cannot tell whose hand it saw, so it checks only that a split parted two pieces of one colour.",
+        "A showdown needs every cap and mine to be gone, even those of players whose hands are full. A split that is "
+        "still possible does not prevent one.",
         "Equal scores share the win.",
         "The pieces of a player who resigns stay where they are, and can be capped and split.",
     ),

@@ -104,12 +104,16 @@ class IceTowers(State):
         return [Replay(held.seat, tower.number) for tower in open_to_it if tower.number != held.mined_from]
 
     def standoff(self) -> bool:
-        return all(isinstance(play, SetDown | Split) for seat in self.playing() for play in self.plays(seat))
+        """Judged as if hands were empty, since holding a piece only puts off a player's other plays."""
+        waiting = (play for seat in self.playing() for play in self._empty_handed_plays(seat))
+        return not any(map(self.replays, self.held)) and all(isinstance(play, Split) for play in waiting)
 
     def plays(self, seat: int) -> Iterator[Play]:
         if held := self.holding(seat):
-            yield from self.replays(held) or [SetDown(seat)]
-            return
+            return iter(self.replays(held) or [SetDown(seat)])
+        return self._empty_handed_plays(seat)
+
+    def _empty_handed_plays(self, seat: int) -> Iterator[Play]:
         own = self.moves_for(seat)
         for tower in self.towers:
             if tower.lone:

@@ -116,6 +116,21 @@ def test_in_a_showdown_both_held_pieces_score_for_their_owners():
     assert (end.scores(), end.outcome().winners) == ({RED: 9, BLUE: 8}, (RED,))
 
 
+@pytest.mark.parametrize(
+    ("text", "mines"),
+    [
+        ("b3r3b1 r3b3r2b1r1 r3b3r1b1 r2b2 b2r2b2r1", [Mine(RED, 3, 1), Mine(BLUE, 2, 2)]),
+        ("r3b3r3b2 b3r3b3r2 r2b2r1 r2b2r1 r1 b1 b1 b1", [Mine(RED, 1, 1), Mine(BLUE, 2, 1)]),
+    ],
+    ids=["a mine is left", "a cap is left"],
+)
+def test_full_hands_do_not_hide_the_plays_that_rule_out_a_showdown(text, mines):
+    state = after(GAME.from_position(GAME.setup(), text), *mines)
+    assert not any(isinstance(action, Showdown) for action in state.actions())
+    with pytest.raises(IllegalAction, match="nobody can cap or mine"):
+        state.play(Showdown(RED))
+
+
 def test_the_timer_sets_held_pieces_down():
     end = after(table("r3b2r2b1 b3", minutes=5), Mine(RED, 1, 1), TimeUp(BLUE))
     assert (end.position(), end.outcome().why) == ("b2r2b1 b3 r3", "Time is up, and Blue wins with 8 points.")
