@@ -54,11 +54,15 @@ class _Search:
         showdown = None
         while queue and len(visited) < _MOST_STATES:
             _, _, state, plays, fouls_left = heapq.heappop(queue)
+            if len(plays) > most:
+                continue
             # A piece that the camera merely missed must not be called a foul.
             if self._towers(state) == self.goal and not (fouls and len(state.held) > len(self.start.held)):
                 if not state.stopped_by:
                     return plays
-                showdown = showdown or plays  # It ends the game, so any other story comes first.
+                if not showdown:
+                    # It ends the game, so it yields to a story as short as putting the same pieces down one by one.
+                    showdown, most = plays, min(most, len(plays) - 1 + self._held_after(plays[:-1]))
             if state.stopped_by or len(plays) + max(self._links_to_make(state) - len(state.held), 1) > most:
                 continue
             for play in self._attempts(state):
@@ -72,6 +76,9 @@ class _Search:
                     cost = len(plays) + self._distance(after)
                     heapq.heappush(queue, (cost, next(order), after, [*plays, play], left))
         return showdown
+
+    def _held_after(self, plays: Iterable[Play]) -> int:
+        return len(functools.reduce(lambda state, play: play.carry_out(state), plays, self.start).held)
 
     def _towers(self, state: "IceTowers") -> list[Pieces]:
         return sorted(_in_sight(tower.pieces) for tower in state.towers if tower.number not in self.untouched)

@@ -187,12 +187,22 @@ def test_a_misreading_is_never_called_a_foul(seen):
     assert not state.interpret(state.layout(), photographed(state, seen))
 
 
-def test_a_showdown_is_seen_only_when_nothing_else_fits():
+def test_a_showdown_is_seen_only_when_the_pieces_could_not_go_down_one_by_one():
     state = table("r3b2r2b1 b3r2b2r1")
     assert isinstance(state.interpret(state.layout(), photographed(state, "b2r2b1 r2b2r1 r3 b3"))[-1], Showdown)
     state = table("r3b2r2b1 b2r2b2r1")
     plays = state.interpret(state.layout(), photographed(state, "b2r2b1 r2b2r1 r3 b2"))
     assert {type(play) for play in plays} == {Mine, SetDown}
+
+
+@pytest.mark.parametrize("mines_seen", [0, 1, 2])
+def test_a_showdown_is_not_read_as_a_longer_way_to_the_same_towers(mines_seen):
+    start = GAME.from_position(GAME.setup(), "r2b2 r3b3r3b3 b1r1b1 b2r2r2 b3r3b1r1 b2r1")
+    plays = [Mine(RED, 2, 3), Mine(BLUE, 5, 1), Showdown(RED)]
+    state, end = after(start, *plays[:mines_seen]), after(start, *plays)
+    for seen in (end.layout(), photographed(end)):
+        read = state.interpret(state.layout(), seen)
+        assert len(read) == len(plays) - mines_seen and after(state, *read).identity() == end.identity()
 
 
 WHOLE = "g3k3g2k2g1 k3g3k2g2k1 g3k3 g2k2 g1k1 g1 k1"
