@@ -35,7 +35,7 @@ Alone, see how high you can go.""",
     taps="The die, a fall, a slipped card, pieces that do not touch, and who was first in a tie.",
     options=(
         Option("skyscraper", "Skyscraper style", False, help="The pyramids of a level need not touch."),
-        Option("keep-building", "Solo finish", False, help="The last builder goes on until their tower falls too."),
+        Option("keep-building", "Solo finish", False, help="The winner builds on, and keeps the win when they fall."),
         Option("each-size", "Pyramids of each size", 30, Basis.HOUSE_RULING, help="A box has 30.", check=_check_stock),
     ),
     rulings=(

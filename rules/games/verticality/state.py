@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from random import Random
-from typing import Self
+from typing import Any, Self
 
 from rules.actions import CHANCE, Action, require
 from rules.games.verticality.actions import (
@@ -39,6 +39,8 @@ class Verticality(Rolling):
     step: int = 0
     """How many steps every standing tower has completed."""
     quickest: int = 0
+    survivor: int = 0
+    """Who has won and is building on, for as long as the heights do not show it."""
 
     ACTIONS = (Roll, AddPiece, AddCard, Fall, CardSlips, NotTouching, CloseGap, WasFirst)
 
@@ -55,6 +57,19 @@ class Verticality(Rolling):
     def tallest(self) -> list[int]:
         best = max((self.tower(seat).height for seat in self.playing()), default=0)
         return [seat for seat in self.playing() if self.tower(seat).height == best]
+
+    def winner(self) -> int:
+        """Who has outlasted every rival, or 0."""
+        standing = self.standing()
+        # In the middle of a step the survivor must still finish it: falling too would be a tie.
+        if len(standing) == 1 < self.setup.players and (self.tallest() == standing or self.between_levels):
+            return standing[0]
+        return self.survivor
+
+    def built_on(self, **changes: Any) -> Self:
+        """Every change to towers or levels comes through here, so that none can undo a win."""
+        after, winner = self.but(**changes), self.winner()
+        return after.but(survivor=winner if winner in self.playing() and after.tallest() != [winner] else 0)
 
     @property
     def between_levels(self) -> bool:
@@ -74,7 +89,7 @@ class Verticality(Rolling):
 
     def rolled(self, faces: Faces) -> Self:
         size = size_rolled(faces[0])
-        return self.but(levels=(*self.levels, size)) if self.enough(size) else self
+        return self.built_on(levels=(*self.levels, size)) if self.enough(size) else self
 
     def check_standing(self, seat: int) -> Tower:
         require(seat in self.standing(), "Your tower is down, so you are out.")
@@ -88,7 +103,7 @@ class Verticality(Rolling):
         require(not tower.gap, "Each piece must touch another on its level. Close the gap first.")
 
     def with_tower(self, seat: int, tower: Tower) -> Self:
-        after = self.but(towers=with_seat(self.towers, seat, tower))
+        after = self.built_on(towers=with_seat(self.towers, seat, tower))
         return after.but(step=min((after.tower(seat).height for seat in after.standing()), default=self.step))
 
     def raised(self, seat: int) -> Self:
@@ -115,14 +130,13 @@ class Verticality(Rolling):
         return {seat: self.tower(seat).height for seat in self.setup.seats}
 
     def result(self) -> Outcome | None:
-        standing, tallest = self.standing(), self.tallest()
-        if standing:
-            if len(standing) > 1 or self.setup.players == 1 or self.setup["keep-building"]:
+        winner, tallest = self.winner(), self.tallest()
+        if self.standing():
+            if not winner or self.setup["keep-building"]:
                 return None
-            # In the middle of a step the survivor must still finish it: falling too would be a tie.
-            if tallest == standing or self.between_levels:
-                return Outcome(tuple(standing), f"Only {self.name(standing[0])}'s tower still stands.")
-            return None
+            return Outcome((winner,), f"Only {self.name(winner)}'s tower still stands.")
+        if winner:
+            return Outcome((winner,), f"{self.name(winner)}'s tower was the last one standing.")
         if self.quickest:
             return Outcome((self.quickest,), f"The last towers fell level; {self.name(self.quickest)} was quicker.")
         if len(tallest) == 1:

@@ -109,6 +109,19 @@ def test_the_winner_may_keep_building():
     assert play(text + "2 fall", keep_building=True).outcome().winners == (2,)
 
 
+@pytest.mark.parametrize("building", ["", "0 roll S;", "0 roll S; 2 add-piece 1;", "2 card-slips; 0 roll S;"])
+def test_building_on_cannot_take_a_win_away(building):
+    won = level() + "1 fall;"
+    end = play(won + building + "2 fall", keep_building=True)
+    assert end.outcome().winners == play(won).outcome().winners == (2,)
+    with pytest.raises(IllegalAction, match="over"):
+        end.play(end.parse_action("1 was-first"))
+
+
+def test_building_on_leaves_a_true_tie_to_be_broken():
+    assert play(level() + "0 roll S; 1 fall; 2 fall; 1 was-first", keep_building=True).outcome().winners == (1,)
+
+
 def test_the_camera_reads_a_new_piece_and_a_fall():
     state = play(TWO_UP)
     before = state.layout()
