@@ -69,7 +69,7 @@ being the last player left. The game is meant for two to four: with five or six,
     rulings=(
         "The attacker rolls first, since the box has only three dice.",
         "A piece with no smaller size to hand is removed, and the attacker moves in.",
-        "Sending out your last piece at home eliminates you, so Icewatch asks first.",
+        "Moving, invading or retreating out of home with your last piece there eliminates you, so Icewatch asks first.",
         "If one battle eliminates the last two players, the attacker wins.",
         "Nobody may pass while an action is possible. The pieces of a player who resigns leave the map.",
         "A move that our stand-in map does not allow is a question about the map, never a foul.",

@@ -141,13 +141,18 @@ class Shrink(Action):
 
 @dataclass(frozen=True)
 class LeaveHome(Action):
-    """Confirms that the player means to send out their last piece at home."""
+    """Confirms that the player means to send out, or retreat, their last piece at home."""
 
     source = Source.PHONE
 
     def apply(self, state: "WorldWar5") -> "WorldWar5":
-        state.check_peace()
-        require(len(state.garrison(self.seat)) == 1 and not state.leaving, "There is nothing to confirm.")
+        garrison = state.garrison(self.seat)
+        if state.battle and state.battle.won:
+            at_stake = garrison == [state.battle.end]
+        else:
+            state.check_peace()
+            at_stake = len(garrison) == 1
+        require(at_stake and not state.leaving, "There is nothing to confirm.")
         return state.but(leaving=True)
 
     def sentence(self, state: "WorldWar5") -> str:
@@ -196,7 +201,7 @@ def _ask_about(state: "WorldWar5", seat: int, start: str, end: str) -> None:
     if end not in state.world.neighbours(start):
         question = f"Does your board link {label(start)} to {label(end)}? Our stand-in map does not."
         doubts[Link(seat, *link(start, end))] = question
-    if not state.battle and not state.leaving and state.garrison(seat) == [start] and not state.at_home(seat, end):
+    if not state.leaving and state.garrison(seat) == [start] and not state.at_home(seat, end):
         doubts[LeaveHome(seat)] = "That is your last piece at home, and you are out if it leaves. Do you mean it?"
     if doubts:
         raise DoubtfulAction(" ".join(doubts.values()), *doubts)

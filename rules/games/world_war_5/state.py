@@ -44,7 +44,7 @@ class WorldWar5(Occupation, Rolling):
     deploying: bool = True
     battle: Battle | None = None
     leaving: bool = False
-    """Whether the player has confirmed that their last piece at home may go."""
+    """Whether the player to act has confirmed that their last piece at home may go."""
     eliminated: frozenset[int] = frozenset()
     corrected: frozenset[tuple[str, str]] = frozenset()
     """The links that players have added to the map or struck from it."""
@@ -100,8 +100,9 @@ class WorldWar5(Occupation, Rolling):
     def without(self, seat: int) -> Self:
         if seat == self.turn:
             return self.cleared_of([seat]).next_turn()
-        defending = self.battle and self.holder(self.battle.end) == seat
-        return self.cleared_of([seat]).but(battle=None if defending else self.battle)
+        if self.battle and self.holder(self.battle.end) == seat:
+            return self.cleared_of([seat]).but(battle=None, leaving=False)
+        return self.cleared_of([seat])
 
     # Battles.
 
@@ -159,7 +160,7 @@ class WorldWar5(Occupation, Rolling):
 
     def legal(self, seat: int) -> Iterable[Action]:
         actions = list(super().legal(seat))
-        if seat == CHANCE or self.battle:
+        if seat == CHANCE:
             return actions
         if not actions and not self.can_act(seat):
             actions.append(Pass(seat))

@@ -1,5 +1,6 @@
 from collections import Counter
 from fractions import Fraction
+from random import Random
 
 import pytest
 
@@ -208,13 +209,33 @@ def test_leaving_home_empty_is_asked_about_and_then_eliminates():
     assert pieces(after) == "AS-N=y1 EU-W=b1" and play(after, "2 grow EU-W", "3 grow AS-N").turn == 2
 
 
+@pytest.mark.parametrize("others", ["", "EU-NE=r2 EU-S=y2"], ids=["by choice", "with no room at home"])
+def test_retreating_the_last_piece_from_home_is_asked_about(others):
+    state = position(f"AF-NW=r1 EU-W=b1 AS-N=y1 {others}", players=3)
+    beaten = play(state, "1 leave-home", "1 invade AF-NW EU-W", *WIN)
+    with pytest.raises(DoubtfulAction, match="last piece at home") as question:
+        play(beaten, "2 retreat SA-E")
+    [confirmation] = question.value.premises
+    assert confirmation in beaten.actions()
+    assert (beaten.suggest(2, Random(0)) == confirmation) == bool(others)
+    assert 2 in play(beaten.play(confirmation), "2 retreat SA-E").eliminated
+
+
+def test_a_defender_confirms_only_for_their_own_last_piece():
+    with pytest.raises(IllegalAction, match="nothing to confirm"):
+        play(position("AF-S=r1 AF-NW=r1 SA-E=b1 EU-W=b1"), "1 invade AF-NW SA-E", *WIN, "2 leave-home")
+    state = position("AF-S=r1 SA-E=r1 EU-W=b1 AS-N=y1", players=3)
+    with pytest.raises(DoubtfulAction, match="last piece at home"):
+        play(state, "1 invade SA-E EU-W", *WIN, "2 leave-home", "2 resign", "1 move AF-S SA-S")
+
+
 def test_the_last_player_left_wins():
     state = position("AF-S=r1 AF-NW=r1 EU-W=b1 AS-N=b3")
-    after = play(state, "1 invade AF-NW EU-W", *WIN, "2 retreat SA-E")
+    after = play(state, "1 invade AF-NW EU-W", *WIN, "2 leave-home", "2 retreat SA-E")
     assert after.outcome().winners == (1,) and not after.held(2)
     assert not play(state, "1 invade AF-NW EU-W", *WIN, "2 retreat EU-S").outcome()
-    both = play(position("AF-NW=r1 EU-W=b1"), "1 leave-home", "1 invade AF-NW EU-W", *WIN, "2 retreat SA-E")
-    assert both.outcome().winners == (1,)
+    both = play(position("AF-NW=r1 EU-W=b1"), "1 leave-home", "1 invade AF-NW EU-W", *WIN)
+    assert play(both, "2 leave-home", "2 retreat SA-E").outcome().winners == (1,)
 
 
 def test_conquest_needs_another_continent_and_a_piece_at_home():
