@@ -41,6 +41,15 @@ between them or on top. Anything may lie beneath.""",
             Basis.HOUSE_RULING,
             help="Otherwise the seven include any that were spent before it.",
         ),
+        Option(
+            "starter-lowest",
+            "The starter's Medium is at the bottom",
+            False,
+            Basis.HOUSE_RULING,
+            players=(3, 3),
+            help="The rulebook does not say from which end the three Mediums are counted. We put the starter's on top "
+            "and the last player's at the bottom. The players' wiki has them the other way up.",
+        ),
         *OPTIONS,
     ),
     rulings=(

@@ -41,7 +41,7 @@ def _opening(setup: Setup) -> Stacks:
     if players == 2:
         return {home(1): mixed(1, 2), home(2): mixed(2, 2), home(3): mixed(2, 3, 1), home(4): mixed(1, 3, 1)}
     if players == 3:
-        mediums = tuple(piece_of(seat, 2) for seat in reversed(order))
+        mediums = tuple(piece_of(seat, 2) for seat in (order if setup["starter-lowest"] else reversed(order)))
         return {home(seat): mixed(seat, 3, 1) for seat in setup.seats} | {home(4): mediums}
     return {home(seat): mixed(seat, 3, 2, 1) for seat in setup.seats}
 

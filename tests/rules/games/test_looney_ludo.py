@@ -45,6 +45,15 @@ def test_the_openings_for_two_and_three():
     assert [codes(three, home(n)) for n in (1, 2, 3, 4)] == ["b3 y1", "y3 r1", "r3 b1", "r2 y2 b2"]
 
 
+@pytest.mark.parametrize(("first", "upwards"), [(1, [3, 2, 1]), (2, [1, 3, 2]), (3, [2, 1, 3])])
+def test_the_starters_medium_is_on_top_unless_the_house_puts_it_at_the_bottom(first, upwards):
+    def owners(options):
+        return list(map(seat_of, GAME.start(GAME.setup(3, options, first=first)).stacks[home(4)]))
+
+    assert owners({}) == upwards
+    assert owners({"starter-lowest": True}) == upwards[::-1]
+
+
 @pytest.mark.parametrize("players", [4, 5, 6])
 def test_more_players_start_with_mixed_trees_away_from_home(players):
     state = GAME.start(GAME.setup(players))
