@@ -135,6 +135,8 @@ class GiveOrTake(Rolling):
         matched = (seat for seat, held in enumerate(self.sets, 1) if len(held) == 3 and held[0] == held[2])
         if winners := credited(self, matched):
             names = listed([self.name(seat) for seat in winners])
+            if len(winners) > 1 and self.setup["maker-wins"]:
+                return Outcome((self.turn,), f"{self.name(self.turn)} wins by completing sets for {names} at once.")
             return Outcome(winners, f"Exactly three pieces of one size for {names}.")
         return None
 
@@ -202,9 +204,15 @@ A set wins the moment it is complete, on anyone's turn. If a move completes your
             Basis.HOUSE_RULING,
             help="The rulebook lists your own trades, and trades between two other players.",
         ),
+        Option(
+            "maker-wins",
+            "Completing two other players' sets at once wins for you",
+            False,
+            Basis.HOUSE_RULING,
+            players=(3, 10),
+            help="Otherwise those two share the win. The rulebook gives a tie to the mover, and we take that to mean "
+            "a mover who has one of the sets.",
+        ),
     ),
-    rulings=(
-        "If a move completes two other players' sets, they share the win.",
-        "The pieces of a player who resigns stay on the table, and can still be given and taken.",
-    ),
+    rulings=("The pieces of a player who resigns stay on the table, and can still be given and taken.",),
 )

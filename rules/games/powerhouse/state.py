@@ -165,7 +165,10 @@ class Powerhouse(State):
         if any(self.owed) or self.half_battery():
             return None
         if winners := credited(self, (seat for seat in self.setup.seats if reactions.is_clean(self.grid(seat)))):
-            return Outcome(winners, f"A Clean Powerhouse for {listed([self.name(seat) for seat in winners])}.")
+            names = listed([self.name(seat) for seat in winners])
+            if len(winners) > 1 and self.setup["maker-wins"] and self.turn in self.playing():
+                return Outcome((self.turn,), f"{self.name(self.turn)} wins by causing Clean Powerhouses for {names}.")
+            return Outcome(winners, f"A Clean Powerhouse for {names}.")
         return None
 
     def evaluate(self, seat: int) -> float:

@@ -90,6 +90,13 @@ def test_a_trade_that_completes_two_sets_wins_for_its_maker():
     assert play(holding("", "122", "112", roll="SM"), "1 trade set-2 1 set-3 2").outcome().winners == (2, 3)
 
 
+@pytest.mark.parametrize(("options", "winners"), [({}, (2, 3)), ({"maker-wins": True}, (1,))])
+def test_two_sets_completed_for_others_share_the_win_unless_the_house_gives_it_to_the_maker(options, winners):
+    state = holding("", "1222", "11", roll="S", **options)
+    assert play(state, "1 move 1 set-2 set-3").outcome().winners == winners
+    assert play(state, "1 move 1 set-2 bank").outcome().winners == (2,)
+
+
 def test_a_fourth_piece_spoils_a_set_until_anyone_removes_it():
     assert not play(holding("122", "", roll="M"), "1 move 2 bank set-1").outcome()
     assert not play(holding("1222", "", "", "", roll="M"), "1 move 2 bank set-1").outcome()

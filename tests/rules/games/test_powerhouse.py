@@ -144,6 +144,14 @@ def test_whoever_causes_several_wins_takes_it_if_they_are_among_them():
     assert play(grids("", *both), "1 draw-cube; 2 dump r3; 3 dump y3").outcome().winners == (2, 3)
 
 
+@pytest.mark.parametrize(("options", "winners"), [({}, (2, 3)), ({"maker-wins": True}, (1,))])
+def test_two_wins_caused_for_others_are_shared_unless_the_house_gives_them_to_the_maker(options, winners):
+    state = play(grids("", f"{SMALLS} r3", f"{MEDIUMS} y3", **options), "1 draw-cube; 2 dump r3")
+    assert play(state, "3 dump y3").outcome().winners == winners
+    assert play(state, "3 dump y2").outcome().winners == (2,)
+    assert play(state, "1 resign; 3 dump y3").outcome().winners == (2, 3)
+
+
 def test_you_can_win_by_drawing_or_on_another_turn():
     assert draw(grids("r1 y1 g1 b1", ""), "p1").outcome().winners == (1,)
     assert play(draw(grids("p1", "r1 y1 g1 b1"), "p1"), "1 transform p1 grid-2 ?").outcome().winners == (2,)
