@@ -33,8 +33,9 @@ def test_a_sound_game_gets_a_line_for_each_set_up(capsys):
         "give-or-take, 2 players",
         "give-or-take, 10 players",
         "give-or-take, 2 players, bank-trades=False",
+        "give-or-take, 3 players, maker-wins=True",
     ]
-    assert lines[-1].startswith("3 games, 0 faults")
+    assert lines[-1].startswith("4 games, 0 faults")
 
 
 @pytest.mark.parametrize(("state", "fault"), [(Crashes, "KeyError"), (Sticks, "Neither over"), (LosesPieces, "Lost")])

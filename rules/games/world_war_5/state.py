@@ -166,6 +166,18 @@ class WorldWar5(Occupation, Rolling):
             actions.append(Pass(seat))
         return [*actions, LeaveHome(seat)] if self.allows(LeaveHome(seat)) else actions
 
+    def read_turn(self, text: str) -> list[Action]:
+        """A retreat that is written down was meant, so a record need not confirm it."""
+        actions: list[Action] = []
+        state = self
+        for action in super().read_turn(text):
+            confirmation = LeaveHome(action.seat)
+            unconfirmed = isinstance(action, Retreat) and not state.allows(action) and state.allows(confirmation)
+            for step in (confirmation, action) if unconfirmed else (action,):
+                actions.append(step)
+                state = state.play(step) if state.allows(step) else state
+        return actions
+
     def corrections(self, seat: int) -> Iterator[Action]:
         for one, other in combinations(sorted(CONTINENT_OF), 2):
             yield (Unlink if other in self.world.neighbours(one) else Link)(seat, one, other)

@@ -221,6 +221,12 @@ def test_retreating_the_last_piece_from_home_is_asked_about(others):
     assert 2 in play(beaten.play(confirmation), "2 retreat SA-E").eliminated
 
 
+def test_a_written_turn_need_not_confirm_a_retreat():
+    state = position("AF-S=r1 AF-NW=r1 EU-W=b1 AS-N=b3")
+    written = state.read_turn("; ".join(["1 invade AF-NW EU-W", *WIN, "2 retreat SA-E"]))
+    assert state.play(*written).outcome().winners == (1,)
+
+
 def test_a_defender_confirms_only_for_their_own_last_piece():
     with pytest.raises(IllegalAction, match="nothing to confirm"):
         play(position("AF-S=r1 AF-NW=r1 SA-E=b1 EU-W=b1"), "1 invade AF-NW SA-E", *WIN, "2 leave-home")
