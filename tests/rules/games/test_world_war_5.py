@@ -1,5 +1,6 @@
 from collections import Counter
 from fractions import Fraction
+from functools import reduce
 from random import Random
 
 import pytest
@@ -224,7 +225,7 @@ def test_retreating_the_last_piece_from_home_is_asked_about(others):
 def test_a_written_turn_need_not_confirm_a_retreat():
     state = position("AF-S=r1 AF-NW=r1 EU-W=b1 AS-N=b3")
     written = state.read_turn("; ".join(["1 invade AF-NW EU-W", *WIN, "2 retreat SA-E"]))
-    assert state.play(*written).outcome().winners == (1,)
+    assert reduce(type(state).play, written, state).outcome().winners == (1,)
 
 
 def test_a_defender_confirms_only_for_their_own_last_piece():
