@@ -1,5 +1,6 @@
 """Running the networks over a picture: all of it, or only the parts that differ from the last one."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -7,7 +8,7 @@ import numpy as np
 
 from vision.changes import Changes, Thumbnail
 from vision.crops import Array, Axis
-from vision.filtering import distinct, same_stack
+from vision.filtering import distinct, faint, same_stack
 from vision.hidden import Hidden
 from vision.missed_pieces import arrivals, still_there, untouched
 from vision.pinhole import PinholeCamera
@@ -17,6 +18,7 @@ from vision.print_reader import PrintPrediction, PrintReader, distinct_prints
 from vision.scaling import Scaler
 from vision.stack_detector import BEST_WIDTH, StackDetection, StackDetector
 from vision.stack_reader import StackPrediction, StackReader
+from vision.stack_verifier import StackVerifier
 from vision.towers import parted, recounted
 
 _MIDDLING_MM = 21.0
@@ -36,11 +38,14 @@ class Predictions:
     in_part: bool = False
     camera: PinholeCamera | None = None
     """Once it has been fitted to them."""
+    faint: Sequence[StackPrediction] = ()
+    """Finds that fell short of being stacks."""
 
 
 class Networks:
     def __init__(self, folder: Path, threads: int) -> None:
         self._stack_detector, self._stack_reader = StackDetector(folder, threads), StackReader(folder, threads)
+        self._stack_verifier = StackVerifier(folder, threads)
         self._print_detector, self._print_reader = PrintDetector(folder, threads), PrintReader(folder, threads)
 
     def run(
@@ -55,17 +60,21 @@ class Networks:
 
     def _afresh(self, picture: Array, before: Predictions | None, prints: bool) -> Predictions:
         scaler = Scaler(picture)
-        stacks = distinct(self._read(picture, self._stack_detector.detect(scaler, before.width if before else None)))
+        read = self._read(picture, self._stack_detector.detect(scaler, before.width if before else None))
+        stacks = distinct(read)
         stacks += still_there(self._stack_reader, picture, before.stacks if before else (), stacks)
         width = float(np.median([stack.axis.width for stack in stacks])) if stacks else None
         known = width if len(stacks) >= _ENOUGH_FOR_SCALE else None
         detections = self._print_detector.detect(scaler, known and known / _MIDDLING_MM) if prints else []
-        return Predictions(
-            stacks, self._print_reader.read(picture, detections), width, Thumbnail.of(picture, known) if known else None
+        printed, thumbnail = (
+            self._print_reader.read(picture, detections),
+            Thumbnail.of(picture, known) if known else None,
         )
+        return Predictions(stacks, printed, width, thumbnail, faint=faint(read, stacks))
 
     def _read(self, picture: Array, detections: list[StackDetection]) -> list[StackPrediction]:
-        return parted(self._stack_reader, picture, self._stack_reader.read(picture, detections))
+        stacks = self._stack_verifier.verified(picture, self._stack_reader.read(picture, detections))
+        return parted(self._stack_reader, picture, stacks)
 
     def _again(self, picture: Array, before: Predictions, changes: Changes, prints: bool) -> Predictions:
         assert before.width
@@ -109,7 +118,8 @@ def _as_it_was_under(hidden: Hidden, found: Predictions, before: Predictions | N
         under = [stack for stack in before.stacks if hidden.covers(stack.axis)]
         stacks = [*under, *(new for new in stacks if not any(same_stack(new.axis, old.axis) for old in under))]
         prints += [each for each in before.prints if hidden.holds(each.frame[0])]
-    return replace(found, stacks=stacks, prints=prints)
+    unsure = [stack for stack in found.faint if not hidden.covers(stack.axis)]
+    return replace(found, stacks=stacks, prints=prints, faint=unsure)
 
 
 def _extent(frame: Array) -> Axis:

@@ -8,7 +8,7 @@ import numpy as np
 
 from models import StackReaderOutput as Output
 from vision.crops import Array, Axis, cut
-from vision.network import open_network, sigmoid, softmax
+from vision.network import log_odds, open_network, sigmoid, softmax
 from vision.stack_detector import StackDetection
 
 _BATCH = 16
@@ -100,7 +100,7 @@ def _real(detection: StackDetection, views: Sequence[_CropAnswer], sureness: flo
     """The weights here and for `flat` are logistic fits on simulated tables that neither network trained on."""
     read = np.clip(np.mean([view.whole[Output.REAL] for view in views]), -9, 9)
     peak = min(detection.peak, 0.95)
-    return float(sigmoid(2.0 * np.log(peak / (1 - peak)) + 0.64 * read + 2.6 * np.log(sureness) - 3.1))
+    return float(sigmoid(2.0 * log_odds(peak) + 0.64 * read + 2.6 * np.log(sureness) - 3.1))
 
 
 def _combined(detection: StackDetection, views: Sequence[_CropAnswer]) -> StackPrediction:
