@@ -24,10 +24,10 @@ _KEPT_OF_EACH = 24
 """The oldest examples go first, so the correction follows the light."""
 _FLOOR = 1e-3
 _REACH = 3.0
-_STRENGTH = 12.0
-_ROUNDS = 150
-_IMPOSSIBLE = 5e-4
-"""An example that looks this little like its colour is more likely a slip of the finger."""
+_STRENGTH = 1.5
+"""One example moves the log odds of a colour by at most this, so a slip of the finger overturns nothing sure."""
+_ROUNDS = 60
+_DIGITS = 4
 
 
 @dataclass(frozen=True)
@@ -37,17 +37,17 @@ class ColourCorrection:
 
     def taught(self, reading: Reading, truths: Mapping[int, Sequence[Piece]]) -> "ColourCorrection":
         """`truths` gives what stacks of the reading really hold, bottom first. A miscounted stack teaches nothing."""
-        examples = list(self.examples)
+        # A piece that nobody has moved is not read again. It counts once, as what it was last said to be.
+        named = {chances: colour for colour, chances in self.examples}
         for index, pieces in truths.items():
             seen = reading.seen_stacks[index].pieces if 0 <= index < len(reading.seen_stacks) else ()
             if len(shown := showing(pieces)) == len(seen):
-                pairs = zip(shown, seen, strict=True)
-                examples += [
-                    (piece.colour, layer.colour_chances)
-                    for piece, layer in pairs
-                    if _credible(piece.colour, layer.colour_chances)
-                ]
-        by_colour = ([example for example in examples if example[0] is colour] for colour in Colour)
+                named |= {
+                    tuple(round(chance, _DIGITS) for chance in layer.colour_chances): piece.colour
+                    for piece, layer in zip(shown, seen, strict=True)
+                    if layer.colour_chances
+                }
+        by_colour = ([(colour, chances) for chances in named if named[chances] is colour] for colour in Colour)
         return ColourCorrection(tuple(example for alike in by_colour for example in alike[-_KEPT_OF_EACH:]))
 
     def corrected(self, chances: Array) -> Array:
@@ -94,10 +94,6 @@ def with_colour_prior(colours: Array) -> Array:
     others = colours.sum(0) - colours
     weighed = colours * np.minimum(others + 0.6, 3)
     return weighed / weighed.sum(1, keepdims=True)
-
-
-def _credible(colour: Colour, chances: tuple[float, ...]) -> bool:
-    return bool(chances) and chances[_COLOURS.index(colour)] > _IMPOSSIBLE
 
 
 def _likeness(these: Array, those: Array) -> Array:

@@ -93,7 +93,9 @@ class Recogniser:
             self._grids[match] = [snapshot.reading.camera.to_pixels((*at, 0)).tolist() for at in match.spots().values()]
         finally:
             match.changes.notify()
-        if match.now is not before and match.now.event.kind == LogKind.START and match.now.event.detail.get("opening"):
+        event = match.now.event
+        # The rules vouch for what is on the table, unless the game was taken up from this very picture.
+        if match.now is not before and (event.kind == LogKind.TURN or event.detail.get("opening")):
             self.own_set.learn_colours(snapshot.reading, match.truths())
 
     def learn_from_correction(self, match: Match) -> None:

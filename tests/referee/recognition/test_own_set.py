@@ -1,10 +1,16 @@
 import io
 import json
 import zipfile
+from random import Random
 
+import pytest
+
+from referee.matches.moment import LogKind
 from referee.recognition.recogniser import Recogniser
 from rules import registry
 from rules.pieces import Piece
+from simulator.players import play_out
+from simulator.scenes import act_out
 from simulator.stage import Stage
 
 
@@ -22,3 +28,15 @@ def test_a_set_up_teaches_colours_and_a_corrected_photo_can_be_exported(library)
         assert json.loads(archive.read("00001.json"))["stacks"][0]["agreed"] == ["p1"]
     recogniser.own_set.forget()
     assert (Recogniser(library.store).own_set.colour_correction.examples, recogniser.own_set.examples.photos) == ((), 0)
+
+
+@pytest.mark.slow
+def test_each_accepted_turn_teaches_colours(library):
+    rng, opening = Random(1), registry.find("ice-towers").start()
+    tables = [scene.table for scene in act_out(opening, play_out(opening, rng), rng)[:2]]
+    stage, recogniser, match = Stage.around(tables, 3, elevation=55), Recogniser(library.store), library.start(opening)
+    recogniser.referee_photo(match, stage.photograph(tables[0]).picture)
+    recogniser.own_set.forget()
+    recogniser.referee_photo(match, stage.photograph(tables[1]).picture)
+    assert match.now.event.kind == LogKind.TURN
+    assert len(recogniser.own_set.colour_correction.examples) >= 16
