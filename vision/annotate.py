@@ -42,7 +42,7 @@ def annotate(picture: Array, reading: Reading, captions: Sequence[str] | None = 
         outline, colour = (np.array(seen.outline_px) * zoom).astype(np.int32), _UNSURE if seen.doubtful else _SURE
         for ink, width in ((_INK, 3 * thickness), (colour, thickness)):
             cv2.polylines(drawn, [outline], True, ink, width, cv2.LINE_AA)
-        labels.append(([str(seen.thing)], (int(outline[:, 0].mean()), int(outline[:, 1].max())), colour))
+        labels.append(([seen.label], (int(outline[:, 0].mean()), int(outline[:, 1].max())), colour))
     for lines, under, colour in labels:
         _write(drawn, lines, under, colour, (0.55 if captions else 0.38) * unit)
     return drawn

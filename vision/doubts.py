@@ -19,8 +19,14 @@ _BLURRIEST = 0.3
 
 
 def doubts_about(
-    picture: Array, stacks: Sequence[Stack], seen_stacks: Sequence[SeenStack], prints: Sequence[SeenPrint], plane: Plane
+    picture: Array,
+    stacks: Sequence[Stack],
+    seen_stacks: Sequence[SeenStack],
+    prints: Sequence[SeenPrint],
+    plane: Plane,
+    left_out: Sequence[Point],
 ) -> tuple[Doubt, ...]:
+    """`left_out` is where in the picture something was nearly taken for a stack."""
     doubts = []
     if not plane.scale_is_sure:
         doubts.append(Doubt("The sizes are a guess. Put a Small and a Large in view to compare them by."))
@@ -30,9 +36,13 @@ def doubts_about(
             doubts.append(
                 Doubt(f"The {kind} {_whereabouts(seen_stack.pieces[0].px, picture)} {query[0]}.", index, query[1])
             )
+    for where in dict.fromkeys(_whereabouts(px, picture) for px in left_out):
+        doubts.append(Doubt(f"There may be another piece {where}."))
     for seen in (seen for seen in prints if seen.doubtful):
-        where = _whereabouts(seen.px, picture)
-        doubts.append(Doubt(f"The {'die' if isinstance(seen.thing, Die) else 'card'} {where} is hard to read."))
+        thing, where = "die" if isinstance(seen.thing, Die) else "card", _whereabouts(seen.px, picture)
+        doubts.append(
+            Doubt(f"There may be a {thing} {where}." if seen.faint else f"The {thing} {where} is hard to read.")
+        )
     if doubts or not (stacks or prints):
         doubts += map(Doubt, _advice(picture, seen_stacks, plane))
     return tuple(doubts)

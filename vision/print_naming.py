@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 import numpy as np
 
@@ -15,6 +16,9 @@ from vision.reading import SeenPrint
 from vision.templates import Templates, likeness_of
 
 _NAMED = 0.7
+_SURE_CARD = 0.97
+"""A card that is read so surely is renamed only by a template that was read the same."""
+_SURE_DIE = 0.85
 _REAL = 0.9
 _DIE_MM = 16.0
 _INDEX_HALF_MM = 8.0
@@ -24,12 +28,9 @@ def named(
     picture: Array, prints: Sequence[PrintPrediction], camera: PinholeCamera, templates: Templates
 ) -> Iterator[SeenPrint]:
     for whole in whole_cards(prints):
-        likeness = likeness_of(picture, whole.frame)
-        yield _seen(_card(whole, likeness, camera, templates), whole.frame, likeness, bool(whole.indices))
-    for top in (found for found in prints if found.kind is PrintKind.DIE and found.real > _REAL):
-        likeness = likeness_of(picture, top.frame)
-        (_, kind, face), sure = templates.name("die", likeness) or (("", *FACES[top.faces.argmax()]), top.faces.max())
-        yield _seen(Die(kind, face, _point(camera.to_table(top.frame[0], _DIE_MM)), float(sure)), top.frame, likeness)
+        yield _card(whole, likeness_of(picture, whole.frame), camera, templates)
+    for top in (found for found in prints if found.kind is PrintKind.DIE):
+        yield _die(top, likeness_of(picture, top.frame), camera, templates)
 
 
 def token_among(prints: Sequence[PrintPrediction], camera: PinholeCamera) -> Point | None:
@@ -47,22 +48,33 @@ def camera_over(prints: Sequence[PrintPrediction], usual: PinholeCamera) -> Pinh
     return PinholeCamera(usual.size, usual.focal, usual.focal * _INDEX_HALF_MM / float(long), (0.0, -tilt))
 
 
-def _card(whole: WholeCard, likeness: bytes, camera: PinholeCamera, templates: Templates) -> Card:
+def _card(whole: WholeCard, likeness: bytes, camera: PinholeCamera, templates: Templates) -> SeenPrint:
     rank, suit, sure = "", "", whole.real
     if whole.indices and (read := whole.ranks.max() * whole.suits.max()) > _NAMED:
         rank, suit, sure = RANKS[whole.ranks.argmax()], SUITS[whole.suits.argmax()], sure * read
-    if (taught := templates.name("card", likeness)) and (not rank or taught[1] > 0.9):
+    read_as = ("card", rank, suit) if rank and sure > _SURE_CARD else ()
+    if (taught := templates.name("card", likeness, read_as)) and (not rank or taught[1] > 0.9):
         (_, rank, suit), sure = taught
     middle, across, down = whole.frame
     right, left, below, above = camera.to_table(middle + np.array([across, -across, down, -down]))
     heading = math.degrees(math.atan2(*(above - below)[::-1])) % 360
     size = math.dist(left, right), math.dist(above, below)
-    return Card(rank, suit, _point(camera.to_table(middle)), heading, whole.face_up or bool(rank), size, float(sure))
+    card = Card(rank, suit, _point(camera.to_table(middle)), heading, whole.face_up or bool(rank), size, float(sure))
+    return _seen(card, whole.frame, bool(whole.indices) and not rank, likeness, read_as)
 
 
-def _seen(thing: Card | Die, frame: Array, likeness: bytes, indexed: bool = False) -> SeenPrint:
-    doubtful = thing.confidence < _NAMED if isinstance(thing, Die) else indexed and not thing.rank
-    return SeenPrint(thing, _point(frame[0]), tuple(map(_point, corners(frame))), doubtful, likeness)
+def _die(top: PrintPrediction, likeness: bytes, camera: PinholeCamera, templates: Templates) -> SeenPrint:
+    (kind, face), sure = FACES[top.faces.argmax()], top.real * top.faces.max()
+    read_as = ("die", kind, face) if sure > _SURE_DIE else ()
+    if taught := templates.name("die", likeness, read_as):
+        (_, kind, face), sure = taught
+    die = Die(kind, face, _point(camera.to_table(top.frame[0], _DIE_MM)), float(sure))
+    seen = _seen(die, top.frame, sure <= _SURE_DIE, likeness, read_as)
+    return replace(seen, faint=seen.doubtful and top.real < _REAL)
+
+
+def _seen(thing: Card | Die, frame: Array, doubtful: bool, likeness: bytes, read_as: tuple[str, ...]) -> SeenPrint:
+    return SeenPrint(thing, _point(frame[0]), tuple(map(_point, corners(frame))), bool(doubtful), likeness, read_as)
 
 
 def _point(pair: Array) -> Point:

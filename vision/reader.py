@@ -101,10 +101,11 @@ class Reader:
         table = Table(
             tuple(stacks),
             tuple(each.thing for each in seen if isinstance(each.thing, Card)),
-            tuple(each.thing for each in seen if isinstance(each.thing, Die)),
+            tuple(each.thing for each in seen if isinstance(each.thing, Die) and not each.faint),
             token=token_among(found.prints, camera),
         )
-        doubts = doubts_about(picture, stacks, seen_stacks, seen, plane)
+        left_out = [_point(each.axis.middle) for each in found.faint]
+        doubts = doubts_about(picture, stacks, seen_stacks, seen, plane, left_out)
         fitted_on = like.fitted_on if like and held else len(predictions) * plane.scale_is_sure
         return Reading(table, tuple(seen_stacks), doubts, camera, seen, replace(found, camera=camera), fitted_on)
 

@@ -33,6 +33,14 @@ class SeenPrint:
     doubtful: bool
     likeness: bytes = field(repr=False)
     """A small square picture of it, to keep as a template."""
+    read_as: tuple[str, ...] = ()
+    """The name that the networks are sure of, if any, whatever has been taught."""
+    faint: bool = False
+    """It may not be there at all, so it is only a doubt and not on the table."""
+
+    @property
+    def label(self) -> str:
+        return "a die" if self.doubtful and isinstance(self.thing, Die) else str(self.thing)
 
 
 @dataclass(frozen=True)
@@ -93,11 +101,13 @@ class Reading:
             for number, (stack, seen_stack) in enumerate(zip(self.table.stacks, self.seen_stacks, strict=True))
             for level, seen in enumerate(seen_stack.pieces)
         ]
-        cards, dice, unnamed = [], [], []
+        cards, dice, unnamed, unread = [], [], [], []
         for seen in self.prints:
             thing = seen.thing
             where = {"px": own(seen.px), "confidence": round(thing.confidence, 3), "at_mm": _rounded(thing.at)}
-            if isinstance(thing, Die):
+            if isinstance(thing, Die) and seen.doubtful:
+                unread.append(where)
+            elif isinstance(thing, Die):
                 dice.append({"kind": thing.kind, "face": thing.face} | where)
             elif thing.rank:
                 cards.append({"rank": thing.rank, "suit": thing.suit, "heading": round(thing.heading) % 360} | where)
@@ -110,6 +120,7 @@ class Reading:
             "cards": cards,
             "other_cards": unnamed,
             "dice": dice,
+            "other_dice": unread,
             "token": token,
             "doubts": doubts,
             "rotation": self.rotation,

@@ -189,7 +189,12 @@ def snapshot_view(snapshot: Snapshot, url: str) -> Json:
         for stack, seen_stack in zip(snapshot.reading.table.stacks, snapshot.reading.seen_stacks, strict=True)
     ]
     prints = [
-        {"outline": _outline(seen.outline_px), "label": str(seen.thing), "die": isinstance(seen.thing, Die)}
+        {
+            "outline": _outline(seen.outline_px),
+            "label": seen.label,
+            "die": isinstance(seen.thing, Die),
+            "read_as": seen.read_as or None,
+        }
         for seen in snapshot.reading.prints
     ]
     token = snapshot.reading.table.token is not None

@@ -62,7 +62,7 @@ def _describe(photo: str, reading: "Reading", found: dict[str, Any]) -> None:
     for stack in stacks:
         say(f"  {listed(stack.pieces)}{', lying flat' * stack.flat}")
     for line in (
-        *(seen.thing for seen in reading.prints),
+        *(seen.label for seen in reading.prints),
         *_extras(found),
         *(f"Unsure: {doubt.text}" for doubt in reading.doubts),
     ):

@@ -34,7 +34,7 @@ class OwnSet:
     def learn_faces(self, names: Sequence[tuple[SeenPrint, Name]]) -> None:
         templates = self.templates
         for seen, name in names:
-            templates = templates.taught(name, seen.likeness)
+            templates = templates.taught(name, seen.likeness, seen.read_as)
         self._keep(self.colour_correction, templates)
 
     def forget(self) -> None:

@@ -74,7 +74,8 @@ class SavedTable:
             for n, (s, seen) in enumerate(zip(table.stacks, reading.seen_stacks, strict=True))
         )
         cards = (Printed((card.rank, card.suit), False, _whole(card.at), round(card.heading)) for card in table.cards)
-        dice = (Printed((die.kind, die.face), True, _whole(die.at)) for die in table.dice)
+        read = (seen.thing for seen in reading.prints if not seen.doubtful)
+        dice = (Printed((die.kind, die.face), True, _whole(die.at)) for die in read if isinstance(die, Die))
         return SavedTable(name, date, reading.camera.size, piles, (*cards, *dice))
 
     def corrected(self, index: int, stacks: Sequence[Stack]) -> "SavedTable":

@@ -1,15 +1,20 @@
 """Cards, dice and the token, through the real models."""
 
+import base64
 import json
 from collections import Counter
 from dataclasses import replace
 
+import cv2
+import numpy as np
 import pytest
 
+from benchmarks.outside import labelled
 from rules.pieces import Piece
 from rules.table import DIE_FACES, Card, Die, Stack, Table
 from simulator.stage import Stage
 from vision.photos import load_photo
+from vision.print_frames import corners, half_side
 from vision.reader import Reader
 from vision.templates import Templates
 
@@ -65,3 +70,36 @@ def test_real_cards_are_read(reader, shared):
         wanted = json.loads(path.with_suffix(".json").read_text())["cards"]
         got = reader.read(load_photo(path)).as_json()["cards"]
         assert Counter((c["rank"], c["suit"]) for c in got) == Counter((c["rank"], c["suit"]) for c in wanted)
+
+
+@pytest.mark.slow
+def test_teaching_one_card_renames_no_other_that_is_read_rightly():
+    cards = tuple(Card(rank, "hearts", (75 * n - 110, 0)) for n, rank in enumerate(["6", "7", "8", "9"]))
+    reader, picture = Reader(), photographed(Table(cards=cards))
+    seven = next(seen for seen in reader.read(picture).prints if seen.thing.rank == "7")
+    reader.templates = Templates().taught(("card", "K", "stars"), seven.likeness, seven.read_as)
+    reader.templates = Templates.restore(json.loads(json.dumps(reader.templates.stored())))
+    assert sorted(card.rank for card in reader.read(picture).table.cards) == ["6", "8", "9", "K"]
+
+
+def test_faces_taught_with_the_first_format_are_still_known(reader):
+    (seen,) = reader.read(photographed(Table(dice=(Die("lightning", "bolt", (0, 0)),)))).prints
+    stored = {"version": 1, "pages": [["die", "lightning", "split", base64.b64encode(seen.likeness).decode()]]}
+    assert Templates.restore(stored).name("die", seen.likeness, seen.read_as)[0] == ("die", "lightning", "split")
+
+
+@pytest.mark.slow
+def test_a_die_whose_top_cannot_be_read_is_a_doubt_and_no_number(reader):
+    table = Table(dice=(Die("standard", "5", (0, 0)), Die("standard", "3", (60, 0))))
+    shot = Stage.around([table], 2, (1600, 1200), elevation=60).photograph(table)
+    top = cv2.fillConvexPoly(np.zeros(shot.picture.shape[:2], np.uint8), corners(shot.prints[0].frame).astype(int), 1)
+    smeared = cv2.GaussianBlur(shot.picture, (0, 0), 0.33 * half_side(shot.prints[0].frame))
+    read = reader.read(np.where(top[..., None], smeared, shot.picture)).as_json()
+    assert [die["face"] for die in read["dice"]] == ["3"]
+    assert len(read["other_dice"]) == 1 and "die" in read["doubts"][0]
+
+
+@pytest.mark.slow
+def test_real_dice_are_read(reader, shared):
+    for picture, truth in labelled("photos/dice/*"):
+        assert sorted(die["face"] for die in reader.read(picture).as_json()["dice"]) == truth["faces"]

@@ -4,18 +4,23 @@ import json
 import math
 import runpy
 from collections import Counter
+from dataclasses import replace
 
 import cv2
 import numpy as np
 import pytest
 
+import models
+from benchmarks.outside import labelled
 from rules.pieces import Colour, Piece, Size
 from rules.table import Stack, Table
 from simulator.stage import Stage
 from vision.annotate import annotate
+from vision.crops import Axis
 from vision.network import ModelError
 from vision.photos import load_photo
 from vision.reader import Reader
+from vision.stack_verifier import StackVerifier
 
 
 def stack(codes, at, heading=None):
@@ -127,6 +132,32 @@ def test_real_photos_are_read_well_enough(reader, shared):
     assert total["found"] >= 0.85 * total["pieces"]
     assert total["right"] >= 0.65 * total["pieces"]
     assert total["phantoms"] < 0.1 * total["pieces"]
+
+
+@pytest.mark.slow
+def test_real_tables_without_pyramids_show_none(reader, shared):
+    pictures = [picture for pattern in ("photos/empty/*", "photos/dice/*") for picture, _ in labelled(pattern)]
+    assert [reader.read(picture, prints=False).table.stacks for picture in pictures] == [()] * 9
+
+
+def test_the_verifier_raises_a_doubtful_pyramid_and_sinks_a_doubtful_patch_of_table(reader, picture):
+    found = max(reader.read(picture).predictions.stacks, key=lambda each: each.axis.width)
+    aside = np.array([480, 690]) - found.axis.foot
+    bare = Axis(found.axis.foot + aside, found.axis.tip + aside, found.axis.width)
+    doubtful = [replace(found, real=0.5), replace(found, real=0.5, axis=bare)]
+    pyramid, table = StackVerifier(models.FOLDER, threads=1).verified(picture, doubtful)
+    assert pyramid.real > 0.8 and table.real < 0.2
+
+
+@pytest.mark.slow
+def test_a_wide_lens_with_barrel_distortion_keeps_sizes_and_distances(reader):
+    pieces = [Piece(Colour.RED if n % 2 else Colour.BLUE, Size(1 + n % 3)) for n in range(20)]
+    table = Table(tuple(Stack((piece,), (n // 4 * 130 + n % 4 * 20, n % 4 * 80)) for n, piece in enumerate(pieces)))
+    stage = Stage.around([table], 1, (1920, 1080), elevation=60)
+    wide = replace(stage.viewpoint, focal=950, barrel=0.22, distance=330, bearing=0, roll=0)
+    seen = left_to_right(reader.read(replace(stage, viewpoint=wide).photograph(table).picture))
+    assert contents(seen) == contents(table.stacks)
+    assert math.dist(seen[0].at, seen[-1].at) == pytest.approx(math.dist(table.stacks[0].at, table.stacks[-1].at), 0.05)
 
 
 def test_flat_pieces_that_lie_base_to_base_are_two(reader):

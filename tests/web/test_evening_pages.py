@@ -134,6 +134,17 @@ def test_cards_with_only_pictures_are_known_once_they_are_taught(server, phone):
         expect(page.get_by_label(name)).to_be_attached()
 
 
+def test_teaching_warns_before_it_renames_a_card_that_reads_clearly(server, phone):
+    table = Table(cards=(Card("A", "hearts", (-40, 0)), Card("7", "hearts", (40, 0))))
+    page = phone(server, "teach")
+    send(page.locator("footer"), "Show it", to_jpeg(Stage.around([table], 5, elevation=70).photograph(table).picture))
+    press(page, "Learn these")
+    expect(page.get_by_text("Number 2 reads clearly as 7 of hearts, not 2 of hearts.")).to_be_visible()
+    expect(page.get_by_text("0 cards and faces")).to_be_attached()
+    press(page, "Teach them")
+    expect(page.get_by_text("2 cards and faces")).to_be_visible()
+
+
 def test_a_game_under_way_is_filed_with_one_photo(server, phone):
     state = registry.find("martian-chess").start()
     for turn in ("c3-d4", "b6-a5", "c2-c3", "c7-d6"):

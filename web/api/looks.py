@@ -53,7 +53,7 @@ def own_set() -> Json:
     learnt = services().recogniser.own_set
     return {
         "colours": len(learnt.colour_correction.examples),
-        "faces": len({name for name, _ in learnt.templates.examples}),
+        "faces": len({example.name for example in learnt.templates.examples}),
         "examples": learnt.examples.photos,
     }
 

@@ -45,7 +45,7 @@ export async function teach(page) {
       : `Lay them face up in rows, a little apart, from ${called(names[0])} at the far left to ${called(names.at(-1))}. Then take a photo.`);
     const forget = () => api("DELETE", "/own-set").then(() => location.reload());
     redraw(summary, h("h2", {}, "Learnt so far"),
-      h("p", {}, `${learnt.faces} cards and faces of dice. The colours of ${learnt.colours} of your pyramids, from set-ups and corrections.`),
+      h("p", {}, `${learnt.faces} cards and faces of dice. The colours of ${learnt.colours} of your pyramids, from accepted turns and corrections.`),
       table.host && learnt.examples > 0 && [
         h("a.button", { href: "/api/own-set/examples", download: true }, `Export ${learnt.examples} corrected photos`),
         h("small", {}, "With their labels, so that real tables can improve the models. They leave this machine only if you export them."),
@@ -68,9 +68,16 @@ export async function teach(page) {
       draw();
       toast("Learnt.");
     }
+    function check() {
+      const renamed = prints.filter((print) => print.name && print.read_as && `${print.name}` !== `${print.read_as}`);
+      if (!renamed.length) return save();
+      const changes = renamed.slice(0, 3).map((print) => `Number ${print.badge} reads clearly as ${called(print.read_as)}, not ${called(print.name)}.`);
+      const more = renamed.length > 3 ? ` ${renamed.length - 3} more differ too.` : "";
+      return confirmed(`${changes.join(" ")}${more} Teach your names all the same?`, "Teach them", save);
+    }
     put(found, drawPhoto(look.photo, prints, (print) => toast(`Read as ${print.label}`)),
       h("div.tiles", {}, prints.map((print) => field(`Number ${print.badge}`, menu(options, print.name, (name) => (print.name = name))))),
-      button("Learn these", save, "primary"));
+      button("Learn these", check, "primary"));
   }
 
   const choose = (chosen) => {
