@@ -11,7 +11,8 @@ from vision.crops import Array
 from vision.plane import Plane
 from vision.reading import Doubt, SeenPrint, SeenStack
 
-_SURE = 0.75
+_SURE = 0.9
+"""Lower, and more than one table in a hundred is wrong with no doubt."""
 _DARKEST = 60
 _NARROWEST_PX = 22
 _STEEPEST = 70
@@ -36,13 +37,12 @@ def doubts_about(
             doubts.append(
                 Doubt(f"The {kind} {_whereabouts(seen_stack.pieces[0].px, picture)} {query[0]}.", index, query[1])
             )
-    for where in dict.fromkeys(_whereabouts(px, picture) for px in left_out):
-        doubts.append(Doubt(f"There may be another piece {where}."))
+    texts = [f"There may be another piece {_whereabouts(px, picture)}." for px in left_out]
     for seen in (seen for seen in prints if seen.doubtful):
-        thing, where = "die" if isinstance(seen.thing, Die) else "card", _whereabouts(seen.px, picture)
-        doubts.append(
-            Doubt(f"There may be a {thing} {where}." if seen.faint else f"The {thing} {where} is hard to read.")
-        )
+        thing = "die" if isinstance(seen.thing, Die) else "card"
+        text = "There may be a {} {}." if seen.faint else "The {} {} is hard to read."
+        texts.append(text.format(thing, _whereabouts(seen.px, picture)))
+    doubts += map(Doubt, dict.fromkeys(texts))
     if doubts or not (stacks or prints):
         doubts += map(Doubt, _advice(picture, seen_stacks, plane))
     return tuple(doubts)

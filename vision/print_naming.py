@@ -10,7 +10,7 @@ from rules.table import RANKS, SUITS, Card, Die, Point
 from vision.cards import WholeCard, whole_cards
 from vision.crops import Array
 from vision.pinhole import PinholeCamera
-from vision.print_frames import PrintKind, corners
+from vision.print_frames import PrintKind, corners, half_side, within
 from vision.print_reader import FACES, PrintPrediction
 from vision.reading import SeenPrint
 from vision.templates import Templates, likeness_of
@@ -20,6 +20,8 @@ _SURE_CARD = 0.97
 """A card that is read so surely is renamed only by a template that was read the same."""
 _SURE_DIE = 0.85
 _REAL = 0.9
+_SMALLEST_HALF_PX = 4.0
+"""Below this no face can be read, and any spot passes for a One."""
 _DIE_MM = 16.0
 _INDEX_HALF_MM = 8.0
 
@@ -29,7 +31,8 @@ def named(
 ) -> Iterator[SeenPrint]:
     for whole in whole_cards(prints):
         yield _card(whole, likeness_of(picture, whole.frame), camera, templates)
-    for top in (found for found in prints if found.kind is PrintKind.DIE):
+    tops = [found for found in prints if found.kind is PrintKind.DIE and half_side(found.frame) > _SMALLEST_HALF_PX]
+    for top in (top for top in tops if not any(_is_pip_of(top, other) for other in tops)):
         yield _die(top, likeness_of(picture, top.frame), camera, templates)
 
 
@@ -61,6 +64,11 @@ def _card(whole: WholeCard, likeness: bytes, camera: PinholeCamera, templates: T
     size = math.dist(left, right), math.dist(above, below)
     card = Card(rank, suit, _point(camera.to_table(middle)), heading, whole.face_up or bool(rank), size, float(sure))
     return _seen(card, whole.frame, bool(whole.indices) and not rank, likeness, read_as)
+
+
+def _is_pip_of(small: PrintPrediction, large: PrintPrediction) -> bool:
+    middle, *sides = within(small.frame, large.frame)
+    return bool(np.abs(middle).max() < 1 and np.abs(sides).max() < 0.5)
 
 
 def _die(top: PrintPrediction, likeness: bytes, camera: PinholeCamera, templates: Templates) -> SeenPrint:

@@ -46,6 +46,8 @@ class PrintReader:
         hopeful = [n for n, (detection, _) in enumerate(tries) if _kinds(detection, answers[n]).sum() > _HOPELESS]
         detections, frames, views = [tries[n][0] for n in hopeful], [frames[n] for n in hopeful], []
         for zoom in _ZOOMS:
+            # A die's top has no way up, so each view of it can be from another side.
+            frames = [quarter_turns(f)[d.kind is PrintKind.DIE] for d, f in zip(detections, frames, strict=True)]
             answers, frames = self._view(picture, [frame * [[1], [zoom], [zoom]] for frame in frames])
             views.append(answers)
         prints = map(_combined, detections, frames, np.stack(views, 1))

@@ -13,6 +13,7 @@ import typer
 from rich.progress import track
 
 import models
+from models.training.blend import write_networks
 from models.training.datasets.print_detector import PrintDetectorDataset
 from models.training.datasets.print_reader import PrintReaderDataset
 from models.training.datasets.stack_detector import StackDetectorDataset
@@ -43,7 +44,7 @@ class Round(NamedTuple):
 
 
 SHARDS = 240
-_PORTRAITS = 8000
+_PORTRAITS = 6000
 _PYRAMIDS = (
     Round("stacks", Network.STACKS, StackReaderDataset, 13_000),
     Round("finder", Network.FINDER, StackDetectorDataset, 9_000),
@@ -80,7 +81,9 @@ def main(
         list(pool.map(partial(_train, sources, steps, start is not None), (pyramids, prints)))
     if verifier:
         _verifier(sources, 8 * steps if steps else _PORTRAITS)
-    print(f"The networks are in {folder}. Copy one into models/ if benchmarks.reading shows that it is better.")
+    made = folder / "made"
+    write_networks(folder, start, made)
+    print(f"The networks are in {made}. Copy one into models/ if benchmarks.reading shows that it is better.")
 
 
 def _one_thread() -> None:

@@ -1,32 +1,31 @@
-"""Average the shipped networks with ones trained on from them: `python -m models.training.blend RUN OUT`.
+"""The networks that a run ends with. Those of stacks are averaged with the ones that they were trained on from.
 
-A round of training on renders gains on the new scenes and loses on real photos. Part of the way there keeps both.
+A round of training on renders gains on the new scenes and loses on real photos. Half of the way there keeps both.
 """
 
 import shutil
 from pathlib import Path
-from typing import Annotated
 
 import onnx
-import typer
 from onnx import numpy_helper
 
-import models
+_BLENDED = ("finder.onnx", "stacks.onnx")
+_SHARE = 0.55
+"""Of the new weights."""
 
 
-def main(run: Path, out: Path, share: Annotated[float, typer.Option(min=0, max=1, help="Of the new.")] = 0.4) -> None:
-    out.mkdir(parents=True, exist_ok=True)
-    for shipped in models.FOLDER.glob("*.onnx"):
-        if not (run / shipped.name).exists():
-            shutil.copy(shipped, out)
-            continue
-        network = onnx.load(shipped)
-        for old, new in zip(network.graph.initializer, onnx.load(run / shipped.name).graph.initializer, strict=True):
-            weights = numpy_helper.to_array(old)
-            blended = weights * (1 - share) + share * numpy_helper.to_array(new)
-            old.CopyFrom(numpy_helper.from_array(blended.astype(weights.dtype), old.name))
-        onnx.save(network, out / shipped.name)
+def write_networks(run: Path, start: Path | None, out: Path) -> None:
+    out.mkdir(exist_ok=True)
+    for trained in run.glob("*.onnx"):
+        if start and trained.name in _BLENDED:
+            onnx.save(_blended(onnx.load(start / trained.name), onnx.load(trained)), out / trained.name)
+        else:
+            shutil.copy(trained, out)
 
 
-if __name__ == "__main__":
-    typer.run(main)
+def _blended(network: onnx.ModelProto, trained: onnx.ModelProto) -> onnx.ModelProto:
+    for old, new in zip(network.graph.initializer, trained.graph.initializer, strict=True):
+        weights = numpy_helper.to_array(old)
+        blended = weights * (1 - _SHARE) + _SHARE * numpy_helper.to_array(new)
+        old.CopyFrom(numpy_helper.from_array(blended.astype(weights.dtype), old.name))
+    return network

@@ -1,5 +1,6 @@
 """Copies of the networks with int8 convolutions, to measure: `python -m models.training.quantise FOLDER`."""
 
+import shutil
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
@@ -10,6 +11,7 @@ from onnxruntime.quantization import CalibrationDataReader, QuantType, quantize_
 
 import models
 from models.training.print_scenes import random_print_scene
+from models.training.real_photos import real_photos
 from models.training.scenes import random_scene
 from vision.crops import cut
 from vision.print_frames import cut_square
@@ -27,7 +29,9 @@ class _Examples(CalibrationDataReader):
 
 def main(folder: Path) -> None:
     rng = np.random.default_rng(6)
-    scenes, printed = [random_scene(rng) for _ in range(_SCENES)], [random_print_scene(rng) for _ in range(_SCENES)]
+    photos = real_photos(None)
+    scenes = [random_scene(rng, photos) for _ in range(_SCENES)]
+    printed = [random_print_scene(rng, photos) for _ in range(_SCENES)]
     axes = [(scene.picture, stack.axis) for scene in scenes for stack in scene.stacks]
     examples: dict[str, Iterator[dict[str, Any]]] = {
         "finder": ({"picture": scene.picture[None]} for scene in scenes),
@@ -38,6 +42,8 @@ def main(folder: Path) -> None:
         "prints": ({"crops": cut_square(s.picture, found.frame)[None]} for s in printed for found in s.prints),
     }
     folder.mkdir(parents=True, exist_ok=True)
+    for name in ("features.onnx", "verifier.onnx"):
+        shutil.copy(models.FOLDER / name, folder)
     for name, inputs in examples.items():
         source, target = models.FOLDER / f"{name}.onnx", folder / f"{name}.onnx"
         kinds = ["Conv", "Relu", "Add"] if name in ("finder", "spotter") else ["Conv", "Relu"]

@@ -41,10 +41,10 @@ def test_a_tiny_round_of_training_resumes_and_writes_networks_that_still_read(tm
 
     assert "finder 2/2" in train("--steps", "2")
     for name in ("finder", "stacks", "spotter", "prints", "verifier"):
-        assert (run / f"{name}.onnx").read_bytes() != (models.FOLDER / f"{name}.onnx").read_bytes()
+        assert (run / f"made/{name}.onnx").read_bytes() != (models.FOLDER / f"{name}.onnx").read_bytes()
     assert "finder" not in train("--steps", "2", "--only", "finder").replace(str(run), "")
     assert "finder 3/3" in train("--steps", "3", "--only", "finder")
 
     table = Table(tuple(Stack((Piece.parse(code),), (60 * n, 0)) for n, code in enumerate(["r1", "g2", "b3"])))
-    seen = Reader(run).read(Stage.around([table], 1).photograph(table).picture).table
+    seen = Reader(run / "made").read(Stage.around([table], 1).photograph(table).picture).table
     assert {stack.pieces for stack in seen.stacks} == {stack.pieces for stack in table.stacks}
