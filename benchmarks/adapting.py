@@ -31,7 +31,7 @@ from simulator.stage import Label, Stage
 from vision.colour_correction import ColourCorrection
 from vision.reader import Reader
 
-_GAMES = ("color-wheel", "homeworlds", "ice-towers", "volcano")
+_GAMES = ("color-wheel", "homeworlds", "ice-towers")
 _TURNS, _LATER = 10, 4
 _HUE_SHIFT = 0.035
 """Half of the way from red to orange."""
@@ -40,7 +40,7 @@ _LAMPS = ((1.15, 1, 0.65), (0.75, 1, 1.15), (0.9, 1.1, 0.75), (1.1, 0.8, 1))
 
 def main(
     seed: Annotated[int, typer.Option(help="The first game's.")] = 3_000_000,
-    games: Annotated[int, typer.Option(help="Each has a set, a cloth and a lamp of its own.")] = 16,
+    games: Annotated[int, typer.Option(help="Each has a set, a cloth and a lamp of its own.")] = 9,
 ) -> None:
     reader, total, fullest = Reader(threads=1), Counter[str](), ColourCorrection()
     for number in range(seed, seed + games):

@@ -31,6 +31,9 @@ _SUITS = {
     "cyan": ("diamonds", (20, 160, 220)),
     "purple": ("spades", (120, 45, 160)),
 }
+_LIGHT_INK, _DARK_INK = np.full(3, 240.0), np.full(3, 25.0)
+_DARK = 0.55
+"""Plastic that is less bright than this gets light ink."""
 _HEIGHTS = {"S": 0.85, "M": 1.25, "L": 1.65}
 
 
@@ -103,10 +106,11 @@ class DiceSet:
 
     def _face(self, kind: str, face: str) -> tuple[Array, Array]:
         rng, sheet = self._maker(kind), Sheet()
-        colour = np.full(3, 25.0 if self._plastic(kind) @ (0.3, 0.6, 0.1) > 0.55 else 240.0)
+        brightness = float(self._plastic(kind) @ (0.3, 0.6, 0.1))
+        colour = _LIGHT_INK if brightness < _DARK else _DARK_INK
         fill, some = rng.uniform(0.62, 0.85), rng.random()
         if kind == "standard":
-            return _pips(face, rng), _pip_colour(face, rng, colour)
+            return _pips(face, rng), _pip_colour(face, rng, brightness)
         if kind == "pyramid":
             for size, x in zip(face, (0.0,) if len(face) == 1 else (-0.55, 0.4), strict=False):
                 height = _HEIGHTS[size] * (0.75 + fill / 4)
@@ -135,13 +139,14 @@ def _pips(face: str, rng: Generator) -> Array:
     return sheet.ink
 
 
-def _pip_colour(face: str, rng: Generator, usual: Array) -> Array:
+def _pip_colour(face: str, rng: Generator, brightness: float) -> Array:
     kind = rng.random()
-    if usual[0] > 128:
-        return np.array([225, rng.uniform(170, 210), rng.uniform(60, 140)]) if kind < 0.35 else usual
+    if brightness < _DARK:
+        gold = np.array([225, rng.uniform(170, 210), rng.uniform(60, 140)])
+        return gold if kind < 0.35 and brightness < 0.7 * _DARK else _LIGHT_INK
     if kind < 0.15:
         return np.array([200, 25, 30]) if face in "14" else np.array([25, 35, 110])
-    return 150 * any_colour(rng, vivid=True) if kind < 0.3 else usual
+    return 150 * any_colour(rng, vivid=True) if kind < 0.3 else _DARK_INK
 
 
 def _marble(picture: Array, shows: Array, maker: Generator, thrown: Generator) -> None:

@@ -14,6 +14,8 @@ _ALONE = 0.9
 _FLOOR = 0.003
 _NEAR, _NEAR_IF_ALIKE = 0.3, 0.95
 """How far apart two corners may put their card's middle, as a share of the way to it."""
+_SHORTFALL = 0.45
+"""The share that is forgiven, where two corners that read alike both fall short of the middle."""
 _USUAL_SIDES = np.array([[3.9], [5.5]])
 """A card's half sides, in those of its index."""
 
@@ -78,7 +80,10 @@ def _strain(card: WholeCard, index: PrintPrediction) -> float:
         return np.inf
     alike = (card.ranks @ index.ranks) * (card.suits @ index.suits) > 0.2
     reach = np.mean([np.hypot(*(each.card_px - each.frame[0])) for each in (first, index)])
-    gap = np.hypot(*(np.mean([each.card_px for each in card.indices], 0) - index.card_px))
+    miss = np.mean([each.card_px for each in card.indices], 0) - index.card_px
+    # A corner shows which way its card's middle lies better than how far, since indices come in many sizes.
+    way = (index.card_px - index.frame[0]) / max(np.hypot(*(index.card_px - index.frame[0])), 1.0)
+    gap = np.hypot(*(miss - way * max(0.0, miss @ way) * _SHORTFALL * alike))
     return float(gap / max(reach, 1.0) / (_NEAR_IF_ALIKE if alike else _NEAR))
 
 

@@ -24,9 +24,9 @@ _KEPT_OF_EACH = 24
 """The oldest examples go first, so the correction follows the light."""
 _FLOOR = 1e-3
 _REACH = 3.0
-_STRENGTH = 1.5
-"""One example moves the log odds of a colour by at most this, so a slip of the finger overturns nothing sure."""
-_ROUNDS = 60
+_ALONE, _IN_COMPANY = 2.5, 12.0
+"""The log odds that an example can overturn: few by itself, as it may be a slip of the finger, more as others agree."""
+_ROUNDS = 150
 _DIGITS = 4
 
 
@@ -81,11 +81,12 @@ class ColourCorrection:
     def _weights(self) -> Array:
         likeness, logits = _likeness(self._chances, self._chances), np.log(self._chances + _FLOOR)
         wanted = np.eye(len(Colour))[[_COLOURS.index(colour) for colour, _ in self.examples]]
+        strength = np.minimum(_ALONE * (likeness * (wanted @ wanted.T)).sum(1), _IN_COMPANY)
         # The softmax curves by at most a half, so each of these steps is downhill.
-        step = np.linalg.inv(likeness / 2 + np.eye(len(likeness)) / _STRENGTH)
+        step = np.linalg.inv(likeness / 2 + np.diag(1 / strength))
         weights = np.zeros_like(wanted)
         for _ in range(_ROUNDS):
-            weights += step @ (wanted - softmax(logits + likeness @ weights) - weights / _STRENGTH)
+            weights += step @ (wanted - softmax(logits + likeness @ weights) - weights / strength[:, None])
         return weights
 
 

@@ -32,7 +32,7 @@ def named(
     for whole in whole_cards(prints):
         yield _card(whole, likeness_of(picture, whole.frame), camera, templates)
     tops = [found for found in prints if found.kind is PrintKind.DIE and half_side(found.frame) > _SMALLEST_HALF_PX]
-    for top in (top for top in tops if not any(_is_pip_of(top, other) for other in tops)):
+    for top in (top for top in tops if not any(_is_part_of(top, other) for other in tops)):
         yield _die(top, likeness_of(picture, top.frame), camera, templates)
 
 
@@ -66,9 +66,11 @@ def _card(whole: WholeCard, likeness: bytes, camera: PinholeCamera, templates: T
     return _seen(card, whole.frame, bool(whole.indices) and not rank, likeness, read_as)
 
 
-def _is_pip_of(small: PrintPrediction, large: PrintPrediction) -> bool:
-    middle, *sides = within(small.frame, large.frame)
-    return bool(np.abs(middle).max() < 1 and np.abs(sides).max() < 0.5)
+def _is_part_of(found: PrintPrediction, top: PrintPrediction) -> bool:
+    """Whether it is only a pip on that die's top, or one of its sides."""
+    middle, *sides = within(found.frame, top.frame)
+    is_pip = np.abs(middle).max() < 1 and np.abs(sides).max() < 0.5
+    return bool(is_pip or (found.real < _REAL < top.real and np.abs(middle).max() < 2))
 
 
 def _die(top: PrintPrediction, likeness: bytes, camera: PinholeCamera, templates: Templates) -> SeenPrint:

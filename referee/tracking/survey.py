@@ -2,6 +2,7 @@
 
 import math
 from collections import Counter
+from collections.abc import Collection, Hashable
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -11,7 +12,7 @@ from scipy.optimize import linear_sum_assignment
 from referee.tracking import weights as w
 from referee.tracking.alignment import Transform, distances, lattice_fits, points, register
 from referee.tracking.dealing import board_by_cards
-from referee.tracking.fit import Fit
+from referee.tracking.fit import Fit, Pairing
 from referee.tracking.lines import Line
 from referee.tracking.look import Look, layer_surprise
 from referee.tracking.memory import Memory, Recall, Sighting
@@ -199,13 +200,26 @@ def _any_seat_first(game: Game, opening: State, dealt: bool = False) -> list[Sta
     return [opening, *(game.start(replace(opening.setup, first=seat)) for seat in others)]
 
 
-def only_misread(fit: Fit) -> bool:
+def only_misread(fit: Fit, differences: Collection[Pairing] | None = None) -> bool:
     """Whether the table is the layout, but for as many misreadings as one must expect."""
+    differences = fit.differences if differences is None else differences
     expected = sum(1 for pairing in fit.pairings if pairing.item and pairing.item.place.site in IN_PLAY)
-    sure = [difference for difference in fit.differences if difference.cost > w.MISCOUNTED]
-    return 0.6 * len(fit.differences) + 0.4 * len(sure) <= expected / 6 and not any(
-        difference.misplaced for difference in sure
-    )
+    sure = [difference for difference in differences if difference.cost > w.MISCOUNTED]
+    return 0.6 * len(differences) + 0.4 * len(sure) <= expected / 6 and not any(each.misplaced for each in sure)
+
+
+def distinct_differences(look: Look, fit: Fit) -> Collection[Pairing]:
+    """One colour taken for another counts once, however often, as it is when a lamp or a set is odd."""
+
+    def kind(difference: Pairing) -> Hashable:
+        item, layer, _, misplaced = difference
+        if item is None or layer is None or misplaced:
+            return id(difference)
+        index, level = look.layers[layer]
+        true, read = item.shown[-1], look.stacks[index].pieces[level]
+        return (true.colour, read.colour) if true.size is read.size else id(difference)
+
+    return {kind(difference): difference for difference in fit.differences}.values()
 
 
 def _half_set_up(fit: Fit) -> bool:

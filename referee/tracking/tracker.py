@@ -14,7 +14,15 @@ from referee.tracking.lines import Line, Origin, after_telling
 from referee.tracking.look import Look
 from referee.tracking.memory import Memory, recall
 from referee.tracking.search import Search
-from referee.tracking.survey import NotReady, Recognition, only_misread, recognise, survey, unstacked
+from referee.tracking.survey import (
+    NotReady,
+    Recognition,
+    distinct_differences,
+    only_misread,
+    recognise,
+    survey,
+    unstacked,
+)
 from referee.tracking.throws import Throws, after_throw
 from referee.tracking.verdicts import Accept, Call, Judge, Set, Verdict
 from rules import stand_ins
@@ -117,7 +125,9 @@ class Tracker:
         fit = look.fit(self.state.layout())
         return {
             look.layers[layer][0]: item.shown
-            for item, layer, _, misplaced in (fit.pairings if only_misread(fit) else ())
+            for item, layer, _, misplaced in (
+                fit.pairings if only_misread(fit, distinct_differences(look, fit)) else ()
+            )
             if item and layer is not None and not misplaced and Matters.COLOUR in item.place.matters
             if item.whole or len(look.stacks[look.layers[layer][0]].pieces) == 1
         }

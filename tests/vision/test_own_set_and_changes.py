@@ -1,6 +1,7 @@
 import json
 import math
 from dataclasses import replace
+from pathlib import Path
 from random import Random
 
 import cv2
@@ -26,17 +27,31 @@ def colours_of(table):
     return sorted(piece for stack in table.stacks for piece in stack.pieces)
 
 
-@pytest.mark.slow
-def test_a_set_whose_orange_is_nearly_red_is_learnt_from_one_known_table():
+@pytest.fixture(scope="module")
+def nearly_red():
+    """A set whose orange is nearly red, and two tables of it."""
     first, later = (
         row_of([Colour.RED, Colour.ORANGE, Colour.BLUE]),
         row_of([Colour.BLUE, Colour.ORANGE, Colour.RED], 20),
     )
-    stage, reader = Stage.around([first, later], 3, elevation=55), Reader()
+    stage = Stage.around([first, later], 3, elevation=55)
     tints = dict(stage.pyramids.tints) | {Colour.RED: (0.5, 0.002, 0.012), Colour.ORANGE: (1, 0.012, 0.002)}
     stage = replace(stage, pyramids=replace(stage.pyramids, tints={c: np.array(t) for c, t in tints.items()}))
-    assert colours_of(reader.read(stage.photograph(later).picture).table) != colours_of(later)
+    assert colours_of(Reader().read(stage.photograph(later).picture).table) != colours_of(later)
+    return stage, first, later
 
+
+@pytest.mark.slow
+def test_colours_that_the_first_release_learnt_with_its_own_networks_still_help(nearly_red):
+    (stage, _, later), reader = nearly_red, Reader()
+    stored = json.loads((Path(__file__).parent / "stored/colours-1.json").read_text())
+    reader.colour_correction = ColourCorrection.restore(stored)
+    assert colours_of(reader.read(stage.photograph(later).picture).table) == colours_of(later)
+
+
+@pytest.mark.slow
+def test_an_odd_set_is_learnt_from_one_known_table(nearly_red):
+    (stage, first, later), reader = nearly_red, Reader()
     shot = stage.photograph(first)
     seen = reader.read(shot.picture)
     nearest = (

@@ -14,7 +14,7 @@ from rules.pieces import Piece
 from rules.table import DIE_FACES, Card, Die, Stack, Table
 from simulator.stage import Stage
 from vision.photos import load_photo
-from vision.print_frames import corners, half_side
+from vision.print_frames import corners
 from vision.reader import Reader
 from vision.templates import Templates
 
@@ -91,12 +91,16 @@ def test_faces_taught_with_the_first_format_are_still_known(reader):
 @pytest.mark.slow
 def test_a_die_whose_top_cannot_be_read_is_a_doubt_and_no_number(reader):
     table = Table(dice=(Die("standard", "5", (0, 0)), Die("standard", "3", (60, 0))))
-    shot = Stage.around([table], 2, (1600, 1200), elevation=60).photograph(table)
-    top = cv2.fillConvexPoly(np.zeros(shot.picture.shape[:2], np.uint8), corners(shot.prints[0].frame).astype(int), 1)
-    smeared = cv2.GaussianBlur(shot.picture, (0, 0), 0.33 * half_side(shot.prints[0].frame))
-    read = reader.read(np.where(top[..., None], smeared, shot.picture)).as_json()
-    assert [die["face"] for die in read["dice"]] == ["3"]
-    assert len(read["other_dice"]) == 1 and "die" in read["doubts"][0]
+    stage = Stage.around([table], 2, (1600, 1200), elevation=60)
+    five, four = (stage.photograph(replace(table, dice=(Die("standard", f, (0, 0)), table.dice[1]))) for f in "54")
+    # Its middle pip fades out, until nobody could say whether it is a Five or a Four.
+    top = cv2.fillConvexPoly(np.zeros(five.picture.shape[:2], np.uint8), corners(five.prints[0].frame).astype(int), 1)
+    faded = (cv2.addWeighted(five.picture, share, four.picture, 1 - share, 0) for share in np.linspace(1, 0, 11))
+    readings = [reader.read(np.where(top[..., None], each, five.picture)).as_json() for each in faded]
+    faces = [sorted(die["face"] for die in read["dice"]) for read in readings]
+    assert (faces[0], faces[-1]) == (["3", "5"], ["3", "4"])
+    unsure = readings[faces.index(["3"])]
+    assert len(unsure["other_dice"]) == 1 and "die" in unsure["doubts"][0]
 
 
 @pytest.mark.slow
