@@ -24,6 +24,7 @@ from benchmarks.outside import labelled, scorer
 from benchmarks.pace import cpu_seconds, described
 from rules.pieces import PIECES
 from rules.table import Stack, Table
+from simulator.camera_effects import CameraEffects
 from simulator.stage import Shot, Stage
 from simulator.viewpoint import FIELDS
 from vision.photos import load_photo, to_jpeg
@@ -72,8 +73,23 @@ def _outside(reader: Reader) -> None:
             total.update(_with_doubts(scorer()["score_pieces"](truth, pieces), reading))
             claims[pattern.split("/")[0]] += _claims(truth, pieces)
         print(f"{pattern}: {scorer()['describe'](total)}; {_TABLES.format_map(total)}", flush=True)
+    print(f"photos/pyramids, through other cameras: {scorer()['describe'](_retaken(reader))}")
     for name, some in claims.items():
         print(f"confidence on {name}: {calibration(some)}")
+
+
+def _retaken(reader: Reader) -> Counter[str]:
+    """Each real photo six ways: mirrored or not, and as it is or with a camera's faults. Seven alone are too few."""
+    total = Counter[str]()
+    for number, (picture, truth) in enumerate(labelled("photos/pyramids/*")):
+        for way in range(6):
+            rng = np.random.default_rng([number, way])
+            retaken = CameraEffects.random(rng, harshness=0.7).apply(picture, rng) if way > 1 else picture
+            pieces = reader.read(cv2.flip(retaken, 1) if way % 2 else retaken, prints=False).as_json()["pieces"]
+            for point in (piece[end] for piece in pieces for end in ("px", "tip_px") if way % 2):
+                point[0] = picture.shape[1] - point[0]
+            total.update(scorer()["score_pieces"](truth, pieces))
+    return total
 
 
 def _claims(truth: dict[str, Any], pieces: list[dict[str, Any]]) -> Iterator[tuple[float, bool]]:

@@ -12,7 +12,7 @@ from vision.plane import Plane
 from vision.reading import Doubt, SeenPrint, SeenStack
 
 _SURE = 0.9
-"""Lower, and more than one table in a hundred is wrong with no doubt."""
+"""High, since a needless doubt costs a glance and a missing one costs a wrong score."""
 _DARKEST = 60
 _NARROWEST_PX = 22
 _STEEPEST = 70

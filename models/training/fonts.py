@@ -1,4 +1,4 @@
-"""The typefaces that training letters its cards with. All are under the OFL, Apache or Bitstream licence."""
+"""The typefaces that training letters its cards with."""
 
 from functools import cache
 from pathlib import Path
