@@ -6,11 +6,12 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from vision.crops import Array
-from vision.print_frames import PrintKind, half_side, quarter_turns
+from vision.print_frames import PrintKind, half_side, quarter_turns, within
 from vision.print_reader import PrintPrediction
 
 _ALONE = 0.9
 """How sure an index or an outline must be to count as a card with nothing else to vouch for it."""
+_LEGIBLE = 0.9
 _FLOOR = 0.003
 _NEAR, _NEAR_IF_ALIKE = 0.3, 0.95
 """How far apart two corners may put their card's middle, as a share of the way to it."""
@@ -67,7 +68,8 @@ def whole_cards(prints: Sequence[PrintPrediction]) -> list[WholeCard]:
         gaps = [np.hypot(*(card.frame[0] - outline.frame[0])) / half_side(outline.frame) for card in bare]
         if gaps and min(gaps) < 0.6:
             bare[int(np.argmin(gaps))].outline = outline
-        else:
+        # With no index to tell them apart, two outlines on one spot are one card seen at two scales.
+        elif not any(not card.indices and _lies_within(outline, card, 0.5) for card in cards):
             cards.append(WholeCard([], outline))
     return [card for card in cards if card.real > _ALONE and not any(_is_art(card, other) for other in cards)]
 
@@ -89,12 +91,18 @@ def _strain(card: WholeCard, index: PrintPrediction) -> float:
 
 def _is_art(card: WholeCard, other: WholeCard) -> bool:
     """Whether it is only the picture on another card, taken for an index or a card of its own."""
+    if not other.face_up and not card.outline and len(card.indices) == 1:
+        return card.ranks.max() < _LEGIBLE and _lies_within(card.indices[0], other, 1.1)
     if other is card or len(other.indices) < 2 or not other.outline or (card.indices and card.outline):
         return False
     if len(card.indices) > 1 or (card.indices and card.real > 0.995):
         return False
-    at = (card.indices[0] if card.indices else card).frame[0]
-    return bool(np.abs((at - other.frame[0]) @ np.linalg.pinv(other.frame[1:])).max() < (0.9 if card.indices else 0.4))
+    return _lies_within(card.indices[0], other, 0.9) if card.indices else _lies_within(card, other, 0.4)
+
+
+def _lies_within(part: PrintPrediction | WholeCard, card: WholeCard, reach: float) -> bool:
+    """`reach` is in the card's half sides."""
+    return bool(np.abs(within(part.frame, card.frame)[0]).max() < reach)
 
 
 def _agreed(chances: Sequence[Array]) -> Array:

@@ -14,7 +14,7 @@ from vision.scaling import Scaler
 
 _FAINTEST = 0.12
 _CLEAR = 0.4
-_WHOLE = 0.6
+_WHOLE = 0.45
 _MOST_DETECTIONS = 250
 _HALF_MM = {PrintKind.INDEX: 8.0, PrintKind.CARD: 36.0, PrintKind.DIE: 8.0, PrintKind.TOKEN: 14.0}
 BEST_PER_MM = 1.35

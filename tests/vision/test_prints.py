@@ -42,11 +42,11 @@ def test_each_card_counts_once_at_any_angle_overlapped_or_stood_on(reader):
 def test_every_face_of_every_die_and_the_token(reader):
     faces = [(kind, face) for kind, faces in DIE_FACES.items() for face in faces]
     dice = tuple(Die(kind, face, (n % 6 * 45.0, n // 6 * 50.0)) for n, (kind, face) in enumerate(faces))
-    seen = reader.read(photographed(Table(dice=dice, token=(300, 100)))).table
-    wanted, got = Counter(map(str, dice)), Counter(map(str, seen.dice))
+    seen = reader.read(photographed(Table(dice=dice, token=(300, 100))))
+    wanted, got = Counter(map(str, dice)), Counter(each.label for each in seen.prints if not each.doubtful)
     assert not got - wanted
     assert (wanted - got).total() <= 1
-    assert seen.token
+    assert seen.table.token
 
 
 @pytest.mark.slow

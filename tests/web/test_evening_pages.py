@@ -27,7 +27,7 @@ def scattered(codes):
     return Table(tuple(Stack((Piece.parse(code),), SCATTER[code]) for code in codes))
 
 
-def photo_of(table, of=None, seed=5):
+def photo_of(table, of=None, seed=3):
     return to_jpeg(Stage.around([of or table], seed, elevation=55).photograph(table).picture)
 
 
