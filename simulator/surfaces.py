@@ -132,7 +132,8 @@ def cutting(rng: Generator, photos: Sequence[Array], side: int, least: float = 0
     width = int(min(photo.shape[:2]) * rng.uniform(least, 1))
     y, x = (rng.integers(length - width + 1) for length in photo.shape[:2])
     method = cv2.INTER_AREA if width > side else cv2.INTER_CUBIC
-    part = np.rot90(cv2.resize(photo[y : y + width, x : x + width], (side, side), None, 0, 0, method), rng.integers(4))
+    part = cv2.resize(photo[y : y + width, x : x + width], (side, side), interpolation=method)
+    part = np.rot90(part, int(rng.integers(4)))
     if part.ndim == 2:
         return np.ascontiguousarray(part[..., None] * (0.3 + 0.7 * any_colour(rng)), np.uint8)
     return np.ascontiguousarray(part[..., rng.permutation(3)] if rng.random() < 0.4 else part)

@@ -70,7 +70,7 @@ class Templates:
     def restore(stored: Mapping[str, Any]) -> "Templates":
         if (version := stored.get("version")) not in (1, VERSION):
             raise Refused(f"The taught cards are in format {version}, from a newer Icewatch. Upgrade to use them.")
-        rows = stored["pages"] if version == VERSION else ([*row, None] for row in stored["pages"])
+        rows: list[Any] = [row if version == VERSION else [*row, None] for row in stored["pages"]]
         return Templates(
             tuple(
                 Template((sort, one, other), base64.b64decode(likeness), None if read is None else tuple(read))

@@ -1,6 +1,7 @@
 """The networks that a run ends with. Most are averaged with the ones that they were trained on from.
 
-A round of training gains on the new scenes, and loses on real pyramids and on picture cards. Part of the way there keeps both.
+A round of training gains on the new scenes, and loses on real pyramids and on picture cards.
+Part of the way there keeps most of both.
 """
 
 import shutil

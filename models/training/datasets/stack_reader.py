@@ -1,7 +1,5 @@
 """Training examples for the stack reader, and their loss."""
 
-from collections.abc import Sequence
-
 import cv2
 import numpy as np
 import torch
@@ -103,7 +101,7 @@ class StackReaderDataset:
         }
 
 
-def blob(rng: Generator, scenes: Sequence[Scene]) -> tuple[Scene, Axis]:
+def blob(rng: Generator, scenes: list[Scene]) -> tuple[Scene, Axis]:
     """A blob that is no pyramid, since bare table teaches little."""
     scene, width = scenes[rng.integers(len(scenes))], np.exp(rng.uniform(np.log(10), np.log(55)))
     per_width = width / _BLOB_STEP
