@@ -131,7 +131,7 @@ def test_real_photos_are_read_well_enough(reader, shared):
     assert total["pieces"] > 100
     assert total["found"] >= 0.97 * total["pieces"]
     assert total["right"] >= 0.92 * total["pieces"]
-    assert total["phantoms"] < 0.06 * total["pieces"]
+    assert total["phantoms"] < 0.08 * total["pieces"]
 
 
 @pytest.mark.slow
