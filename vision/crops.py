@@ -35,6 +35,11 @@ class Axis:
     def middle(self) -> Array:
         return self.foot + 0.4 * (self.tip - self.foot)
 
+    @property
+    def down(self) -> Array:
+        """The way from tip to foot, as a unit vector. Seen along its axis, a stack takes the picture's own."""
+        return (self.foot - self.tip) / self.length if self.length > 1e-3 else np.array([0.0, 1.0])
+
     def distance_to(self, point: Array) -> float:
         along, away = self.tip - self.foot, point - self.foot
         return float(np.hypot(*(away - along * np.clip(away @ along / max(along @ along, 1e-6), 0, 1))))
@@ -57,7 +62,7 @@ class Axis:
 
     def from_crop(self, mirrored: bool = False) -> Array:
         """The 2 x 3 map from the crop's pixels to the picture's."""
-        down = (self.foot - self.tip) / self.length if self.length > 1e-3 else np.array([0.0, 1.0])
+        down = self.down
         right = np.array([down[1], -down[0]]) * (-1 if mirrored else 1)
         width, height = self.crop_size
         corner = self.tip - down * self._above - right * width / 2

@@ -66,10 +66,8 @@ class Networks:
         width = float(np.median([stack.axis.width for stack in stacks])) if stacks else None
         known = width if len(stacks) >= _ENOUGH_FOR_SCALE else None
         detections = self._print_detector.detect(scaler, known and known / _MIDDLING_MM) if prints else []
-        printed, thumbnail = (
-            self._print_reader.read(picture, detections),
-            Thumbnail.of(picture, known) if known else None,
-        )
+        printed = self._print_reader.read(picture, detections)
+        thumbnail = Thumbnail.of(picture, known) if known else None
         return Predictions(stacks, printed, width, thumbnail, faint=faint(read, stacks))
 
     def _read(self, picture: Array, detections: list[StackDetection]) -> list[StackPrediction]:

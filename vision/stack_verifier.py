@@ -53,8 +53,7 @@ class StackVerifier:
 
 def portrait(picture: Array, axis: Axis) -> Array:
     """A square round a stack, which it shows upright and unstretched."""
-    down = (axis.foot - axis.tip) / axis.length if axis.length > 1e-3 else np.array([0.0, 1.0])
-    length = min(axis.length, _LONGEST * axis.width)
+    down, length = axis.down, min(axis.length, _LONGEST * axis.width)
     sides = np.array([(down[1], -down[0]), down]) * (max(length, axis.width) + _MARGIN * axis.width)
     corner = axis.tip + down * 0.6 * length - sides.sum(0) / 2
     outline = corner + np.array([(0, 0), (1, 0), (0, 1), (1, 1)]) @ sides
