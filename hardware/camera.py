@@ -28,6 +28,8 @@ class Camera(ABC):
     """How many frames a recording holds, if it says."""
     rotation: int | None = None
     """Degrees clockwise that set its pictures upright, if the owner has said. Otherwise the reader works it out."""
+    warning = ""
+    """Why its pictures may be poor, and then what to do."""
     _count = 0
 
     @abstractmethod

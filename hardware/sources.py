@@ -1,29 +1,34 @@
 """From what a person types after --camera to a camera."""
 
 import contextlib
+import os
 from pathlib import Path
 
 from hardware.camera import Camera, CameraError
 from hardware.pi import PiCamera, has_ribbon_camera
 from hardware.recordings import Stills, Video
-from hardware.usb import Stream
+from hardware.usb import Stream, device_number
 from vision.photos import SUFFIXES, Picture
 
 _VIDEO_DEVICES = Path("/sys/class/video4linux")
 
 
 def open_camera(source: str) -> Camera:
-    """`auto`, `pi`, a USB camera's number, a stream's URL, or a path.
+    """`auto`, `pi`, a USB camera's number or link, a stream's URL, or a path.
 
     A live camera that is absent is no error here. Reading it is, until somebody plugs it in.
     """
     named = {"auto": AnyCamera, "pi": PiCamera}
     if source.lower() in named:
         return named[source.lower()]()
-    number = source.removeprefix("/dev/video")
-    if number.isdecimal() and len(number) <= 3:
-        return Stream(int(number))
-    return Stream(source) if "://" in source else open_recording(Path(source))
+    if (number := device_number(source)) is not None:
+        return Stream(number)
+    if "://" in source:
+        return Stream(source)
+    # The links under /dev/v4l exist only while their cameras are plugged in.
+    if source.startswith("/dev/v4l/") or device_number(os.path.realpath(source)) is not None:
+        return Stream(Path(source))
+    return open_recording(Path(source))
 
 
 def open_recording(path: Path) -> Camera:
@@ -46,11 +51,13 @@ class AnyCamera(Camera):
             self._found = _find()
             self.name = self._found.name
         try:
-            return self._found.read()
+            picture = self._found.read()
         except CameraError:
             # A USB camera often comes back under another number.
             self.close()
             raise
+        self.warning = self._found.warning
+        return picture
 
     def close(self) -> None:
         found, self._found = self._found, None

@@ -1,6 +1,8 @@
 """USB cameras and network streams, through OpenCV."""
 
+import os
 import threading
+from pathlib import Path
 from urllib.parse import urlsplit
 
 import cv2
@@ -14,14 +16,21 @@ _RETRY_S = 1.0
 _WANTED_SIZE = (1920, 1080)
 
 
+def device_number(name: str) -> int | None:
+    """Of `2` or `/dev/video2`."""
+    number = name.removeprefix("/dev/video")
+    return int(number) if number.isdecimal() and len(number) <= 3 else None
+
+
 class Stream(Camera):
     """OpenCV queues frames and can block, so a thread reads without pause and we keep only the newest."""
 
-    def __init__(self, source: int | str, patience_s: float = PATIENCE_S) -> None:
+    def __init__(self, source: int | Path | str, patience_s: float = PATIENCE_S) -> None:
+        """`source` is a USB camera's number, a link to its device, or a URL."""
         self._source = source
         self._patience_s = patience_s
-        if isinstance(source, int):
-            self.name = f"USB camera {source}"
+        if isinstance(source, int | Path):
+            self.name = f"USB camera {source.name if isinstance(source, Path) else source}"
             advice = "Check that it is plugged in, and that no other program is using it."
         else:
             # The name is shown to everyone at the table, and an address may hold a password.
@@ -75,7 +84,11 @@ class Stream(Camera):
             limit_ms = int(OPENING_S * 1000)
             limits = [cv2.CAP_PROP_OPEN_TIMEOUT_MSEC, limit_ms, cv2.CAP_PROP_READ_TIMEOUT_MSEC, limit_ms]
             return open_video(self._source, self.name, *limits)
-        capture = cv2.VideoCapture(self._source)
+        # A link is followed afresh each time, since its camera may have come back under another number.
+        number = self._source if isinstance(self._source, int) else device_number(os.path.realpath(self._source))
+        if number is None:
+            raise CameraError(self._problem)
+        capture = cv2.VideoCapture(number)
         # Left alone, most webcams give 640 x 480, and USB 2 carries more than that only as MJPG.
         capture.set(cv2.CAP_PROP_FOURCC, cv2.VideoWriter.fourcc(*"MJPG"))
         capture.set(cv2.CAP_PROP_FRAME_WIDTH, _WANTED_SIZE[0])

@@ -76,6 +76,9 @@ def camera(source: str) -> tuple[Finding, Picture | None]:
     frame = frames[-1]
     assert frame is not None
     found = f"{frame.shape[1]} x {frame.shape[0]} pixels from {device.name}."
+    if device.warning:
+        trouble, _, advice = device.warning.partition(". ")
+        return Finding("camera", Health.WARNING, f"{found} {trouble}.", advice), frame
     if max(frame.shape) < 1280:
         return Finding("camera", Health.WARNING, found, "Use a camera with 1280 pixels across, or more."), frame
     return Finding("camera", Health.GOOD, found), frame

@@ -221,6 +221,27 @@ def test_auto_finds_a_camera_plugged_in_later_and_again_under_another_number(soc
         assert (colour(read_when_back(camera)), camera.name) == ("blue", "USB camera 2")
 
 
+def test_a_link_to_a_usb_camera_is_followed_to_each_number_that_it_gets(sockets, tmp_path):
+    link = tmp_path / "usb-Webcam-video-index0"
+    link.symlink_to("/dev/video70")
+    sockets.plug(70, RED[..., ::-1].copy())
+    with open_camera(str(link)) as camera:
+        assert (colour(read_when_back(camera)), camera.live) == ("red", True)
+        link.unlink()
+        link.symlink_to("/dev/video72")
+        sockets.plug(72, BLUE[..., ::-1].copy())
+        sockets.unplug(70)
+        assert any(colour(read_when_back(camera)) == "blue" for _ in range(100))
+
+
+@pytest.mark.parametrize("folder", ["by-id", "by-path"])
+def test_a_usb_camera_that_is_named_by_its_link_may_be_plugged_in_later(sockets, folder):
+    with open_camera(f"/dev/v4l/{folder}/usb-Absent-video-index0") as camera:
+        camera._patience_s = 0.01
+        with pytest.raises(CameraError, match=r"USB camera usb-Absent-video-index0\. Check that it is plugged in"):
+            camera.read()
+
+
 def test_a_driver_that_hangs_does_not_hang_us(sockets, monkeypatch):
     monkeypatch.setattr(usb, "OPENING_S", 0.05)
     sockets.plug(0, stuck := threading.Event())
