@@ -45,8 +45,12 @@ def greet(server: Server, as_json: bool, page: str = "") -> None:
     say("Press Ctrl-C to stop.")
 
 
-def wait_until_stopped(server: Server) -> None:
+def wait_until_stopped(server: Server, greet_again: bool = False) -> None:
+    """`greet_again` prints new links whenever the machine's address changes."""
+    shown = server.address
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     with contextlib.suppress(KeyboardInterrupt):
         while not server.stopping.wait(1):  # On Windows an endless wait cannot be interrupted.
-            pass
+            if greet_again and (address := server.address) != shown:
+                shown = address
+                greet(server, as_json=False)

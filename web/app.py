@@ -6,13 +6,15 @@ import mimetypes
 import secrets
 import tempfile
 from typing import IO, Any
+from urllib.parse import urlencode
 
 from apiflask import APIFlask, HTTPError
-from flask import Request, Response, current_app, g, request
+from flask import Request, Response, current_app, g, redirect, request
+from flask.typing import ResponseReturnValue
 
 from referee.limits import first_fault, load_json
 from web.api import BLUEPRINTS
-from web.auth import COOKIE
+from web.auth import COOKIE, NotJoined
 from web.header_checks import admit
 from web.refusals import OUR_FAULT, STATUSES, status_of
 from web.services import Services, services
@@ -68,8 +70,23 @@ def _with_security(spec: Any) -> Any:
     return spec
 
 
-def _page() -> Response:
+def _page() -> ResponseReturnValue:
+    """Cookies go by host, so a phone that comes by the card's name is sent on to the address that screens show."""
+    given, phone = services(), request.remote_addr or ""
+    if request.host_url.lower().rstrip("/") == given.listener.named_address != given.address.lower():
+        # The name's cookie outlasts a change of address, so its token goes along.
+        query = request.args.to_dict() | {"ticket": given.tickets.issue(g.token, phone)}
+        return redirect(f"{given.address}/?{urlencode(query)}")
+    if (token := given.tickets.redeem(request.args.get("ticket", ""), phone)) and not _has_joined():
+        g.token = token
     return current_app.send_static_file("index.html")
+
+
+def _has_joined() -> bool:
+    try:
+        return bool(services().auth.guest(request))
+    except NotJoined:
+        return False
 
 
 def _admit() -> None:

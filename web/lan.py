@@ -1,25 +1,82 @@
 """This machine's place on the network, read from its own interfaces."""
 
+import contextlib
+import secrets
 import socket
-from ipaddress import ip_address
+import threading
+from dataclasses import dataclass
+from ipaddress import IPv4Interface, ip_address
 from urllib.parse import urlsplit
 
 import ifaddr
+from cachetools import TTLCache
 
 _PRIVATE_ENDINGS = (".local", ".lan", ".home.arpa", ".internal", ".localhost")
 _VIRTUAL_ADAPTERS = ("docker", "br-", "veth", "virbr", "vmnet", "tun", "utun", "tailscale")
+_MOST_TICKETS, _TICKET_LASTS_S = 1000, 60
 
 
-def lan_addresses() -> list[str]:
-    """The IPv4 addresses that a phone might reach, likeliest first."""
+@dataclass(frozen=True)
+class Listener:
+    """Where the server listens, and the name that it announces."""
+
+    host: str = "localhost"
+    port: int = 80
+    name: str = ""
+
+    def address(self, phone: str = "") -> str:
+        """Where a phone finds it now. A Pi serves before its Wi-Fi is up, and may later move to another network."""
+        shown = self.host
+        if _means_everywhere(shown):
+            shown = next(iter(lan_addresses(phone)), "localhost")
+        shown = f"[{shown}]" if ":" in shown else shown
+        # Browsers leave port 80 out of what they ask for.
+        return f"http://{shown}" if self.port == 80 else f"http://{shown}:{self.port}"
+
+    @property
+    def named_address(self) -> str | None:
+        """What a printed card holds, since it outlasts any one network."""
+        return Listener(f"{self.name.lower()}.local", self.port).address() if self.name else None
+
+
+class Tickets:
+    """They carry a browser's token from one of our hosts to another. Each works once, and for one phone."""
+
+    def __init__(self) -> None:
+        self._tokens: TTLCache[tuple[str, str], str] = TTLCache(_MOST_TICKETS, _TICKET_LASTS_S)
+        self._lock = threading.Lock()
+
+    def issue(self, token: str, phone: str) -> str:
+        ticket = secrets.token_urlsafe(16)
+        with self._lock:
+            self._tokens[ticket, phone] = token
+        return ticket
+
+    def redeem(self, ticket: str, phone: str) -> str | None:
+        """Another phone gets nothing, or a guest could pass on their own token and then see that phone's secrets."""
+        with self._lock:
+            return self._tokens.pop((ticket, phone), None)
+
+
+def lan_addresses(phone: str = "") -> list[str]:
+    """The IPv4 addresses that a phone might reach, likeliest first. Those on its own network lead, if it is known."""
     found = [
-        (adapter.nice_name.startswith(_VIRTUAL_ADAPTERS), ip_address(ip.ip))
+        (adapter.nice_name.startswith(_VIRTUAL_ADAPTERS), IPv4Interface((ip.ip, ip.network_prefix)))
         for adapter in ifaddr.get_adapters()
         for ip in adapter.ips
         if isinstance(ip.ip, str)
     ]
     found.sort(key=lambda each: (each[0], each[1].is_link_local, not each[1].is_private))
-    return [str(address) for _, address in found if not address.is_loopback]
+    with contextlib.suppress(ValueError):
+        found.sort(key=lambda each: ip_address(phone) not in each[1].network)
+    return [str(address.ip) for _, address in found if not address.is_loopback]
+
+
+def _means_everywhere(host: str) -> bool:
+    try:
+        return ip_address(host).is_unspecified
+    except ValueError:
+        return host in ("", "0")
 
 
 def is_local_name(host: str, also: str = "") -> bool:

@@ -5,7 +5,6 @@ import socket
 import sys
 import threading
 from collections.abc import Sequence
-from ipaddress import ip_address
 from typing import Self
 
 from waitress import wasyncore
@@ -16,7 +15,7 @@ from referee.matches.library import Library
 from referee.storage.store import Store
 from web.app import create_app
 from web.auth import Auth
-from web.lan import lan_addresses
+from web.lan import Listener
 from web.request_bodies import Intake
 from web.services import WORKERS, Services
 
@@ -27,14 +26,12 @@ _MOST_HEADER_BYTES = 64_000
 class Server:
     """It listens once it is made, and answers inside a `with` block. Port 0 takes any that is free."""
 
-    def __init__(self, store: Store, host: str, port: int, cameras: Sequence[Frames] = ()) -> None:
+    def __init__(self, store: Store, host: str, port: int, cameras: Sequence[Frames] = (), name: str = "") -> None:
         self.library = Library(store)
         self.auth = Auth(store)
         listener = _listen(host, port)
-        bound, self.port = listener.getsockname()[:2]
-        shown = next(iter(lan_addresses()), "localhost") if ip_address(bound).is_unspecified else host
-        self.address = f"http://[{shown}]:{self.port}" if ":" in shown else f"http://{shown}:{self.port}"
-        self._services = Services(self.library, self.auth, cameras, host, self.address)
+        self.port = listener.getsockname()[1]
+        self._services = Services(self.library, self.auth, cameras, Listener(host, self.port, name))
         self.cameras = self._services.cameras
         self.stopping = self._services.closing
         logging.getLogger("waitress.queue").setLevel(logging.ERROR)
@@ -64,6 +61,10 @@ class Server:
             ),
             threading.Thread(target=self._services.opponent.run, daemon=True),
         ]
+
+    @property
+    def address(self) -> str:
+        return self._services.listener.address()
 
     def __enter__(self) -> Self:
         for thread in self._threads:

@@ -18,6 +18,7 @@ from referee.matches.timers import Timers
 from referee.recognition.recogniser import Recogniser, Snapshot
 from referee.recognition.scorecards import Scorecard
 from web.auth import Auth
+from web.lan import Listener, Tickets
 from web.recent import Recent
 
 WORKERS = 112
@@ -34,10 +35,8 @@ class Services:
     library: Library
     auth: Auth
     frames: Sequence[Frames] = ()
-    name: str = ""
-    """The name or address that the server was told to listen on."""
-    address: str = ""
-    """Where a phone finds it."""
+    listener: Listener = field(default_factory=Listener)
+    tickets: Tickets = field(default_factory=Tickets)
     hinter: Hinter = field(default_factory=Hinter)
     timers: Timers = field(default_factory=Timers)
     scorecards: Recent[Scorecard] = field(default_factory=Recent)
@@ -57,6 +56,16 @@ class Services:
         self.organiser = Organiser(self.library)
         self.opponent = Opponent(self.hinter, self.closing)
         self.library.listeners += [self.timers.notice, self.clocks.notice, self.opponent.notice]
+
+    @property
+    def name(self) -> str:
+        """The name or address that the server was told to listen on."""
+        return self.listener.host
+
+    @property
+    def address(self) -> str:
+        """Where the phone that is asking, and others on its network, find the server."""
+        return self.listener.address(request.remote_addr or "")
 
 
 def services() -> Services:

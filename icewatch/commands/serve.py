@@ -39,7 +39,7 @@ def command(
                 cameras.append(opened.enter_context(open_camera(name)))
                 cameras[-1].rotation = rotation
         store = opened.enter_context(closing(Store(chosen.data, chosen.photo_budget_mb * 10**6)))
-        server = opened.enter_context(Server(store, chosen.host, chosen.port, cameras))
+        server = opened.enter_context(Server(store, chosen.host, chosen.port, cameras, chosen.name))
         opened.enter_context(announced(chosen.name, server.port, lan_addresses))
         greet(server, as_json)
-        wait_until_stopped(server)
+        wait_until_stopped(server, greet_again=not as_json)

@@ -21,7 +21,7 @@ def store(tmp_path):
 @pytest.fixture
 def services(store):
     library = Library(store)
-    services = Services(library, Auth(store), address="http://localhost")
+    services = Services(library, Auth(store))
     yield services
     services.hinter.close()
 
