@@ -14,6 +14,7 @@ import cv2
 import numpy as np
 
 from hardware.sources import open_camera
+from icewatch.mdns import rival
 from icewatch.output import describe
 from icewatch.settings import Settings
 from referee.storage.backup import check_store
@@ -167,7 +168,10 @@ def temperature() -> Finding:
 
 
 def network(settings: Settings) -> Finding:
-    """Asks only this machine: nothing is sent."""
+    """Nothing is sent but a question about the announced name, if there is one."""
+    if other := rival(settings.name):
+        advice = "Change `name` in the settings, restart Icewatch and print the card again."
+        return Finding("network", Health.WARNING, f"{other} is already called {settings.name}.local.", advice)
     try:
         family, *_, address = socket.getaddrinfo(settings.host, settings.port, flags=socket.AI_PASSIVE)[0]
         socket.create_server(address[:2], family=family).close()

@@ -3,9 +3,13 @@ from typing import Annotated
 import typer
 
 from icewatch.options import AsJson, DataFolder, SettingsFile
-from icewatch.output import emit, say, show_qr
+from icewatch.output import complain, emit, say, show_qr
 
 _HOTSPOT_ADDRESS = "10.42.0.1"
+_ANDROID = (
+    "The hotspot may have no internet, and Android may then prefer mobile data.\n"
+    "If the page does not open, choose to stay connected when asked, or turn mobile data off."
+)
 
 
 def command(
@@ -20,18 +24,27 @@ def command(
     """Print the QR codes to keep beside a Pi that has no screen."""
     from segno.helpers import make_wifi_data
 
+    from icewatch.mdns import rival
     from icewatch.settings import load_settings
     from referee.club.guests import codes_in
     from web.auth import invitation
-    from web.lan import lan_addresses
+    from web.lan import Listener
 
     chosen = load_settings(settings, data=data)
     kept = codes_in(chosen.data)
-    host = f"{chosen.name}.local" if chosen.name else next(iter(lan_addresses()), "localhost")
-    address = f"http://{host}:{chosen.port}"
+    listener = Listener(chosen.host, chosen.port, chosen.name)
+    address = listener.named_address or listener.address()
+    if other := rival(chosen.name):
+        address = listener.address()
+        complain(
+            f"{other} is already called {chosen.name}.local, so this card holds an address, which may change. "
+            "Give this machine another `name` in the settings."
+        )
+    hotspot = Listener(_HOTSPOT_ADDRESS, chosen.port).address()
     codes = {
         "wifi": wifi and make_wifi_data(wifi, wifi_password, "WPA" if wifi_password else None),
         "join": invitation(address, kept.table),
+        "hotspot": wifi and invitation(hotspot, kept.table),
         "host": invitation(address, kept.host),
     }
     if as_json:
@@ -40,11 +53,12 @@ def command(
     captions = {
         "wifi": f"Join the Wi-Fi {wifi}" + (f", with the password {wifi_password}" if wifi_password else ""),
         "join": f"Join the table at {address}, with the code {kept.table}",
+        "hotspot": f"If that does not open on the Wi-Fi {wifi}, join at {hotspot}",
         "host": f"Become host with the code {kept.host}. Hosts can delete games, so keep this one to yourself",
     }
     for purpose, content in codes.items():
         if content:
             say(f"{captions[purpose]}:")
             show_qr(content)
-    if wifi:
-        say(f"On the hotspot, http://{_HOTSPOT_ADDRESS}:{chosen.port} also works.")
+            if purpose == "hotspot":
+                say(f"{_ANDROID}\n")  # Above the host's code, which an owner may cut off.

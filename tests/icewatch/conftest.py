@@ -1,7 +1,12 @@
 import json
+import queue
+import socket
+from types import SimpleNamespace
 from typing import NamedTuple
 
+import ifaddr
 import pytest
+import zeroconf
 
 from icewatch.cli import main
 
@@ -29,3 +34,41 @@ def icewatch(capfd, monkeypatch, tmp_path):
         return Ran(status, printed.out, printed.err.splitlines())
 
     return run
+
+
+@pytest.fixture
+def lan(monkeypatch):
+    """A made-up network, on which this machine is 192.168.1.7. Nothing is sent."""
+    lan = SimpleNamespace(hosts={}, services=set(), failures=[], said=queue.Queue())
+
+    class Responder:
+        def __init__(self, interfaces):
+            if lan.failures:
+                raise lan.failures.pop()
+            self.registered = False
+
+        def __enter__(self):
+            return self
+
+        def __exit__(self, *_):
+            if self.registered:
+                lan.said.put("goodbye")
+
+        def register_service(self, service):
+            """Like zeroconf's, it checks the name of the service and not that of the host."""
+            if service.name in lan.services:
+                raise zeroconf.NonUniqueNameException
+            self.registered = True
+            lan.said.put((service.server, service.port, service.parsed_addresses()))
+
+    class ServiceInfo(zeroconf.ServiceInfo):
+        def request(self, *_, **__):
+            self.addresses = [socket.inet_aton(address) for address in lan.hosts.get(self.server, ())]
+
+        load_from_cache = request
+
+    monkeypatch.setattr(zeroconf, "Zeroconf", Responder)
+    monkeypatch.setattr(zeroconf, "ServiceInfo", ServiceInfo)
+    monkeypatch.setattr(ifaddr, "get_adapters", lambda: [ifaddr.Adapter("a", "a", [ifaddr.IP("192.168.1.7", 24, "a")])])
+    monkeypatch.setattr("icewatch.mdns._LOOK_EVERY_S", 0.01)
+    return lan

@@ -86,7 +86,7 @@ def test_games(icewatch):
     assert all(game["id"] in listing for game in games)
 
 
-def test_the_card_holds_codes_that_survive_a_backup_and_restore(icewatch, tmp_path):
+def test_the_card_holds_codes_that_survive_a_backup_and_restore(icewatch, tmp_path, lan):
     (tmp_path / "settings.toml").write_text('data = "data"\nname = "club"\n')
     [card] = icewatch("card", "--json", "--wifi", "Ice;watch", "--wifi-password", "secret12").lines
     assert card["wifi"] == r"WIFI:T:WPA;S:Ice\;watch;P:secret12;;"
@@ -94,6 +94,13 @@ def test_the_card_holds_codes_that_survive_a_backup_and_restore(icewatch, tmp_pa
     assert icewatch("backup", tmp_path / "backup", "--json").lines[0]["games"] == 0
     assert icewatch("restore", tmp_path / "backup", "--data", tmp_path / "new").out == "Restored 0 games.\n"
     assert f"host with the code {card['host'].partition('=')[2]}." in icewatch("card", "--data", tmp_path / "new").out
+
+
+def test_the_hotspots_card_has_a_code_for_its_address_and_a_word_for_android(icewatch, lan):
+    [plain], [card] = (icewatch("card", "--json", *more).lines for more in ((), ("--wifi", "Icewatch")))
+    assert (plain["hotspot"], card["hotspot"]) == (None, card["join"].replace("192.168.1.7", "10.42.0.1"))
+    assert "mobile data" in icewatch("card", "--wifi", "Icewatch").out
+    assert "mobile data" not in icewatch("card").out
 
 
 def test_every_data_file_goes_into_the_wheel():
