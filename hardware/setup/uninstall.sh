@@ -7,13 +7,14 @@ if ((EUID != 0 || $# != 0)); then
   exit 2
 fi
 
-unit=/etc/systemd/system/icewatch.service
-if [[ -e $unit ]]; then
-  [[ ! -d /run/systemd/system ]] || systemctl stop icewatch.service
-  systemctl --quiet disable icewatch.service
+for service in icewatch.service icewatch-hotspot.service; do
+  unit=/etc/systemd/system/$service
+  [[ -e $unit ]] || continue
+  [[ ! -d /run/systemd/system ]] || systemctl stop "$service"
+  systemctl --quiet disable "$service"
   rm "$unit"
   [[ ! -d /run/systemd/system ]] || systemctl daemon-reload
-fi
+done
 rm -rf /opt/icewatch /usr/local/bin/icewatch
 echo "Icewatch is removed. Your games and settings are still in ~/.local/share/icewatch and ~/.config/icewatch."
 

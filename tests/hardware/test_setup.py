@@ -1,5 +1,6 @@
-"""The installer is never run here: it changes the machine. These are the checks that only read it."""
+"""The checks that only read the installer and its services."""
 
+import re
 import shutil
 import subprocess
 import sys
@@ -24,10 +25,9 @@ def test_the_scripts_pass_shellcheck():
     ) == (0, "")
 
 
-def test_systemd_accepts_the_service(tmp_path):
-    text = (SETUP / "icewatch.service").read_text().replace("User=nobody", "User=player")
-    (unit := tmp_path / "icewatch.service").write_text(
-        text.replace("/opt/icewatch/current/bin/icewatch", sys.executable)
-    )
-    status, output = complaints("systemd-analyze", "verify", "--man=no", unit)
-    assert (status, [line for line in output.splitlines() if "icewatch.service" in line]) == (0, [])
+def test_systemd_accepts_the_services(tmp_path):
+    for unit in SETUP.glob("*.service"):
+        text = unit.read_text().replace("User=nobody", "User=player")
+        (tmp_path / unit.name).write_text(re.sub(r"/opt/icewatch/\S+", sys.executable, text))
+    status, output = complaints("systemd-analyze", "verify", "--man=no", *tmp_path.iterdir())
+    assert (status, [line for line in output.splitlines() if re.search(r"icewatch\S*\.service", line)]) == (0, [])
