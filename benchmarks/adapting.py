@@ -89,10 +89,10 @@ def _learnt_from(scenes: list[GameScene], stage: Stage) -> ColourCorrection:
         recogniser, match = Recogniser(store), Library(store).start(scenes[0].state)
         for scene in scenes:
             photo = stage.photograph(scene.table).picture
-            recogniser.referee_photo(match, photo)
-            if match.now.alerted or match.now.state.position() != scene.state.position():
-                match.set_up(scene.state, "The players put the position right.")
-                recogniser.referee_photo(match, photo)
+            recogniser.referee(match, recogniser.read_for(match, photo))
+            if match.now.call or match.now.position.position() != scene.state.position():
+                match.tracker.restart(scene.state)
+                recogniser.referee(match, recogniser.read_for(match, photo))
                 recogniser.learn_from_correction(match)
         return recogniser.own_set.colour_correction
 

@@ -16,6 +16,8 @@ import numpy as np
 
 from benchmarks.serving import Phone, served
 from referee.matches.library import Library
+from referee.matches.rows import state_row
+from referee.people import Person
 from referee.storage.store import Store
 from rules import registry
 from simulator.players import play_out
@@ -146,10 +148,10 @@ def library(data: Path, most: int) -> str:
         with closing(Store(data)) as store:
             first = Library(store).start(game.start())
             for action in actions:
-                first.play("guest", first.now.event.revision, str(action))
+                first.play(Person("guest"), first.now.revision, str(action))
             events = store.events(first.id)
             for _ in range(count - first.id):
-                store.create(game.id, "", first.now.seats, events)
+                store.create(game.id, "", first.now.seats, events, state_row(first.now))
         starts, listings = [], []
         for _ in range(5):
             with served(data) as server:

@@ -6,9 +6,8 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 
-from referee.following import Follower
-from referee.following.bearings import SAME, apart
-from referee.tracking import Event, Kind, Tracker
+from referee.search.bearings import SAME, apart
+from referee.tracking import Kind, Tracker
 from rules.actions import IllegalAction
 from rules.appearance import look_alike
 from rules.game import Game
@@ -33,23 +32,27 @@ def follow(
 
     The camera's `bearing` is used only to answer a question about the seats.
     """
-    follower = Follower(game, scenes[0].state.setup)
+    tracker = Tracker(game, scenes[0].state.setup)
     counts, last_verdict = tally.counts, ""
     for number, scene in enumerate(scenes):
-        table = read(scene.table, follower.tracker)
+        table = read(scene.table, tracker)
         began = time.process_time()
-        events = follower.see(table)
+        events = tracker.see(table, mounted=True)
         tally.seconds.append(time.process_time() - began)
-        if offered := follower.bearings_offered:
+        if offered := tracker.follower.bearings_offered:
             counts["seats asked"] += 1
-            events += follower.answer(offered.index(min(offered, key=lambda each: apart(each, bearing))))
-        start = follower.tracker.state
-        if not number and start and apart(follower.bearing, bearing) > SAME and not look_alike(start, scene.state):
+            events += tracker.answer(offered.index(min(offered, key=lambda each: apart(each, bearing))))
+        start = tracker.state
+        if (
+            not number
+            and start
+            and apart(tracker.follower.bearing, bearing) > SAME
+            and not look_alike(start, scene.state)
+        ):
             # A shuffled board with no seats of its own is the same game from any side, under other names.
             counts["read turned"] += 1
-            follower = Follower(game, start.setup, scene.state)
-            events = follower.see(table)
-        tracker = follower.tracker
+            tracker = Tracker(game, start.setup, scene.state)
+            events = tracker.see(table, mounted=True)
         verdict = _judge(scene, scenes[number - 1], scenes[min(number + 1, len(scenes) - 1)], tracker)
         counts["fouls" if scene.foul else "stills"] += 1
         verdict = "wrong" if verdict == "behind" == last_verdict else verdict
@@ -58,24 +61,24 @@ def follow(
             said = " | ".join(f"{e.kind}: {e.text} {e.advice} {[c.text for c in e.choices]}" for e in events)
             tally.troubles.append(f"still {number}: {verdict}: {said} [{scene.foul or scene.state.position()}]")
             if not scene.foul:
-                follower.restart(scene.state, corrected=True)
+                tracker.restart(scene.state, corrected=True)
         truth = scene.state
         for action in scene.taps:
             with contextlib.suppress(IllegalAction):
                 truth = truth.play(action)
             try:
-                follower.tell(action)
+                tracker.tell(action)
             except IllegalAction as refusal:
                 counts["tap refused"] += 1
                 tally.troubles.append(f"still {number}: tap refused: {action}: {refusal}")
-                follower.restart(truth, corrected=True)
-    follower.finish()
+                tracker.restart(truth, corrected=True)
+    tracker.finish()
     counts["games"] += 1
-    counts["ended"] += bool(follower.tracker.state and follower.tracker.state.outcome())
+    counts["ended"] += bool(tracker.state and tracker.state.outcome())
 
 
 def _judge(scene: GameScene, last: GameScene, following: GameScene, tracker: Tracker) -> str:
-    pending: Event | None = tracker.pending
+    pending = tracker.pending
     if scene.foul:
         if not pending:
             return "foul missed"

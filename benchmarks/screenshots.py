@@ -17,7 +17,8 @@ from playwright.sync_api import Browser, Page
 
 from benchmarks.browser import chromium, new_phone
 from icewatch.demo import demonstration
-from referee.storage.store import Seat, Store
+from referee.people import Seat
+from referee.storage.store import Store
 from rules import registry
 from rules.game import Game
 from rules.state import State
@@ -99,7 +100,7 @@ def _mid_play(phone: Page, server: Server, game: Game) -> Image.Image:
     match = server.library.start(state)
     phone.goto(f"{server.auth.invitation(server.address)}#/matches/{match.id}")
     phone.get_by_role("heading", name=game.name).wait_for()
-    if match.now.has_secrets:
+    if match.game.has_secrets:
         phone.request.put(f"{server.address}/api/matches/{match.id}/seats/{state.actors()[0] or 1}", data={})
     return _shot(phone)
 

@@ -64,9 +64,9 @@ def through_the_networks(
             stage, reading = mounted.bumped(seed + count), None
         elif count % _BUMP_EVERY == 0:
             stage = mounted.bumped(seed + count) if count // _BUMP_EVERY % 2 else stage.relit(seed + count)
-        picture = stage.photograph(table).picture
+        picture, (stock, prints) = stage.photograph(table).picture, tracker.wants()
         began = time.process_time()
-        reading = reader.read(picture, tracker.stock, reading, tracker.reads_prints)
+        reading = reader.read(picture, stock, reading, prints)
         seconds.append(time.process_time() - began)
         return reading.table
 

@@ -9,8 +9,10 @@ from typing import NamedTuple
 
 from hardware.camera import Camera
 from referee.cameras.watching import CameraArea
+from referee.core.inputs import PositionSet
 from referee.matches.match import Match
-from referee.storage.store import Seat, Store
+from referee.people import Person, Seat
+from referee.storage.store import Store
 from rules import registry
 from rules.pieces import Piece
 from rules.state import State
@@ -34,6 +36,7 @@ TURNS = (
     "sacrifice y2 Vega; move r2 Vega Rigel; move r2 Rigel Player2",
     "attack r2 Player2",
 )
+_DEMO = Person("demo", "The demo", host=True)
 _FOUL_AFTER = 2
 _ATTACKED = Piece.parse("y3")
 _STAGE, _SIZE, _AT_THE_SIDE = 3, (1600, 1200), 90
@@ -87,7 +90,7 @@ class DemoCamera(Camera):
     live = False
     """Like a video it keeps its own time, or on a slow machine a passing hand would seem to have come to rest."""
 
-    def __init__(self, begin: Callable[[], None]) -> None:
+    def __init__(self, begin: Callable[[], object]) -> None:
         """It plays the game over and over, and calls `begin` before each time."""
         self._frames = self._film(begin)
 
@@ -97,7 +100,7 @@ class DemoCamera(Camera):
     def timing(self) -> tuple[float, float]:
         return self._count * _FRAME_S, _FRAME_S
 
-    def _film(self, begin: Callable[[], None]) -> Iterator[Picture]:
+    def _film(self, begin: Callable[[], object]) -> Iterator[Picture]:
         script = scenes()
         stage = Stage.around([scene.table for scene in script], _STAGE, _SIZE, elevation=60, bearing=_AT_THE_SIDE)
         webcam = Webcam(_SIZE, _STAGE)
@@ -114,7 +117,7 @@ class DemoCamera(Camera):
 def demonstration(host: str, port: int | None) -> Iterator[tuple[Server, Match]]:
     """Nothing is kept afterwards. With no port named it takes the usual one, or else any."""
     with tempfile.TemporaryDirectory(prefix="icewatch-demo-") as folder, closing(Store(Path(folder))) as store:
-        camera = DemoCamera(lambda: match.set_up(opening(), "The demo starts from a game in progress."))
+        camera = DemoCamera(lambda: match.apply(PositionSet(_DEMO, opening())))
         try:
             server = Server(store, host, _USUAL_PORT if port is None else port, [camera])
         except OSError:

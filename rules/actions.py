@@ -118,6 +118,15 @@ class Resign(Concession):
 
 
 @dataclass(frozen=True)
+class LoseOnTime(Resign):
+    def apply(self, state: Any) -> Any:
+        return super().apply(state.but(lost_on_time=state.lost_on_time | {self.seat}))
+
+    def sentence(self, state: Any) -> str:
+        return f"{state.name(self.seat)} loses on time."
+
+
+@dataclass(frozen=True)
 class AgreeDraw(Concession):
     """The game is drawn once everyone has agreed. Any other action withdraws the offers."""
 
@@ -131,7 +140,7 @@ class AgreeDraw(Concession):
 def parse_action(text: str, kinds: Iterable[type[Action]]) -> Action:
     if len(text) > LONGEST_ACTION:
         raise Unreadable(f"An action can be at most {LONGEST_ACTION:,} characters long.")
-    every: list[type[Action]] = [*kinds, Resign, AgreeDraw]
+    every: list[type[Action]] = [*kinds, Resign, LoseOnTime, AgreeDraw]
     by_verb: dict[str, Any] = {kind.verb(): kind for kind in every}
     words = text.split()
     if len(words) < 2 or words[1].lower() not in by_verb:

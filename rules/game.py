@@ -1,8 +1,8 @@
 """What a game declares about itself. Its module names one of these `GAME`."""
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from random import Random
 from typing import Any, Literal, NamedTuple
 
@@ -16,6 +16,8 @@ from rules.state import State
 
 LONGEST_POSITION = 5_000
 """In characters. A full galaxy of Homeworlds, with the longest names, takes 1,400."""
+
+Migration = Callable[[dict[str, Any]], dict[str, Any]]
 
 
 class Candidates(NamedTuple):
@@ -51,6 +53,8 @@ class Game:
     """Given only if some count between the fewest and the most cannot play."""
     version: int = 1
     """Of the stored form. Adding a field with a default needs no new version."""
+    migrations: Mapping[int, Migration] = field(default_factory=dict, compare=False)
+    """For each earlier version, what turns its stored state into that of the next."""
 
     @property
     def counts(self) -> Sequence[int]:
@@ -117,16 +121,29 @@ class Game:
         return {"game": self.id, "version": self.version, "state": stored.to_plain(state)}
 
     def restore(self, data: Mapping[str, Any]) -> State:
-        if data.get("game") != self.id or data.get("version") != self.version:
-            raise Unreadable(f"This is not a game of {self.name} stored in version {self.version} of its format.")
+        version = data.get("version")
+        if data.get("game") != self.id or type(version) is not int:
+            raise Unreadable(f"This is not a stored game of {self.name}.")
+        if version > self.version:
+            raise Unreadable(f"This game of {self.name} is stored in version {version} of its format. Upgrade.")
+        if not all(each in self.migrations for each in range(version, self.version)):
+            raise Unreadable(f"{self.name} can no longer open version {version} of its format.")
         try:
-            state: State = stored.from_plain(self.state, data.get("state"))
+            state: State = stored.from_plain(self.state, self._migrated(data.get("state"), version))
             self._check_stored(state.setup)
         except Refused as problem:
             raise Unreadable(f"This stored game of {self.name} is damaged: {str(problem).rstrip('.')}.") from None
         # Options added since it was stored take their defaults.
         values = {option.id: option.default for option in self.options} | dict(state.setup.options)
         return state.but(setup=replace(state.setup, options=tuple(values.items())))
+
+    def _migrated(self, plain: Any, version: int) -> Any:
+        for each in range(version, self.version):
+            try:
+                plain = self.migrations[each](plain)
+            except (LookupError, TypeError, ValueError, AttributeError):  # It comes from a file, and is unchecked.
+                raise Refused(f"it is not in version {each} of its format") from None
+        return plain
 
     def _check_stored(self, setup: Setup) -> None:
         """These numbers say how much there is to lay out. Free text is left as it was accepted when it was stored."""

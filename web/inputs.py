@@ -12,7 +12,7 @@ from referee.matches.saved_game_parser import Clock
 from rules.game import Game
 from rules.options import Setup
 from rules.pieces import Colour, Piece, Size
-from rules.table import DIE_FACES, Stack
+from rules.table import DIE_FACES, RANKS, SUITS, Card, Die, Stack
 
 _TALLEST = 90
 
@@ -92,6 +92,7 @@ class NewMatch(Proposal):
     strength = fields.Enum(Strength, by_value=True, load_default=Strength.MEDIUM)
     camera = fields.Boolean(metadata={"description": "Whether the server's camera watches it. It does by default."})
     hints = fields.List(_number(), metadata={"description": "The seats that may ask for hints. All, by default."})
+    rated = fields.Boolean(metadata={"description": "A rated game has no hints, and no review until it is over."})
     clock = fields.Nested(Clock)
 
 
@@ -130,9 +131,54 @@ class OneStack(Schema):
         return Stack(tuple(data["pieces"]), (0.0, 0.0), data["flat"], data["heading"] % 360)
 
 
+class OneCard(Schema):
+    rank = fields.String(required=True, validate=validate.OneOf(RANKS))
+    suit = fields.String(required=True, validate=validate.OneOf(SUITS))
+
+    @post_load
+    def _card(self, data: dict[str, Any], **_: Any) -> Card:
+        return Card(data["rank"], data["suit"], (0.0, 0.0))
+
+
+class OneDie(Schema):
+    kind = _name(required=True)
+    face = _name(required=True)
+
+    @post_load
+    def _die(self, data: dict[str, Any], **_: Any) -> Die:
+        return Die(data["kind"], data["face"], (0.0, 0.0))
+
+
 class Correction(Revision):
     places = fields.Dict(fields.String(), fields.List(fields.Nested(OneStack)), load_default=dict)
+    cards = fields.Dict(fields.String(), fields.List(fields.Nested(OneCard)), load_default=dict)
+    added = fields.List(
+        fields.List(fields.Nested(OneStack)),
+        validate=validate.Length(max=10),
+        load_default=list,
+        metadata={"description": "The stacks of each system or tower that is missing altogether."},
+    )
     turn = _number(load_default=None)
+
+
+class RollCorrection(Revision):
+    dice = fields.List(fields.Nested(OneDie), required=True, validate=validate.Length(1, 20))
+
+
+class Consent(Revision):
+    agrees = fields.Boolean(required=True)
+
+
+class WhoseClock(Schema):
+    seat = _number(required=True)
+
+
+class MoreTime(WhoseClock):
+    seconds = fields.Integer(
+        required=True,
+        validate=[validate.Range(-36_000, 36_000), validate.NoneOf([0], error="Give some seconds.")],
+        metadata={"description": "Negative to take time away."},
+    )
 
 
 class Sitting(Schema):

@@ -1,4 +1,4 @@
-"""The app on waitress, with the cameras' loops and the computer player beside it."""
+"""The app on waitress, with the cameras' loops, the computer player and the clocks beside it."""
 
 import logging
 import socket
@@ -60,6 +60,7 @@ class Server:
                 for n in range(len(cameras))
             ),
             threading.Thread(target=self._services.opponent.run, daemon=True),
+            threading.Thread(target=self._services.timekeeper.run, args=(self.stopping,), daemon=True),
         ]
 
     @property

@@ -11,10 +11,10 @@ from referee.club.guests import Guest
 from referee.club.throwdown import Organiser
 from referee.hints import Hinter
 from referee.matches.change_signal import ChangeSignal
-from referee.matches.clocks import Clocks
 from referee.matches.library import Library
 from referee.matches.opponent import Opponent
-from referee.matches.timers import Timers
+from referee.matches.timekeeper import Timekeeper
+from referee.people import Person
 from referee.recognition.recogniser import Recogniser, Snapshot
 from referee.recognition.scorecards import Scorecard
 from web.auth import Auth
@@ -38,7 +38,7 @@ class Services:
     listener: Listener = field(default_factory=Listener)
     tickets: Tickets = field(default_factory=Tickets)
     hinter: Hinter = field(default_factory=Hinter)
-    timers: Timers = field(default_factory=Timers)
+    timekeeper: Timekeeper = field(default_factory=Timekeeper)
     scorecards: Recent[Scorecard] = field(default_factory=Recent)
     looks: Recent[Snapshot] = field(default_factory=Recent)
     waiting: threading.Semaphore = field(default_factory=lambda: threading.Semaphore(MOST_WAITING))
@@ -52,10 +52,9 @@ class Services:
     def __post_init__(self) -> None:
         self.recogniser = Recogniser(self.library.store)
         self.cameras = Cameras(self.library, self.recogniser, self.frames)
-        self.clocks = Clocks(self.library.store)
         self.organiser = Organiser(self.library)
         self.opponent = Opponent(self.hinter, self.closing)
-        self.library.listeners += [self.timers.notice, self.clocks.notice, self.opponent.notice]
+        self.library.listeners += [self.timekeeper.notice, self.opponent.notice]
 
     @property
     def name(self) -> str:
@@ -74,6 +73,10 @@ def services() -> Services:
 
 def guest() -> Guest:
     return g.guest
+
+
+def person() -> Person:
+    return guest().person
 
 
 def wait_for_change(changes: ChangeSignal, tag: str) -> None:

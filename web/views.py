@@ -1,90 +1,93 @@
-"""A match as one guest may see it. Tables are drawn from a seat's view, so a secret never gets this far."""
+"""A match as one guest may see it."""
 
-import functools
-import re
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 
 from referee.cameras.secret_tables import why_hidden
-from referee.club.guests import Guest
+from referee.core.events import Kind
+from referee.core.state import MatchState
 from referee.errors import Forbidden
 from referee.hints import why_no_hints
 from referee.matches.match import Match
-from referee.matches.moment import COMPUTER, LogKind, Moment, unpack
-from referee.matches.timers import minutes_of
+from referee.people import COMPUTER, Person
 from referee.recognition.recogniser import Snapshot
-from referee.storage.store import LogEvent, Seat
-from rules.actions import CHANCE, Action
+from referee.storage.store import EventRow
+from rules.actions import CHANCE
 from rules.stand_ins import reworded
-from rules.state import State
-from rules.table import Die
-from web.drawing import Json, changed_places, drawn, piece_json, tappable
+from rules.table import Die, Table
+from web.decisions import alert_view, clocks_view, request_view, roll_view
+from web.drawing import Json, piece_json
 from web.services import services
+from web.tables import acting_seats, board_corrections, changed, table_view, viewer_of
+from web.wording import named, status, text_formatter
 
 _RECENT = 8
 
 
-def viewer_of(now: Moment, guest: str, asked: int | None) -> int | None:
-    """A phone that holds several seats with secrets sees none of them until it asks for one."""
-    held = now.held_by(guest)
-    if asked in held:
-        return asked
-    return held[0] if len(held) == 1 else None
-
-
-def named(text: str, seats: Sequence[Seat]) -> str:
-    """The rules say "Player 2"; the page says the name that was typed."""
-    names = {str(number): seat.name for number, seat in enumerate(seats, 1)}
-    return re.sub(r"\bPlayer (\d+)", lambda found: names.get(found[1]) or found[0], text)
-
-
-def text_formatter(now: Moment) -> Callable[[str], str]:
-    return lambda text: named(reworded(text, now.state.setup), now.seats)
-
-
-def match_view(match: Match, caller: Guest, asked: int | None = None) -> Json:
-    guest = caller.id
+def match_view(match: Match, person: Person, asked: int | None = None) -> Json:
     tag = match.changes.tag  # Read first: if the match changes meanwhile, the phone merely asks again.
-    now, recogniser, store = match.now, services().recogniser, services().library.store
-    state, say, viewer = now.state, text_formatter(now), viewer_of(now, guest, asked)
-    recent = [event for event in store.events(match.id, _RECENT) if event.revision <= now.event.revision]
-    before = None if now.event.undo_to is None else store.event(match.id, now.event.undo_to)
-    outcome, area = state.outcome(), services().cameras.area(match)
-    clocks = services().clocks.seconds_left(match)
+    now, present, store = match.now, match.present, services().library.store
+    state, say, viewer = now.position, text_formatter(now), viewer_of(now, person, asked)
+    recent = [event for event in store.events(match.id, _RECENT) if event.revision <= now.revision]
+    before = None if now.undo_to is None else store.event(match.id, now.undo_to)
+    outcome, acting = state.outcome(), acting_seats(now, person, viewer)
     return {
         "id": match.id,
         "tag": tag,
-        "revision": now.event.revision,
+        "revision": now.revision,
+        "moved_at": now.moved_at,
         "game": {"id": match.game.id, "name": match.game.name},
-        "seats": [_seat(now, number, guest) for number in state.setup.seats],
+        "seats": [_seat(now, number, person) for number in state.setup.seats],
         "viewer": viewer,
-        "has_secrets": now.has_secrets,
+        "has_secrets": match.game.has_secrets,
+        "rated": now.rated,
         "turn": state.turn,
         "position": state.position(),
-        "status": "Paused" if now.paused else say(status(state)),
+        "status": "Paused" if now.paused else say(status(state, now.provisional)),
         "notes": [say(note) for note in (outcome[1:] if outcome else state.layout(viewer).notes)],
         "over": outcome is not None,
+        "provisional": now.provisional,
         "paused": now.paused,
-        "may_act": bool(acting_seats(now, guest, viewer)),
-        "has_hints": not why_no_hints(match.game.id) and any(map(match.may_have_hints, state.setup.seats)),
-        "may_hint": any(map(match.may_have_hints, acting_seats(now, guest, viewer))),
+        "may_act": bool(acting),
+        "may_rule": now.may_rule(person),
+        "has_hints": not why_no_hints(match.game.id) and bool(now.hints_for),
+        "may_hint": bool(now.hints_for.intersection(acting)),
         "jottings": [each._asdict() for each in state.jottings(viewer)] if viewer and not outcome else [],
-        "clocks": clocks and {"seconds_left": clocks[0], "running": clocks[1]},
-        "may_correct_board": bool(_board_corrections(now, guest)),
-        "timer": None if outcome or not minutes_of(state) else {"seconds_left": services().timers.seconds_left(match)},
-        "may_undo": before is not None and match.may_decide(guest, caller.host),
+        "clocks": clocks_view(present, person),
+        "may_correct_board": bool(board_corrections(now, person)),
+        "correctable": _correctable(now),
+        "timer": None if outcome or not now.timer_seconds else {"seconds_left": present.timer},
+        "may_undo": before is not None and now.may_rule(person),
         "table": table_view(now, state, viewer),
-        "changed": _changed(before.state, state, viewer) if before else [],
-        "alert": _alert(now, viewer),
+        "changed": changed(before.state, state, viewer) if before else [],
+        "alert": alert_view(match, now, viewer),
+        "request": request_view(now, person),
         "notices": _notices(match),
         "recent": [event_view(match.id, now, event) for event in recent],
-        "photo": None if now.keeps_secrets else _photo(match, recogniser.snapshot(match), recent),
-        "camera": {
-            "present": services().cameras.movable,
-            "watching": area is not None,
-            "obscured": area is not None and match.obscured and now.in_play,
-            "problem": services().cameras.feed(area.camera).problem if area else "",
-            "may_put_away": now.paused and services().cameras.before_a_camera(match),
-        },
+        "photo": None if now.keeps_secrets else _photo(match, services().recogniser.snapshot(match), recent),
+        "camera": _camera(match, now),
+    }
+
+
+def _correctable(now: MatchState) -> Json:
+    """What can be, besides the stacks of each place and the turn."""
+    state = now.position
+    return {
+        "cards": state.CARDS,
+        "colours": state.OWN_COLOURS,
+        "added": state.gather(state.setup, Table()) is not None,
+        "dice": roll_view(now),
+    }
+
+
+def _camera(match: Match, now: MatchState) -> Json:
+    cameras = services().cameras
+    area = cameras.area(match)
+    return {
+        "present": cameras.movable,
+        "watching": area is not None,
+        "obscured": area is not None and match.tracker.obscured and now.in_play,
+        "problem": cameras.feed(area.camera).problem if area else "",
+        "may_put_away": now.paused and cameras.before_a_camera(match),
     }
 
 
@@ -98,16 +101,16 @@ def _notices(match: Match) -> list[str]:
     return list(filter(None, notices))
 
 
-def _seat(now: Moment, number: int, guest: str) -> Json:
-    state, seat = now.state, now.seats[number - 1]
+def _seat(now: MatchState, number: int, person: Person) -> Json:
+    state, seat = now.position, now.seats[number - 1]
     outcome, actors = state.outcome(), state.actors()
     role = reworded(state.name(number), state.setup)
     return {
         "number": number,
         "name": seat.name or role,
-        "role": role,
-        "holder": {None: None, guest: "you", COMPUTER: "icewatch"}.get(seat.holder, "other"),
-        "yours": number in now.playable_by(guest),
+        "role": seat.name or role if number in now.uncoloured and now.colour_question else role,
+        "holder": {None: None, person.id: "you", COMPUTER.id: "icewatch"}.get(seat.holder, "other"),
+        "yours": number in now.playable_by(person),
         "to_act": number in actors or (CHANCE in actors and number == state.turn),
         "score": (state.scores() or {}).get(number),
         "won": bool(outcome and number in outcome.winners),
@@ -116,62 +119,26 @@ def _seat(now: Moment, number: int, guest: str) -> Json:
     }
 
 
-def status(state: State) -> str:
-    if outcome := state.outcome():
-        winners = " and ".join(map(state.name, outcome.winners))
-        return f"{winners} {'win' if len(outcome.winners) > 1 else 'wins'}" if winners else "Nobody wins"
-    actors = [seat or state.turn for seat in state.actors() if seat or state.turn]
-    if len(actors) > 1 and len(actors) == len(state.playing()):
-        return "Everyone plays"
-    return f"{' and '.join(map(state.name, actors))} to play" if actors else "Roll or draw"
-
-
-def table_view(now: Moment, state: State, viewer: int | None) -> Json:
-    table, say = _drawn(state, viewer), text_formatter(now)
-    return table | {"places": [place | {"label": say(place["label"])} for place in table["places"]]}
-
-
-# Every phone at a table asks for the same things at the same moment.
-_drawn = functools.lru_cache(64)(drawn)
-
-
-@functools.lru_cache(64)
-def _changed(before: str, state: State, viewer: int | None) -> list[str]:
-    return changed_places(unpack(before).layout(viewer), state.layout(viewer))
-
-
-def event_view(match: int, now: Moment, event: LogEvent) -> Json:
+def event_view(match: int, now: MatchState, event: EventRow) -> Json:
+    # In older logs a tap, marked `by`, is in the rules' own colours.
+    text = text_formatter(now)(event.text) if "by" in event.detail else named(event.text, now.seats)
     return {
         "revision": event.revision,
         "kind": event.kind,
-        "text": _told(now, event, event.text),
-        "under_way": event.kind == LogKind.START and event.detail.get("opening") is False,
+        "text": text,
+        "at": event.detail.get("at"),
+        "clocks": event.detail.get("clocks"),
+        "final": now.is_final(event.revision),
+        "under_way": event.kind == Kind.START and event.detail.get("opening") is False,
         "unchecked": event.detail.get("unchecked", False),
         "photo": f"/api/matches/{match}/photos/{event.photo}" if event.photo and not now.keeps_secrets else None,
         "photo_not_kept": event.detail.get("photo_not_kept", False),
     }
 
 
-def _told(now: Moment, event: LogEvent, text: str) -> str:
-    """The tracker's words are in the table's own colours already."""
-    return text_formatter(now)(text) if "by" in event.detail else named(text, now.seats)
-
-
-def _alert(now: Moment, viewer: int | None) -> Json | None:
-    event = now.event
-    if not now.alerted:
-        return None
-    choices = [
-        {"label": _told(now, event, choice["label"]), "table": table_view(now, unpack(choice["state"]), viewer)}
-        for choice in event.detail.get("choices", [])
-    ]
-    advice = [_told(now, event, line) for line in event.detail.get("advice", [])]
-    return {"kind": event.kind, "text": _told(now, event, event.text), "advice": advice, "choices": choices}
-
-
-def _photo(match: Match, snapshot: Snapshot | None, recent: Sequence[LogEvent]) -> Json | None:
+def _photo(match: Match, snapshot: Snapshot | None, recent: Sequence[EventRow]) -> Json | None:
     kept = next((event for event in reversed(recent) if event.photo), None)
-    if snapshot is None or (kept and kept is recent[-1] and kept.kind == LogKind.PAUSE):
+    if snapshot is None or (kept and kept is recent[-1] and kept.kind == Kind.PAUSE):
         return {"url": f"/api/matches/{match.id}/photos/{kept.photo}", "marks": None} if kept else None
     grid = _outline(services().recogniser.grid(match))
     return snapshot_view(snapshot, f"/api/matches/{match.id}/photo?{snapshot.id}") | {"grid": grid}
@@ -209,33 +176,3 @@ def snapshot_view(snapshot: Snapshot, url: str) -> Json:
 
 def _outline(points: Iterable[Sequence[float]]) -> list[list[int]]:
     return [[round(x), round(y)] for x, y in points]
-
-
-def acting_seats(now: Moment, guest: str, viewer: int | None) -> tuple[int, ...]:
-    seats = (seat for seat in now.state.actors() if now.may_act(guest, seat) and not now.paused)
-    return tuple(seat for seat in seats if not now.has_secrets or seat in (viewer, CHANCE))
-
-
-def _board_corrections(now: Moment, guest: str) -> list[Action]:
-    seats = now.playable_by(guest) if now.in_play else []
-    return [action for seat in seats[:1] for action in now.state.corrections(seat)]
-
-
-def actions_view(now: Moment, guest: str, asked: int | None, corrections: bool = False) -> Json:
-    viewer, say = viewer_of(now, guest, asked), text_formatter(now)
-    seats = () if corrections else acting_seats(now, guest, viewer)
-    listed = tappable(now.state, viewer, _board_corrections(now, guest)) if corrections else []
-    actions = [
-        action | {"says": say(action["says"]), "steps": [[name, say(words)] for name, words in action["steps"]]}
-        for action in listed or _tappable(now.state, viewer, seats)
-    ]
-    return {"revision": now.event.revision, "may_roll": CHANCE in seats, "actions": actions}
-
-
-@functools.lru_cache(16)
-def _tappable(state: State, viewer: int | None, seats: tuple[int, ...]) -> list[Json]:
-    # What chance may bring is listed as the viewer knows it: the true list would tell what is in other hands.
-    view = state.view(viewer)
-    actions = [action for seat in seats if seat != CHANCE for action in state.actions(seat)]
-    actions += [action for action in view.actions(CHANCE) if not action.secret] if CHANCE in seats else []
-    return tappable(state, viewer, actions)

@@ -32,8 +32,8 @@ def command(
     """Referee a recorded game: say each turn, each foul and the result."""
     from hardware.recordings import Stills
     from hardware.sources import open_recording
-    from referee.following.recording import NeverSettled, follow
     from referee.tracking import taps
+    from referee.tracking.recording import NeverSettled, follow
     from rules import registry
     from vision.reader import Reader
 
@@ -100,20 +100,21 @@ def _saver(folder: Path) -> Callable[["Still", int], object]:
 
 def _emit(frame: int, event: "Event") -> None:
     """Scripts know five kinds of event. Whatever else needs a player's attention is a question."""
-    if event.kind in ("step", "cleared") or event.routine:
+    if event.kind not in ("start", "turn", "foul", "question", "waiting", "set", "end") or event.routine:
         return
+    state = None if event.undo_to is None else event.state  # Until the start, there is no position.
     emit(
         {
             "event": "question" if event.kind in ("waiting", "set") else event.kind,
             "frame": frame,
             "text": event.text,
-            "position": event.state.position() if event.state else None,
-            "to_move": (event.state.turn or None) if event.state and not event.state.outcome() else None,
+            "position": state.position() if state else None,
+            "to_move": (state.turn or None) if state and not state.outcome() else None,
             "actions": [str(action) for action in event.actions if not action.secret],
         }
         | {name: value for name in ("unchecked", "rule", "advice") if (value := getattr(event, name))}
         | ({"choices": [choice.text for choice in event.choices]} if event.choices else {})
-        | ({"winners": end.winners} if event.kind == "end" and event.state and (end := event.state.outcome()) else {})
+        | ({"winners": end.winners} if event.kind == "end" and (end := event.state.outcome()) else {})
     )
 
 

@@ -17,7 +17,7 @@ class SecretTables:
         kept = library.store.versioned_note(_NOTE, _VERSION)
         self._seen = {(match, camera) for match, camera in kept.get("seen", ())}
         self._put_away = {(match, revision) for match, revision in kept.get("put_away", ())}
-        """It holds for one revision, so resuming the game ends it."""
+        """It holds until the game next changes, so resuming ends it."""
 
     def in_view(self, camera: int, watched: Sequence[Match]) -> list[Match]:
         earlier = self._library.matches(match for match, seen_by in sorted(self._seen) if seen_by == camera)
@@ -28,14 +28,14 @@ class SecretTables:
         ]
 
     def is_put_away(self, match: Match) -> bool:
-        return (match.id, match.now.event.revision) in self._put_away
+        return (match.id, match.now.moved_at) in self._put_away
 
     def remember(self, cameras: Mapping[int, int]) -> None:
         """Call it with each watched match's camera, before any is turned away."""
         # A game may come back from the bin, and the end of the last one may yet be undone.
         binned = {entry.id for entry in self._library.store.entries(-1, status=Status.BINNED)}
         earlier = {match.id for match in self._library.matches(dict(self._seen)) if match.now.keeps_secrets}
-        present = {match.id for match in self._library.matches(cameras) if match.now.has_secrets}
+        present = {match.id for match in self._library.matches(cameras) if match.game.has_secrets}
         seen = {pair for pair in self._seen if pair[0] in earlier | binned}
         self._keep(seen | {pair for pair in cameras.items() if pair[0] in present | binned}, self._put_away)
 
@@ -43,9 +43,7 @@ class SecretTables:
         now = match.now
         if not now.paused:
             raise Refused("Pause the game before you put it away.")
-        self._keep(
-            self._seen, {pair for pair in self._put_away if pair[0] != match.id} | {(match.id, now.event.revision)}
-        )
+        self._keep(self._seen, {pair for pair in self._put_away if pair[0] != match.id} | {(match.id, now.moved_at)})
 
     def _keep(self, seen: set[tuple[int, int]], put_away: set[tuple[int, int]]) -> None:
         if (seen, put_away) != (self._seen, self._put_away):

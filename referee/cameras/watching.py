@@ -10,10 +10,11 @@ from typing import NamedTuple, Protocol
 
 from referee.cameras.secret_tables import SecretTables, why_hidden
 from referee.club.guests import Guest
+from referee.core.inputs import CameraLost
 from referee.errors import Forbidden, NotFound, StoreError
 from referee.matches.library import Library
 from referee.matches.match import Match
-from referee.matches.moment import COMPUTER
+from referee.people import COMPUTER
 from referee.recognition.recogniser import Recogniser
 from rules.errors import Refused
 from vision.mounted import MountedView
@@ -75,7 +76,7 @@ class _Watch:
     """The guest who turned the camera to it."""
     view: MountedView = field(default_factory=MountedView)
     refereed: int | None = None
-    """The revision that the last picture left."""
+    """The match's `moved_at` as the last picture left it."""
 
 
 class Cameras:
@@ -140,8 +141,8 @@ class Cameras:
         if area and self.feed(area.camera) and min(area.right - area.left, area.bottom - area.top) < _LEAST_AREA:
             raise Refused("That area is too small to hold a game.")
         now = match.now
-        taken = any(seat.holder not in (None, COMPUTER) for seat in now.seats)
-        if by and area and now.in_play and taken and not (by.host or now.playable_by(by.id)):
+        taken = any(seat.holder not in (None, COMPUTER.id) for seat in now.seats)
+        if by and area and now.in_play and taken and not (by.host or now.playable_by(by.person)):
             raise Forbidden("Only its players or the host can turn the camera to a game in play.")
         with self._turning:
             others = self.watched(area.camera) if area else []
@@ -179,7 +180,7 @@ class Cameras:
         for match, area in areas.items():
             match.changes.notify()
             if match in moved and not area:
-                match.lose_camera(_taken(match, by, elsewhere=any(areas.values())))
+                match.apply(CameraLost(_taken(match, by, elsewhere=any(areas.values()))))
 
     def run(self, camera: int, stop: threading.Event) -> None:
         """Feed one camera's frames to its matches until told to stop. Nothing else ends it."""
@@ -217,12 +218,12 @@ class Cameras:
         return max(0.0, (frame.lasts or _FRAME_S) - (time.monotonic() - began))
 
     def _offer(self, match: Match, watch: _Watch, frame: VideoFrame) -> None:
-        if watch.refereed != match.now.event.revision:
+        if watch.refereed != match.now.moved_at:
             watch.view.ask_again()  # A phone changed the game.
         if still := watch.view.offer(frame):
             private = any(other is not match for other in self.secrets_in_view(watch.area.camera))
             self._recogniser.referee_still(match, watch.view, still, private)
-            watch.refereed = match.now.event.revision
+            watch.refereed = match.now.moved_at
 
     def _report(self, camera: int, problem: str) -> None:
         if problem != self.feeds[camera].problem:
@@ -235,11 +236,11 @@ class Cameras:
 def _may_take(match: Match, watch: _Watch, guest: Guest) -> bool:
     """Anyone may play an open seat, so of those who have not sat down only the one who turned the camera counts."""
     now = match.now
-    player = now.held_by(guest.id) or (watch.by == guest.id and now.playable_by(guest.id))
+    player = now.held_by(guest.person) or (watch.by == guest.id and now.playable_by(guest.person))
     return guest.host or not now.in_play or bool(player)
 
 
 def _taken(match: Match, by: Guest | None, elsewhere: bool) -> str:
-    seats = match.now.held_by(by.id) if by else []
+    seats = match.now.held_by(by.person) if by else []
     who = f"Player {seats[0]}" if seats else "The host" if by and by.host else "A player"
     return f"{who} {'turned the camera to another game' if elsewhere else 'stopped the camera watching this game'}."

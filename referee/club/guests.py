@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from referee.errors import Forbidden, NotFound
+from referee.people import Person
 from referee.storage.data_folder import DATABASE, make_private
 from referee.storage.store import Store
 
@@ -31,6 +32,10 @@ class Guest:
     host: bool
     number: int = 0
     """In the order of joining. A script that sends the host's code with each request has none."""
+
+    @property
+    def person(self) -> Person:
+        return Person(self.id, "The host" if self.host else f"Guest {self.number}", self.host)
 
     def must_be_host(self, to: str) -> None:
         if not self.host:

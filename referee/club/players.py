@@ -5,7 +5,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
 
-from referee.matches.moment import COMPUTER, unpack
+from referee.matches.rows import is_provisional, unpack
+from referee.people import COMPUTER
 from referee.storage.store import Store
 from rules import registry
 from rules.errors import Refused
@@ -38,9 +39,9 @@ class Player:
 def all_players(store: Store) -> list[Player]:
     found = {key: Player(name, ranked=ranked) for key, (name, ranked) in _lists(store).items()}
     for entry in store.entries(-1):
-        winners = _winners(entry.last.state)
+        winners = None if is_provisional(entry) else _winners(entry.last.state)
         for number, seat in enumerate(entry.seats, 1):
-            if seat.name and seat.holder != COMPUTER:
+            if seat.name and seat.holder != COMPUTER.id:
                 player = found.setdefault(seat.name.casefold(), Player(seat.name))
                 player.played.update([entry.game] * (winners is not None))
                 player.won.update([entry.game] * (number in (winners or ())))

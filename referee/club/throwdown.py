@@ -9,7 +9,7 @@ from referee.errors import NotFound
 from referee.matches.change_signal import ChangeSignal
 from referee.matches.library import Library
 from referee.matches.match import Match
-from referee.storage.store import Seat
+from referee.people import Seat
 from rules import registry, stored
 from rules.errors import Refused
 
@@ -124,7 +124,7 @@ class Organiser:
     def standings(self, throwdown: Throwdown) -> tuple[list[int], list[int]]:
         """Each player's wins, and who has taken the Throwdown. If nobody wins two, it goes to those who won most."""
         wins = [0] * len(throwdown.names)
-        outcomes = [match and match.now.state.outcome() for match in self.matches(throwdown)]
+        outcomes = [match and match.now.result for match in self.matches(throwdown)]
         for outcome in outcomes:
             for seat in outcome.winners if outcome else ():
                 wins[seat - 1] += 1

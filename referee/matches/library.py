@@ -8,10 +8,14 @@ from weakref import WeakValueDictionary
 
 from cachetools import LRUCache
 
+from referee.core.events import Event, Kind
+from referee.core.inputs import Instant
+from referee.core.state import MatchState
 from referee.errors import NotFound
-from referee.matches.match import Match
-from referee.matches.moment import LogKind, pack
-from referee.storage.store import LogEvent, Seat, Status, Store
+from referee.matches import rows
+from referee.matches.match import Match, real_time
+from referee.people import Seat
+from referee.storage.store import Status, Store
 from rules.errors import Refused
 from rules.state import State
 
@@ -19,8 +23,9 @@ _KEPT_IN_MEMORY = 32
 
 
 class Library:
-    def __init__(self, store: Store) -> None:
+    def __init__(self, store: Store, instant: Callable[[], Instant] = real_time) -> None:
         self.store = store
+        self._instant = instant
         self.listeners: list[Callable[[Match], None]] = []
         """Told of each match as it is opened, and after each of its events."""
         self._lock = threading.Lock()
@@ -29,9 +34,15 @@ class Library:
         self._recent: LRUCache[int, Match] = LRUCache(_KEPT_IN_MEMORY)
 
     def start(self, state: State, seats: Sequence[Seat] = (), date: str = "", **terms: Any) -> Match:
-        seats = [*seats, *[Seat("")] * state.setup.players][: state.setup.players]
-        opening = LogEvent(0, LogKind.START, "A new game.", pack(state), detail=terms)
-        return self.match(self.store.create(state.setup.game, date, seats, [opening]))
+        players, clocks = state.setup.players, rows.clocks_from(terms, state.setup.players)
+        if clocks and len(clocks.left) != players:
+            raise Refused(f"Give each of the {players} players a time.")
+        match = MatchState.new(state, seats, clocks, terms.get("rated", False), terms.get("hints"))
+        opening = Event(
+            Kind.START, "A new game.", state, at=self._instant().of_day, clocks=clocks.left if clocks else ()
+        )
+        events = [rows.event_row(opening, **terms)]
+        return self.match(self.store.create(state.setup.game, date, match.seats, events, rows.state_row(match)))
 
     def match(self, number: int) -> Match:
         with self._lock:
@@ -40,7 +51,7 @@ class Library:
                 entry = self.store.entry(number)
                 if entry is None:
                     raise NotFound(f"There is no game number {number}.")
-                match = self._open[number] = Match(self.store, entry, self._changed)
+                match = self._open[number] = Match(self.store, entry, self._changed, self._instant)
                 self._changed(match)
             self._recent[number] = match
             return match
@@ -76,7 +87,7 @@ class Library:
             if not self.store.move(number, old, new):
                 raise NotFound(missing)
             if match := self._open.get(number):
-                match.binned = new is Status.BINNED
+                match.binned = True  # One that comes back is opened afresh, so its clocks have stood still.
         if match:
             with match.lock:
                 match.changes.notify()

@@ -9,19 +9,20 @@ from collections.abc import Iterable, Iterator
 from typing import Any
 
 import msgspec
-from marshmallow import EXCLUDE, Schema, ValidationError, fields, validate
+from marshmallow import EXCLUDE, Schema, ValidationError, fields, validate, validates_schema
 from msgspec import Raw
 
+from referee.core.clocks import MOST_SECONDS
+from referee.core.events import Kind
 from referee.errors import TooLarge
 from referee.hints import Strength
 from referee.limits import MOST_EVENTS, MOST_JSON_BYTES, MOST_TEXT, check_name, first_fault, load_json
-from referee.matches.moment import LogKind
 from rules.errors import Refused
 from rules.names import NAME_LENGTH, plain
 from vision.photos import MAX_BYTES
 
 FORMAT = "icewatch-match"
-VERSION = 2
+VERSION = 3
 MOST_LOG_BYTES = 100_000_000
 """All of a file but its photos."""
 _NOT_JSON = "This is not a game saved by Icewatch, or it is cut short: it is not JSON."
@@ -46,12 +47,22 @@ class _Choice(_Lenient):
 
 
 class Clock(_Lenient):
-    minutes = fields.Integer(required=True, validate=validate.Range(1, 600))
+    minutes = fields.Integer(validate=validate.Range(1, 600), metadata={"description": "For each player."})
+    seconds = fields.List(
+        fields.Integer(validate=validate.Range(1, 36_000)),
+        validate=validate.Length(1, 20),
+        metadata={"description": "In place of `minutes`: each seat's own time."},
+    )
     increment = fields.Integer(load_default=0, validate=validate.Range(0, 600), metadata={"description": "Seconds."})
+
+    @validates_schema
+    def _one_time(self, data: dict[str, Any], **_: Any) -> None:
+        if ("minutes" in data) == ("seconds" in data):
+            raise ValidationError("Give either minutes for everyone, or seconds for each seat.")
 
 
 class _Event(_Lenient):
-    kind = fields.Enum(LogKind, by_value=True, required=True)
+    kind = fields.Enum(Kind, by_value=True, required=True)
     text = _text(required=True)
     state = fields.Dict(required=True)
     undo_to = fields.Integer(strict=True, load_default=None)
@@ -62,7 +73,12 @@ class _Event(_Lenient):
     unchecked = fields.Boolean()
     opening = fields.Boolean()
     choices = fields.List(fields.Nested(_Choice), load_default=list)
+    at = fields.Float(validate=validate.Range(0, 2**36))
+    clocks = fields.List(fields.Float(validate=validate.Range(0, MOST_SECONDS)))
+    seats = fields.List(fields.Integer())
+    replaces = fields.Integer(validate=validate.Range(0))
     by = fields.Integer()
+    rated = fields.Boolean()
     seed = fields.Integer()
     hints = fields.List(fields.Integer())
     strength = fields.Enum(Strength, by_value=True)
@@ -73,7 +89,8 @@ class _Head(_Lenient):
     date = fields.String(load_default="", validate=check_name)
     names = fields.List(fields.String(validate=check_name), required=True)
     computers = fields.List(fields.Integer(), load_default=list)
-    clocks = fields.List(fields.Float(validate=validate.Range(0)), load_default=None)
+    clocks = fields.List(fields.Float(validate=validate.Range(0, MOST_SECONDS)), load_default=None)
+    state = fields.Dict(load_default=None)
 
 
 class _FirstHead(_Head):
@@ -83,7 +100,7 @@ class _FirstHead(_Head):
     names = fields.List(fields.String(validate=validate.Length(max=NAME_LENGTH)), required=True)
 
 
-_HEADS = {1: _FirstHead, VERSION: _Head}
+_HEADS = {1: _FirstHead, 2: _Head, VERSION: _Head}
 _NULL = Raw(b"null")
 
 
@@ -94,6 +111,7 @@ class _Parts(msgspec.Struct):
     names: Raw = _NULL
     computers: Raw = _NULL
     clocks: Raw = _NULL
+    state: Raw = _NULL
     events: Raw = _NULL
     photos: Raw = Raw(b"{}")
 
@@ -118,6 +136,8 @@ class SavedGameFile:
         self.names: list[str] = list(map(plain, head["names"]))
         self.computers: list[int] = head["computers"]
         self.clocks: list[float] | None = head["clocks"]
+        self.state: dict[str, Any] | None = head["state"]
+        """Version 3 has it, in place of `clocks`."""
         self._events = _events(parts.events)
         self.length = len(self._events)
         self.photos = _photos(parts.photos)

@@ -7,16 +7,22 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import asdict, replace
 from typing import Any
 
+from referee.core import stored
+from referee.core.calls import Call, Ruling
+from referee.core.clocks import MOST_SECONDS
+from referee.core.events import CALLS, Kind
+from referee.core.state import FRAME_CORNERS, MatchState
 from referee.errors import TooLarge
 from referee.hints import why_no_play
-from referee.limits import levels
-from referee.matches.clocks import set_clocks
+from referee.limits import MOST_EVENTS, levels
 from referee.matches.library import Library
 from referee.matches.match import Match
-from referee.matches.moment import COMPUTER, LogKind, pack, unpack
+from referee.matches.rows import pack, state_row, unpack, upgraded
 from referee.matches.saved_game_parser import FORMAT, VERSION, SavedGameFile, damaged
-from referee.storage.store import LogEvent, Seat, Store
+from referee.people import COMPUTER, Seat
+from referee.storage.store import EventRow, Store
 from rules import registry
+from rules.actions import Unreadable
 from rules.names import plain
 from rules.options import Setup
 from rules.state import State
@@ -31,12 +37,14 @@ _BYTES_A_WRITE = 500_000
 # The largest position of the 25 games has some 600 values and 90 pieces.
 _MOST_VALUES = 3_000
 _MOST_PIECES = 500
+_LEFT_BEHIND = ("seats", "players", "request", "revision", "undo_to", "moved_at", "asked_at")
+"""The fields of a match's state that name this server's guests, or that its log gives."""
 
 
-def export_match(store: Store, match: Match, clocks: Sequence[float] | None = None) -> Iterator[bytes]:
-    """The file, in pieces, of the match as it stands at this call. `clocks` is each seat's seconds."""
+def export_match(store: Store, match: Match) -> Iterator[bytes]:
+    """The file, in pieces, of the match as it stands at this call."""
     with match.lock:
-        events, seats = store.events(match.id), match.now.seats
+        events, now, seats = store.events(match.id), match.now, match.now.seats
     keys = {photo: str(n) for n, photo in enumerate(dict.fromkeys(e.photo for e in events if e.photo), 1)}
     head = {
         "format": FORMAT,
@@ -44,8 +52,8 @@ def export_match(store: Store, match: Match, clocks: Sequence[float] | None = No
         "game": match.game.id,
         "date": plain(match.date),
         "names": [plain(seat.name) for seat in seats],
-        "computers": [number for number, seat in enumerate(seats, 1) if seat.holder == COMPUTER],
-        "clocks": clocks,
+        "computers": [number for number, seat in enumerate(seats, 1) if seat.holder == COMPUTER.id],
+        "state": {name: value for name, value in stored.to_plain(now).items() if name not in _LEFT_BEHIND},
     }
 
     def pieces() -> Iterator[bytes]:
@@ -60,10 +68,11 @@ def export_match(store: Store, match: Match, clocks: Sequence[float] | None = No
     return pieces()
 
 
-def _exported(event: LogEvent, keys: Mapping[int, str]) -> dict[str, Any]:
+def _exported(event: EventRow, keys: Mapping[int, str]) -> dict[str, Any]:
     fields = asdict(event)
     fields |= fields.pop("detail") | {"state": json.loads(event.state), "photo": event.photo and keys[event.photo]}
-    fields["choices"] = [choice | {"state": json.loads(choice["state"])} for choice in fields.get("choices", [])]
+    if choices := fields.pop("choices", None):
+        fields["choices"] = [choice | {"state": json.loads(choice["state"])} for choice in choices]
     return dict(sorted(fields.items()))
 
 
@@ -86,6 +95,7 @@ def import_match(
     events, keys = _events(file, try_out)
     setup = unpack(events[0].state).setup
     seats = _seats(file, setup)
+    match = _match_state(file, events, seats, any(keys), try_out)
 
     def photo(key: str) -> bytes:
         return cleaned(file.photo(key), "A photo in this saved game")
@@ -99,24 +109,23 @@ def import_match(
     store.photos.room().check(sum(sizes.values()), "this game", log)
 
     keys = [firsts.get(key or "") for key in keys]
-    pauses = {key for event, key in zip(events, keys, strict=True) if event.kind == LogKind.PAUSE}
+    pauses = {key for event, key in zip(events, keys, strict=True) if event.kind == Kind.PAUSE}
     with store.importing(setup.game, file.date, seats) as number:
-        stored = {key: store.photos.add(photo(key), number, key in pauses, asked=True) for key in used}
-        events = [replace(event, photo=stored.get(key or "")) for event, key in zip(events, keys, strict=True)]
+        numbers = {key: store.photos.add(photo(key), number, key in pauses, asked=True) for key in used}
+        events = [replace(event, photo=numbers.get(key or "")) for event, key in zip(events, keys, strict=True)]
         step = max(1, _BYTES_A_WRITE // max(event_sizes))
         for start in range(0, len(events), step):
             store.append(number, *events[start : start + step])
-        if file.clocks:
-            set_clocks(store, number, file.clocks)
+        store.set_state(number, state_row(match))
     return library.match(number)
 
 
-def _events(file: SavedGameFile, try_out: TryOut) -> tuple[list[LogEvent], list[str | None]]:
+def _events(file: SavedGameFile, try_out: TryOut) -> tuple[list[EventRow], list[str | None]]:
     """With the key of each one's photo."""
     events, keys, games = [], [], set()
 
-    def packed(stored: dict[str, Any], last: bool = False) -> str:
-        state = _state(stored, try_out, last)
+    def packed(data: dict[str, Any], last: bool = False) -> str:
+        state = _state(data, try_out, last)
         games.add((state.setup.game, state.setup.players))
         if len(games) > 1:
             raise damaged("it mixes positions from different games")
@@ -126,10 +135,61 @@ def _events(file: SavedGameFile, try_out: TryOut) -> tuple[list[LogEvent], list[
         kind, text, state, undo_to, key = (detail.pop(name) for name in ("kind", "text", "state", "undo_to", "photo"))
         if undo_to is not None and not 0 <= undo_to < revision:
             raise damaged(f"event {revision} follows one that does not come before it")
-        detail["choices"] = [choice | {"state": packed(choice["state"])} for choice in detail["choices"]]
-        events.append(LogEvent(revision, kind, text, packed(state, revision == file.length - 1), undo_to, None, detail))
+        if choices := detail.pop("choices"):
+            detail["choices"] = [choice | {"state": packed(choice["state"])} for choice in choices]
+        events.append(EventRow(revision, kind, text, packed(state, revision == file.length - 1), undo_to, None, detail))
         keys.append(key)
     return events, keys
+
+
+def _match_state(
+    file: SavedGameFile, events: Sequence[EventRow], seats: Sequence[Seat], pictured: bool, try_out: TryOut
+) -> MatchState:
+    last, position = events[-1], unpack(events[-1].state)
+
+    def restore(data: dict[str, Any]) -> State:
+        state = _state(data, try_out, False)
+        if (state.setup.game, state.setup.players) != (position.setup.game, position.setup.players):
+            raise damaged("it mixes positions from different games")
+        return state
+
+    if file.state is None:
+        match = upgraded(last, seats, events[0].detail, file.clocks, pictured)
+    else:
+        given = {name: value for name, value in file.state.items() if name not in _LEFT_BEHIND}
+        try:
+            match = stored.from_plain(given | {"seats": (), "players": ()}, restore)
+        except Unreadable as problem:
+            raise damaged(f"its `state` cannot be read: {problem}") from None
+        fresh = MatchState.new(position, seats)
+        match = replace(match, seats=fresh.seats, players=fresh.players, asked_at=fresh.asked_at, since=None)
+        match = replace(match, revision=last.revision, undo_to=last.undo_to).outdating()
+    if match.position != position or not _is_sound(match):
+        raise damaged("its clocks, its call or its last turns do not fit its events")
+    return match
+
+
+def _is_sound(match: MatchState) -> bool:
+    """Well-formed fields can still make a state that no match reaches."""
+    seats, clocks = match.position.setup.seats, match.clocks
+    times = [match.timer or 0, *((*clocks.left, clocks.increment) if clocks else ())]
+    frames = list(filter(None, (match.agreed_photo, match.called_photo)))
+    points = [*(match.call.spots if match.call else ()), *(xy for each in frames for xy in (each.size, *each.corners))]
+    return (
+        {*match.hints_for, *match.hinted, *match.uncoloured, *(clocks.paid if clocks else ())} <= {*seats}
+        and (not clocks or (len(clocks.left) == len(seats) and 0 <= clocks.ahead < MOST_EVENTS))
+        and all(0 <= seconds <= MOST_SECONDS for seconds in times)
+        and all(len(each.corners) == len(FRAME_CORNERS) and 0 <= each.revision < MOST_EVENTS for each in frames)
+        and all(abs(value) < 1e6 for point in points for value in point)
+        and (not match.provisional or match.position.outcome() is not None)
+        and (not match.call or _is_a_call(match.call))
+    )
+
+
+def _is_a_call(call: Call) -> bool:
+    offered = [choice.text for choice in call.choices]
+    ruled = call.kind is not Kind.FOUL or offered[: len(Ruling)] == list(Ruling)
+    return ruled and call.kind in CALLS and all(choice.then.kind in CALLS for choice in call.choices if choice.then)
 
 
 def _seats(file: SavedGameFile, setup: Setup) -> list[Seat]:
@@ -139,13 +199,13 @@ def _seats(file: SavedGameFile, setup: Setup) -> list[Seat]:
         raise damaged(f"it is for {setup.players} players but has {len(file.clocks)} clocks")
     if file.computers and (not set(file.computers) < set(setup.seats) or why_no_play(setup.game)):
         raise damaged("it gives Icewatch seats that it cannot play")
-    return [Seat(name, COMPUTER if number in file.computers else None) for number, name in enumerate(file.names, 1)]
+    return [Seat(name, COMPUTER.id if number in file.computers else None) for number, name in enumerate(file.names, 1)]
 
 
-def _state(stored: dict[str, Any], try_out: TryOut, last: bool) -> State:
-    if sum(map(len, levels(stored))) > _MOST_VALUES:
+def _state(data: dict[str, Any], try_out: TryOut, last: bool) -> State:
+    if sum(map(len, levels(data))) > _MOST_VALUES:
         raise TooLarge(f"A position in this saved game has more than the limit of {_MOST_VALUES:,} values.")
-    state = registry.restore(stored)
+    state = registry.restore(data)
     setup = state.setup
     registry.find(setup.game).setup(setup.players, dict(setup.options), first=setup.first)
     try:

@@ -2,16 +2,17 @@
 
 import secrets
 import threading
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from functools import partial
 from weakref import WeakKeyDictionary
 
+from referee.core.events import Kind
 from referee.matches.match import Match
-from referee.matches.moment import LogKind
 from referee.recognition.own_set import OwnSet
 from referee.storage.store import Store
+from referee.tracking.tracker import TablePhoto
 from rules.errors import Refused
+from rules.pieces import Piece
 from rules.table import Point
 from vision.mounted import MountedView
 from vision.photos import PHOTO_SIDE, Picture, to_jpeg, turned
@@ -41,8 +42,9 @@ class Recogniser:
         self._grids: WeakKeyDictionary[Match, list[Point]] = WeakKeyDictionary()
         self._reader: Reader | None = None
         self._snapshots: WeakKeyDictionary[Match, Snapshot] = WeakKeyDictionary()
-        # One picture at a time keeps memory bounded, and a match's pictures in order.
-        self._reading = threading.RLock()
+        # The networks read one picture at a time, to keep memory bounded. No search is made while they wait.
+        self._reading = threading.Lock()
+        self._learning = threading.Lock()
 
     def snapshot(self, match: Match) -> Snapshot | None:
         """The last picture, if it may be shown and kept."""
@@ -59,63 +61,81 @@ class Recogniser:
             reading = self._taught().read(picture, prints=prints, upright=upright)
             return _snapshot(picture, replace(reading, predictions=None))
 
-    def referee_photo(self, match: Match, picture: Picture) -> None:
-        """Referee a photo that a player took."""
+    def read_for(self, match: Match, picture: Picture) -> Snapshot:
+        """Read a photo that a player took, to `referee`."""
+        read = self._reader_for(match)
         with self._reading:
-            self._referee(match, _snapshot(picture, self._read_for(match)(picture)))
+            return _snapshot(picture, read(picture))
 
     def referee_still(self, match: Match, view: MountedView, still: Still, private: bool = False) -> None:
         """Referee what a mounted camera's view has picked out."""
+        read = self._reader_for(match)
         with self._reading:
-            if not (reading := view.read(still, self._read_for(match))):
+            if not (reading := view.read(still, read)):
                 return
             snapshot = replace(_snapshot(still.frame.picture, reading), mounted=True, private=private)
+        with match.pictures:
             marks = {} if match in self._snapshots else self._store.versioned_note(f"board:{match.id}", _VERSION)
             if marks and tuple(marks["size"]) == reading.camera.size:
-                match.pin(_on_the_table(marks["spaces"], snapshot))
-            self._referee(match, snapshot)
+                match.tracker.pin(_on_the_table(marks["spaces"], snapshot))
+            self.referee(match, snapshot)
 
     def _taught(self) -> Reader:
         reader = self._reader = self._reader or Reader()
         reader.colour_correction, reader.templates = self.own_set.colour_correction, self.own_set.templates
         return reader
 
-    def _read_for(self, match: Match) -> partial[Reading]:
+    def _reader_for(self, match: Match) -> Callable[..., Reading]:
         if match.now.paused:
             raise Refused("The game is paused.")
-        stock, prints = match.wants()
-        return partial(self._taught().read, stock=stock, prints=prints)
+        stock, prints = match.tracker.wants()
+        return lambda picture, **more: self._taught().read(picture, stock=stock, prints=prints, **more)
 
-    def _referee(self, match: Match, snapshot: Snapshot) -> None:
-        self._snapshots[match], before = snapshot, match.now
-        try:
-            match.see(snapshot.reading.table, None if snapshot.private else snapshot.jpeg, snapshot.mounted)
-            self._grids[match] = [snapshot.reading.camera.to_pixels((*at, 0)).tolist() for at in match.spots().values()]
-        finally:
-            match.changes.notify()
-        event = match.now.event
-        # The rules vouch for what is on the table, unless the game was taken up from this very picture.
-        if match.now is not before and (event.kind == LogKind.TURN or event.detail.get("opening")):
-            self.own_set.learn_colours(snapshot.reading, match.truths())
+    def referee(self, match: Match, snapshot: Snapshot) -> None:
+        camera = snapshot.reading.camera
+
+        def to_pixels(spot: Point) -> Point:
+            x, y = camera.to_pixels((*spot, 0)).tolist()
+            return x, y
+
+        with match.pictures:
+            self._snapshots[match] = snapshot
+            photo = TablePhoto(None if snapshot.private else snapshot.jpeg, camera.size, to_pixels)
+            try:
+                events = match.see(snapshot.reading.table, photo, snapshot.mounted)
+                self._grids[match] = list(map(to_pixels, match.tracker.spots().values()))
+            finally:
+                match.changes.notify()
+            # The rules vouch for what is on the table, unless the game was taken up from this very picture.
+            if not match.now.call and any(event.kind is Kind.TURN or event.opening for event in events):
+                self._learn_colours(snapshot, match.tracker.follower.explainer.truths())
 
     def learn_from_correction(self, match: Match) -> None:
-        """Players have just said what the last picture shows."""
-        with self._reading:
-            snapshot, truths = self._snapshots.get(match), match.truths()
-            if snapshot and any(snapshot.reading.table.stacks[n].pieces != pieces for n, pieces in truths.items()):
-                self.own_set.learn_colours(snapshot.reading, truths)
-                if not (match.now.has_secrets or snapshot.private):
-                    self.own_set.keep_example(snapshot.jpeg, snapshot.reading, truths)
+        """Players have just said what the last picture shows, unless a newer one is being refereed."""
+        if not match.pictures.acquire(blocking=False):
+            return
+        try:
+            snapshot, truths = self._snapshots.get(match), match.tracker.follower.explainer.truths()
+        finally:
+            match.pictures.release()
+        if snapshot and any(snapshot.reading.table.stacks[n].pieces != pieces for n, pieces in truths.items()):
+            self._learn_colours(snapshot, truths)
+            if not (match.game.has_secrets or snapshot.private):
+                self.own_set.keep_example(snapshot.jpeg, snapshot.reading, truths)
+
+    def _learn_colours(self, snapshot: Snapshot, truths: Mapping[int, Sequence[Piece]]) -> None:
+        with self._learning:
+            self.own_set.learn_colours(snapshot.reading, truths)
 
     def mark_board(self, match: Match, spaces: Mapping[str, Point]) -> None:
         """Say where the middles of some of the board's spaces are in the last picture, and judge it again."""
-        with self._reading:
+        with match.pictures:
             if not (snapshot := self.snapshot(match)):
                 raise Refused("There is no picture of this game to mark. Send a photo first.")
-            match.pin(_on_the_table(spaces, snapshot))
+            match.tracker.pin(_on_the_table(spaces, snapshot))
             marks = {"version": _VERSION, "size": snapshot.reading.camera.size, "spaces": spaces}
             self._store.set_note(f"board:{match.id}", marks)
-            self._referee(match, snapshot)
+            self.referee(match, snapshot)
 
 
 def _snapshot(picture: Picture, reading: Reading) -> Snapshot:

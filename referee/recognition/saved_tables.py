@@ -11,9 +11,9 @@ from scipy.optimize import linear_sum_assignment
 
 from referee.errors import NotFound
 from referee.recognition.recogniser import Snapshot
+from referee.search.alignment import distances, points, register
 from referee.storage.photo_store import Usage
 from referee.storage.store import Store
-from referee.tracking.alignment import distances, points, register
 from rules import stored
 from rules.errors import Refused
 from rules.pieces import Piece, showing

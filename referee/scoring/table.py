@@ -10,7 +10,7 @@ from referee.scoring.choice import Chooser
 from referee.scoring.equipment import likeliest_equipment
 from referee.scoring.programme import Pieces, Solution
 from referee.scoring.views import Spot, merge
-from referee.tracking import recognise
+from referee.search.survey import recognise
 from rules.errors import Refused
 from rules.game import Game
 from rules.layout import Matters, Site

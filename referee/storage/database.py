@@ -37,6 +37,7 @@ class Database:
         self.full = False
         """Whether the last write failed for want of disk."""
         self.lock = threading.RLock()
+        self._writing = False
         self._reserve = folder / "icewatch.reserve"
         with ExitStack() as opened:
             opened.callback(claim(folder).release)
@@ -64,13 +65,19 @@ class Database:
 
     @contextmanager
     def transaction(self, making_room: bool = False) -> Iterator[sqlite3.Connection]:
-        """One that is `making_room`, or that the host needs in order to, works on a full disk too."""
+        """One that is `making_room`, or that the host needs in order to, works on a full disk too.
+
+        One inside another is part of it.
+        """
         with self.lock:
+            if self._writing:
+                yield self._db
+                return
             if making_room and (self.full or self._free_on_disk() < RESERVE_BYTES):
                 self._reserve.unlink(missing_ok=True)
                 self._checkpoint()
             try:
-                changes = self._db.total_changes
+                changes, self._writing = self._db.total_changes, True
                 with self._db:
                     yield self._db
                 self.full &= self._db.total_changes == changes
@@ -81,6 +88,7 @@ class Database:
                 self._checkpoint()
                 raise StoreError(DISK_FULL) from error
             finally:
+                self._writing = False
                 if making_room:
                     self._checkpoint()
                     self._refill_reserve()

@@ -39,6 +39,10 @@ CREATE TABLE guests (number INTEGER PRIMARY KEY AUTOINCREMENT, id TEXT NOT NULL 
 INSERT INTO guests (id, host) SELECT substr(key, 7), value GLOB '*true*' FROM notes WHERE key GLOB 'guest:*';
 DELETE FROM notes WHERE key GLOB 'guest:*';
 """,
+    """
+ALTER TABLE matches ADD COLUMN state TEXT;
+DELETE FROM notes WHERE key GLOB 'handed-out:*';
+""",
 )
 """Each leads from one version of the format to the next. Add to them, and never change one."""
 VERSION = len(MIGRATIONS)

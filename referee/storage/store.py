@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from referee.errors import StoreError
+from referee.people import Seat
 from referee.storage.database import Database
 from referee.storage.photo_store import BUDGET_BYTES, PhotoStore
 
@@ -24,8 +25,8 @@ class Status(StrEnum):
 
 
 @dataclass(frozen=True)
-class LogEvent:
-    """One line of a match's log. It carries the state it left, so the last one alone resumes the match."""
+class EventRow:
+    """One line of a match's log. It carries the position that it left, so nothing is ever replayed."""
 
     revision: int
     kind: str
@@ -43,13 +44,6 @@ class LogEvent:
 
 
 @dataclass(frozen=True)
-class Seat:
-    name: str
-    holder: str | None = None
-    """The guest who alone may act for it, or a computer player. Anyone at the table may play an open seat."""
-
-
-@dataclass(frozen=True)
 class Entry:
     """A match as the library lists it."""
 
@@ -57,7 +51,9 @@ class Entry:
     game: str
     date: str
     seats: tuple[Seat, ...]
-    last: LogEvent
+    last: EventRow
+    state: dict[str, Any] | None
+    """What stands beside the position, such as a foul. None until a match of format 3 or less is played on."""
 
 
 class Store:
@@ -72,11 +68,14 @@ class Store:
     def close(self) -> None:
         self.database.close()
 
-    def create(self, game: str, date: str, seats: Sequence[Seat], events: Sequence[LogEvent]) -> int:
+    def create(
+        self, game: str, date: str, seats: Sequence[Seat], events: Sequence[EventRow], state: Mapping[str, Any]
+    ) -> int:
         """Store a whole match or none of it."""
         with self.database.transaction() as db:
             match = _create(db, game, date, seats, Status.LISTED)
             _append(db, match, events)
+            self.set_state(match, state)
         return match
 
     @contextmanager
@@ -91,9 +90,12 @@ class Store:
             self._purge(Status.IMPORTING, match)
             raise
 
-    def append(self, match: int, *events: LogEvent) -> None:
+    def append(self, match: int, *events: EventRow) -> None:
         with self.database.transaction() as db:
             _append(db, match, events)
+
+    def set_state(self, match: int, state: Mapping[str, Any]) -> None:
+        self.database.rows("UPDATE matches SET state = ? WHERE id = ?", json.dumps(state, separators=(",", ":")), match)
 
     def seat(self, match: int, number: int, seat: Seat) -> None:
         self.database.rows("REPLACE INTO seats VALUES (?, ?, ?, ?)", match, number, seat.name, seat.holder)
@@ -125,9 +127,10 @@ class Store:
 
     def _entries(self, status: Status, clause: str, *values: int) -> list[Entry]:
         with self.database.lock:
-            rows = self.database.rows(f"SELECT id, game, date FROM matches WHERE status = ? {clause}", status, *values)
+            query = f"SELECT id, game, date, state FROM matches WHERE status = ? {clause}"
             return [
-                Entry(match, game, date, self._seats(match), self.events(match, 1)[0]) for match, game, date in rows
+                Entry(match, game, date, self._seats(match), self.events(match, 1)[0], state and json.loads(state))
+                for match, game, date, state in self.database.rows(query, status, *values)
             ]
 
     def _seats(self, match: int) -> tuple[Seat, ...]:
@@ -142,11 +145,11 @@ class Store:
             names.setdefault(holder, []).append(name)
         return names
 
-    def event(self, match: int, revision: int) -> LogEvent | None:
+    def event(self, match: int, revision: int) -> EventRow | None:
         rows = self.database.rows(f"SELECT {_EVENT} FROM events WHERE match = ? AND revision = ?", match, revision)
         return _event(rows[0]) if rows else None
 
-    def events(self, match: int, last: int = -1) -> list[LogEvent]:
+    def events(self, match: int, last: int = -1) -> list[EventRow]:
         """The whole log in order, or only its `last` few events."""
         query = f"SELECT {_EVENT} FROM events WHERE match = ? ORDER BY revision DESC LIMIT ?"
         return [_event(row) for row in reversed(self.database.rows(query, match, last))]
@@ -180,19 +183,19 @@ class Store:
 
 
 def _create(db: sqlite3.Connection, game: str, date: str, seats: Sequence[Seat], status: Status) -> int:
-    match = db.execute("INSERT INTO matches VALUES (NULL, ?, ?, 0, ?)", (game, date, status)).lastrowid
+    match = db.execute("INSERT INTO matches VALUES (NULL, ?, ?, 0, ?, NULL)", (game, date, status)).lastrowid
     assert match is not None
     rows = [(match, number, seat.name, seat.holder) for number, seat in enumerate(seats, 1)]
     db.executemany("INSERT INTO seats VALUES (?, ?, ?, ?)", rows)
     return match
 
 
-def _append(db: sqlite3.Connection, match: int, events: Sequence[LogEvent]) -> None:
+def _append(db: sqlite3.Connection, match: int, events: Sequence[EventRow]) -> None:
     rows = [(match, e.revision, e.kind, e.text, e.state, e.undo_to, e.photo, json.dumps(e.detail)) for e in events]
     db.executemany("INSERT INTO events VALUES (?, ?, ?, ?, ?, ?, ?, ?)", rows)
     db.execute("UPDATE matches SET touched = (SELECT max(touched) + 1 FROM matches) WHERE id = ?", (match,))
 
 
-def _event(row: Sequence[Any]) -> LogEvent:
+def _event(row: Sequence[Any]) -> EventRow:
     revision, kind, text, state, undo_to, photo, detail = row
-    return LogEvent(revision, kind, text, state, undo_to, photo, json.loads(detail))
+    return EventRow(revision, kind, text, state, undo_to, photo, json.loads(detail))

@@ -1,7 +1,7 @@
-"""Following a game through the camera: one mechanism for every game, built on `layout()`."""
+"""Refereeing one game from readings of its table and word from its players."""
 
-from referee.tracking.events import Choice, Event, Kind
-from referee.tracking.survey import NotReady, recognise
+from referee.core.calls import Call, Choice
+from referee.core.events import Event, Kind
 from referee.tracking.tracker import Tracker
 
-__all__ = ["Choice", "Event", "Kind", "NotReady", "Tracker", "recognise"]
+__all__ = ["Call", "Choice", "Event", "Kind", "Tracker"]

@@ -1,337 +1,215 @@
-"""Follows one game from readings of the table and word from the phones, and says what happened."""
+"""Joins the match core to the search. The server, `watch` and the benchmarks all referee through it."""
 
-import copy
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import AbstractContextManager, nullcontext, suppress
 from dataclasses import replace
-from itertools import pairwise
+from typing import NamedTuple, Protocol
 
-from referee.tracking.alignment import Transform, points
-from referee.tracking.dealing import board_by_cards, card_played
-from referee.tracking.events import Choice, Event, Kind
-from referee.tracking.ledger import Ledger
-from referee.tracking.lines import Line, Origin, after_telling
-from referee.tracking.look import Look
-from referee.tracking.memory import Memory, recall
-from referee.tracking.search import Search
-from referee.tracking.survey import (
-    NotReady,
-    Recognition,
-    distinct_differences,
-    only_misread,
-    recognise,
-    survey,
-    unstacked,
-)
-from referee.tracking.throws import Throws, after_throw
-from referee.tracking.verdicts import Accept, Call, Judge, Set, Verdict
-from rules import stand_ins
-from rules.actions import CHANCE, Action, IllegalAction, Source
-from rules.appearance import look_alike
-from rules.errors import Refused
+from referee.core import inputs
+from referee.core.advance import advance
+from referee.core.calls import Call
+from referee.core.events import Event
+from referee.core.state import FRAME_CORNERS, MatchState, PhotoFrame, Start
+from referee.core.verdicts import Explanation, Verdict
+from referee.errors import Forbidden
+from referee.people import Person, Seat
+from referee.search.follower import Follower
+from rules.actions import Action, IllegalAction
 from rules.game import Game
-from rules.layout import Matters, Site
 from rules.options import Setup
 from rules.pieces import Piece
 from rules.state import State
-from rules.table import Die, Point, Table
+from rules.table import Point, Table
+
+REFEREE = Person("referee", "The referee", host=True)
+"""Whoever calls a tracker that no server holds. They speak for every seat."""
+
+
+class TablePhoto(NamedTuple):
+    """One to keep with the events that an input causes."""
+
+    jpeg: bytes | None
+    """None for one that may not be kept."""
+    size: tuple[int, int] = (0, 0)
+    to_pixels: Callable[[Point], Point] | None = None
+    """From the millimetres of its reading."""
+    required: bool = False
+    """Whether the input is refused if there is no room for it."""
+
+
+class MatchLog(Protocol):
+    """Where a tracker's events go."""
+
+    @property
+    def lock(self) -> AbstractContextManager[object]: ...
+
+    def instant(self) -> inputs.Instant: ...
+
+    def write(self, match: MatchState, events: Sequence[Event], photo: TablePhoto | None) -> None:
+        """Keep all of it, or raise and keep none."""
+
+
+class _NoLog:
+    lock = nullcontext()
+
+    def instant(self) -> inputs.Instant:
+        return inputs.Instant()
+
+    def write(self, match: MatchState, events: Sequence[Event], photo: TablePhoto | None) -> None:
+        pass
 
 
 class Tracker:
-    """With no `state`, it starts from whatever is on the table. Use it from one thread at a time."""
+    """With no `state`, it starts from whatever is on the table.
+
+    It is as safe to share between threads as its log's lock makes it, and never searches while it holds that.
+    """
 
     def __init__(self, game: Game, setup: Setup, state: State | None = None) -> None:
-        self.game, self.setup = game, setup
-        self._ledger = Ledger(state) if state else None
-        self._call: Call | None = None
-        self._table = Table()
-        self._memory: Memory | None = None
-        self._pinned: Transform | None = None
-        self._stale: State | None = None
-        """What the table shows until the players make it match the game."""
-        self._throws = Throws()
-        self._unrolled: list[Line] = []
-        """While the open turn rests on dice that the camera read: the lines from before that roll."""
-        self._setting_up = False
-        """Whether what looked like a game under way may only have been a half-finished set-up."""
+        match = MatchState.new(state or game.start(setup), [Seat("", REFEREE.id)] * setup.players)
+        self.match = replace(match, watched=True, start=Start.FINAL if state else Start.AWAITED)
+        self.bearing: float | None = None
+        """Where the camera stands, once the seats are known."""
+        self._log: MatchLog = _NoLog()
+        self._follower: Follower | None = None
+        """Made when a picture first needs it. It is never changed, only replaced by a copy."""
+        self._unheard: tuple[tuple[inputs.Input, MatchState, MatchState], ...] = ()
+        """What has changed the match since the follower last looked, each with the match before and after."""
+
+    @classmethod
+    def of(cls, match: MatchState, log: MatchLog | None = None, bearing: float | None = None) -> "Tracker":
+        """One that goes on from a match as it was stored."""
+        tracker = cls(match.game, match.position.setup, match.position)
+        tracker.match, tracker._log, tracker.bearing = match, log or _NoLog(), bearing
+        return tracker
 
     @property
     def state(self) -> State | None:
-        return self._ledger.agreed.state if self._ledger else None
+        """The official position, once the game has started."""
+        return None if self.match.start is Start.AWAITED else self.match.position
 
     @property
-    def pending(self) -> Event | None:
+    def pending(self) -> Call | None:
         """The foul, question or wait that still stands."""
-        if not (call := self._call):
-            return None
-        choices = tuple(Choice(text, self._state_after(verdict)) for text, verdict in call.answers)
-        attempt, rule = ((call.foul.action,), str(call.foul.refusal)) if call.foul else ((), "")
-        return self._worded(Event(call.kind, call.text, self.state, attempt, False, rule, call.advice, choices))
+        return self.match.alert
 
-    @property
-    def stock(self) -> Counter[Piece] | None:
-        """The most of each piece that can be on the table, or None if any colours may be."""
-        if not self.state and self.game.state.OWN_COLOURS:
-            return None
-        layout = self._state_or_opening.layout()
-        shared = any(len(colours) > 1 for _, colours in self.setup.stand_ins)
-        if shared or any(Matters.COLOUR not in place.matters for place in layout if place.site is not Site.AWAY):
-            return None
-        return stand_ins.dressed(layout, self.setup).pieces()
+    def apply(self, given: inputs.Input, photo: TablePhoto | None = None) -> list[Event]:
+        """Take in any input that needs no search."""
+        with self._log.lock:
+            before, events = self.match, self._advance(given, photo)
+            if self.match.moved_at != before.moved_at and self._follower:
+                self._unheard += ((given, before, self.match),)
+                # The table may have been cleared and set out again since it was last seen.
+                if isinstance(given, inputs.Resumed) or Start.AWAITED in (before.start, self.match.start):
+                    self._follower, self._unheard = None, ()
+            return events
 
-    @property
-    def reads_prints(self) -> bool:
-        """Whether cards, dice or the token could tell it anything."""
-        return not self.state or self.game.reads_prints
+    def _advance(self, given: inputs.Input, photo: TablePhoto | None) -> list[Event]:
+        match, events = advance(self.match, given, self._log.instant())
+        self._log.write(match, events, photo)
+        self.match = match
+        return events
 
-    def copy(self) -> "Tracker":
-        """One that can be shown a table without changing this one."""
-        other = copy.copy(self)
-        other._ledger, other._throws = self._ledger and self._ledger.copy(), copy.copy(self._throws)
-        return other
+    # What the camera says.
 
-    def see(self, table: Table) -> list[Event]:
-        """Take in a settled table."""
-        self._table = unstacked(
-            stand_ins.undressed(table, self.setup), self.game.state, None if self.setup.stand_ins else self.stock
-        )
-        if not self._ledger:
-            try:
-                events = self._start(recognise(self.game, self.setup, self._table, self._pinned), Kind.START)
-            except NotReady as problem:
-                return self._act(Call(Kind.WAITING, str(problem), advice=problem.advice))
-            self._thrown()  # Dice that lie there already are no roll.
-            return events + self._see_cards()
-        if self._ledger.agreed.state.outcome():
-            return []
-        thrown, before = self._thrown(), self._ledger.agreed
-        # A roll that the game is waiting for came before whatever was moved. Any other came after.
-        roll_first = CHANCE in before.state.actors() or self._shows_its_effect(thrown)
-        events = self._see_cards() + (rolled := self._see_roll(thrown) if roll_first else [])
-        standing = self.state
-        events += self._see_pieces()
-        moved = self.state != standing
-        if moved and not self._call and self._ledger.agreed.root != before.root:
-            self._unrolled = []
-        if not (rolled or self._call or any(event.unchecked for event in events)):
-            events += self._see_roll(thrown, again=not moved)
-        return events + (self._see_cards() if moved else [])
-
-    def truths(self) -> dict[int, tuple[Piece, ...]]:
-        """What stacks of the last table are agreed to be, by index, where the rules read their colours."""
-        if not self.state or self._stale or self.setup.stand_ins:
-            return {}
-        look = self._look(self.state)
-        fit = look.fit(self.state.layout())
-        return {
-            look.layers[layer][0]: item.shown
-            for item, layer, _, misplaced in (
-                fit.pairings if only_misread(fit, distinct_differences(look, fit)) else ()
-            )
-            if item and layer is not None and not misplaced and Matters.COLOUR in item.place.matters
-            if item.whole or len(look.stacks[look.layers[layer][0]].pieces) == 1
-        }
-
-    def _thrown(self) -> list[Die]:
-        if not (self._table.dice and self.state):
-            return []
-        return self._throws.thrown(self._table.dice, self._look(self.state).memory.board)
-
-    def _shows_its_effect(self, thrown: Sequence[Die]) -> bool:
-        """Whether this roll leaves no choice, as a bust does, and the table has been changed to match."""
-        lines = after_throw(self._lines, thrown, self._table.dice) if thrown else []
-        if not lines or not self.state or look_alike(lines[0].state, self.state):
-            return False
-        look = self._look(self.state)
-        return look.fit(lines[0].state.layout()).cost < look.fit(self.state.layout()).cost
-
-    def _see_roll(self, thrown: Sequence[Die], again: bool = False) -> list[Event]:
-        """If nothing has been played on the last roll, the dice were only passed along, and may be thrown `again`."""
-        assert self._ledger
-        if not thrown or self._stale or self._ledger.agreed.state.outcome():
-            return []
-        before = self._lines
-        lines = after_throw(before, thrown, self._table.dice)
-        if not lines and again and self._unrolled and look_alike(self._unrolled[0].state, self._ledger.agreed.state):
-            lines = after_throw(before := self._unrolled, thrown, self._table.dice)
-        if not lines:
-            return []
-        self._unrolled, shown = before, self._ledger.agreed.state
-        self._stale = None if look_alike(lines[0].state, shown) else shown
-        return self._agree([replace(line, cost=line.cost - lines[0].cost) for line in lines])
-
-    def _see_cards(self) -> list[Event]:
-        events = []
-        while self._table.cards and self.state and not (self._call or self._stale):
-            if not (action := card_played(self.state, self._table, self._look(self.state).memory.board)):
-                break
-            events += self.tell(action)
-        # Each step tells the whole turn so far, so only the last need be told.
-        return [
-            event for event, after in pairwise([*events, None]) if event and not (after and event.kind is Kind.STEP)
-        ]
-
-    def _see_pieces(self) -> list[Event]:
-        assert self._ledger
-        agreed = self._ledger.agreed
-        lines = [*self._lines, *self._ledger.retreats()]
-        lines += [Line(self._stale, cost=1, origin=Origin.STALE)] if self._stale else []
-        search = Search(self._look(agreed.state), lines)
-        verdict = Judge(search, agreed, self._call, settled=self._memory is not None).verdict()
-        if self._stale and self._memory and isinstance(verdict, Call):
-            # When a whole board has been turned or moved, most pieces went with it and say nothing of the view.
-            afresh = Search(survey(agreed.state, self._table, self._memory.board), lines)
-            second = Judge(afresh, agreed, self._call, settled=False).verdict()
-            verdict = second if isinstance(second, Accept) else verdict
-        if self._setting_up and isinstance(verdict, Call) and (opening := self._opening_on_the_table()):
-            return self._start(opening, Kind.SET)
-        if isinstance(verdict, Call) and verdict.kind is Kind.FOUL and self._unrolled:
-            otherwise = Judge(Search(search.look, self._unrolled), self._unrolled[0], None, settled=True).verdict()
-            if isinstance(otherwise, Accept):
-                verdict = replace(verdict, answers=[*verdict.answers, ("The dice were misread", otherwise)])
-        return self._act(verdict)
-
-    def tell(self, action: Action) -> list[Event]:
-        """Take in an action that a phone or the clock reports. Raises IllegalAction."""
-        shown = self._state_or_opening
-        if action.seat == CHANCE:
-            self._throws.reported()
-        try:
-            lines = after_telling(self._lines or [Line(shown)], action)
-        except IllegalAction as refusal:
-            # The tap may itself be the sign that a move, too faint to believe until now, was made.
-            trusted = self._memory and not self._call and not self._stale and action.source is not Source.CAMERA
-            faint = Search(self._look(shown), self._lines).faint_steps() if trusted else []
-            try:
-                lines = after_telling(faint[:1], action)
-            except IllegalAction:
-                raise refusal from None
-        self._ledger = self._ledger or Ledger(shown)
-        if not look_alike(lines[0].state, shown) and not lines[0].fresh:
-            self._stale = self._stale or shown
-        # A foul is not undone by a tap that leaves the table as it is.
-        if not (self._call and self._call.kind is Kind.FOUL and look_alike(lines[0].state, shown)):
-            self._call = None
-        return self._agree([replace(line, cost=line.cost - lines[0].cost) for line in lines])
-
-    def answer(self, choice: int) -> list[Event]:
-        """Take one of the choices of `pending`, counted from 0."""
-        if not self._call or not 0 <= choice < len(self._call.answers):
-            raise Refused("That is not one of the choices.")
-        return self._act(self._call.answers[choice][1])
+    def see(self, table: Table, mounted: bool = False, photo: TablePhoto | None = None) -> list[Event]:
+        """Take in a settled table. One that is not from a `mounted` camera is taken to be from a player's seat."""
+        return self._search(lambda follower: follower.see(table, mounted), photo) if self.match.in_play else []
 
     def finish(self) -> list[Event]:
         """Close the open turn, if the rules allow it to end here."""
-        if not self._ledger:
-            return []
-        line = self._ledger.agreed.concluded(at_any_price=True)
-        return [] if line is self._ledger.agreed else self._agree([line])
-
-    def restart(self, state: State, corrected: bool = False) -> None:
-        """Go on from `state`, once the table matches it. If `corrected`, it does already and was misread."""
-        shown = self._stale or self.state
-        self._ledger, self._call, self._setting_up = Ledger(state), None, False
-        self._unrolled = []
-        self._stale = shown if shown and not corrected and not look_alike(shown, state) else None
-        if corrected and self._table.stacks:
-            looks = (self._look(state), survey(state, self._table, self._pinned))
-            look = min(looks, key=lambda look: look.fit(state.layout()).unexplained)
-            self._memory = look.remember(look.fit(state.layout()), corrected=True)
+        return self._search(Follower.finish)
 
     def pin(self, spots: Mapping[str, Point]) -> None:
         """Say where two or more spaces of the board are, in the millimetres of the last reading."""
-        drawn = self._spaces
-        if not drawn.keys() >= spots.keys() or len(set(spots.values())) < max(2, len(spots)):
-            raise Refused("Pick two or more different spaces of the board.")
-        self._pinned = Transform().refined(points(map(drawn.__getitem__, spots)), points(spots.values()), 0.05)
-        recalled = recall(self._memory, self._table) if self._memory else None
-        self._memory = replace(recalled.memory, board=self._pinned) if recalled else None
+        self._search(lambda follower: follower.pin(spots))
+
+    def _search(self, work: Callable[[Follower], Verdict | None], photo: TablePhoto | None = None) -> list[Event]:
+        """A verdict on a match that has meanwhile moved on is worked out again."""
+        while True:
+            match, follower = self._caught_up()
+            verdict, frame = work(follower), None
+            if photo and photo.to_pixels:
+                frame = PhotoFrame(0, photo.size, tuple(map(photo.to_pixels, follower.in_reading(FRAME_CORNERS))))
+            with self._log.lock:
+                if self.match.moved_at != match.moved_at:
+                    continue
+                events = self._advance(inputs.Seen(verdict, match.revision, frame), photo) if verdict else []
+                if follower.explainer.state == self.state:
+                    self._keep(follower)
+                return events
+
+    def _caught_up(self) -> tuple[MatchState, Follower]:
+        """The match as it stands, and a follower of it that is the caller's to change."""
+        with self._log.lock:
+            match, kept, unheard = self.match, self._follower, self._unheard
+        follower = kept.copy() if kept else Follower(match, self.bearing)
+        try:
+            for change in unheard:
+                follower.hear(*change)
+        except Exception:
+            with self._log.lock:  # Or it would fail in the same way at every tap.
+                self._follower, self._unheard = None, ()
+            raise
+        with self._log.lock:
+            if unheard and self._follower is kept and self._unheard is unheard:
+                self._keep(follower.copy())
+        follower.explainer.keep_to(match)
+        return match, follower
+
+    def _keep(self, follower: Follower) -> None:
+        self._follower, self._unheard = follower, ()
+        self.bearing = follower.bearing if follower.seats_known else self.bearing
+
+    # What players say.
+
+    def tell(self, action: Action, by: Person = REFEREE, revision: int | None = None) -> list[Event]:
+        """Take in an action that a phone or the clock reports. Raises IllegalAction."""
+        while True:
+            match, ways = self._ways_to(action)
+            tap = inputs.Tapped(by, match.revision if revision is None else revision, action)
+            with self._log.lock:
+                if self.match.moved_at != match.moved_at:
+                    continue
+                for way in ways:
+                    with suppress(IllegalAction, Forbidden):
+                        return self.apply(replace(tap, explanation=way))
+                return self.apply(tap)
+
+    def _ways_to(self, action: Action) -> tuple[MatchState, list[Explanation]]:
+        """Under a camera nobody taps the end of a turn, so an action may need steps before it, or lead to more."""
+        match = self.match
+        if not match.watched and action.seat in match.position.actors() and match.position.allows(action):
+            return match, []
+        match, follower = self._caught_up()
+        return match, follower.explainer.ways_to(action)
+
+    def answer(self, choice: int) -> list[Event]:
+        """Take one of the choices of `pending`, counted from 0."""
+        return self.apply(inputs.Answered(REFEREE, self.match.revision, choice))
+
+    def restart(self, state: State, corrected: bool = False) -> None:
+        """Go on from `state`, once the table matches it. If `corrected`, it does already and was misread."""
+        self.apply(inputs.PositionSet(REFEREE, state, corrected))
+
+    # What the search believes.
+
+    @property
+    def follower(self) -> Follower:
+        """A copy, to ask."""
+        return self._caught_up()[1]
+
+    @property
+    def obscured(self) -> bool:
+        """Whether the last picture waits to be judged, because hands hid part of it."""
+        return bool(self._follower and self._follower.obscured)
+
+    def wants(self) -> tuple[Counter[Piece] | None, bool]:
+        """The pieces that the next picture may show, and whether its cards and dice matter."""
+        explainer = self.follower.explainer
+        return explainer.stock, explainer.reads_prints
 
     def spots(self) -> dict[str, Point]:
         """Where the board's spaces are thought to be, in the millimetres of the last reading."""
-        if not (self._spaces and (self._table.stacks or self._pinned)):
-            return {}
-        board = self._look(self._state_or_opening).memory.board
-        found = {name: board(complex(*centre)) for name, centre in self._spaces.items()}
-        return {name: (spot.real, spot.imag) for name, spot in found.items()}
-
-    @property
-    def _state_or_opening(self) -> State:
-        return self.state or self.game.start(self.setup)
-
-    @property
-    def _spaces(self) -> dict[str, Point]:
-        return {place.name: place.centre for place in self._state_or_opening.layout() if place.site is Site.FIXED}
-
-    @property
-    def _lines(self) -> list[Line]:
-        return [*self._ledger.lines, *(self._call.maybe if self._call else ())] if self._ledger else []
-
-    def _look(self, state: State) -> Look:
-        recalled = recall(self._memory, self._table) if self._memory else None
-        board = board_by_cards(state.layout(), self._table) if self._table.cards else None
-        if recalled:
-            memory = replace(recalled.memory, board=board or recalled.memory.board)
-            return Look(self._table, recalled._replace(memory=memory))
-        return survey(state, self._table, board or (None if self._memory else self._pinned))
-
-    def _opening_on_the_table(self) -> Recognition | None:
-        try:
-            found = recognise(self.game, self.setup, self._table, self._pinned)
-        except NotReady:
-            return None
-        return found if found.opening else None
-
-    def _start(self, found: Recognition, kind: Kind) -> list[Event]:
-        first, *others = found.states
-        self._ledger, self._memory, self._call = Ledger(first, others), found.memory, None
-        self._setting_up = not found.opening
-        text = f"{self.game.name} {'is set up' if found.opening else 'starts from the position on the table'}."
-        events = [
-            self._worded(event) for event in (Event(kind, text, first, opening=found.opening), *self._ledger.ending())
-        ]
-        if found.rivals:
-            answers = [(state.position(), Set(state)) for state in (first, *found.rivals)]
-            events += self._act(Call(Kind.QUESTION, "The board cannot be seen. Which position is this?", answers))
-        elif found.guessed:
-            text = "Some of the set-up is hard to see. Is it drawn right? If not, tap the piece that is wrong."
-            events += self._act(Call(Kind.QUESTION, text, [("It is right", Accept(None, self._ledger.lines))]))
-        return events
-
-    def _act(self, verdict: Verdict) -> list[Event]:
-        standing = self.pending
-        if isinstance(verdict, Set):
-            self.restart(verdict.state, corrected=True)
-            assert self._ledger
-            return [*map(self._worded, (Event(Kind.SET, "The position is set.", self.state), *self._ledger.ending()))]
-        if isinstance(verdict, Accept):
-            if look := verdict.look:
-                self._memory = look.remember(look.fit(verdict.lines[0].state.layout()), verdict.corrected)
-            self._stale = self._call = None
-            cleared = [Event(Kind.CLEARED, "Play on.", self.state)] if standing else []
-            return cleared + self._agree(list(verdict.lines), verdict.unchecked)
-        events = self._agree([verdict.before]) if verdict.before else []
-        self._call = verdict
-        now = self.pending
-        assert now
-        # A foul is announced once. A question or a wait is renewed when there is something new to choose or to do.
-        repeated = standing and (standing.text == now.text if now.kind is Kind.FOUL else standing == now)
-        return events if repeated else [*events, now]
-
-    def _agree(self, lines: list[Line], unchecked: bool = False) -> list[Event]:
-        assert self._ledger
-        self._setting_up = self._setting_up and not lines[0].steps
-        return [*map(self._worded, self._ledger.agree(lines, unchecked))]
-
-    def _state_after(self, verdict: Verdict) -> State:
-        if isinstance(verdict, Call):
-            return self._state_or_opening
-        return verdict.state if isinstance(verdict, Set) else verdict.lines[0].state
-
-    def _worded(self, event: Event) -> Event:
-        def worded(text: str) -> str:
-            return stand_ins.reworded(text, self.setup)
-
-        choices = tuple(Choice(worded(text), state) for text, state in event.choices)
-        advice = tuple(map(worded, event.advice))
-        return replace(event, text=worded(event.text), rule=worded(event.rule), advice=advice, choices=choices)
+        return self.follower.spots()

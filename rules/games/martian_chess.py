@@ -244,8 +244,11 @@ class MartianChess(Unstacked):
     def _notes(self) -> Iterator[str]:
         if self.clock is not None:
             yield f"Moves left on the clock: {self.clock}"
-        if unknown := _PIPS_EACH * self.setup.players - sum(self.squares) - sum(self.scores().values()):
+        unknown = _PIPS_EACH * self.setup.players - sum(self.squares) - sum(self.scores().values())
+        if unknown > 0:
             yield f"Captures not counted in the score, because nobody saw who made them: {unknown} pips"
+        elif unknown:
+            yield f"The board and the captures hold {-unknown} more than the game's pips. Tap either to correct it."
 
     def _captures(self, seat: int) -> Place:
         grid = self.board.grid
@@ -273,11 +276,16 @@ class MartianChess(Unstacked):
         if missing < 0:
             raise ImpossibleLayout("There are more pips on the board than the game is played with.")
         # Captures are believed only if they add up to what has left the board.
-        seen = [layout[f"captures-{seat}"].pieces for seat in self.setup.seats]
-        captures = tuple(tuple(sorted(int(piece.size) for piece in pieces)) for pieces in seen)
-        if sum(map(sum, captures)) != missing:
-            captures = self.captures if sum(self.scores().values()) <= missing else ((),) * self.setup.players
-        return self.but(squares=squares, captures=captures, crossing=None)
+        captures = self._captures_in(layout)
+        believed = sum(map(sum, captures)) == missing
+        return self.but(squares=squares, captures=captures if believed else self.captures, crossing=None)
+
+    def with_corrected_layout(self, layout: Layout) -> Self:
+        return self.rearranged(layout).but(captures=self._captures_in(layout))
+
+    def _captures_in(self, layout: Layout) -> tuple[tuple[int, ...], ...]:
+        seen = (layout[f"captures-{seat}"].pieces for seat in self.setup.seats)
+        return tuple(tuple(sorted(int(piece.size) for piece in pieces)) for pieces in seen)
 
     def interpret(self, before: Layout, after: Layout) -> Sequence[Action]:
         """One square was emptied and one changed, if only in colour, as when a piece takes its equal."""

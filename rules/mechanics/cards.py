@@ -9,7 +9,9 @@ from functools import lru_cache
 from typing import Self
 
 from rules.actions import require
+from rules.layout import Place
 from rules.options import Basis, Option
+from rules.state import ImpossibleLayout
 from rules.table import Card, Point
 
 NUMBERS = tuple(str(number) for number in range(2, 11))
@@ -52,6 +54,13 @@ def laid(card: str | None, at: Point = (0.0, 0.0), heading: float = 90.0, size: 
     if card is None:
         return Card("", "", at, heading, False, size)
     return Card(rank_of(card), suit_of(card), at, heading, size=size)
+
+
+def cards_in(place: Place, count: int) -> tuple[str, ...]:
+    """The cards of a corrected place. One can be renamed there, but only play adds or removes one."""
+    if len(place.cards) != count:
+        raise ImpossibleLayout(f"Cards can be renamed, but not added or removed: {place} holds {count}.")
+    return tuple(card_of(card.rank, card.suit) for card in place.cards)
 
 
 def card_width(default: int) -> Option:
@@ -127,6 +136,13 @@ class Deck:
     def shed(self, seat: int, count: int) -> Self:
         """That many cards go from a hand to the discards without being named."""
         return replace(self._with_hand(seat, -count), discards=self.discards + (None,) * count)
+
+    def misread(self, old: Sequence[str], new: Sequence[str]) -> Self:
+        """The cards that were taken to have left the deck were really these others."""
+        deck = replace(self, unseen=tuple(sorted((*self.unseen, *old))))
+        for card in new:
+            deck = deck._without(card)
+        return deck
 
     def _with_hand(self, seat: int, change: int) -> Self:
         return replace(self, hands=tuple(n + change * (s == seat) for s, n in enumerate(self.hands, start=1)))

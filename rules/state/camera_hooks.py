@@ -1,7 +1,7 @@
 """Optional: what helps the referee to make sense of a table that a camera saw."""
 
 from collections.abc import Iterable, Sequence
-from typing import ClassVar
+from typing import ClassVar, Self
 
 from rules.actions import Action
 from rules.layout import Layout
@@ -43,6 +43,14 @@ class CameraHooks(Core):
     def may_stand(cls, pieces: Sequence[Piece]) -> bool:
         """Whether play can ever build this stack."""
         return True
+
+    def with_corrected_layout(self, layout: Layout) -> Self:
+        """`rearranged` for a layout that a player has edited. That is reliable, in its cards and ASIDE places too."""
+        return self.rearranged(layout)
+
+    def colour_swaps(self, seat: int) -> Iterable[Self]:
+        """With OWN_COLOURS: for each colour in play, this state with the seat and that colour's player exchanged."""
+        return ()
 
     def corrections(self, seat: int) -> Iterable[Action]:
         """Unlisted phone actions that correct what we guessed about the equipment, such as a link on a map."""

@@ -27,6 +27,8 @@ class Core:
     turn: int = 1
     """Whose turn it is, even while chance or another seat acts. 0 in a game without turns."""
     resigned: frozenset[int] = frozenset()
+    lost_on_time: frozenset[int] = frozenset()
+    """Those of `resigned` who lost on time."""
     drawing: frozenset[int] = frozenset()
 
     ACTIONS: ClassVar[tuple[type[Action], ...]] = ()

@@ -24,7 +24,17 @@ class HiddenInformation(Core):
         """This state with its unknowns filled in at random, in a way that fits all that is known."""
         return self
 
+    def without_secret(self, seat: int) -> Self:
+        """This state with the seat's secret choice still to make. It is asked for once a rival has seen that choice."""
+        return self
+
     # What follows from those.
+
+    @final
+    def secret_holders(self) -> set[int]:
+        """The seats that are shown something which an onlooker is not."""
+        public = self.view(None)
+        return {seat for seat in self.setup.seats if self.view(seat) != public}
 
     @final
     def layout(self, viewer: int | None = None) -> Layout:

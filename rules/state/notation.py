@@ -31,7 +31,7 @@ class Notation(HiddenInformation):
 
     @classmethod
     def split_record(cls, text: str) -> list[str] | None:
-        """The turns of a record in some site's own format, each as `read_turn` takes it."""
+        """The lines of a record in this game's own forms, rewritten in the general form, or None."""
         return None
 
     @classmethod

@@ -50,10 +50,11 @@ class TurnOrder(Core):
         if self.resigned or self.drawing:
             playing = tuple(self.playing())
             if self.resigned and len(playing) <= 1:
-                names = " and ".join(self.name(seat) for seat in sorted(self.resigned))
+                ways = {"resigned": self.resigned - self.lost_on_time, "ran out of time": self.lost_on_time}
+                left = [f"{' and '.join(map(self.name, sorted(seats)))} {how}." for how, seats in ways.items() if seats]
                 # If others went out by the rules, the game ended by those and not by an earlier resignation.
                 by_the_rules = len(self.resigned) < self.setup.players - 1 and self.result()
-                return by_the_rules or Outcome(playing, f"{names} resigned.")
+                return by_the_rules or Outcome(playing, " ".join(left))
             if self.drawing.issuperset(playing):
                 return Outcome((), "The players agreed to a draw.")
         return self.result()

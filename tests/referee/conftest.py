@@ -4,6 +4,7 @@ import pytest
 
 from referee.matches.library import Library
 from referee.storage.store import Store
+from tests.referee.matches.tables import GUEST
 
 
 @pytest.fixture
@@ -16,6 +17,6 @@ def library(tmp_path):
 def play():
     def play(match, *texts):
         for text in texts:
-            match.play("guest", match.now.event.revision, text)
+            match.play(GUEST, match.now.revision, text)
 
     return play

@@ -2,7 +2,7 @@
 
 from playwright.sync_api import expect
 
-from referee.storage.store import Seat
+from referee.people import Seat
 from rules import registry
 
 expect.set_options(timeout=90_000)

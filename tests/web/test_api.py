@@ -4,8 +4,8 @@ from random import Random
 
 import pytest
 from PIL import Image
-
 from referee.matches.timers import Timers
+
 from rules import registry
 
 
@@ -66,7 +66,7 @@ def test_another_phone_cannot_tell_what_was_chosen_in_secret(join, services):
         return [{key: value for key, value in answer.items() if key not in ("id", "tag")} for answer in answers]
 
     one, other = overheard(0), overheard(1)
-    assert services.library.match(1).now.state != services.library.match(2).now.state
+    assert services.library.match(1).now.position != services.library.match(2).now.position
     assert one == other
 
 

@@ -154,7 +154,7 @@ def test_a_game_under_way_is_filed_with_one_photo(server, phone):
     send(page, "Pause with a photo", photo_of(state.layout().tidy(), seed=3))
     page.get_by_role("dialog", name="Whose turn is it?").get_by_role("button", name="North").tap()
     shows(page, "Paused")
-    filed = server.library.match(1).now.state
+    filed = server.library.match(1).now.position
     assert (filed.position(), filed.turn) == (state.position(), 2)
 
 

@@ -13,7 +13,8 @@ from playwright.sync_api import expect
 
 from referee.club import guests
 from referee.errors import StoreError
-from referee.storage.store import Seat, Status, Store
+from referee.people import Seat
+from referee.storage.store import Status, Store
 from rules import registry
 from tests.web.mounted import Mounted
 from tests.web.tapping import move, press, send, shows, started

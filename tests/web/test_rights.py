@@ -125,7 +125,7 @@ def ask(server, phone, route, number=1):
     url = re.sub(r"\{\w+\}", "1", path.replace(M, f"/matches/{number}").replace("/games/{name}", "/games/volcano"))
     body = ROUTES[route]
     with (match := server.library.match(number)).lock:
-        body = body and {key: match.now.event.revision if key == "revision" else value for key, value in body.items()}
+        body = body and {key: match.now.revision if key == "revision" else value for key, value in body.items()}
     if path == "/looks" or any(isinstance(value, bytes) for value in (body or {}).values()):
         return phone.upload(url, **body)
     return phone.send(method, url, body)
@@ -178,7 +178,7 @@ def test_no_answer_depends_on_what_was_chosen_in_secret(server, owner, rival, gu
             heard += [ask(server, phone, route, number).json for phone in (guest, rival, host)]
         # How often the camera spoke differs from run to run.
         varying = ("id", "tag", "revision", "recent")
-        return match.now.state, [{key: each[key] for key in each if key not in varying} for each in heard]
+        return match.now.position, [{key: each[key] for key in each if key not in varying} for each in heard]
 
     (one, heard), (other, heard_too) = overheard(0), overheard(1)
     assert one != other

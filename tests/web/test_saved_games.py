@@ -66,11 +66,9 @@ def test_every_game_comes_back(server, store, host, game):
     match = server.library.match(1)
     for seat in view["seats"]:
         host.send("PUT", f"/matches/1/seats/{seat['number']}", {})
-    while match.now.event.revision < 12 and not match.now.state.outcome():
-        host.ask(
-            "/matches/1/actions", {"revision": match.now.event.revision, "action": str(choose(match.now.state, rng))}
-        )
-    host.ask("/matches/1/undo", {"revision": match.now.event.revision})
+    while match.now.revision < 12 and not match.now.position.outcome():
+        host.ask("/matches/1/actions", {"revision": match.now.revision, "action": str(choose(match.now.position, rng))})
+    host.ask("/matches/1/undo", {"revision": match.now.revision})
     assert host.upload("/imports", file=host.send("GET", "/matches/1/export").data).status == 201
     assert stored(store, 2) == stored(store, 1)
 

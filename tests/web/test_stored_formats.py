@@ -39,25 +39,25 @@ def store(tmp_path):
 
 def plays_on(phone, match, position):
     """Three actions from a phone, and an undo of each."""
-    url, stored, rng = f"/api/matches/{match.id}", match.now.state, Random(0)
+    url, stored, rng = f"/api/matches/{match.id}", match.now.position, Random(0)
     assert phone.get(url).json["position"] == stored.position() == position
     for number, seat in enumerate(match.now.seats, 1):
         match.free(seat.holder, number)
         assert phone.put(f"{url}/seats/{number}", json={}).status_code == 200
 
     def ask(path, **body):
-        answer = phone.post(f"{url}/{path}", json=body | {"revision": match.now.event.revision})
+        answer = phone.post(f"{url}/{path}", json=body | {"revision": match.now.revision})
         assert answer.status_code == 200, answer.json
 
     played = 0
-    while played < 3 and not match.now.state.outcome():
-        action = choose(before := match.now.state, rng)
+    while played < 3 and not match.now.position.outcome():
+        action = choose(before := match.now.position, rng)
         ask("actions", action=str(action))
-        assert match.now.state == before.play(action)
+        assert match.now.position == before.play(action)
         played += 1
     for _ in range(played):
         ask("undo")
-    assert played and match.now.state == stored
+    assert played and match.now.position == stored
 
 
 @pytest.mark.slow
@@ -74,7 +74,7 @@ def test_a_saved_game_of_every_game_opens_where_it_was_and_plays_on(services, jo
         phone = join()
         opened = phone.post("/api/imports", data={"file": (io.BytesIO(json.dumps(each["file"]).encode()), "a.json")})
         match = services.library.match(opened.json["id"])
-        assert records.replay(match.game, export_record(match)).state.identity() == match.now.state.identity()
+        assert records.replay(match.game, export_record(match)).state.identity() == match.now.position.identity()
         plays_on(phone, match, each["position"])
 
 

@@ -2,6 +2,7 @@
 
 from web.api import (
     cameras,
+    clocks,
     club,
     games,
     guests,
@@ -10,6 +11,7 @@ from web.api import (
     library,
     looks,
     matches,
+    rulings,
     scores,
     storage,
     table,
@@ -27,6 +29,8 @@ BLUEPRINTS = [
         imports,
         storage,
         matches,
+        rulings,
+        clocks,
         hints,
         scores,
         looks,

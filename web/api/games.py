@@ -7,7 +7,7 @@ from apiflask import APIBlueprint
 
 from referee.club.cupboard import Cupboard
 from referee.hints import why_no_hints, why_no_play
-from referee.matches.moment import LogKind, unpack
+from referee.matches.rows import is_paused, unpack
 from rules import registry
 from rules.errors import Refused
 from rules.game import Game
@@ -64,7 +64,7 @@ def _on_the_table(date: str) -> list[Setup]:
     """The games begun on that day that are neither over nor put away."""
     entries = (entry for entry in services().library.store.entries(_MOST_AT_ONCE) if entry.date == date)
     states = []
-    for entry in (entry for entry in entries if entry.last.kind != LogKind.PAUSE):
+    for entry in (entry for entry in entries if not is_paused(entry)):
         with suppress(Refused):  # Its game may no longer be installed.
             states.append(unpack(entry.last.state))
     return [state.setup for state in states if not state.outcome()]

@@ -6,6 +6,7 @@ from typing import TypeVar
 
 from apiflask import APIBlueprint
 
+from referee.core.inputs import HintTaken
 from referee.errors import Forbidden
 from rules.errors import Refused
 from rules.jottings import known_from
@@ -13,9 +14,10 @@ from web import inputs
 from web.api.library import MATCH
 from web.drawing import Json
 from web.refusals import Busy
-from web.services import guest, services
+from web.services import person, services
+from web.tables import acting_seats, viewer_of
 from web.transfers import one_of
-from web.views import acting_seats, text_formatter, viewer_of
+from web.wording import text_formatter
 
 routes = APIBlueprint("hints", __name__)
 
@@ -27,19 +29,22 @@ _PATIENCE_S = 90
 @routes.get(f"{MATCH}/hint")
 @routes.input(inputs.Hinting, location="query")
 def hint(number: int, query_data: Json) -> Json:
-    """A good turn for a seat of yours, found from its own view. `steps` give it away a little at a time."""
+    """A good turn for your seat, from its own view. `steps` give it away a little at a time. It is logged."""
     match, asked = services().library.match(number), query_data.get("seat")
     now = match.now
-    seats = [seat for seat in acting_seats(now, guest().id, viewer_of(now, guest().id, asked)) if seat]
+    if now.rated:
+        raise Forbidden("A rated game has no hints.")
+    seats = [seat for seat in acting_seats(now, person(), viewer_of(now, person(), asked)) if seat]
     if not seats:
         raise Forbidden("Hints are for a player who has a choice to make.")
-    if not (seats := [seat for seat in seats if match.may_have_hints(seat)]):
+    if not (seats := [seat for seat in seats if seat in now.hints_for]):
         raise Forbidden("This seat is playing without hints.")
     seat = asked if asked in seats else seats[0]
-    known = known_from(query_data["know"], now.state.jottings(seat))
-    found, say = _awaited(lambda: services().hinter.ask(now.state, seat, known=known)), text_formatter(now)
+    known = known_from(query_data["know"], now.position.jottings(seat))
+    found, say = _awaited(lambda: services().hinter.ask(now.position, seat, known=known)), text_formatter(now)
+    match.apply(HintTaken(person(), seat))
     return {
-        "revision": now.event.revision,
+        "revision": now.revision,
         "steps": list(map(say, found.steps)),
         "why": say(found.why),
         "warnings": list(map(say, found.warnings)),
@@ -52,8 +57,8 @@ def hint(number: int, query_data: Json) -> Json:
 def review(number: int) -> list[str]:
     """The turns on which a finished game was won and lost."""
     match = services().library.match(number)
-    if not match.now.state.outcome():
-        raise Refused("A game is reviewed once it is over.")
+    if not match.now.result:
+        raise Refused("A game is reviewed once it is over, and its result confirmed.")
     points = _awaited(lambda: services().hinter.review(match.turn_starts()))
     return [text_formatter(match.now)(point.text) for point in points]
 

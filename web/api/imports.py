@@ -10,9 +10,10 @@ from rules.state import State
 from vision.photos import as_stored
 from web import inputs
 from web.drawing import Json, drawn, tappable
-from web.services import guest, services
+from web.services import person, services
 from web.transfers import one_of, uploaded_file
-from web.views import match_view, status
+from web.views import match_view
+from web.wording import status
 
 routes = APIBlueprint("imports", __name__)
 
@@ -27,7 +28,7 @@ def restore(form_and_files_data: Json) -> tuple[Json, int]:
             match = import_match(library, data, _cleaned, _try_out)
         else:
             match = import_record(library, bytes(data[: records.MOST_BYTES + 1]), form_and_files_data["date"])
-        return match_view(match, guest()), 201
+        return match_view(match, person()), 201
 
 
 def _cleaned(data: bytes, name: str) -> bytes:

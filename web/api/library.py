@@ -10,17 +10,20 @@ from flask import Response
 from referee.errors import Forbidden, NotFound
 from referee.hints import why_no_play
 from referee.matches.match import Match
-from referee.matches.moment import COMPUTER, LogKind, unpack
 from referee.matches.records import export_record
+from referee.matches.rows import is_paused, is_provisional, unpack
 from referee.matches.saved_games import export_match
-from referee.storage.store import Entry, Seat
+from referee.people import COMPUTER, Seat
+from referee.storage.store import Entry
 from rules import registry
 from rules.errors import Refused
 from web import inputs
 from web.drawing import Json
-from web.services import guest, services
+from web.services import guest, person, services
+from web.tables import table_view, viewer_of
 from web.transfers import attachment, download
-from web.views import check_pictures_allowed, event_view, match_view, named, status, table_view, viewer_of
+from web.views import check_pictures_allowed, event_view, match_view
+from web.wording import named, status
 
 routes = APIBlueprint("library", __name__)
 
@@ -41,13 +44,15 @@ def start(json_data: Json) -> tuple[Json, int]:
         raise Refused(why_not)
     if computers:
         services().hinter.warm(game.id)
-    seats = [Seat("Icewatch", COMPUTER) if n in computers else Seat(names.get(n, "").strip()) for n in setup.seats]
-    terms = {name: json_data[name] for name in ("strength", "hints", "clock") if name in json_data}
+    seats = [
+        Seat(COMPUTER.name, COMPUTER.id) if n in computers else Seat(names.get(n, "").strip()) for n in setup.seats
+    ]
+    terms = {name: json_data[name] for name in ("strength", "hints", "rated", "clock") if name in json_data}
     seed = secrets.randbits(32)
     match = services().library.start(game.start(setup, seed), seats, json_data["date"], seed=seed, **terms)
     if cameras.movable and json_data.get("camera", True):
         cameras.offer_to(match, guest())
-    return match_view(match, guest()), 201
+    return match_view(match, person()), 201
 
 
 @routes.get("/matches")
@@ -64,11 +69,11 @@ def _listed(entry: Entry) -> Json:
         state = unpack(entry.last.state)
     except Refused as problem:
         return listed | {"game": entry.game, "status": str(problem), "over": True, "your_turn": False}
-    paused = entry.last.kind == LogKind.PAUSE
+    paused = is_paused(entry)
     return listed | {
         "game": registry.find(entry.game).name,
-        "status": "Paused" if paused else named(status(state), entry.seats),
-        "over": state.outcome() is not None,
+        "status": "Paused" if paused else named(status(state, is_provisional(entry)), entry.seats),
+        "over": state.outcome() is not None and not is_provisional(entry),
         "your_turn": not paused and any(seat and entry.seats[seat - 1].holder == guest().id for seat in state.actors()),
     }
 
@@ -85,7 +90,7 @@ def delete(number: int) -> tuple[str, int]:
 def events(number: int) -> Json:
     """The whole log, oldest first."""
     match = services().library.match(number)
-    over = match.now.state.outcome() is not None
+    over = match.now.result is not None
     return {
         "game": match.game.name,
         "over": over,
@@ -100,7 +105,7 @@ def event(number: int, revision: int) -> Json:
     if found is None:
         raise NotFound(f"This game has no event {revision}.")
     return event_view(number, now, found) | {
-        "table": table_view(now, unpack(found.state), viewer_of(now, guest().id, None))
+        "table": table_view(now, unpack(found.state), viewer_of(now, person(), None))
     }
 
 
@@ -121,10 +126,7 @@ def export(number: int) -> Response:
     with _for_export(number) as match:
         if match.now.keeps_secrets and number in store.photos.usage():
             raise Forbidden("This game has secrets and photos, so it can be exported only once it is over.")
-        clocks = services().clocks.seconds_left(match)
-        return download(
-            export_match(store, match, clocks[0] if clocks else None), f"{match.game.id}-{number}.icewatch.json"
-        )
+        return download(export_match(store, match), f"{match.game.id}-{number}.icewatch.json")
 
 
 @routes.get(f"{MATCH}/record")
@@ -140,5 +142,4 @@ def _for_export(number: int) -> Iterator[Match]:
     with match.lock:
         if match.now.keeps_secrets and any(seat.holder != guest().id for seat in match.now.seats):
             raise Forbidden("This game has secrets, so it can be exported only once it is over.")
-        match.mark_exported()
         yield match

@@ -3,15 +3,18 @@
 from apiflask import APIBlueprint
 from flask import Response
 
+from referee.core.inputs import Paused, Resumed, SatDown, SeatFreed
 from referee.errors import Forbidden, NotFound
 from referee.matches.match import Match
+from referee.tracking.tracker import TablePhoto
 from vision.photos import PHOTO_SIDE, to_jpeg
 from web import inputs
 from web.api.library import MATCH
 from web.drawing import Json
-from web.services import guest, services, wait_for_change
+from web.services import guest, person, services, wait_for_change
+from web.tables import actions_view
 from web.transfers import uploaded_photo
-from web.views import actions_view, check_pictures_allowed, match_view
+from web.views import check_pictures_allowed, match_view
 
 routes = APIBlueprint("matches", __name__)
 
@@ -21,7 +24,7 @@ def _match(number: int) -> Match:
 
 
 def _view(number: int) -> Json:
-    return match_view(_match(number), guest())
+    return match_view(_match(number), person())
 
 
 @routes.get(MATCH)
@@ -30,21 +33,21 @@ def follow(number: int, query_data: Json) -> Json:
     """The match as you may see it. With `after`, the answer waits up to 20 seconds for a change."""
     if query_data.get("after"):
         wait_for_change(_match(number).changes, query_data["after"])
-    return match_view(_match(number), guest(), query_data.get("seat"))
+    return match_view(_match(number), person(), query_data.get("seat"))
 
 
 @routes.get(f"{MATCH}/actions")
 @routes.input(inputs.Listing, location="query")
 def actions(number: int, query_data: Json) -> Json:
     """The legal actions that are yours to take."""
-    return actions_view(_match(number).now, guest().id, query_data.get("seat"), query_data["corrections"])
+    return actions_view(_match(number).now, person(), query_data.get("seat"), query_data["corrections"])
 
 
 @routes.post(f"{MATCH}/actions")
 @routes.input(inputs.Play)
 def play(number: int, json_data: Json) -> Json:
     """Take an action, given by its text. `1 resign` and `1 agree-draw` are open to any seat at any time."""
-    _match(number).play(guest().id, json_data["revision"], json_data["action"])
+    _match(number).play(person(), json_data["revision"], json_data["action"])
     return _view(number)
 
 
@@ -52,40 +55,7 @@ def play(number: int, json_data: Json) -> Json:
 @routes.input(inputs.Revision)
 def roll(number: int, json_data: Json) -> Json:
     """Have the server roll the dice, or draw from the bag or deck."""
-    _match(number).roll(guest().id, json_data["revision"])
-    return _view(number)
-
-
-@routes.post(f"{MATCH}/timer")
-@routes.input(inputs.Revision)
-def start_timer(number: int, json_data: Json) -> Json:
-    """Start the timer of a game that has one. When it runs out, the game is told."""
-    services().timers.start(_match(number), guest().id, json_data["revision"])
-    return _view(number)
-
-
-@routes.post(f"{MATCH}/undo")
-@routes.input(inputs.Revision)
-def undo(number: int, json_data: Json) -> Json:
-    """Take back the last change to the position."""
-    _match(number).undo(guest().id, json_data["revision"], guest().host)
-    return _view(number)
-
-
-@routes.post(f"{MATCH}/answer")
-@routes.input(inputs.Answer)
-def answer(number: int, json_data: Json) -> Json:
-    """Pick one of the alert's choices: answer a question, or let a foul stand."""
-    _match(number).answer(guest().id, json_data["revision"], json_data["choice"])
-    return _view(number)
-
-
-@routes.post(f"{MATCH}/correction")
-@routes.input(inputs.Correction)
-def correct(number: int, json_data: Json) -> Json:
-    """Say what some places really hold, or whose turn it really is."""
-    _match(number).correct(guest().id, json_data["revision"], json_data["places"], json_data["turn"])
-    services().recogniser.learn_from_correction(_match(number))
+    _match(number).roll(person(), json_data["revision"])
     return _view(number)
 
 
@@ -94,10 +64,12 @@ def correct(number: int, json_data: Json) -> Json:
 def referee_photo(number: int, files_data: Json) -> Json:
     """Referee a photo of the table, as if the camera had taken it."""
     match = _match(number)
-    if not match.now.playable_by(guest().id):
+    if not match.now.playable_by(person()):
         raise Forbidden("Only a player can send a photo. Take a seat first.")
     with uploaded_photo() as picture:
-        services().recogniser.referee_photo(match, picture)
+        snapshot = services().recogniser.read_for(match, picture)
+    del picture  # The next photo may be decoded during the search.
+    services().recogniser.referee(match, snapshot)
     return _view(number)
 
 
@@ -116,7 +88,7 @@ def latest_photo(number: int) -> Response:
 def mark_board(number: int, json_data: Json) -> Json:
     """Say where the middles of two or more of the board's spaces are in the last picture, in its pixels."""
     match = _match(number)
-    if not match.now.playable_by(guest().id):
+    if not match.now.playable_by(person()):
         raise Forbidden("Only a player can mark the board. Take a seat first.")
     services().recogniser.mark_board(match, json_data["spaces"])
     return _view(number)
@@ -132,7 +104,8 @@ def pause(number: int, form_and_files_data: Json) -> Json:
     if "photo" in form_and_files_data:
         with uploaded_photo() as picture:
             jpeg = to_jpeg(picture, PHOTO_SIDE)
-    match.pause(guest().id, form_and_files_data["revision"], jpeg, sent="photo" in form_and_files_data)
+    photo = TablePhoto(jpeg, required="photo" in form_and_files_data) if jpeg else None
+    match.apply(Paused(person()), photo)
     return _view(number)
 
 
@@ -140,7 +113,7 @@ def pause(number: int, form_and_files_data: Json) -> Json:
 @routes.input(inputs.Revision)
 def resume(number: int, json_data: Json) -> Json:
     """Go on with a paused game. Pictures are then checked against it until the table is set up again."""
-    _match(number).resume(guest().id, json_data["revision"])
+    _match(number).apply(Resumed(person(), json_data["revision"]))
     return _view(number)
 
 
@@ -156,12 +129,12 @@ def put_away(number: int) -> Json:
 @routes.input(inputs.Sitting)
 def sit(number: int, seat: int, json_data: Json) -> Json:
     """Take an open seat, so that only you act for it and see its secrets."""
-    _match(number).sit(guest().id, seat, json_data["name"].strip())
+    _match(number).apply(SatDown(person(), seat, json_data["name"].strip()))
     return _view(number)
 
 
 @routes.delete(f"{MATCH}/seats/<int:seat>")
 def free(number: int, seat: int) -> Json:
     """Leave your seat. A host may free any."""
-    _match(number).free(guest().id, seat, guest().host)
+    _match(number).apply(SeatFreed(person(), seat))
     return _view(number)

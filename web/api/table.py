@@ -34,7 +34,7 @@ def table() -> Json:
             "matches": [
                 {"id": match.id, "game": match.game.name, "area": (cameras.area(match) or CameraArea())[1:]}
                 for match in cameras.watched(number)
-                if not match.now.state.outcome()
+                if not match.now.position.outcome()
             ],
         }
         for number, feed in enumerate(cameras.feeds if cameras.movable else ())

@@ -7,7 +7,7 @@ from rules import registry
 from web import inputs
 from web.drawing import Json
 from web.services import guest, services, wait_for_change
-from web.views import named, status
+from web.wording import named, status
 
 routes = APIBlueprint("throwdown", __name__)
 
@@ -98,7 +98,8 @@ def _view() -> Json:
             if game
         ],
         "games": [
-            _game(game) | {"status": match and named(status(match.now.state), match.now.seats)}
+            _game(game)
+            | {"status": match and named(status(match.now.position, match.now.provisional), match.now.seats)}
             for game, match in zip(throwdown.order, matches, strict=True)
         ],
     }

@@ -2,7 +2,7 @@
 
 import { h } from "./dom.js";
 
-const written = (seconds) => `${Math.floor(seconds / 60)}:${`${seconds % 60}`.padStart(2, "0")}`;
+export const written = (seconds) => `${Math.floor(seconds / 60)}:${`${seconds % 60}`.padStart(2, "0")}`;
 
 export function timekeeper(leaving) {
   const timer = h("b.points", { role: "timer" });

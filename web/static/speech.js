@@ -16,7 +16,7 @@ export function speaker() {
 
   function announce(events, view, before) {
     // After a long sleep, only the latest matters.
-    for (const event of events.slice(-2)) say(eventText(event));
+    for (const event of events.filter(({ kind }) => kind !== "press" && kind !== "end").slice(-2)) say(eventText(event));
     if (view.over && !before.over) say(view.status);
     if (events.at(-1)?.kind === "foul" && navigator.userActivation?.hasBeenActive) navigator.vibrate?.([150, 80, 150]);
   }

@@ -241,6 +241,17 @@ class IceTowers(State):
         spare = sorted(seen - set(self.colours), key=lambda colour: (colour in _GHOSTLY, colour))
         return tuple(colour if colour in seen else spare.pop(0) for colour in self.colours)
 
+    def colour_swaps(self, seat: int) -> Iterator[Self]:
+        own = self.colours[seat - 1]
+        for other, colour in enumerate(self.colours, 1):
+            if self.holding(seat) and other not in self.setup.seats:
+                continue  # The ghost holds nothing.
+            colours, seats = {own: colour, colour: own}, {seat: other, other: seat}
+            yield self.but(
+                colours=tuple(colours.get(each, each) for each in self.colours),
+                held=tuple(held._replace(seat=seats.get(held.seat, held.seat)) for held in self.held),
+            )
+
     def _with_unseen(self, standing: Mapping[str, Tower], missing: Counter[Piece]) -> Self:
         """Pieces may be out of sight only if a play or two put them in a hand or under a larger piece."""
         plays = explain(self, {name: tower.pieces for name, tower in standing.items()}, most=2)

@@ -139,6 +139,9 @@ class Intersect(ColouredSeats):
     def view(self, seat: int | None) -> Self:
         return self.but(chosen=self.chosen.view(seat))
 
+    def without_secret(self, seat: int) -> Self:
+        return self.but(chosen=self.chosen.without(seat))
+
     def sample(self, rng: Random) -> Self:
         return self.but(chosen=self.chosen.sample(rng, lambda seat: list(map(str, self.hands[seat - 1]))))
 

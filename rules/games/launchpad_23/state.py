@@ -111,6 +111,9 @@ class Launchpad(Rolling):
     def view(self, seat: int | None) -> Self:
         return self.but(fists=self.fists.view(seat)) if self.fists else self
 
+    def without_secret(self, seat: int) -> Self:
+        return self.but(fists=self.fists and self.fists.without(seat))
+
     def sample(self, rng: Random) -> Self:
         def trio(seat: int) -> list[str]:
             # A colour for each seat, so that no guess needs a third Trio.

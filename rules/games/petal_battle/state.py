@@ -107,6 +107,9 @@ class PetalBattle(Occupation, Unstacked):
     def view(self, seat: int | None) -> Self:
         return self if self.turn else self.but(orders=self.orders.view(seat))
 
+    def without_secret(self, seat: int) -> Self:
+        return self.but(orders=self.orders.without(seat))
+
     def sample(self, rng: Random) -> Self:
         return self.but(orders=self.orders.sample(rng, lambda seat: list(map(digits, ORDERS))))
 

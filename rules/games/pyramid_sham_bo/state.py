@@ -158,6 +158,9 @@ class PyramidShamBo(ColouredSeats):
     def view(self, seat: int | None) -> Self:
         return self.but(throws=self.throws.view(seat))
 
+    def without_secret(self, seat: int) -> Self:
+        return self.but(throws=self.throws.without(seat))
+
     def sample(self, rng: Random) -> Self:
         return self.but(throws=self.throws.sample(rng, lambda seat: list(BEATS)))
 

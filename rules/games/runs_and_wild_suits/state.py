@@ -15,7 +15,7 @@ from rules.games.runs_and_wild_suits.movement import GRID, reach
 from rules.games.runs_and_wild_suits.seating import drawn, home_row, wild_suits
 from rules.layout import Layout
 from rules.mechanics.banks import with_seat
-from rules.mechanics.cards import SUITS, Deck, card_name, pack, rank_of, suit_of
+from rules.mechanics.cards import SUITS, Deck, card_name, cards_in, pack, rank_of, suit_of
 from rules.mechanics.dice import DIE_COLOURS
 from rules.mechanics.spaces import lone_pieces
 from rules.options import Setup
@@ -223,6 +223,12 @@ class RunsAndWildSuits(State):
         for piece in Counter(pieces.values()) - stock:
             raise ImpossibleLayout(f"There is a {piece} too many.")
         return self.with_pieces(pieces)
+
+    def with_corrected_layout(self, layout: Layout) -> Self:
+        board = tuple("".join(cards_in(layout[square], int(bool(self.card(square))))) for square in _SQUARES)
+        hands = tuple(cards_in(layout[f"hand-{seat}"], len(self.hand(seat))) for seat in self.setup.seats)
+        old, new = ([c for row in rows for c in row if c] for rows in ((self.board, *self.hands), (board, *hands)))
+        return self.rearranged(layout).but(board=board, hands=hands, deck=self.deck.misread(old, new))
 
     def interpret(self, before: Layout, after: Layout) -> Sequence[Action]:
         """A piece that lands where another has just left has bumped it."""

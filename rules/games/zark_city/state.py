@@ -14,7 +14,19 @@ from rules.jottings import Jotting
 from rules.layout import Layout
 from rules.mechanics.areas import credited
 from rules.mechanics.banks import heap
-from rules.mechanics.cards import COURT, JOKER, NUMBERS, SUITS, Deck, card_name, number_of, pack, rank_of, suit_of
+from rules.mechanics.cards import (
+    COURT,
+    JOKER,
+    NUMBERS,
+    SUITS,
+    Deck,
+    card_name,
+    cards_in,
+    number_of,
+    pack,
+    rank_of,
+    suit_of,
+)
 from rules.mechanics.dice import listed
 from rules.mechanics.secrets import NO_SECRETS, Secrets
 from rules.mechanics.supplies import ColouredSeats, check_supplies, grown, seat_of, supply
@@ -169,6 +181,9 @@ class ZarkCity(ColouredSeats):
     def view(self, seat: int | None) -> Self:
         return self.but(starters=self.starters.view(seat)) if self.choosing else self
 
+    def without_secret(self, seat: int) -> Self:
+        return self.but(starters=self.starters.without(seat))
+
     def sample(self, rng: Random) -> Self:
         return self.but(starters=self.starters.sample(rng, lambda seat: self.numbers_unseen()))
 
@@ -194,6 +209,14 @@ class ZarkCity(ColouredSeats):
         city = City(tuple(lot._replace(pieces=heap(layout[lot.name].pieces)) for lot in self.city.lots))
         check_supplies(city.pieces, self.setup.players)
         return self.but(city=city)
+
+    def with_corrected_layout(self, layout: Layout) -> Self:
+        after = self.rearranged(layout)
+        cards = [card for lot in after.city.lots for card in cards_in(layout[lot.name], 1)]
+        if not all(map(number_of, cards)):
+            raise ImpossibleLayout("Only number cards, 2 to 10, are built.")
+        lots = tuple(lot._replace(card=card) for lot, card in zip(after.city.lots, cards, strict=True))
+        return after.but(city=City(lots), deck=self.deck.misread([lot.card for lot in self.city.lots], cards))
 
     def interpret(self, before: Layout, after: Layout) -> Sequence[Action]:
         """One piece in place of another is a Grow or a Convert."""

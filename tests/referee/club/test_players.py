@@ -3,7 +3,7 @@ import pytest
 from referee.club.cupboard import Cupboard
 from referee.club.players import all_players, rank_games
 from referee.errors import StoreError
-from referee.storage.store import Seat
+from referee.people import Seat
 from rules import registry
 
 

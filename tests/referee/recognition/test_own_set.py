@@ -4,8 +4,8 @@ import zipfile
 from random import Random
 
 import pytest
-
 from referee.matches.moment import LogKind
+
 from referee.recognition.recogniser import Recogniser
 from rules import registry
 from rules.pieces import Piece

@@ -4,12 +4,13 @@ from contextlib import closing
 import pytest
 
 from referee.errors import StoreError
+from referee.people import Seat
 from referee.storage.backup import back_up, check_store, restore
-from referee.storage.store import LogEvent, Seat, Store
+from referee.storage.store import EventRow, Store
 
 
 def add_game(store, player):
-    match = store.create("ice-towers", "2026-01-01", [Seat(player)], [LogEvent(1, "start", "Go.", "{}")])
+    match = store.create("ice-towers", "2026-01-01", [Seat(player)], [EventRow(1, "start", "Go.", "{}")])
     return store.photos.add(player.encode() * 5000, match)
 
 

@@ -3,24 +3,25 @@ from contextlib import closing
 from pathlib import Path
 
 import pytest
+from referee.matches.moment import COMPUTER
 
 from referee.cameras.watching import Cameras
 from referee.club.guests import GuestList
 from referee.errors import StoreError
 from referee.matches.library import Library
-from referee.matches.moment import COMPUTER
 from referee.matches.saved_games import export_match, import_match
+from referee.people import Seat
 from referee.recognition.recogniser import Recogniser
-from referee.storage.store import LogEvent, Seat, Store
+from referee.storage.store import EventRow, Store
 
 FIXTURES = Path(__file__).parents[1] / "stored"
-START = LogEvent(0, "start", "", "{}")
+START = EventRow(0, "start", "", "{}")
 
 
 def test_the_match_played_last_is_listed_first(tmp_path):
     with closing(Store(tmp_path)) as store:
         first, second, third = (store.create("game", date, [], [START]) for date in ("2030", "1970", "2001"))
-        store.append(second, LogEvent(1, "turn", "", "{}"))
+        store.append(second, EventRow(1, "turn", "", "{}"))
         assert [entry.id for entry in store.entries(10)] == [second, third, first]
 
 
@@ -54,10 +55,10 @@ def test_a_saved_game_of_format_1_opens_and_survives_another_trip(tmp_path):
         match = import_match(library, (FIXTURES / "match-1.icewatch.json").read_bytes())
         match.play("guest", 1, "2 move c7 d6")
         copy = import_match(library, b"".join(export_match(store, match)))
-        assert copy.now.state == match.now.state
+        assert copy.now.position == match.now.position
         copy.undo("guest", 2)
         copy.undo("guest", 3)
-        assert copy.now.state == copy.game.start()
+        assert copy.now.position == copy.game.start()
 
 
 def test_a_database_of_format_3_keeps_its_bin_its_guests_and_what_its_camera_saw(tmp_path):

@@ -6,9 +6,9 @@ from random import Random
 import pytest
 
 from benchmarks.following import Tally, follow
+from referee.search.lines import Line
+from referee.search.throws import after_throw
 from referee.tracking import Kind, Tracker
-from referee.tracking.lines import Line
-from referee.tracking.throws import after_throw
 from rules import registry
 from rules.actions import CHANCE
 from rules.layout import upright

@@ -133,7 +133,7 @@ def test_when_two_explanations_fit_it_asks_and_the_answer_is_recorded():
     (question,) = unsure.see(unsure.changed(unsure.on("d3"), at=(between.real, between.imag)))
     assert question.kind is Kind.QUESTION
     assert {choice.text[-3:] for choice in question.choices} == {"d4.", "d5."}
-    assert kinds(unsure.tracker.answer(1)) == [Kind.CLEARED, Kind.TURN]
+    assert kinds(unsure.tracker.answer(1)) == [Kind.ANSWER, Kind.TURN]
     assert unsure.tracker.state == question.choices[1].state
     with pytest.raises(ValueError, match="not one of the choices"):
         unsure.tracker.answer(0)
@@ -162,17 +162,28 @@ def test_playing_out_of_turn_is_a_foul(chess):
     assert foul.rule.startswith("It is Player 2's turn")
 
 
-@pytest.mark.parametrize("tapped", [True, False])
-def test_a_foul_can_be_let_stand_or_played_past(chess, tapped):
+def test_a_foul_can_be_let_stand(chess):
     chess.play("d3-d4", "a6-a5")
     (foul,) = chess.see(chess.carried("b3", "b4"))
     chess.state = foul.choices[0].state
     chess.arrange()
-    if tapped:
-        assert kinds(chess.tracker.answer(0)) == [Kind.SET]
-    events = chess.play("c6-d5")
-    assert kinds(events) == ([Kind.TURN] if tapped else [Kind.CLEARED, Kind.SET, Kind.TURN])
+    assert kinds(chess.tracker.answer(0)) == [Kind.ANSWER]
+    assert kinds(chess.play("c6-d5")) == [Kind.TURN]
     assert chess.followed
+
+
+def test_play_past_a_foul_counts_only_once_somebody_lets_it_stand(chess):
+    chess.play("d3-d4", "a6-a5")
+    official = chess.state
+    (foul,) = chess.see(chess.carried("b3", "b4"))
+    chess.state = foul.choices[0].state
+    chess.arrange()
+    for turn in ("c6-d5", "d2-d3", "a7-a6"):
+        assert [event.text[:30] for event in chess.play(turn)] == ["Play has gone on past the foul"]
+        assert chess.see() == []
+        assert (chess.tracker.state, chess.tracker.pending.text) == (official, foul.text)
+    assert kinds(chess.tracker.answer(0)) == [Kind.ANSWER, Kind.TURN, Kind.TURN, Kind.TURN]
+    assert chess.see() == [] and chess.tracker.state == chess.state
 
 
 @pytest.mark.slow
@@ -248,7 +259,8 @@ def test_a_take_back_is_noticed_and_leaves_one_history(chess):
     assert question.text == "Was play taken back?"
     chess.state = opening
     chess.arrange()
-    assert kinds(chess.play("b3-a4")) == [Kind.CLEARED, Kind.SET, Kind.TURN]
+    assert kinds(chess.play("b3-a4")) == [Kind.QUESTION]
+    assert kinds(chess.tracker.answer(0)) == [Kind.UNDO, Kind.TURN]
     assert chess.tracker.state == chess.state
 
 
@@ -329,7 +341,7 @@ def test_a_scrambled_table_is_a_question_and_play_can_go_on_from_it(chess):
 def test_stand_in_colours_are_followed_and_spoken():
     play = Play("homeworlds", MIDGAME, stand_ins={Colour.YELLOW: [Colour.WHITE]})
     assert play.play("Build y1 Player1")[-1].text == "Player 1 builds a white Small at their homeworld."
-    assert play.tracker.stock[Piece.parse("w1")] == 3
+    assert play.tracker.wants()[0][Piece.parse("w1")] == 3
 
 
 def test_ice_towers_has_no_turns_and_takes_the_colours_on_the_table():
@@ -386,7 +398,7 @@ def test_a_shuffled_opening_is_recognised_in_spite_of_a_hidden_cap():
     stacks = (Stack(s.pieces[:1], s.at) if s is capped else s for s in table.stacks)
     tracker = Tracker(game, game.setup())
     assert kinds(tracker.see(replace(table, stacks=tuple(stacks)))) == [Kind.START, Kind.QUESTION]
-    assert kinds(tracker.answer(0)) == [Kind.CLEARED]
+    assert kinds(tracker.answer(0)) == [Kind.ANSWER]
     assert tracker.state.position() == state.position()
 
 

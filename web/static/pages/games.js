@@ -4,6 +4,9 @@ import { api, today } from "../api.js";
 import { button, capital, choices, field, h, header, icon, link, menu, put, redraw, remembered, sheet, toast } from "../dom.js";
 import { COLOURS } from "../pieces.js";
 import { drawTable } from "../table.js";
+import { html } from "../ui/html.js";
+import { ClockForm } from "../ui/match/clocks.js";
+import { render } from "../vendor/preact.js";
 
 const anyOf = (things) => things[Math.floor(Math.random() * things.length)];
 
@@ -56,8 +59,6 @@ export const howToPlay = (game) => [
   game.rulings.length > 0 && [h("h3", {}, "House rulings"), h("ul", {}, game.rulings.map((ruling) => h("li", {}, ruling)))],
 ];
 
-const CLOCKS = [[null, "None"], ...[[3, 2], [5, 5], [10, 0], [15, 10], [30, 0], [30, 30]].map(([minutes, increment]) =>
-  [{ minutes, increment }, `${minutes} min${increment ? ` + ${increment} s` : ""}`])];
 const BASES = { variant: "", "house ruling": "House ruling. ", unknown: "Our guess, not the printed rule. " };
 
 function optionField(option, values, changed) {
@@ -72,8 +73,8 @@ export async function newMatch(page, leaving, id) {
   const [game, table] = await Promise.all([api("GET", `/games/${id}`), api("GET", "/table")]);
   const setup = { players: game.players.includes(2) ? 2 : game.players[0], options: {}, stand_ins: {} };
   const match = { names: [remembered.get("name") ?? ""], computers: [], strength: "medium", first: 1, camera: table.cameras.some((camera) => !camera.problem) };
-  const terms = { hints: "all", clock: null };
-  const [counts, seats, options, colours, preview, clashes] = [1, 2, 3, 4, 5, 6].map(() => h("div.column"));
+  const terms = { rated: false, hints: "all", clock: null };
+  const [counts, seats, options, colours, preview, clashes, clocks] = [1, 2, 3, 4, 5, 6, 7].map(() => h("div.column"));
   let opening;
 
   async function look() {
@@ -84,6 +85,8 @@ export async function newMatch(page, leaving, id) {
       return toast(error.message);
     }
     drawSeats();
+    terms.clock = null;
+    render(opening.takes_turns && setup.players > 1 && html`<${ClockForm} roles=${opening.roles} agree=${(clock) => (terms.clock = clock)} />`, clocks);
     put(clashes, opening.clashes.map((clash) => h("p.alert.question", {}, clash)));
     const printed = opening.table.markings.length > 0 || opening.table.places.some((place) => place.fill);
     const board = `#/games/${id}/board/${encodeURIComponent(JSON.stringify(setup))}`;
@@ -109,8 +112,8 @@ export async function newMatch(page, leaving, id) {
       match.computers.length > 0 && choices("Icewatch's strength", strengths, match.strength, (strength) => drawSeats((match.strength = strength))),
       opening.takes_turns && setup.players > 1 && field("Who goes first", menu(firsts, match.first, (seat) => (match.first = seat))),
       h("div.tiles", {},
-        game.has_hints && field("Hints", menu([["all", "For everyone"], ["none", "For nobody"], ...firsts.slice(0, -1).map(([seat, role]) => [seat, `Only ${role}`])], terms.hints, (hints) => (terms.hints = hints))),
-        opening.takes_turns && setup.players > 1 && field("Clocks", menu(CLOCKS, terms.clock, (clock) => (terms.clock = clock)))));
+        field("Casual or rated", menu([[false, "Casual"], [true, "Rated"]], terms.rated, (rated) => drawSeats((terms.rated = rated))), terms.rated && "No hints."),
+        game.has_hints && !terms.rated && field("Hints", menu([["all", "For everyone"], ["none", "For nobody"], ...firsts.slice(0, -1).map(([seat, role]) => [seat, `Only ${role}`])], terms.hints, (hints) => (terms.hints = hints)))));
   }
 
   async function choosePlayers(players) {
@@ -124,9 +127,10 @@ export async function newMatch(page, leaving, id) {
   }
 
   async function start() {
+    if (terms.clock?.seconds.some((seconds) => !(seconds >= 1 && seconds <= 36000))) return toast("Give each clock a time, of up to 600 minutes.");
     const names = opening.roles.map((_, index) => match.names[index] ?? "");
     const first = match.first || 1 + Math.floor(Math.random() * setup.players);
-    const agreed = { hints: { all: undefined, none: [] }[terms.hints], clock: terms.clock ?? undefined };
+    const agreed = { hints: { all: undefined, none: [] }[terms.hints], rated: terms.rated, clock: terms.clock ?? undefined };
     if (Number.isInteger(terms.hints)) agreed.hints = [terms.hints];
     const started = await api("POST", "/matches", { ...setup, ...match, ...agreed, names, first, game: id, date: today() });
     location.replace(`#/matches/${started.id}`);
@@ -139,7 +143,7 @@ export async function newMatch(page, leaving, id) {
     h("main.narrow", {},
       h("p", {}, game.summary),
       clashes,
-      h("section.card", {}, h("h2", {}, "Players"), counts, seats,
+      h("section.card", {}, h("h2", {}, "Players"), counts, seats, clocks,
         table.cameras.length > 0 && field("Refereed by", menu(watchers, match.camera, (camera) => (match.camera = camera)), table.cameras[0].problem)),
       h("details.card", {}, h("summary", {}, "Options and colours"), options, colours),
       h("details.card", {}, h("summary", {}, "How to play"), howToPlay(game)),

@@ -1,6 +1,7 @@
 // Every stored game, and the timeline of one.
 
 import { api, form, today } from "../api.js";
+import { written } from "../clocks.js";
 import { button, fileButton, h, header, link, put, sheet } from "../dom.js";
 import { drawTable } from "../table.js";
 
@@ -29,11 +30,17 @@ export const eventText = (event) => `${event.kind === "foul" ? "Foul: " : ""}${e
 
 const photoNote = (event) => event.photo_not_kept && h("small", {}, "Its photo was not kept.");
 
+function timeNote(event) {
+  const at = event.at && new Date(1000 * event.at).toLocaleTimeString([], { timeStyle: "short" });
+  const parts = [at, event.clocks && `clocks ${event.clocks.map((seconds) => written(Math.ceil(seconds))).join(", ")}`, !event.final && "not final yet"].filter(Boolean);
+  return parts.length > 0 && h("small", {}, parts.join(" · "));
+}
+
 const photoOf = (event, kind) => event.photo && h(`img.${kind}`, { src: event.photo, alt: "The table at the time", loading: "lazy", onerror: ({ target }) => target.remove() });
 
 export async function timeline(page, leaving, id) {
   const { game, over, events } = await api("GET", `/matches/${id}/events`);
-  const shown = events.filter((event) => event.kind !== "waiting");
+  const shown = events.filter((event) => event.kind !== "waiting" && event.kind !== "press");
 
   async function review(index) {
     const body = h("div.column");
@@ -47,7 +54,7 @@ export async function timeline(page, leaving, id) {
   }
 
   const row = (event, index) =>
-    button([h("small", {}, `${index + 1}`), h("span.grow", {}, eventText(event), photoNote(event)), photoOf(event, "thumbnail")], () => review(index), `row.event-${event.kind}`);
+    button([h("small", {}, `${index + 1}`), h("span.grow", {}, eventText(event), timeNote(event), photoNote(event)), photoOf(event, "thumbnail")], () => review(index), `row.event-${event.kind}`);
   async function decided() {
     const turnings = await api("GET", `/matches/${id}/review`);
     sheet("Where it was decided", turnings.length ? turnings.map((text) => h("p", {}, text)) : h("p", {}, "No single turn stands out."));

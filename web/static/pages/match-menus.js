@@ -2,10 +2,11 @@
 
 import { api, download, form } from "../api.js";
 import { CAMERA, button, confirmed, field, fileButton, h, remembered, sheet } from "../dom.js";
+import { changeClock } from "../ui/match/clocks.js";
 import { howToPlay } from "./games.js";
 import { invite, storageLink } from "./home.js";
 
-export function seatSheet(view, seat) {
+export function seatSheet(view, seat, send) {
   const path = `/matches/${view.id}`;
   const then = (work) => () => work().then(() => dialog.close());
   const post = (what, body) => api("POST", `${path}/${what}`, { revision: view.revision, ...body });
@@ -26,8 +27,10 @@ export function seatSheet(view, seat) {
     seat.holder && button(mine ? "Leave the seat" : "Free the seat (host only)", then(() => api("DELETE", `${path}/seats/${seat.number}`))),
     playing && view.seats.length > 1 && !seat.offers_draw && button(offered ? "Agree to the draw" : "Offer a draw", then(() => post("actions", { action: `${seat.number} agree-draw` }))),
     playing && button("Resign", () => confirmed(`Does ${seat.name} resign?`, "Resign", then(() => post("actions", { action: `${seat.number} resign` })))),
-    view.turn > 0 && view.turn !== seat.number && !view.over && !seat.out && view.seats.some((each) => each.yours) &&
+    view.turn > 0 && view.turn !== seat.number && !view.over && !seat.out && view.may_rule &&
       button(`It is really ${seat.name}'s turn`, then(() => post("correction", { turn: seat.number }))),
+    view.correctable.colours && (!view.over || view.provisional) && view.may_rule && button("That is not the right colour", then(() => post("correction/colours"))),
+    view.clocks?.may_change && button("Change the clock", () => changeClock(seat, send)),
   );
 }
 
@@ -56,12 +59,13 @@ async function pauseWith(view, photo) {
   ask("Whose turn is it?", seen.seats.filter((seat) => !seat.out).map((seat) => ({ label: seat.name, work: () => withTurn(seat.number) })));
 }
 
-export function matchMenu(view, send) {
+export function matchMenu(view, send, { addGroup, correctRoll }) {
   const path = `/matches/${view.id}`;
   const row = (label, work) => button(label, async () => dialog.close(await work()), "row");
   const marking = () => import("./marking.js");
   const drawing = document.querySelector(".felt .board");
-  const exportable = !view.has_secrets || view.over;
+  const exportable = !view.has_secrets || (view.over && !view.provisional);
+  const correctable = view.may_rule && (!view.over || view.provisional);
   const pausable = !view.over && !view.paused;
   const { present, watching } = view.camera;
   const dialog = sheet(view.game.name,
@@ -69,6 +73,8 @@ export function matchMenu(view, send) {
       row("How to play", async () => sheet(`How to play ${view.game.name}`, howToPlay(await api("GET", `/games/${view.game.id}`)))),
       row("Invite a player", async () => invite(await api("GET", "/table"))),
       h("a.row", { href: `#${path}/timeline` }, "Timeline"),
+      correctable && view.correctable.dice.length > 0 && row("Correct the last roll", correctRoll),
+      correctable && view.correctable.added && row("Add a group that was missed", addGroup),
       pausable && row("Pause", () => send("pause", form({ revision: view.revision }))),
       pausable && !watching && fileButton("Pause with a photo", CAMERA, (photo) => pauseWith(view, photo).then(() => dialog.close()), "row"),
       present && row(watching ? "Mark this game's part of the table" : "Turn the camera to this game", async () => (await marking()).markArea(view)),

@@ -9,11 +9,25 @@ import { jotter } from "../jottings.js";
 import { drawSight } from "../photo.js";
 import { speaker } from "../speech.js";
 import { describe, drawBoard, drawTrays } from "../table.js";
+import { PressClock } from "../ui/match/clocks.js";
+import { Decisions } from "../ui/match/decisions.js";
+import { html } from "../ui/html.js";
+import { render } from "../vendor/preact.js";
 import { eventText, matchRow } from "./library.js";
 import { headline, matchMenu, noticeSheet, seatSheet } from "./match-menus.js";
 
 const ELSEWHERE_MS = 3000;
-const ALERTS = { foul: "Foul", question: "A question", waiting: "Set the table" };
+const SHOWN_ELSEWHERE = ["foul", "question", "waiting", "end", "press"];
+const ASIDES = ["request", "secret", "hint", "clock", "confirmed"];
+const REVISIONS = ["set", "answer", "correction"];
+
+/** The last thing that happened to the game, with any revision that led to it, and the asides since. */
+function latest(recent) {
+  const told = recent.filter((event) => !SHOWN_ELSEWHERE.includes(event.kind) && event.revision > 0);
+  const last = told.findLast((event) => !ASIDES.includes(event.kind));
+  const led = told.filter((event) => event.revision < last?.revision && event.at && event.at === last.at && REVISIONS.includes(event.kind));
+  return [...led, last, ...told.filter((event) => !(event.revision <= last?.revision)).slice(-2)].filter(Boolean);
+}
 
 export async function match(page, leaving, id) {
   let view = await api("GET", `/matches/${id}`);
@@ -30,6 +44,7 @@ export async function match(page, leaving, id) {
   const stage = h("div.stage", {}, board, photo);
   const time = timekeeper(leaving);
   const notes = jotter(id);
+  const press = h("div.column");
   const elsewhere = h("div.list");
   const offline = h("p.offline", { role: "status" });
   const notices = h("div.notices", { "aria-live": "polite" });
@@ -43,17 +58,18 @@ export async function match(page, leaving, id) {
   };
 
   /** Every change names the revision on the screen when it was asked for, so a second tap is refused. */
-  async function send(path, body = {}, revision = view.revision) {
-    const files = body instanceof FormData;
+  const send = (path, body = {}, revision = view.revision) => post(path, body instanceof FormData ? body : { revision, ...body });
+
+  async function post(path, body) {
     try {
-      await api("POST", `/matches/${id}/${path}`, files ? body : { revision, ...body });
+      await api("POST", `/matches/${id}/${path}`, body);
     } finally {
       afresh();
     }
   }
 
   function show(next) {
-    const moved = next.revision !== view.revision;
+    const moved = next.moved_at !== view.moved_at;
     const stale = moved || !legal || JSON.stringify([next.viewer, next.seats]) !== JSON.stringify([view.viewer, view.seats]);
     speech.announce(next.recent.filter((event) => event.revision > view.revision), next, view);
     view = next;
@@ -69,7 +85,7 @@ export async function match(page, leaving, id) {
     if (!view.may_act && !mending) return;
     const asked = view;
     const answer = await api("GET", `/matches/${id}/actions?corrections=${mending}&${query()}`).catch((error) => toast(error.message));
-    if (answer?.revision !== view.revision || asked.viewer !== view.viewer) return;
+    if (!answer || asked.moved_at !== view.moved_at || asked.viewer !== view.viewer) return;
     legal = answer;
     chooseActor(actor);
   }
@@ -108,6 +124,21 @@ export async function match(page, leaving, id) {
     editStacks(`Correct ${place.label}`, edits[place.name] ?? place.stacks, finishes, { plain: !place.colour_matters, turn: turn() });
   }
 
+  function addGroup() {
+    const revision = view.revision;
+    editStacks("Add what was missed", [], { Save: (stacks) => send("correction", { added: [stacks] }, revision) }, { turn: turn() });
+  }
+
+  async function correctCards(place) {
+    const [revision, { editCards }] = [view.revision, await import("../ui/match/corrections.js")];
+    editCards(`Correct ${place.label}`, place.cards, (cards) => send("correction", { cards: { [place.name]: cards } }, revision));
+  }
+
+  async function correctRoll() {
+    const [{ revision, correctable }, { editRoll }] = [view, await import("../ui/match/corrections.js")];
+    editRoll(correctable.dice, (dice) => send("correction/dice", { dice }, revision));
+  }
+
   function drawSeat(each) {
     const tags = [each.name !== each.role && !/^Player \d/.test(each.role) && each.role, each.holder === "you" && "you", each.won && "winner", each.out && "out", each.offers_draw && "offers a draw"];
     const note = tags.filter(Boolean).join(" · ") || (!each.holder && !view.over && "tap to sit");
@@ -116,23 +147,13 @@ export async function match(page, leaving, id) {
       h("span.grow", {}, h("b", {}, each.name), note && h("small", {}, note)),
       time.face(each.number),
       each.score !== null && h("b.points", {}, `${each.score}`),
-    ], () => seatSheet(view, each), (each.to_act && !view.paused) || each.won ? "seat.acting" : "seat");
-  }
-
-  function drawAlert({ kind, text, advice, choices: answers }, revision) {
-    const answer = ({ label, table }, choice) =>
-      button([kind === "question" && h("span", { "aria-hidden": true }, drawBoard(table, { turn: turn() })), label], () => send("answer", { choice }, revision), "answer");
-    return h(`section.alert.${kind}`, {},
-      h("h2.line", {}, icon(kind === "foul" ? "foul" : "question"), ALERTS[kind]),
-      h("p", {}, text),
-      advice.length > 0 && h("ul", {}, advice.map((line) => h("li", {}, line))),
-      answers.length > 0 && h("div.answers", {}, answers.map(answer)),
-    );
+    ], () => seatSheet(view, each, post), (each.to_act && !view.paused) || each.won ? "seat.acting" : "seat");
   }
 
   function drawPanel() {
     const player = view.seats.some((each) => each.yours);
     const place = view.table.places.find((each) => each.name === entry.tapped.at(-1));
+    const correcting = place && view.may_rule && (!view.over || view.provisional);
     const actors = [...new Set(legal?.actions.map((action) => action.seat))];
     const held = view.has_secrets ? view.seats.filter((each) => each.holder === "you") : [];
     const rolling = legal?.may_roll && actor === 0;
@@ -157,7 +178,9 @@ export async function match(page, leaving, id) {
       offered,
       h("div.chips", {},
         (place || entry.narrowed) && button("Cancel", () => drawPlay(entry.clear()), "chip"),
-        place && player && place.site !== "away" && button(`Correct ${place.label}`, () => correct(place), "chip"),
+        correcting && place.site !== "away" && !place.dice.length && button(`Correct ${place.label}`, () => correct(place), "chip"),
+        correcting && view.correctable.cards && place.cards.length > 0 && button(place.cards.length > 1 ? "Correct a card" : "Correct the card", () => correctCards(place), "chip"),
+        correcting && view.correctable.dice.length > 0 && place.dice.length > 0 && button("Correct the roll", correctRoll, "chip"),
         view.may_correct_board && !place && button(mending ? "Back to the game" : "Correct the board", () => fetchActions((mending = !mending)).then(drawPlay), "chip"),
         hidden && button("Enter a move by hand", enterByHand, "chip"),
       ),
@@ -185,41 +208,42 @@ export async function match(page, leaving, id) {
   }
 
   function draw() {
-    const last = view.recent.findLast((event) => !(event.kind in ALERTS) && event.revision > 0);
-    const lines = [last && eventText(last), ...view.notes, view.camera.obscured && "Part of the table is hidden. Waiting for a clear view."].filter(Boolean);
+    const lines = [...latest(view.recent).map(eventText), ...view.notes, view.camera.obscured && "Part of the table is hidden. Waiting for a clear view."].filter(Boolean);
     const { watching, problem } = view.camera;
     stage.classList.toggle("watched", watching && !problem);
     redraw(seats, view.seats.map(drawSeat));
     refresh(status, [view.status, lines], () => [h("h2.status", {}, view.status), lines.map((line) => h("p.quiet", {}, line))]);
-    refresh(alert, [view.alert, view.alert && view.revision, problem], () => [view.alert && drawAlert(view.alert, view.revision), problem && h("p.alert.question", {}, problem)]);
+    render([html`<${Decisions} view=${view} post=${post} turn=${turn()} />`, problem && html`<p class="alert question">${problem}</p>`], alert);
+    render(html`<${PressClock} view=${view} post=${post} />`, press);
     refresh(notices, view.notices.map(headline), () => view.notices.map((notice, index) =>
       button([h("span.grow", {}, headline(notice)), icon("next")], () => noticeSheet(view.notices[index]), "notice")));
     refresh(photo, view.photo?.url, () => view.photo && drawSight(view.photo));
-    refresh(footer, [view.paused, view.over, view.may_undo, view.may_hint, watching, problem], () => [
+    refresh(footer, [view.paused, view.over, view.provisional, view.may_undo, view.may_hint, watching, problem], () => [
       button([icon("undo"), "Undo"], () => send("undo"), "tab", { disabled: !view.may_undo }),
       view.paused && button("Resume", () => send("resume"), "primary.grow"),
       !view.paused && !view.over && (watching && !problem
         ? h("span.grow.centred.quiet", {}, "Watching")
         : fileButton([icon("camera"), "Photo"], CAMERA, sendPhoto, "primary.grow")),
-      view.over && h("a.button.primary.grow", { href: `#/games/${view.game.id}` }, "Play again"),
+      view.provisional && h("span.grow.centred.quiet", {}, "Not confirmed yet"),
+      view.over && !view.provisional && h("a.button.primary.grow", { href: `#/games/${view.game.id}` }, "Play again"),
       view.has_hints && !view.over && !view.paused && button([icon("hint"), "Hint"], askHint, "tab", { disabled: !view.may_hint }),
-      button([icon("more"), "More"], () => matchMenu(view, send), "tab"),
+      button([icon("more"), "More"], () => matchMenu(view, send, { addGroup, correctRoll }), "tab"),
     ]);
     drawPlay();
   }
 
   async function askHint() {
     const answer = await api("GET", `/matches/${id}/hint?seat=${seat ?? actor ?? 0}${notes.query(view)}`);
-    if (answer.revision !== view.revision) return;
+    if (answer.revision < view.moved_at) return;
     hint = { ...answer, step: 0 };
     drawPlay();
     panel.scrollIntoView({ block: "center" });
   }
 
   async function sendPhoto(photo) {
-    const before = view.revision;
+    const before = view.moved_at;
     const after = await api("POST", `/matches/${id}/photo`, form({ photo }));
-    if (after.revision === before) toast("The photo shows nothing new.");
+    if (after.moved_at === before) toast(after.alert ? "The photo does not settle this." : "The photo shows nothing new.");
   }
 
   /** A player in several games at once is told where else it is their turn. */
@@ -236,8 +260,8 @@ export async function match(page, leaving, id) {
     if (error?.status === 404 || error?.status === 401) location.replace("#/");
     offline.textContent = error ? "Reconnecting…" : "";
   };
-  put(page, header(view.game.name, "#/", time.timer, speech.toggle), offline,
-    h("main.match", {}, h("div.column.heading", {}, elsewhere, notices, seats, status, alert), stage, h("div.column.controls", {}, panel, trays)), footer);
+  put(page, header(`${view.game.name}${view.rated ? ", rated" : ""}`, "#/", time.timer, speech.toggle), offline,
+    h("main.match", {}, h("div.column.heading", {}, elsewhere, notices, seats, press, status, alert), stage, h("div.column.controls", {}, panel, trays)), footer);
   time.heard(view);
   draw();
   const afresh = follow(() => `/matches/${id}?${query()}`, show, trouble, leaving);

@@ -11,7 +11,7 @@ const FIRST_ROWS = 8;
 const MORE_ROWS = 40;
 
 /** @param {{ name: keyof typeof ICONS }} props */
-const Icon = ({ name }) =>
+export const Icon = ({ name }) =>
   html`<svg class="icon" viewBox="0 0 24 24" aria-hidden="true"><path d=${ICONS[name]} /></svg>`;
 
 /** @param {{ title: string }} props */
@@ -49,6 +49,19 @@ export function Button({ work, children, ...attributes }) {
     }
   }
   return html`<button type="button" aria-busy=${busy} onClick=${press} ...${attributes}>${children}</button>`;
+}
+
+/**
+ * One choice among a few, all in view.
+ * @template Value
+ * @param {{ label: string, options: [Value, string][], chosen: Value, choose: (value: Value) => void }} props
+ */
+export function Chips({ label, options, chosen, choose }) {
+  const chips = options.map(
+    ([value, text]) =>
+      html`<button type="button" class="chip" aria-pressed=${value === chosen} onClick=${() => choose(value)}>${text}</button>`,
+  );
+  return html`<div class="chips" role="group" aria-label=${label}>${chips}</div>`;
 }
 
 /**

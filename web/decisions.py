@@ -1,0 +1,80 @@
+"""What a match is waiting for its people to decide, and what else of that kind one guest may do."""
+
+from referee.core.corrections import last_roll
+from referee.core.events import Kind
+from referee.core.state import MatchState, PhotoFrame
+from referee.matches.match import Match
+from referee.people import Person
+from referee.recognition.crops import crop
+from rules.table import DIE_FACES
+from web.drawing import Json
+from web.services import services
+from web.tables import table_view
+from web.wording import named
+
+
+def alert_view(match: Match, now: MatchState, viewer: int | None) -> Json | None:
+    if not (call := now.alert):
+        return None
+    choices = [
+        {
+            "label": named(choice.text, now.seats),
+            # A foul's other rulings leave the table as it is drawn, and a drawing is most of an answer's size.
+            "table": table_view(now, choice.state or now.position, viewer) if not (now.foul and number) else None,
+        }
+        for number, choice in enumerate(call.choices)
+    ]
+    frames = {"before": now.agreed_photo, "after": now.called_photo} if call.kind is Kind.FOUL else {}
+    crops = {when: _crop_view(match, now, frame) for when, frame in frames.items() if frame and not now.keeps_secrets}
+    return {
+        "kind": call.kind,
+        "text": named(call.text, now.seats),
+        "advice": [named(line, now.seats) for line in call.advice],
+        "choices": choices,
+        "played_on": call.presumed is not None,
+        "before": crops.get("before"),
+        "after": crops.get("after"),
+    }
+
+
+def _crop_view(match: Match, now: MatchState, frame: PhotoFrame) -> Json | None:
+    event = services().library.store.event(match.id, frame.revision)
+    if not (event and event.photo and now.call):
+        return None
+    width, height = frame.size
+    url = f"/api/matches/{match.id}/photos/{event.photo}"
+    return {"url": url, "width": width, "height": height, "box": crop(frame, now.call.spots)}
+
+
+def request_view(now: MatchState, person: Person) -> Json | None:
+    if not (request := now.request):
+        return None
+    return {
+        "text": named(f"{request.by.name} asks to take back {request.takeback.text}.", now.seats),
+        "waiting": request.waiting,
+        "yours": request.by.id == person.id,
+        "may_answer": person.host or bool({*request.waiting} & {*now.played_by(person)}),
+    }
+
+
+def clocks_view(present: MatchState, person: Person) -> Json | None:
+    if not present.clocks:
+        return None
+    playable, flagged = present.playable_by(person), present.flagged if present.in_play else []
+    return {
+        "seconds_left": present.clocks.left,
+        "running": present.running,
+        "increment": present.clocks.increment,
+        "may_press": present.to_press if present.to_press in playable else None,
+        "may_claim": [seat for seat in flagged if person.host or {*playable} - {seat}],
+        "may_change": person.host and not present.position.outcome(),
+    }
+
+
+def roll_view(now: MatchState) -> list[Json]:
+    """The dice of the roll that can still be corrected."""
+    if now.result or (number := last_roll(now)) is None:
+        return []
+    step = now.recent.steps[number]
+    dice = step.before.dice_of(step.action)
+    return [{"kind": die.kind, "face": die.face, "faces": DIE_FACES.get(die.kind, (die.face,))} for die in dice]
