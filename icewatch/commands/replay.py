@@ -66,6 +66,8 @@ def _verdict(played: "Replay") -> str:
     if played.breach:
         return f"turn {played.breach.turn} breaks a rule. {played.breach.message} Before it:"
     legal = f"{played.turns} legal turn{'s' * (played.turns != 1)}."
+    if played.mid_turn:
+        return f"{legal} The record stops part-way through the last."
     if not (outcome := state.outcome()):
         return f"{legal} {f'{state.name(state.turn)} is to move.' if state.turn else 'The game is not over.'}"
     winners = f" Won by {' and '.join(map(state.name, outcome.winners))}." if outcome.winners else ""

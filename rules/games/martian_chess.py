@@ -1,14 +1,15 @@
 """Martian Chess, by Andrew Looney: where a piece stands, not its colour, says whose it is."""
 
 import functools
+import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from random import Random
-from re import fullmatch
 from typing import Self
 
-from rules.actions import Action, Source, Unreadable, require
+from rules.actions import Action, IllegalAction, Source, Unreadable, require
 from rules.game import Game
 from rules.grid import DIAGONAL, EVERY_WAY, ORTHOGONAL, Grid
 from rules.layout import Layout, Matters, Place, Site, rectangle, upright
@@ -35,6 +36,7 @@ _PIECES = {
     size: Piece(colour, Size(size)) for size, colour in enumerate((Colour.YELLOW, Colour.GREEN, Colour.RED), start=1)
 }
 _CANAL = "#3a7ca5"
+_WRITTEN_MOVE = re.compile(r"[pdq]?([a-h][1-8]) *+(?:[-x+:\xd7\u2013\u2014\u2192]|->|to)? *+([a-h][1-8])(?:=[dq])?")
 
 
 class Board:
@@ -304,7 +306,7 @@ class MartianChess(Unstacked):
     def from_position(cls, setup: Setup, text: str, to_move: int) -> Self:
         files = 2 * setup.players
         ranks = text.strip().split("/")
-        if len(ranks) != 8 or not all(fullmatch(f"[.123]{{{files}}}", rank) for rank in ranks):
+        if len(ranks) != 8 or not all(re.fullmatch(f"[.123]{{{files}}}", rank) for rank in ranks):
             raise Unreadable(f"A position is ranks 8 to 1 between slashes, each {files} of 1, 2, 3 or a full stop.")
         if to_move not in setup.seats:
             raise Unreadable(f"The seat to move must be from 1 to {setup.players}.")
@@ -323,16 +325,38 @@ class MartianChess(Unstacked):
         )
 
     def read_turn(self, text: str) -> list[Action]:
-        return [self._read(part.strip().lower()) for part in text.split(";") if part.strip()]
+        actions: list[Action] = []
+        moved = False
+        for part in filter(None, map(str.strip, re.sub(r"\*|\bclock\b", r";\g<0>;", text.lower()).split(";"))):
+            if part in ("*", "clock"):
+                actions += self._clock_call(part, actions if moved else ())
+            elif part.strip(",.!? "):
+                actions.append(self._read(part.strip(",.!? "), moved))
+                moved = moved or isinstance(actions[-1], Move | Pass)
+        return actions
 
-    def _read(self, text: str) -> Action:
-        if move := fullmatch(r"([a-h][1-8]) *[-x+]? *([a-h][1-8])", text):
-            return Move(self.turn, move[1], move[2])
-        if text in ("clock", "pass"):
-            return CallClock(self.turn) if text == "clock" else Pass(self.turn)
-        if not text[0].isdigit():
+    def _read(self, text: str, moved: bool) -> Action:
+        if text[0].isdigit():
+            return self.parse_action(text)
+        if not (move := _WRITTEN_MOVE.fullmatch(text)) and text != "pass":
             raise Unreadable(f"{text!r} is not a move: write b1-a1, b4xc5 for a capture or b2+c3 for a promotion.")
-        return self.parse_action(text)
+        if moved:
+            raise Unreadable("A turn is one move, so give each move a line of its own.")
+        return Move(self.turn, move[1], move[2]) if move else Pass(self.turn)
+
+    def _clock_call(self, word: str, move: Sequence[Action]) -> list[Action]:
+        """A call after a move does not count that move, so it is made as the next turn begins."""
+        if word == "*" and not self.setup["deadlock"]:
+            raise Unreadable(
+                "`*` calls the clock, which the rulebook lacks. Start the record with `options: deadlock=7`."
+            )
+        if not move:
+            return [CallClock(self.turn)]
+        with suppress(IllegalAction):
+            # On AbstractPlay a capture stops the clock, so players call it again. Ours is still running.
+            after = functools.reduce(MartianChess.play, move, self)
+            return [] if after.outcome() or after.clock is not None else [CallClock(after.turn)]
+        return []
 
 
 GAME = Game(

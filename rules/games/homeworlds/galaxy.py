@@ -28,6 +28,12 @@ _STAR_NAMES = (
     *("Jabbah", "Kochab", "Lesath", "Mira", "Nashira", "Okab", "Polaris", "Rigel", "Sirius"),
 )
 _SYSTEM = re.compile(r"(?:(\S+) )?home=([12-]) stars=(\S+) p1=(\S+) p2=(\S+)", re.IGNORECASE)
+_PIECES = r"((?: ?[rygb][123],?)*+)"
+_SHORT_SYSTEM = re.compile(
+    rf"([^(]*+)\( ?(?:([012]) ?[,:]?)?{_PIECES} ?\):?{_PIECES} ?[-\u2013\u2014\u2212]{_PIECES}", re.IGNORECASE
+)
+"""As players write one: `Ann (0, b1y2) g3g1-r1`. The first player's ships come before the dash."""
+_TO_MOVE = re.compile(r"\s*+<\s*+([0-9])\s*+>")
 
 
 class System(NamedTuple):
@@ -163,16 +169,46 @@ def parse_piece(code: str) -> Piece:
     return Piece.parse(code)
 
 
+class Position(NamedTuple):
+    systems: tuple[System, ...]
+    to_move: int | None
+
+
 def parse_position(text: str) -> tuple[System, ...]:
-    """Read the position text, with or without names."""
-    systems = [_parse_system(" ".join(part.split())) for part in text.split(";") if part.strip()]
-    return chart(systems)
+    return read_position(text).systems
+
+
+def read_position(text: str) -> Position:
+    """Read either form of the text, with or without names. Systems are parted by semicolons or line ends."""
+    text = ";".join(line for line in text.splitlines() if not line.lstrip().startswith("# "))
+    if mover := _TO_MOVE.match(text := text.lstrip("\ufeff; ")):
+        text = text[mover.end() :]
+    parts = [" ".join(part.split()) for part in text.split(";") if part.strip()]
+    short = [_SHORT_SYSTEM.fullmatch(part) for part in parts]
+    homes = {found[2] for found in short if found and found[2]}
+    if any(short) and not homes:
+        raise Refused("That position does not say whose the homes are: write Ann (0, b1y2) and Bo (1, y3b3).")
+    # Players count seats from 0, unless a 2 shows that they did not.
+    first = 1 if "2" in homes else 0
+    to_move = int(mover[1]) + 1 - first if mover else None
+    if homes >= {"0", "2"} or to_move not in (None, *SEATS):
+        raise Refused("A position's two players are 0 and 1, or else 1 and 2.")
+    pairs = zip(parts, short, strict=True)
+    return Position(chart([_short_system(found, first) if found else _parse_system(p) for p, found in pairs]), to_move)
+
+
+def _short_system(found: re.Match[str], first: int) -> System:
+    name, home, *lists = found.groups()
+    if (name := "_".join(name.split())) and not is_name(name):
+        raise Refused(NAMING)
+    stars, one, two = (tuple(sorted(map(parse_piece, re.findall(r"\w\d", codes)))) for codes in lists)
+    return System(name, int(home) + 1 - first if home else 0, stars, (one, two))
 
 
 def _parse_system(text: str) -> System:
     found = _SYSTEM.fullmatch(text)
     if not found:
-        raise Refused(f"{text!r} is not a system: write, for example, Vega home=- stars=y2 p1=g1 p2=-")
+        raise Refused(f"{text!r} is not a system: write Vega home=- stars=y2 p1=g1 p2=-, or Vega (y2) g1-")
     name, home, *lists = found.groups()
     if name and not is_name(name):
         raise Refused(NAMING)

@@ -1,12 +1,10 @@
 """Turns as players write them: `sacrifice y2 Vega; move r1 Vega Player2; pass`."""
 
-import re
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
 from rules import stored
 from rules.actions import Action, Concession, EndTurn, IllegalAction, Unreadable
-from rules.errors import Refused
 from rules.games.homeworlds.actions import (
     Attack,
     Build,
@@ -19,40 +17,29 @@ from rules.games.homeworlds.actions import (
     Trade,
     Transfer,
 )
-from rules.games.homeworlds.galaxy import COLOURS, home_name, parse_piece
-from rules.pieces import Colour, Piece
+from rules.games.homeworlds.galaxy import free_name, home_name
+from rules.games.homeworlds.grammar import (
+    UNFINISHED,
+    Names,
+    Phrase,
+    Reading,
+    colour_of,
+    phrases,
+    piece_of,
+    seat_of,
+    slots_of,
+)
+from rules.pieces import Piece, Size
 
 if TYPE_CHECKING:
     from rules.games.homeworlds.state import Homeworlds
 
-# A shortened verb means the first that it fits, so `c` is a catastrophe and `con` a build.
-_FORMS: dict[str, tuple[type[Action], str]] = {
-    "homeworld": (Homeworld, "STAR STAR SHIP"),
-    "build": (Build, "SHIP SYSTEM"),
-    "trade": (Trade, "SHIP SHIP SYSTEM"),
-    "move": (Move, "SHIP SYSTEM SYSTEM"),
-    "discover": (Discover, "SHIP SYSTEM STAR NAME"),
-    "attack": (Attack, "SHIP SYSTEM"),
-    "sacrifice": (Sacrifice, "SHIP SYSTEM"),
-    "catastrophe": (Catastrophe, "SYSTEM COLOUR"),
-    "construct": (Build, "SHIP SYSTEM"),
-    "pass": (Pass, ""),
-    "transfer": (Transfer, ""),
+OWN_HOME = ("home", "homeworld", "hw")
+"""Each means the mover's own home, unless a system is called that."""
+
+_KINDS: dict[str, type[Action]] = {
+    kind.verb(): kind for kind in (Build, Trade, Move, Discover, Attack, Sacrifice, Catastrophe, Pass, Transfer)
 }
-_NO_STAR = "-"
-_MOST_WORDS = 100
-"""In one turn. A sacrifice, its three actions and nine catastrophes take 45."""
-_SEAT = re.compile(r"\s*([12]):")
-
-
-def verb_of(word: str) -> str | None:
-    word = word.lower()
-    return next((verb for verb in _FORMS if verb.startswith(word)), None)
-
-
-def slots_of(verb: str) -> list[str]:
-    """What the words after this verb stand for."""
-    return _FORMS[verb][1].split()
 
 
 def write_turn(actions: Sequence[Action]) -> str:
@@ -70,66 +57,68 @@ def _write(action: Action) -> str:
 
 
 def read_turn(state: "Homeworlds", text: str) -> list[Action]:
-    """The actions of one whole turn, legal or not. A leading `2:` says who played it."""
-    seat = state.turn
-    if named := _SEAT.match(text):
-        seat, text = int(named[1]), text[named.end() :]
-    if len(re.findall(r"[^\s;,]+", text)) > _MOST_WORDS:
-        raise Unreadable(f"A turn can have at most {_MOST_WORDS} words.")
+    """The actions of one turn, legal or not. It is ended unless it says that it is unfinished."""
+    seat, names = seat_of(text) or state.turn, Names(system.name for system in state.systems)
     actions: list[Action] = []
-    for part in re.findall(r"[^;,]+", text):
-        words = [word for word in part.split() if word != "*"]
-        if words and words[0].isdecimal():
-            actions.append(state.parse_action(part))
+    legal, finished, passed = True, True, False
+    for phrase in phrases(text, names):
+        if not (finished := phrase.verb != UNFINISHED):
             continue
-        while words:
-            actions.append(_take_action(seat, words))
-    if not actions:
-        raise Unreadable("A turn has no action. Write `pass` for a turn in which nothing is done.")
-    # Within a turn, a pass only marks a sacrifice's action as unused.
-    actions = [action for action in actions if not isinstance(action, Pass)] or [Pass(seat)]
-    return [*actions, EndTurn(seat)] if _stays_open(state, actions) else actions
-
-
-def _stays_open(state: "Homeworlds", actions: Sequence[Action]) -> bool:
-    try:
-        for action in actions:
+        if phrase.verb == "trade" and seat_of(text):
+            # The sites that say who moved write a trade in one order, so it is never in doubt.
+            phrase = phrase._replace(readings=phrase.readings[:1])
+        action = _meant(state, seat, phrase, names) if phrase.verb else state.parse_action(phrase.text)
+        # Within a turn, a pass only marks a sacrifice's action as unused.
+        if isinstance(action, Pass):
+            passed = True
+            continue
+        if isinstance(action, Homeworld | Discover):
+            names.add(action.name)
+        actions.append(action)
+        try:
             state = state.play(action)
-    except IllegalAction:
-        return False
-    return state.begun and not state.outcome()
+        except IllegalAction:
+            legal = False
+    if not actions:
+        if not passed:
+            raise Unreadable("A turn has no action. Write `pass` for a turn in which nothing is done.")
+        return [Pass(seat)]
+    if not finished:
+        # Its player may still take it back, so an action that would end the game is not yet played.
+        return actions[:-1] if legal and state.outcome() else actions
+    return [*actions, EndTurn(seat)] if legal and state.begun and not state.outcome() else actions
 
 
-def _take_action(seat: int, words: list[str]) -> Action:
-    """Read one action, and remove its words from the front of the list."""
-    first = words.pop(0)
-    verb = verb_of(first)
-    if verb is None:
-        raise Unreadable(f"{first!r} is not a Homeworlds action. They are {', '.join(list(_FORMS)[:8])} and pass.")
-    kind, form = _FORMS[verb]
-    slots = slots_of(verb)
-    given = [words.pop(0) for _ in slots if words]
-    if len(given) < len(slots):
-        raise Unreadable(f"{' '.join([first, *given])!r} is cut short: write {verb} {form}.")
-    try:
-        if kind is Homeworld:
-            stars = tuple(sorted(_piece(word) for word in given[:2] if word != _NO_STAR))
-            return Homeworld(seat, stars, _piece(given[2]), words.pop(0) if words else home_name(seat))
-        return kind(seat, *(_READERS.get(slot, str)(word) for slot, word in zip(slots, given, strict=True)))
-    except Refused as problem:
-        raise Unreadable(str(problem)) from None
+def _meant(state: "Homeworlds", seat: int, phrase: Phrase, names: Names) -> Action:
+    """Of several readings, the one that is legal."""
+    actions = list(dict.fromkeys(_action(state, seat, reading, phrase.name, names) for reading in phrase.readings))
+    if len(actions) == 1:
+        return actions[0]
+    legal = [action for action in actions if state.allows(action)]
+    if len(legal) > 1:
+        meanings = " or ".join(f"`{_write(action)}`" for action in legal)
+        raise Unreadable(f"{phrase.text!r} could mean {meanings}. Write the one that was played.")
+    return (legal or actions)[0]
 
 
-def _piece(word: str) -> Piece:
-    # SuperDuperGames reads only the first two characters, and players add their seat, as in R1s.
-    return parse_piece(word[:2] if re.match(r"[rygb][123]", word, re.IGNORECASE) else word)
-
-
-def _colour(word: str) -> Colour:
-    for colour in COLOURS:
-        if colour.startswith(word.lower()):
-            return colour
-    raise Refused(f"{word!r} is not a colour: write red, yellow, green or blue.")
-
-
-_READERS: dict[str, Callable[[str], Any]] = {"SHIP": _piece, "STAR": _piece, "COLOUR": _colour}
+def _action(state: "Homeworlds", seat: int, reading: Reading, name: str, names: Names) -> Action:
+    if reading.verb == "homeworld":
+        *stars, ship = filter(None, map(piece_of, reading.words))
+        return Homeworld(seat, tuple(sorted(stars)), ship, name or home_name(seat))
+    values: list[Any] = []
+    for slot, word in zip(slots_of(reading.verb), [*reading.words, name], strict=False):
+        if slot == "SYSTEM":
+            home = state.home(seat) if word.lower() in OWN_HOME else None
+            values.append(names.find(word) or (home.name if home else word))
+        elif slot == "NAME":
+            values.append(word or free_name(state.systems))
+        elif slot == "COLOUR":
+            values.append(colour_of(word))
+        elif piece := piece_of(word):
+            values.append(piece)
+        elif slot == "NEW" and (colour := colour_of(word)):
+            traded = Piece(colour, values[0].size) if values else None
+            values.append(traded or state.smallest(colour) or Piece(colour, Size.LARGE))
+        else:
+            raise Unreadable("A discovery needs a star.")
+    return _KINDS[reading.verb](seat, *values)

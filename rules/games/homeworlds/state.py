@@ -35,8 +35,8 @@ from rules.games.homeworlds.galaxy import (
     free_name,
     home_name,
     other,
-    parse_position,
     position_text,
+    read_position,
 )
 from rules.games.homeworlds.gathering import gather, systems_in
 from rules.games.homeworlds.interpreting import interpret
@@ -253,9 +253,13 @@ class Homeworlds(State):
         if to_move not in SEATS:
             raise Unreadable("The seat to move must be 1 or 2.")
         try:
-            return cls(setup=setup, turn=to_move)._with_systems(parse_position(text))
+            systems, stated = read_position(text)
         except Refused as problem:
             raise Unreadable(str(problem)) from None
+        # Seat 1 is what callers give when nobody chose, so only seat 2 can contradict the text.
+        if (stated, to_move) == (1, 2):
+            raise Unreadable("The position says that the first player is to move, but seat 2 was asked for.")
+        return cls(setup=setup, turn=stated or to_move)._with_systems(systems)
 
     def write_turn(self, actions: Sequence[Action]) -> str:
         return notation.write_turn(actions)

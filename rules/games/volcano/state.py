@@ -5,6 +5,7 @@ import re
 from collections import Counter
 from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from itertools import pairwise
 from random import Random
 from typing import Self
 
@@ -26,6 +27,11 @@ _LONGEST_FLOW = 3
 _LONGEST_ROUTE = 60
 _ANY_POWER_PLAYS = (("power-play", True), ("many-power-plays", True))
 _CALDERA_FILL = "#8a7566"
+_SQUARE = "[a-z][0-9]"
+_WRITTEN_STEP = re.compile(
+    rf"[\s,/|]*+(?:(?P<piece>[a-z][123]) *+@ *+(?P<square>{_SQUARE})"
+    rf"|(?P<route>{_SQUARE}(?: *+(?:->|[-x>\u2013\u2014\u2192]|to) *+{_SQUARE}|{_SQUARE})++))"
+)
 
 
 @dataclass(frozen=True)
@@ -275,9 +281,23 @@ class Volcano(State):
         return cls(setup=setup, turn=to_move, stacks=stacks, caps=caps, captures=captures)
 
     def read_turn(self, text: str) -> list[Action]:
-        """Besides the usual form, `d5-c5` moves a cap and `r3@e2` is a Power Play."""
-        text = re.sub(r"\b([a-e][1-5])-([a-e][1-5])\b", rf"{self.turn} move-cap \1 \2", text)
-        return super().read_turn(re.sub(r"\b([a-z][123])@([a-e][1-5])\b", rf"{self.turn} power-play \1 \2", text))
+        """Besides the usual form, `d5-c5` moves a cap, `d5-c5-b4` moves it twice and `r3@e2` is a Power Play."""
+        actions: list[Action] = []
+        for part in text.split(";"):
+            steps = [part] if part.lstrip()[:1].isdigit() else self._steps(part.lower())
+            actions += map(self.parse_action, steps)
+        return actions
+
+    def _steps(self, text: str) -> Iterator[str]:
+        at = 0
+        while step := _WRITTEN_STEP.match(text, at):
+            at = step.end()
+            if step["piece"]:
+                yield f"{self.turn} power-play {step['piece']} {step['square']}"
+            for start, end in pairwise(re.findall(_SQUARE, step["route"] or "")):
+                yield f"{self.turn} move-cap {start} {end}"
+        if rest := text[at:].strip(" \t,/|.!?"):
+            raise Unreadable(f"{rest!r} is not a step: write d5-c5 to move a cap, or r3@e2 for a Power Play.")
 
 
 def _codes(pieces: Sequence[Piece]) -> str:
