@@ -38,6 +38,7 @@ _RESULT = re.compile(
     re.IGNORECASE,
 )
 _PLAYER = re.compile(r"^(?:player \d|[^\W\d]\w*+): ", re.IGNORECASE)
+_TERMINAL_COLOUR = re.compile(r"\x1b\[[0-9;]{0,30}m")
 _SEPARATORS = (";", ",", "/", "|")
 _MOST_LINES_A_TURN = 20
 _LONGEST_MESSAGE = 240
@@ -148,7 +149,7 @@ def write_record(game: Game, setup: Setup, seed: int, actions: Iterable[Action],
 
 
 def _tidied(text: str) -> str:
-    text = text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+    text = _TERMINAL_COLOUR.sub("", text).removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
     _limit(text.count("\n"), MOST_LINES, "lines")
     lengths = [len(line) for line in text.split("\n")]
     _limit(longest := max(lengths), LONGEST_LINE, "characters", f"Line {lengths.index(longest) + 1}")

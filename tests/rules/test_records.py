@@ -19,6 +19,7 @@ MOUNTAIN = "position: k1 k1 w1 w1 w1 / - - - - - / - - - - - / - - - - - / k1 - 
         "1. d3-d4 a6-a5\n2. d4-d3 a5-a6\n",
         "1.d3-d4, a6-a5 2.d4-d3, a5-a6 1-0",
         "1.\nd3-d4\n1...\na6-a5\n2.\nd4-d3\n2...\na5-a6\n",
+        "\x1b[32md3-d4\x1b[0m\na6-a5\n\ufeffd4-d3\n-----\na5-a6\n",
         "1) d3-d4\n   a6-a5\n2) d4-d3\n   a5-a6\n",
         '[Event "Club night"]\nMartian Chess\nDd3\u2013d4!\nKim: a6 - a5 # waiting\nd4d3\na5-a6\nresign\n\x1a',
     ],

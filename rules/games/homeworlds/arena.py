@@ -23,6 +23,7 @@ _DISCOVERY = re.compile(r"discovers an? (\w+) system named (.+)", re.IGNORECASE)
 _END = re.compile(r"ends (?:their|his|her) turn", re.IGNORECASE)
 _TAKEN_BACK = re.compile(r"restarts (?:their|his|her) turn|concedes", re.IGNORECASE)
 _NO_ACTION = re.compile(r"(?:offers|accepts|cancels) |is forgotten", re.IGNORECASE)
+_SOMEONES_ACTION = re.compile(r"s an? (?:[rygb][123] s(?:hip|ystem)|\w++ catastrophe in) ", re.IGNORECASE)
 _HOME = "homeworld "
 
 
@@ -69,6 +70,9 @@ class _Log:
         }
         if any(self._follow(seat, said[seat]) for seat in sorted(said, key=lambda seat: len(said[seat]))):
             return
+        # Skipping it would turn a move into a pass, and a later move into a foul.
+        if not said and _SOMEONES_ACTION.search(line):
+            raise Unreadable(f"{line!r} looks like an action, but does not start with either player's name.")
         if said and re.search(r"\b(ship|catastrophe)\b", min(said.values(), key=len), re.IGNORECASE):
             raise Unreadable(f"{line!r} looks like an action, but is not one of Board Game Arena's sentences.")
 

@@ -91,10 +91,10 @@ def read_turn(state: "Homeworlds", text: str) -> list[Action]:
 
 def _meant(state: "Homeworlds", seat: int, phrase: Phrase, names: Names) -> Action:
     """Of several readings, the one that is legal."""
-    actions = list(dict.fromkeys(_action(state, seat, reading, phrase.name, names) for reading in phrase.readings))
+    actions = [_action(state, seat, reading, phrase.name, names) for reading in phrase.readings]
     if len(actions) == 1:
         return actions[0]
-    legal = [action for action in actions if state.allows(action)]
+    legal = list({action.apply(state).identity(): action for action in actions if state.allows(action)}.values())
     if len(legal) > 1:
         meanings = " or ".join(f"`{_write(action)}`" for action in legal)
         raise Unreadable(f"{phrase.text!r} could mean {meanings}. Write the one that was played.")

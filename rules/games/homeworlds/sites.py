@@ -90,7 +90,10 @@ def _super_duper_games(lines: list[str]) -> list[str]:
                 raise Unreadable(f"Turn {len(turns)} is followed by turn {numbered[1]}.")
         chatting = chatting or bool(_CHAT.match(line))
         if not chatting and line.strip():
-            turns[-1].append(("" if turns[-1] else prefix) + _first_action(line, player, players or seats))
+            # Without the site's header it was typed by hand, so a line may hold several actions.
+            several = not players and len(turns) > 2 and re.search(r"[;,/] ?[a-zA-Z]+ ", line)
+            actions = line.strip() if several else _first_action(line, player, players or seats)
+            turns[-1].append(("" if turns[-1] else prefix) + actions)
     # Chat can quote a later turn, but a run of them means that the real next turn was lost.
     if not turns or any(number > len(turns) and number + 1 in skipped for number in skipped):
         raise Unreadable(f"Turn {len(turns) + 1} is missing from the record.")

@@ -125,6 +125,8 @@ FORMS = {
     "two turns to a line": numbered("{move}. {turn}\t", "{turn}\n"),
     "two numbers to a line": numbered("{move}. {turn} ", "{move}... {turn}\n"),
     "players' names": numbered("Kim: {turn}\n", "Lou: {turn}\n", UNNAMED),
+    "numbers and names": numbered("{ply}) Kim: {turn}\n", "{ply}) Lou: {turn}\n"),
+    "a star called as a colour": changed("Kim", "Y", "trade g1 y1 Y", "trade g1 Y y"),
     "remarks": f"Kim vs Lou\nDate: 3 May\nPlayers: Kim, Lou\n{changed('pass', 'pass (stuck) # why?')}Kim resigns\n",
     "live": LIVE,
     "live, resigned": f"{LIVE}e,Kim\nWinner: Lou\n",
@@ -171,11 +173,12 @@ def test_a_foul_is_still_a_foul(text, turn, rule):
     [
         (changed("g3 Pax", "g3", "build y1 Pax", "pass", "build y2 Pax", "pass", "g2 Rye", "g2"), "could be any"),
         (changed("x,y1C", "x,y3C", text=LIVE), "Turn 14: No earlier turn brings in the ship y3C"),
+        (arena().replace("Lou builds", "Luo builds"), "does not start with either player's name"),
         (changed("; ", "\n", "attack y1", "attack y3"), "does not mark where its turns end"),
         ("<0>; Kim(0,r1b2)g3g1-g1; Lou(1,y1b3)-g3\nc g1 Kim", "`attack g1 Kim` or `build g1 Kim`"),
         ("<0>; R(0,r1b2)g3-; Y(b3)g3-; Lou(1,y1b3)-r3\ntrade g3 y r", "`trade g3 r3 y` or `trade g3 y3 r`"),
     ],
-    ids=range(5),
+    ids=range(6),
 )
 def test_what_is_ambiguous_is_explained_and_is_no_foul(text, why):
     with pytest.raises(Unreadable, match=why):
