@@ -131,4 +131,7 @@ class _Log:
         return self._systems[theirs.casefold()]
 
     def _system(self, name: str) -> str:
-        return self._systems.get(name.casefold()) or one_word(name)
+        found = self._systems.get(name.casefold()) or self._systems.get(_HOME + name.casefold())
+        if not found:
+            raise Unreadable(f"The log uses the system {name!r}, but no earlier line founds or discovers it.")
+        return found

@@ -10,7 +10,7 @@ from rules.game import LONGEST_POSITION
 from rules.games.homeworlds.galaxy import SEATS, home_name, parse_position
 from rules.games.homeworlds.grammar import Names, Phrase, bracketed, phrases, seat_of
 from rules.games.homeworlds.notation import OWN_HOME
-from rules.records import HEADER, MOST_ACTIONS
+from rules.records import HEADER, MOST_ACTIONS, MOST_TURNS
 from rules.text import Line, lines_of
 
 _FOUNDING = re.compile(r"(?:\S++ ){0,2}?h(?:w|ome\w*+)?:?[ ,]++\(?[rygb][123]", re.IGNORECASE)
@@ -71,7 +71,8 @@ class _Naming:
 
     def named(self, lines: list[Line]) -> list[Line]:
         actions = 0
-        for line in lines:
+        # This runs before the limits are checked, so it stops at them.
+        for line in lines[:MOST_TURNS]:
             if actions > MOST_ACTIONS or not self._read(line.text):
                 break
             actions += len(self._turns[-1])

@@ -174,11 +174,12 @@ def test_a_foul_is_still_a_foul(text, turn, rule):
         (changed("g3 Pax", "g3", "build y1 Pax", "pass", "build y2 Pax", "pass", "g2 Rye", "g2"), "could be any"),
         (changed("x,y1C", "x,y3C", text=LIVE), "Turn 14: No earlier turn brings in the ship y3C"),
         (arena().replace("Lou builds", "Luo builds"), "does not start with either player's name"),
+        (arena().replace("in Pax", "in Pux"), "no earlier line founds or discovers it"),
         (changed("; ", "\n", "attack y1", "attack y3"), "does not mark where its turns end"),
         ("<0>; Kim(0,r1b2)g3g1-g1; Lou(1,y1b3)-g3\nc g1 Kim", "`attack g1 Kim` or `build g1 Kim`"),
         ("<0>; R(0,r1b2)g3-; Y(b3)g3-; Lou(1,y1b3)-r3\ntrade g3 y r", "`trade g3 r3 y` or `trade g3 y3 r`"),
     ],
-    ids=range(6),
+    ids=range(7),
 )
 def test_what_is_ambiguous_is_explained_and_is_no_foul(text, why):
     with pytest.raises(Unreadable, match=why):
