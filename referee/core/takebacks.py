@@ -62,6 +62,7 @@ def _shown(match: MatchState, earlier: State) -> set[int]:
 
 def consented(change: Change, given: Consented) -> None:
     match, person = change.match, given.by
+    change.check_may_rule(person)
     if not (request := match.request):
         raise Refused("No takeback is being asked for.")
     change.check_up_to_date(given.revision, request.revision)

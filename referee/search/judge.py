@@ -203,7 +203,7 @@ class Judge:
     def _gone_on(self, going_on: Judgement, line: Line) -> Query:
         """Play has gone on from a table that only a person can accept, so the first answer now takes that play in."""
         origins = [each for each in self.maybe if not each.steps]
-        maybe = [*origins, Line(line.root, line.steps, w.FOUL_STANDS, line.origin)]
+        maybe = list(dict.fromkeys([*origins, Line(line.root, line.steps, w.FOUL_STANDS, line.origin)]))
         if line.origin is Origin.TAKEN_BACK:
             wait = Query(Kind.WAITING, "Put it back as it was.", advice=self._advice())
             answers = [("Yes, undo it", going_on), ("No", wait)]

@@ -52,6 +52,10 @@ class Line:
         return self.steps[-1].after if self.steps else self.root
 
     @property
+    def was_played(self) -> bool:
+        return bool(self.fresh) or not all(step.assumed for step in self.steps)
+
+    @property
     def closed(self) -> int:
         """How many of the steps belong to finished turns."""
         return max((number for number, step in enumerate(self.steps, start=1) if step.closes), default=0)

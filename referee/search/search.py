@@ -91,7 +91,7 @@ class Search:
     @property
     def stories(self) -> list[Story]:
         # A foul left standing explains its own table, and so counts only once play has gone on from it.
-        stories = (s for s in self._stories.values() if s.line.fresh or s.line.origin is not Origin.FOUL_STANDS)
+        stories = (s for s in self._stories.values() if s.line.origin is not Origin.FOUL_STANDS or s.line.was_played)
         return sorted(stories, key=lambda story: story.cost)
 
     @property

@@ -4,8 +4,8 @@ from random import Random
 
 import pytest
 from PIL import Image
-from referee.matches.timers import Timers
 
+from referee.core.inputs import Instant
 from rules import registry
 
 
@@ -144,7 +144,7 @@ def test_a_stored_photo_loses_its_location_and_travels_with_the_game(join):
 @pytest.mark.parametrize(
     ("damage", "cause"),
     [
-        (lambda file: file.update(version=3), "version 3"),
+        (lambda file: file.update(version=4), "version 4"),
         (lambda file: file.update(format="other"), "not a game saved by Icewatch"),
         (lambda file: file.update(events=[]), "events"),
         (lambda file: file.update(names=["one"]), "2 players"),
@@ -152,6 +152,11 @@ def test_a_stored_photo_loses_its_location_and_travels_with_the_game(join):
         (lambda file: file["events"][0]["state"].update(game="chess"), "no game called"),
         (lambda file: file["events"][0]["state"]["state"].update(squares=[]), "makes no sense"),
         (lambda file: file["events"][0]["state"]["state"].update(turn=9), "makes no sense"),
+        (lambda file: file["events"][0]["state"]["state"].update(turn=2), "do not fit its events"),
+        (lambda file: file["state"].update(paused="yes"), "paused"),
+        (lambda file: file["state"].update(clocks={"left": [60]}), "its clocks"),
+        (lambda file: file["state"].update(call={"kind": "foul", "text": "No answers."}), "its call"),
+        (lambda file: file["state"]["recent"].update(steps=[["1 move c3 c4", False, True, 1]]), "Pawn"),
     ],
 )
 def test_a_damaged_saved_game_is_refused_by_its_cause_and_leaves_nothing(join, damage, cause):
@@ -171,13 +176,35 @@ def test_a_map_is_corrected_by_two_taps(join):
     assert [a["text"] for a in offered if a["places"] == link["places"]] == [link["text"].replace("link", "unlink")]
 
 
-def test_the_timer_ends_the_game(join, services):
-    services.timers = Timers(seconds_in_a_minute=0.01)
+def test_the_timer_ends_the_game(join, services, monkeypatch):
     phone = join()
     assert phone.post(f"{start(phone, 'ice-towers')}/timer", json={"revision": 0}).status_code == 400
     path = start(phone, "ice-towers", options={"minutes": 2})
-    view = phone.post(f"{path}/timer", json={"revision": 0}).json
-    if not view["over"]:
-        view = phone.get(f"{path}?after={view['tag']}").json
-    assert view["over"]
-    assert "Time is up" in view["notes"][0]
+    assert 119 < phone.post(f"{path}/timer", json={"revision": 0}).json["timer"]["seconds_left"] <= 120
+    match = services.library.match(2)
+    later = Instant(match.instant().steady + 120)
+    monkeypatch.setattr(match, "instant", lambda: later)
+    services.timekeeper.tick()
+    assert "Time is up" in phone.get(path).json["notes"][0]
+
+
+@pytest.mark.slow
+def test_a_hint_is_logged_in_a_casual_game_and_refused_in_a_rated_one(join):
+    phone = join()
+    casual, rated = (start(phone, "hijinks", names=["South"], rated=each) for each in (False, True))
+    for path in (casual, rated):
+        phone.post(f"{path}/actions", json={"revision": 0, "action": "0 roll S"})
+    hint, _ = (phone.get(f"{casual}/hint").json for _ in range(2))
+    assert [event["text"] for event in phone.get(f"{casual}/events").json["events"][2:]] == ["South takes a hint."]
+    move = {"revision": hint["revision"], "action": hint["actions"][0]}
+    assert phone.post(f"{casual}/actions", json=move).status_code == 200
+    assert [phone.get(f"{rated}/{what}").status_code for what in ("hint", "review")] == [403, 400]
+    assert not phone.get(rated).json["has_hints"]
+
+
+@pytest.mark.parametrize(
+    ("clock", "cause"),
+    [({"seconds": [60]}, "each of the 2 players"), ({"increment": 5}, "either"), ({"seconds": [0, 60]}, "seconds")],
+)
+def test_a_clock_that_makes_no_sense_is_refused_by_its_cause(join, clock, cause):
+    assert cause in join().post("/api/matches", json={"game": "martian-chess", "clock": clock}).json["message"]

@@ -42,8 +42,8 @@ def test_two_phones_join_and_play_by_touch(server, phone):
     one.context.set_offline(False)
     expect(one.get_by_label("d6: Small")).to_be_visible()
 
-    press(one, "Undo")
-    expect(two.get_by_label("d6: empty")).to_be_visible()
+    press(two, "Undo")
+    expect(one.get_by_label("d6: empty")).to_be_visible()
     press(two, "North", "Resign", "Resign")
     shows(one, "<img src=x> wins")
 

@@ -26,6 +26,7 @@ HOSTS = {
     ("DELETE", M): None,
     ("DELETE", f"{M}/photos"): None,
     ("POST", f"{M}/put-away"): None,
+    ("POST", f"{M}/clocks/time"): {"seat": 1, "seconds": 60},
     ("PUT", "/cupboard"): {},
     ("DELETE", "/own-set"): None,
     ("GET", "/own-set/examples"): None,
@@ -34,6 +35,7 @@ HOSTS = {
 }
 SEAT_ONE = {
     ("POST", f"{M}/actions"): REVISION | {"action": "1 resign"},
+    ("POST", f"{M}/clocks/press"): {"seat": 1},
     ("PUT", f"{M}/seats/{{seat}}"): {},
     ("DELETE", f"{M}/seats/{{seat}}"): None,
 }
@@ -52,9 +54,14 @@ PLAYERS = {
     ("POST", f"{M}/timer"): REVISION,
     ("POST", f"{M}/answer"): REVISION | {"choice": 9},
     ("POST", f"{M}/correction"): REVISION,
+    ("POST", f"{M}/correction/dice"): REVISION | {"dice": [{"kind": "standard", "face": "1"}]},
+    ("POST", f"{M}/correction/colours"): REVISION,
+    ("POST", f"{M}/confirm"): REVISION,
+    ("POST", f"{M}/clocks/claim"): {"seat": 1},
     ("POST", f"{M}/photo"): {"photo": PHOTO},
     ("PUT", f"{M}/board"): {"spaces": {}},
     ("POST", f"{M}/undo"): REVISION,
+    ("POST", f"{M}/consent"): REVISION | {"agrees": False},
     ("POST", f"{M}/pause"): REVISION | {"photo": PHOTO},
     ("POST", f"{M}/resume"): REVISION,
     ("PUT", "/camera"): {"match": None},
@@ -172,12 +179,12 @@ def test_no_answer_depends_on_what_was_chosen_in_secret(server, owner, rival, gu
     def overheard(choice):
         number = secret_game(owner, rival, choice)
         server.cameras.watch(match := server.library.match(number), None)
-        chosen = next(event for event in server.library.store.events(number) if "by" in event.detail)
+        chosen = next(event for event in server.library.store.events(number) if "seats" in event.detail)
         heard = [phone.ask(f"/matches/{number}/events/{chosen.revision}") for phone in (guest, rival, host)]
         for route in (("GET", M), ("GET", f"{M}/actions")):
             heard += [ask(server, phone, route, number).json for phone in (guest, rival, host)]
         # How often the camera spoke differs from run to run.
-        varying = ("id", "tag", "revision", "recent")
+        varying = ("id", "tag", "revision", "moved_at", "at", "recent")
         return match.now.position, [{key: each[key] for key in each if key not in varying} for each in heard]
 
     (one, heard), (other, heard_too) = overheard(0), overheard(1)

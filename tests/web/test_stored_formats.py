@@ -14,7 +14,9 @@ import pytest
 
 from benchmarks.serving import Phone, noise_photo
 from referee.cameras.watching import CameraArea, Cameras
+from referee.core.inputs import SeatFreed
 from referee.matches.records import export_record
+from referee.people import Person
 from referee.storage.store import Store
 from rules import records, registry
 from rules.stored import field_types
@@ -42,7 +44,7 @@ def plays_on(phone, match, position):
     url, stored, rng = f"/api/matches/{match.id}", match.now.position, Random(0)
     assert phone.get(url).json["position"] == stored.position() == position
     for number, seat in enumerate(match.now.seats, 1):
-        match.free(seat.holder, number)
+        match.apply(SeatFreed(Person(seat.holder), number))
         assert phone.put(f"{url}/seats/{number}", json={}).status_code == 200
 
     def ask(path, **body):

@@ -41,7 +41,7 @@ def test_no_bad_frame_stops_the_loop(tmp_path):
         cameras.run(0, camera.stop)
         before, unplugged, nonsense, recovered = camera.problems
         assert (before, unplugged, bool(nonsense), recovered) == ("", "Plug it in.", True, "")
-        assert match.now.event.kind == "waiting"
+        assert match.now.call.kind == "waiting"
         assert Cameras(library, Recogniser(store), [camera]).area(match) == CameraArea()
 
 

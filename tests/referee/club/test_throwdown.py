@@ -4,9 +4,11 @@ from random import Random
 import pytest
 
 from referee.club.throwdown import Organiser, Throwdown
+from referee.core.inputs import SatDown
 from referee.matches.library import Library
 from referee.storage.store import Store
 from rules.errors import Refused
+from tests.referee.matches.tables import GUEST
 
 
 def picked(throwdown):
@@ -41,8 +43,8 @@ def test_two_wins_take_it_and_an_undo_gives_it_back(tmp_path):
         for index in (0, 1):
             match = organiser.play(index, "")
             assert organiser.play(index, "") is match
-            match.sit("guest", 1, "")
-            match.play("guest", 0, "1 resign")
+            match.apply(SatDown(GUEST, 1))
+            match.play(GUEST, 0, "1 resign")
         assert Organiser(Library(store)).standings(organiser.current) == ([0, 2], [2])
-        match.undo("guest", 1)
+        match.undo(GUEST, match.now.revision)
         assert organiser.standings(organiser.current) == ([0, 1], [])

@@ -76,7 +76,7 @@ def test_a_foul_outlasts_whatever_is_no_ruling(library, meanwhile, ending):
     stood = match.now.position
     assert (stood.turn, len(stood.layout()["d7"].stacks)) == (1, 1)
     assert stood.drawing == ({2} if meanwhile is _offer_a_draw else set())
-    assert list(map(str, show(match, carried(stood, "b2", "a3"))[-1].actions)) == ["1 move b2 a3"]
+    assert str(show(match, carried(stood, "b2", "a3"))[-1].actions[-1]) == "1 move b2 a3"
 
 
 def test_after_a_restart_a_foul_of_one_piece_is_not_taken_for_a_misreading(library):

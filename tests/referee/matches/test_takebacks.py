@@ -43,8 +43,8 @@ def test_your_own_last_step_needs_no_consent_and_nor_does_the_host(moved, person
 def test_anothers_step_waits_for_their_consent_or_the_hosts_through_a_restart(library, moved, person, agrees):
     assert undo(moved, BO)[0].text == "Player 2 asks to take back the last step."
     match = Library(library.store).match(moved.id)
-    for other in (BO, GUEST):
-        with pytest.raises(Forbidden, match="consent of Player 1"):
+    for other, why in ((BO, "consent of Player 1"), (GUEST, "Only a player")):
+        with pytest.raises(Forbidden, match=why):
             decide(match, inputs.Consented, other, True)
     (event,) = decide(match, inputs.Consented, person, agrees)
     assert (match.now.position, match.now.request) == (OPENING if agrees else MOVED, None)

@@ -4,7 +4,6 @@ import zipfile
 from random import Random
 
 import pytest
-from referee.matches.moment import LogKind
 
 from referee.recognition.recogniser import Recogniser
 from rules import registry
@@ -18,7 +17,9 @@ def test_a_set_up_teaches_colours_and_a_corrected_photo_can_be_exported(library)
     opening = registry.find("ice-towers").start()
     table = opening.layout().tidy()
     recogniser, match = Recogniser(library.store), library.start(opening)
-    recogniser.referee_photo(match, Stage.around([table], 3, elevation=55).photograph(table).picture)
+    recogniser.referee(
+        match, recogniser.read_for(match, Stage.around([table], 3, elevation=55).photograph(table).picture)
+    )
     assert len(Recogniser(library.store).own_set.colour_correction.examples) >= 16
 
     snapshot = recogniser.snapshot(match)
@@ -35,8 +36,8 @@ def test_each_accepted_turn_teaches_colours(library):
     rng, opening = Random(1), registry.find("ice-towers").start()
     tables = [scene.table for scene in act_out(opening, play_out(opening, rng), rng)[:2]]
     stage, recogniser, match = Stage.around(tables, 3, elevation=55), Recogniser(library.store), library.start(opening)
-    recogniser.referee_photo(match, stage.photograph(tables[0]).picture)
+    recogniser.referee(match, recogniser.read_for(match, stage.photograph(tables[0]).picture))
     recogniser.own_set.forget()
-    recogniser.referee_photo(match, stage.photograph(tables[1]).picture)
-    assert match.now.event.kind == LogKind.TURN
+    recogniser.referee(match, recogniser.read_for(match, stage.photograph(tables[1]).picture))
+    assert library.store.entry(match.id).last.kind == "turn"
     assert len(recogniser.own_set.colour_correction.examples) >= 16

@@ -10,7 +10,7 @@ from referee.storage.store import EventRow, Store
 
 
 def add_game(store, player):
-    match = store.create("ice-towers", "2026-01-01", [Seat(player)], [EventRow(1, "start", "Go.", "{}")])
+    match = store.create("ice-towers", "2026-01-01", [Seat(player)], [EventRow(1, "start", "Go.", "{}")], {})
     return store.photos.add(player.encode() * 5000, match)
 
 

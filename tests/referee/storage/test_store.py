@@ -3,16 +3,16 @@ from contextlib import closing
 from pathlib import Path
 
 import pytest
-from referee.matches.moment import COMPUTER
 
 from referee.cameras.watching import Cameras
 from referee.club.guests import GuestList
 from referee.errors import StoreError
 from referee.matches.library import Library
 from referee.matches.saved_games import export_match, import_match
-from referee.people import Seat
+from referee.people import COMPUTER, Seat
 from referee.recognition.recogniser import Recogniser
 from referee.storage.store import EventRow, Store
+from tests.referee.matches.tables import GUEST
 
 FIXTURES = Path(__file__).parents[1] / "stored"
 START = EventRow(0, "start", "", "{}")
@@ -20,7 +20,7 @@ START = EventRow(0, "start", "", "{}")
 
 def test_the_match_played_last_is_listed_first(tmp_path):
     with closing(Store(tmp_path)) as store:
-        first, second, third = (store.create("game", date, [], [START]) for date in ("2030", "1970", "2001"))
+        first, second, third = (store.create("game", date, [], [START], {}) for date in ("2030", "1970", "2001"))
         store.append(second, EventRow(1, "turn", "", "{}"))
         assert [entry.id for entry in store.entries(10)] == [second, third, first]
 
@@ -46,18 +46,18 @@ def test_a_database_of_format_1_opens_and_plays_on(tmp_path):
     with closing(Store(tmp_path)) as store:
         match = Library(store).match(1)
         assert match.now.seats == (Seat("South"), Seat("North"))
-        match.play("guest", 1, "2 move c7 d6")
+        match.play(GUEST, 1, "2 move c7 d6")
 
 
 def test_a_saved_game_of_format_1_opens_and_survives_another_trip(tmp_path):
     with closing(Store(tmp_path)) as store:
         library = Library(store)
         match = import_match(library, (FIXTURES / "match-1.icewatch.json").read_bytes())
-        match.play("guest", 1, "2 move c7 d6")
+        match.play(GUEST, 1, "2 move c7 d6")
         copy = import_match(library, b"".join(export_match(store, match)))
         assert copy.now.position == match.now.position
-        copy.undo("guest", 2)
-        copy.undo("guest", 3)
+        copy.undo(GUEST, 2)
+        copy.undo(GUEST, 3)
         assert copy.now.position == copy.game.start()
 
 
@@ -76,6 +76,6 @@ def test_a_database_of_format_3_keeps_its_bin_its_guests_and_what_its_camera_saw
 def test_a_saved_game_of_format_2_opens_with_its_photo_clocks_and_computer(tmp_path):
     with closing(Store(tmp_path)) as store:
         match = import_match(Library(store), (FIXTURES / "match-2.icewatch.json").read_bytes())
-        assert (match.now.seats, match.terms["strength"]) == ((Seat("South"), Seat("Icewatch", COMPUTER)), "strong")
-        assert store.photos.get(1, match.now.event.photo).startswith(b"\xff\xd8")
-        assert 280 < store.note("clock:1")["seconds"][1] < 300
+        assert (match.now.seats, match.terms["strength"]) == ((Seat("South"), Seat("Icewatch", COMPUTER.id)), "strong")
+        assert store.photos.get(1, store.entry(1).last.photo).startswith(b"\xff\xd8")
+        assert 280 < match.now.clocks.left[1] < 300
