@@ -3,6 +3,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 PIP := $(BIN)/python -m pip --disable-pip-version-check
+PYTEST := $(BIN)/python -m pytest --numprocesses auto --maxprocesses 4 --dist worksteal
 NODE_BIN := node_modules/.bin
 PHOTOS ?= ../shared/training
 VENDOR := web/static/vendor
@@ -11,7 +12,7 @@ VENDOR := web/static/vendor
 
 help:
 	@echo "make demo    watch a simulated game being refereed, in a browser or on a phone"
-	@echo "make quick   run the tests that are not slow, on every core"
+	@echo "make quick   run the tests that are not slow"
 	@echo "make test    run all the tests"
 	@echo "make models  train the networks further, into training-run; it takes hours, and resumes"
 	@echo "make lint    check style, types and imports"
@@ -22,10 +23,10 @@ demo: .venv/has-icewatch
 	$(BIN)/icewatch demo $(ARGS)
 
 quick: .venv/has-test
-	$(BIN)/python -m pytest --quiet --numprocesses auto --dist worksteal -m "not slow" $(ARGS)
+	$(PYTEST) --quiet -m "not slow" $(ARGS)
 
 test: .venv/has-test
-	$(BIN)/python -m pytest $(ARGS)
+	$(PYTEST) $(ARGS)
 
 models: .venv/has-train
 	$(BIN)/python -m models.training training-run --start models --photos $(PHOTOS) $(ARGS)

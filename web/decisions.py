@@ -16,11 +16,12 @@ from web.wording import named
 def alert_view(match: Match, now: MatchState, viewer: int | None) -> Json | None:
     if not (call := now.alert):
         return None
+    # A foul's other rulings, and the choice of a colour, leave the table as it is drawn.
+    drawn = 1 if now.foul else len(call.choices) if now.call else 0
     choices = [
         {
             "label": named(choice.text, now.seats),
-            # A foul's other rulings leave the table as it is drawn, and a drawing is most of an answer's size.
-            "table": table_view(now, choice.state or now.position, viewer) if not (now.foul and number) else None,
+            "table": table_view(now, choice.state or now.position, viewer) if number < drawn else None,
         }
         for number, choice in enumerate(call.choices)
     ]
@@ -65,6 +66,7 @@ def clocks_view(present: MatchState, person: Person) -> Json | None:
         "seconds_left": present.clocks.left,
         "running": present.running,
         "increment": present.clocks.increment,
+        "pressed": present.has_presses and present.in_play,
         "may_press": present.to_press if present.to_press in playable else None,
         "may_claim": [seat for seat in flagged if person.host or {*playable} - {seat}],
         "may_change": person.host and not present.position.outcome(),

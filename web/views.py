@@ -104,16 +104,18 @@ def _notices(match: Match) -> list[str]:
 def _seat(now: MatchState, number: int, person: Person) -> Json:
     state, seat = now.position, now.seats[number - 1]
     outcome, actors = state.outcome(), state.actors()
-    role = reworded(state.name(number), state.setup)
+    # Until they have said which colour is theirs, neither it nor its score is put to their name.
+    known = not (number in now.uncoloured and now.colour_question)
+    role = reworded(state.name(number), state.setup) if known else f"Player {number}"
     return {
         "number": number,
         "name": seat.name or role,
-        "role": seat.name or role if number in now.uncoloured and now.colour_question else role,
+        "role": role,
         "holder": {None: None, person.id: "you", COMPUTER.id: "icewatch"}.get(seat.holder, "other"),
         "yours": number in now.playable_by(person),
         "to_act": number in actors or (CHANCE in actors and number == state.turn),
-        "score": (state.scores() or {}).get(number),
-        "won": bool(outcome and number in outcome.winners),
+        "score": (state.scores() or {}).get(number) if known else None,
+        "won": bool(known and outcome and number in outcome.winners),
         "out": number not in state.playing(),
         "offers_draw": number in state.drawing and not outcome,
     }

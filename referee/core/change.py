@@ -110,6 +110,8 @@ class Change:
             self.set(start=Start.FINAL)
         if (clocks := self.match.clocks) and not isinstance(last.action, Concession):
             self.set(clocks=replace(clocks.after_turn(last.mover) if _earns_increment(last) else clocks, started=True))
+        if not self.match.watched:
+            self.reset_presses()
         # Each tap has been told already, in an event of its own.
         news = steps if all(step.told or step.assumed for step in whole) else whole
         seats = {step.action.seat for step in steps}

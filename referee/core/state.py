@@ -198,9 +198,14 @@ class MatchState:
         return (seat,)
 
     @property
+    def has_presses(self) -> bool:
+        """Clocks are not pressed where moves are tapped in, nor against Icewatch, which would not press back."""
+        return (self.watched or self.undo_to is None) and not self.held_by(COMPUTER)
+
+    @property
     def to_press(self) -> int | None:
-        """The seat that may press its clock. Icewatch presses none, so in its games the camera does."""
-        if not (self.clocks and self.position.turn and self.in_play) or self.call or self.held_by(COMPUTER):
+        """The seat that may press its clock."""
+        if not (self.has_presses and self.clocks and self.position.turn and self.in_play) or self.call:
             return None
         return self.running[0] if self.clocks.ahead else self.position.turn
 

@@ -9,7 +9,9 @@ expect.set_options(timeout=90_000)
 
 
 def started(server, game, **terms):
-    return f"matches/{server.library.start(registry.find(game).start(), [Seat('South'), Seat('North')], **terms).id}"
+    """`game` is its id, or a position."""
+    state = registry.find(game).start() if isinstance(game, str) else game
+    return f"matches/{server.library.start(state, [Seat('South'), Seat('North')], **terms).id}"
 
 
 def press(page, *names):

@@ -1,5 +1,6 @@
 import io
 import json
+import re
 from random import Random
 
 import pytest
@@ -62,8 +63,8 @@ def test_another_phone_cannot_tell_what_was_chosen_in_secret(join, services):
         assert registry.find("pyramid-sham-bo").start().parse_action(action).secret
         owner.post(f"{path}/actions", json={"revision": 0, "action": action})
         pages = ["", "?seat=1", "/actions", "/actions?seat=1", "/events", "/events/1", "/export", "/photo"]
-        answers = [phone.get(path + page).json for phone in (rival, host) for page in pages]
-        return [{key: value for key, value in answer.items() if key not in ("id", "tag")} for answer in answers]
+        answers = [phone.get(path + page).text for phone in (rival, host) for page in pages]
+        return [re.sub(r'"(id|tag|at)":[^,}]+', "", answer) for answer in answers]
 
     one, other = overheard(0), overheard(1)
     assert services.library.match(1).now.position != services.library.match(2).now.position

@@ -17,7 +17,8 @@ from tests.web.tapping import move, press, send, shows, started
 def seated(server, phone, page):
     south, north = phone(server, page), phone(server, page)
     for each, name in ((south, "South"), (north, "North")):
-        press(each, name, "Sit here")
+        each.locator(".seat", has_text=name).tap()
+        press(each, "Sit here")
         expect(each.locator(".seat", has_text=name)).to_contain_text("you")
     return south, north
 
@@ -75,8 +76,7 @@ def test_a_result_from_a_photo_waits_for_the_colours_and_for_a_player_to_confirm
     page = started(server, replace(opening, colours=other, towers=tuple(towers)))
     south, north = seated(server, phone, page)
     photograph(south, jpeg, "Which colour does South play?")
-    for seat in state.setup.seats[:-1]:
-        north.locator(".alert .answer", has_text=state.name(seat)).tap()
+    north.locator(".alert .answer", has_text=state.name(1)).tap()
     winner = ("South", "North")[state.outcome().winners[0] - 1]
     shows(south, "seems to win")
 
@@ -116,7 +116,9 @@ def test_a_card_a_roll_and_a_missing_system_are_corrected(server, phone):
 
     page = page_at(played(registry.find("runs-and-wild-suits").start(), "0 deal 7 clubs"))
     page.locator(".tray", has_text="five").tap()
-    press(page, "Correct the card", "Hearts", "Save")
+    press(page, "Correct the card")
+    page.get_by_role("group", name="Suit").get_by_text("Hearts").tap()
+    press(page, "Save")
     expect(page.get_by_role("img", name="7 of hearts")).to_be_visible()
 
     page = page_at(registry.find("hijinks").start())

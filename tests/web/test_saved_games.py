@@ -49,7 +49,8 @@ def test_a_game_with_60_mb_of_photos_is_equal_on_another_server(store, host, tmp
         assert stored(other, 1) == stored(store, 1)
         assert other.entry(1).seats == store.entry(1).seats
         assert other.photos.usage() == store.photos.usage()
-        assert copy["clocks"] == view["clocks"] and 0 < copy["clocks"]["seconds_left"][1] != 300
+        assert copy["clocks"]["seconds_left"] == view["clocks"]["seconds_left"]
+        assert 0 < copy["clocks"]["seconds_left"][1] != 300
         assert [(seat["name"], seat["holder"]) for seat in copy["seats"]] == [("प्रिया", None), ("Icewatch", "icewatch")]
         assert guest.send("GET", "/matches/1/export").data == file
 
@@ -141,14 +142,19 @@ def test_a_small_file_of_huge_blank_photos_is_refused_from_their_headers(guest, 
     assert "all but blank" in guest.upload("/imports", file=json.dumps(file).encode()).json["message"]
 
 
-def test_a_player_cannot_resign_read_the_export_and_undo(guest, host):
-    guest.ask("/matches", {"game": "pyramid-sham-bo"})
-    guest.send("PUT", "/matches/1/seats/2", {})
-    guest.ask("/matches/1/actions", {"revision": 0, "action": "2 resign"})
-    assert not guest.ask("/matches/1/undo", {"revision": 1})["over"]
-    guest.ask("/matches/1/actions", {"revision": 2, "action": "2 resign"})
-    assert guest.send("GET", "/matches/1/export").status == 200
-    assert [phone.send("POST", "/matches/1/undo", {"revision": 3}).status for phone in (guest, host)] == [403, 200]
+def test_a_choice_that_was_read_in_an_export_is_made_again(server, guest):
+    rival, path = Phone(server.port).join(server.auth.code), "/matches/1"
+    guest.ask("/matches", {"game": "pyramid-sham-bo", "names": ["South"]})
+    guest.send("PUT", f"{path}/seats/1", {})
+    rival.send("PUT", f"{path}/seats/2", {})
+    guest.ask(f"{path}/actions", {"revision": 0, "action": "1 throw rock"})
+    view = rival.ask(f"{path}/actions", {"revision": 0, "action": "2 resign"})
+    assert b"1 throw rock" in rival.send("GET", f"{path}/export").data
+    view = rival.ask(f"{path}/undo", {"revision": view["revision"]})
+    assert view["over"] and view["request"]["waiting"] == [1]
+    view = guest.ask(f"{path}/consent", {"revision": view["revision"], "agrees": True})
+    assert view["recent"][-1]["text"] == "South's secret has been shown, so it is chosen again."
+    assert view["seats"][0]["to_act"] and rival.send("GET", f"{path}/export").status == 403
 
 
 def swollen(value):

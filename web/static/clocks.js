@@ -15,7 +15,7 @@ export function timekeeper(leaving) {
     timer.textContent = left < 0 ? "" : written(left);
     for (const [seat, face] of faces) {
       const seconds = Math.ceil(view.clocks.seconds_left[seat - 1] - (view.clocks.running.includes(seat) ? spent : 0));
-      face.textContent = seconds > 0 ? written(seconds) : "Out of time";
+      face.textContent = written(Math.max(0, seconds));
       face.classList.toggle("late", seconds <= 20);
     }
   }

@@ -22,8 +22,8 @@ const ASIDES = ["request", "secret", "hint", "clock", "confirmed"];
 const REVISIONS = ["set", "answer", "correction"];
 
 /** The last thing that happened to the game, with any revision that led to it, and the asides since. */
-function latest(recent) {
-  const told = recent.filter((event) => !SHOWN_ELSEWHERE.includes(event.kind) && event.revision > 0);
+function latest({ recent, request }) {
+  const told = recent.filter((event) => !SHOWN_ELSEWHERE.includes(event.kind) && event.revision > 0 && !(request && event.kind === "request"));
   const last = told.findLast((event) => !ASIDES.includes(event.kind));
   const led = told.filter((event) => event.revision < last?.revision && event.at && event.at === last.at && REVISIONS.includes(event.kind));
   return [...led, last, ...told.filter((event) => !(event.revision <= last?.revision)).slice(-2)].filter(Boolean);
@@ -208,7 +208,7 @@ export async function match(page, leaving, id) {
   }
 
   function draw() {
-    const lines = [...latest(view.recent).map(eventText), ...view.notes, view.camera.obscured && "Part of the table is hidden. Waiting for a clear view."].filter(Boolean);
+    const lines = [...latest(view).map(eventText), ...view.notes, view.camera.obscured && "Part of the table is hidden. Waiting for a clear view."].filter(Boolean);
     const { watching, problem } = view.camera;
     stage.classList.toggle("watched", watching && !problem);
     redraw(seats, view.seats.map(drawSeat));

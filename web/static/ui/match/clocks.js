@@ -22,7 +22,9 @@ let pressedAt = Number.NEGATIVE_INFINITY;
 /** @param {{ view: MatchView, post: Post }} props */
 export function PressClock({ view, post }) {
   const seat = view.clocks?.may_press;
-  if (!seat) return null;
+  if (!view.clocks?.pressed) return null;
+  // It keeps its place between turns, so that nothing below it moves under a finger.
+  if (!seat) return html`<button type="button" class="press" disabled>Press the clock</button>`;
   async function press() {
     // On a shared phone the button is the next player's at once, and must not take the second half of a double tap.
     if (performance.now() - pressedAt < DOUBLE_TAP_MS) return;

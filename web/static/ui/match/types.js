@@ -22,6 +22,7 @@
 
 /**
  * @typedef {object} Clocks
+ * @property {boolean} pressed Whether players press them.
  * @property {number | null} may_press
  * @property {number[]} may_claim
  */
