@@ -20,7 +20,7 @@ from benchmarks import SHARED
 from benchmarks.following import Tally, follow
 from benchmarks.pace import described
 from referee.tracking import Tracker
-from rules import registry
+from rules import records, registry
 from rules.actions import Action
 from rules.game import Game
 from rules.state import State
@@ -77,23 +77,17 @@ def recorded(game: Game, path: Path) -> Iterator[list[Action]]:
     """The actions of each finished game with a standard set-up, in a file of Homeworlds records."""
     for entry in map(json.loads, path.read_text(encoding="utf-8").splitlines()):
         if entry["ending"] == "elimination" and not entry["nonstandard_setup"]:
-            state: State = game.start()
-            actions = []
-            for turn in game.state.split_record(entry["text"]) or ():
-                for action in state.read_turn(turn):
-                    actions.append(action)
-                    state = state.play(action)
-            yield actions
+            yield [action for turn in records.replay(game, entry["text"]).played for action in turn]
 
 
 def measure(game: Game, options: argparse.Namespace) -> Tally:
     """Whole games, until they come to so many turns."""
     tally = Tally()
-    records = recorded(game, _RECORDS) if game.id == "homeworlds" and _RECORDS.exists() else None
+    real = recorded(game, _RECORDS) if game.id == "homeworlds" and _RECORDS.exists() else None
     for seed in itertools.count(options.seed):
         rng = Random(seed)
         opening = game.start(game.setup(), seed)
-        actions, turns = _first_turns(opening, next(records) if records else play_out(opening, rng), options.turns)
+        actions, turns = _first_turns(opening, next(real) if real else play_out(opening, rng), options.turns)
         scenes = act_out(opening, actions, rng, options.fouls, not options.whole_turns, options.dice)
         bearing = options.bearing * (-1) ** seed
         if options.camera in _FLAWS:

@@ -32,7 +32,7 @@ def alert_view(match: Match, now: MatchState, viewer: int | None) -> Json | None
         "text": named(call.text, now.seats),
         "advice": [named(line, now.seats) for line in call.advice],
         "choices": choices,
-        "played_on": call.presumed is not None,
+        "played_on": call.played_on,
         "before": crops.get("before"),
         "after": crops.get("after"),
     }
@@ -61,14 +61,13 @@ def request_view(now: MatchState, person: Person) -> Json | None:
 def clocks_view(present: MatchState, person: Person) -> Json | None:
     if not present.clocks:
         return None
-    playable, flagged = present.playable_by(person), present.flagged if present.in_play else []
     return {
         "seconds_left": present.clocks.left,
         "running": present.running,
         "increment": present.clocks.increment,
         "pressed": present.has_presses and present.in_play,
-        "may_press": present.to_press if present.to_press in playable else None,
-        "may_claim": [seat for seat in flagged if person.host or {*playable} - {seat}],
+        "may_press": present.to_press if present.to_press in present.playable_by(person) else None,
+        "may_claim": present.claimable_by(person),
         "may_change": person.host and not present.position.outcome(),
     }
 

@@ -3,6 +3,7 @@
 import functools
 
 from referee.core.state import MatchState
+from referee.core.taps import way_to_roll
 from referee.matches.rows import unpack
 from referee.people import Person
 from rules.actions import CHANCE, Action
@@ -46,11 +47,14 @@ def actions_view(now: MatchState, person: Person, asked: int | None, corrections
     viewer, say = viewer_of(now, person, asked), text_formatter(now)
     seats = () if corrections else acting_seats(now, person, viewer)
     listed = tappable(now.position, viewer, board_corrections(now, person)) if corrections else []
+    listed = listed or _tappable(now.position, viewer, seats)
+    if way := None if corrections else way_to_roll(now, person):
+        listed = [*listed, *_tappable(way.end, viewer, (CHANCE,))]
     actions = [
         action | {"says": say(action["says"]), "steps": [[name, say(words)] for name, words in action["steps"]]}
-        for action in listed or _tappable(now.position, viewer, seats)
+        for action in listed
     ]
-    return {"revision": now.revision, "may_roll": CHANCE in seats, "actions": actions}
+    return {"revision": now.revision, "may_roll": CHANCE in seats or way is not None, "actions": actions}
 
 
 @functools.lru_cache(16)

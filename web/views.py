@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 from referee.cameras.secret_tables import why_hidden
 from referee.core.events import Kind
 from referee.core.state import MatchState
+from referee.core.taps import way_to_roll
 from referee.errors import Forbidden
 from referee.hints import why_no_hints
 from referee.matches.match import Match
@@ -47,7 +48,7 @@ def match_view(match: Match, person: Person, asked: int | None = None) -> Json:
         "over": outcome is not None,
         "provisional": now.provisional,
         "paused": now.paused,
-        "may_act": bool(acting),
+        "may_act": bool(acting or way_to_roll(now, person)),
         "may_rule": now.may_rule(person),
         "has_hints": not why_no_hints(match.game.id) and bool(now.hints_for),
         "may_hint": bool(now.hints_for.intersection(acting)),
@@ -97,6 +98,7 @@ def _notices(match: Match) -> list[str]:
     notices = [
         services().opponent.problem(match) or services().library.store.photos.notice(),
         *(f"No photos of this game are kept for now. {why_hidden(other)}" for other in secrets[:1]),
+        services().cameras.feed(area.camera).frames.warning if area else "",
     ]
     return list(filter(None, notices))
 

@@ -35,6 +35,8 @@ class Frames(Protocol):
 
     name: str
     live: bool
+    warning: str
+    """What players should know of a camera that works, but badly."""
 
     def next_frame(self) -> VideoFrame | None: ...
 

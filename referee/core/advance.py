@@ -44,6 +44,8 @@ def advance(match: MatchState, given: inputs.Input, now: inputs.Instant) -> tupl
     _HANDLERS[type(given)](change, given)
     if change.match.position != match.position and (outcome := change.match.position.outcome()):
         change.log(Kind.END, change.worded(outcome.why))
+    if change.match.call and not change.match.call.choices and change.match.position.outcome():
+        change.end_call()  # No picture is judged after the end, so nothing else would end a wait.
     if change.match.uncoloured != match.uncoloured and (question := change.match.colour_question):
         change.log(Kind.QUESTION, question.text, choices=question.choices)
     change.set(since=now.steady if change.match.ticking else None)

@@ -43,8 +43,8 @@ class Call:
     rule: str = ""
     spots: tuple[Point, ...] = field(default=(), compare=False)
     """What is in dispute, in the layout's millimetres."""
-    presumed: int | None = None
-    """The choice that the players seem to have played on from. It still takes a person to choose it."""
+    played_on: bool = False
+    """Whether the players seem to have played on from the first choice. It still takes a person to choose it."""
 
     def with_rulings(self, position: State) -> "Call":
         """A foul with each ruling that it lacks. If no position fits its table, letting it stand passes the turn."""

@@ -19,7 +19,7 @@ def seen(change: Change, given: Seen) -> None:
     change.set(watched=True)
     verdict, first = _permitted(change, given.verdict), change.match.revision + 1
     if verdict.legal:
-        change.set(ruled_on="")
+        change.set(upheld=None, ruled_on="")
         if change.match.call and (not verdict.call or change.match.foul):
             change.set(call=None)
             if change.match.start is not Start.AWAITED:
@@ -50,7 +50,7 @@ def _permitted(change: Change, verdict: Verdict) -> Verdict:
                 Choice("The game is right, and the table was misread"),
             )
             return Verdict(
-                call=Call(Kind.QUESTION, "The table does not fit turns that are final.", choices, presumed=0)
+                call=Call(Kind.QUESTION, "The table does not fit turns that are final.", choices, played_on=True)
             )
         accept(trial, explanation)
     return verdict
@@ -120,7 +120,7 @@ def _start(change: Change, explanation: Explanation) -> None:
 def _is_news(match: MatchState, call: Call) -> bool:
     standing = match.call
     if call.kind is Kind.FOUL:
-        if call.presumed is not None:
+        if call.played_on:
             return not (standing and standing.choices[:1] == call.choices[:1])
         return call.text not in (match.ruled_on, match.foul and match.foul.text)
     # A table that is merely not understood ends no foul, and takes no question's answers away.
@@ -131,8 +131,8 @@ def _is_news(match: MatchState, call: Call) -> bool:
 
 def _call(change: Change, call: Call, attempt: Action | None) -> None:
     standing = change.match.foul
-    if standing and call.presumed is not None:
-        change.set(call=call.with_rulings(change.match.position), called_at=change.match.revision)
+    if standing and call.played_on:
+        change.set(call=call.with_rulings(change.match.position))
         change.log(Kind.QUESTION, "Play has gone on past the foul. Put it all back, or let it stand.")
         change.outdate()
         return

@@ -12,7 +12,7 @@ from referee.core.steps import Continuation, Fork, Step, sentences
 from referee.errors import Forbidden, OutOfDate
 from referee.limits import MOST_TEXT
 from referee.people import Person
-from rules.actions import CHANCE, Action, Concession
+from rules.actions import CHANCE, Action, Concession, LoseOnTime
 from rules.stand_ins import reworded
 from rules.state import State
 
@@ -56,9 +56,13 @@ class Change:
 
     def call(self, call: Call, **details: Any) -> None:
         call = call.with_rulings(self.match.position)
-        self.set(call=call, called_at=self.match.revision)
+        self.set(call=call)
         self.log(call.kind, call.text, rule=call.rule, advice=call.advice, choices=call.choices, **details)
         self.outdate()
+
+    def end_call(self) -> None:
+        """Nothing is amiss on the table any longer."""
+        self.set(call=None, upheld=None, ruled_on="")
 
     def played(self, seat: int, person: Person) -> None:
         players = self.match.players
@@ -73,13 +77,16 @@ class Change:
     def move(self, recent: Continuation, kind: Kind, text: str, sparing: Collection[int] = (), **details: Any) -> None:
         """One step of undo."""
         start = Start.FINAL if self.match.start is Start.AWAITED else self.match.start
-        self.set(recent=recent, undo_to=self.match.revision, start=start, request=None, hinted=frozenset(), ruled_on="")
+        self.set(recent=recent, undo_to=self.match.revision, start=start, request=None, hinted=frozenset())
         self.set(provisional=bool(recent.end.outcome()))
+        if self.match.clocks and self.match.clocks.passed_to == recent.end.turn:
+            self.reset_presses()
         self.log(kind, text, **details)
         self.outdate(sparing)
 
     def set_out(self, position: State, kind: Kind, text: str, **details: Any) -> None:
         """Go on from a position that no legal play need lead to."""
+        self.reset_presses()
         self.move(Continuation(position), kind, text, **details)
         self.make_final()
 
@@ -121,7 +128,7 @@ class Change:
             Kind.TURN if last.closes else Kind.STEP,
             self.worded(sentences(step for step in news if not step.assumed) or sentences([last])),
             at_once,
-            seats=tuple(sorted(seats)),
+            seats=() if isinstance(last.action, LoseOnTime) else tuple(sorted(seats)),
             actions=tuple(step.action for step in whole),
             replaces=len(logged) + dropped,
             unchecked=unchecked or any(step.assumed and step.action.seat == CHANCE for step in whole),
@@ -136,7 +143,7 @@ class Change:
     def reset_presses(self) -> None:
         """The clocks go back to the seat whose turn it is."""
         if clocks := self.match.clocks:
-            self.set(clocks=replace(clocks, ahead=0))
+            self.set(clocks=replace(clocks, passed_to=0))
 
 
 def _earns_increment(step: Step) -> bool:

@@ -27,11 +27,12 @@ def corrected(change: Change, given: Corrected) -> None:
     if given.turn is not None and given.turn != position.turn:
         if not position.turn or given.turn not in position.playing():
             raise Refused("It cannot be that seat's turn.")
+        if change.match.undo_to is not None and not change.match.watched:
+            _check_nobody_to_ask(change, given, "No camera has misread whose turn it is.")
         position = position.next_turn().but(turn=given.turn)
     if position == change.match.position:
         raise Refused("That is how the table already stands.")
     rule(change, given.by, Ruling.MISREAD)
-    change.reset_presses()
     what = "the table" if given.turn is None else "whose turn it is"
     change.set_out(position, Kind.CORRECTION, f"{who} corrects {what}.", seats=tuple(change.match.played_by(given.by)))
 
@@ -69,8 +70,8 @@ def roll_corrected(change: Change, given: RollCorrected) -> None:
         raise Refused("Those are not the dice that were rolled.")
     if roll == old.action:
         raise Refused("That is how the dice already stand.")
-    if old.told and takebacks.rivals(change.match, given.by) and not given.by.host:
-        raise Forbidden("That roll was not read by the camera. Tap Undo to ask to take it back.")
+    if old.told:
+        _check_nobody_to_ask(change, given, "That roll was not read by the camera.")
     steps = [Step.of(old.before, roll, told=True)]
     for step in later:
         try:
@@ -95,8 +96,13 @@ def position_set(change: Change, given: PositionSet) -> None:
     if not given.by.host:
         raise Forbidden("Only the host can set up another position.")
     rule(change, given.by, Ruling.MISREAD if given.on_the_table else Ruling.PUT_BACK)
-    change.reset_presses()
     change.set_out(given.position, Kind.SET, f"{change.match.name_of(given.by)} sets the position.")
+
+
+def _check_nobody_to_ask(change: Change, given: Decision, why: str) -> None:
+    """To correct what players tapped in themselves is to take it back."""
+    if takebacks.rivals(change.match, given.by) and not given.by.host:
+        raise Forbidden(f"{why} Tap Undo to ask for a takeback.")
 
 
 def _corrector(change: Change, given: Decision) -> str:

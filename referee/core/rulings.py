@@ -7,10 +7,10 @@ from referee.core.calls import Choice, Ruling
 from referee.core.change import Change
 from referee.core.events import Kind
 from referee.core.inputs import Answered, ResultConfirmed
-from referee.core.state import Takeback
+from referee.core.state import MatchState, Takeback
 from referee.core.steps import Continuation
 from referee.people import Person
-from rules.actions import IllegalAction
+from rules.actions import IllegalAction, LoseOnTime, Resign, Source
 from rules.errors import Refused
 
 _SAID = {
@@ -41,7 +41,7 @@ def rule(change: Change, person: Person, ruling: Ruling) -> None:
     """End the standing call, for a decision that leaves it no room. The log says who ruled so on a foul."""
     if change.match.foul:
         change.log(Kind.ANSWER, f"{change.match.name_of(person)} {_SAID[ruling]}")
-    change.set(call=None)
+    change.end_call()
 
 
 def _choose(change: Change, person: Person, choice: Choice) -> None:
@@ -49,8 +49,10 @@ def _choose(change: Change, person: Person, choice: Choice) -> None:
     said = _SAID[Ruling(choice.text)] if match.foul and choice.text in _SAID else f"answers: {choice.text}"
     text = f"{match.name_of(person)} {said}{'.' * (not said.endswith('.'))}"
     details = {"seats": tuple(match.played_by(person))}
-    change.set(call=None)
+    change.end_call()
     play = choice.play or Continuation(match.position)
+    for seat in play.start.secret_holders() - match.position.secret_holders():  # It has been shown since the call.
+        play = Continuation(play.start.without_secret(seat), play.steps)
     fork = match.recent.fork(play)
     if fork is None:
         change.set_out(play.start, Kind.ANSWER, text, **details)
@@ -60,17 +62,23 @@ def _choose(change: Change, person: Person, choice: Choice) -> None:
         change.log(Kind.ANSWER, text, **details)
         change.outdate()
     change.play(fork.added if fork else play.steps, choice.unchecked)
-    # The choices were drawn up before any resignation, offer of a draw or end of time that has come since.
-    for step in fork.dropped if fork else match.recent.steps:
-        if step.told and step.revision > match.called_at:
-            with suppress(IllegalAction):
-                change.tell(step.action)
+    _end_as_before(change, match)
     if change.match.position != match.position:
         change.make_final()
-    elif match.foul:
-        change.set(ruled_on=match.foul.text)
+    elif foul := match.foul:
+        change.set(ruled_on=foul.text, upheld=foul if choice.text == Ruling.PUT_BACK else None)
     if choice.then:
         change.call(choice.then)
+
+
+def _end_as_before(change: Change, before: MatchState) -> None:
+    """A choice may have been drawn up before somebody resigned, or time ran out. It undoes neither."""
+    position = before.position
+    left = ((LoseOnTime if seat in position.lost_on_time else Resign)(seat) for seat in sorted(position.resigned))
+    time_up = (step.action for step in before.recent.steps if step.action.source is Source.CLOCK)
+    for action in (*left, *time_up):
+        with suppress(IllegalAction):
+            change.tell(action)
 
 
 def _choose_colour(change: Change, who: str, choice: Choice) -> None:
@@ -86,9 +94,6 @@ def confirmed(change: Change, given: ResultConfirmed) -> None:
         raise Refused("There is no result to confirm.")
     if match.foul or match.colour_question:
         raise Refused("Answer Icewatch first: the result may depend on it.")
-    for seat in match.playable_by(given.by):
-        if not match.player(seat):
-            change.played(seat, given.by)
     change.make_final()
     change.set(provisional=False, request=None)
     change.log(Kind.CONFIRMED, f"{who} confirms the result.", seats=tuple(match.played_by(given.by)))

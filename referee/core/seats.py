@@ -16,9 +16,13 @@ def sat_down(change: Change, given: SatDown) -> None:
     _reseat(change, number, Seat(given.name or seat.name, given.by.id))
     if match.result:
         return
-    if match.players[number - 1] not in (None, given.by.id) and number in match.position.secret_holders():
-        change.set_out(match.position.without_secret(number), Kind.SET, f"Another phone has taken seat {number}.")
-        announce_shown(change, number)
+    last = match.players[number - 1]
+    if last != given.by.id and number in match.position.secret_holders():
+        if last:
+            change.set_out(match.position.without_secret(number), Kind.SET, f"Another phone has taken seat {number}.")
+            announce_shown(change, number)
+        else:  # As in an imported game, nobody is known to have chosen it.
+            change.log(Kind.SECRET, f"{given.by.name} takes seat {number}, and is shown its secret.")
     change.played(number, given.by)
 
 

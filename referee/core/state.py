@@ -88,7 +88,8 @@ class MatchState:
 
     paused: bool = False
     call: Call | None = None
-    called_at: int = 0
+    upheld: Call | None = None
+    """A foul that is to be put back, until the table shows that it has been."""
     ruled_on: str = ""
     """The text of a foul that has had its ruling, and is not called again while the table stays as it is."""
     request: Request | None = None
@@ -166,6 +167,10 @@ class MatchState:
         return self.call if self.call and self.call.kind is Kind.FOUL else None
 
     @property
+    def foul_on_the_table(self) -> Call | None:
+        return self.foul or self.upheld
+
+    @property
     def alert(self) -> Call | None:
         """What the players are being asked or told to do."""
         return None if self.result else self.call or self.colour_question
@@ -189,13 +194,16 @@ class MatchState:
     def running(self) -> tuple[int, ...]:
         """The seats whose clocks are."""
         position = self.position
-        if not (self.clocks and self.clocks.started and self.in_play) or self.call:
+        if not (self.clocks and self.clocks.started and self.in_play) or self._call_stops_clocks:
             return ()
-        if not (self.clocks.ahead and (seat := position.turn)):
-            return tuple(filter(None, (actor or position.turn for actor in position.actors())))
-        for _ in range(self.clocks.ahead):
-            seat = position.seat_after(seat)
-        return (seat,)
+        if self.clocks.passed_to in position.playing():
+            return (self.clocks.passed_to,)
+        return tuple(filter(None, (actor or position.turn for actor in position.actors())))
+
+    @property
+    def _call_stops_clocks(self) -> bool:
+        """A foul is put back in the offender's own time."""
+        return bool(self.call and (self.call.choices or not self.upheld))
 
     @property
     def has_presses(self) -> bool:
@@ -205,14 +213,19 @@ class MatchState:
     @property
     def to_press(self) -> int | None:
         """The seat that may press its clock."""
-        if not (self.has_presses and self.clocks and self.position.turn and self.in_play) or self.call:
+        if not (self.has_presses and self.clocks and self.position.turn and self.in_play) or self._call_stops_clocks:
             return None
-        return self.running[0] if self.clocks.ahead else self.position.turn
+        return self.clocks.passed_to if self.clocks.passed_to in self.running else self.position.turn
 
     @property
     def flagged(self) -> list[int]:
         """The seats still in the game whose time has run out."""
         return [seat for seat in self.position.playing() if self.clocks and not self.clocks.left[seat - 1]]
+
+    def claimable_by(self, person: Person) -> list[int]:
+        """The seats against which a person may claim on time."""
+        playable = set(self.playable_by(person))
+        return [seat for seat in self.flagged if self.in_play and (person.host or playable - {seat})]
 
     @property
     def timer_seconds(self) -> int:

@@ -67,6 +67,11 @@ class Continuation:
         first = starts[-count - 1 :][0]
         return Continuation(self.positions[first], self.steps[first:])
 
+    def turn_of(self, step: Step) -> tuple[Step, ...]:
+        index = next(number for number, each in enumerate(self.steps) if each is step)
+        end = next((number for number, each in enumerate(self.steps[index:], index + 1) if each.closes), None)
+        return (*Continuation(self.start, self.steps[:index]).last_turns(0).steps, *self.steps[index:end])
+
     def fork(self, other: "Continuation") -> Fork | None:
         """None if `other` starts from no position of this one."""
         forks = []

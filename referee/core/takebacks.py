@@ -11,6 +11,7 @@ from referee.core.steps import Continuation
 from referee.errors import Forbidden
 from referee.people import COMPUTER, Person
 from rules.actions import CHANCE
+from rules.appearance import look_alike
 from rules.errors import Refused
 from rules.state import State
 
@@ -19,6 +20,8 @@ def undo_asked(change: Change, given: UndoAsked) -> None:
     change.decider(given)
     if not given.changes:
         raise Refused("There is nothing to undo.")
+    if change.match.position.outcome() and not (given.by.host or change.match.played_by(given.by)):
+        raise Forbidden("Only a player or the host can undo the end of a game. Take your seat first.")
     first = given.changes[-1]
     turns = tuple(each.before.turn or max(each.seats, default=CHANCE) for each in given.changes if each.ended_turn)
     text = "the end of the game" if change.match.position.outcome() else "the last step"
@@ -86,7 +89,9 @@ def consented(change: Change, given: Consented) -> None:
 
 def _take_back(change: Change, takeback: Takeback, who: str, text: str) -> None:
     match, position = change.match, takeback.to.start
-    if match.foul:
+    # A step that moved no piece, such as the offer of a draw, is nothing to a foul.
+    foul_stays = match.foul and takeback.undo_to is not None and look_alike(position, match.position)
+    if match.foul and not foul_stays:
         change.log(Kind.ANSWER, f"{who} rules that the foul is put back.")
     shown = sorted(_shown(match, position))
     for seat in shown:
@@ -98,9 +103,10 @@ def _take_back(change: Change, takeback: Takeback, who: str, text: str) -> None:
         undo_to=takeback.undo_to,
         start=start,
         uncoloured=() if start is Start.AWAITED else match.uncoloured,
-        clocks=match.clocks and replace(match.clocks.without_turns(filter(None, takeback.turns)), ahead=0),
+        clocks=match.clocks and replace(match.clocks.without_turns(takeback.turns), passed_to=0),
         provisional=bool(position.outcome()),
-        call=None,
+        call=match.foul if foul_stays else None,
+        upheld=None if foul_stays or start is Start.AWAITED else match.foul_on_the_table,
         request=None,
         ruled_on="",
         hinted=frozenset(),

@@ -1,14 +1,17 @@
 """Actions that players enter."""
 
+from collections.abc import Sequence
 from random import Random
 
 from referee.core import camera
 from referee.core.change import Change
 from referee.core.events import Kind
 from referee.core.inputs import Decision, HintTaken, Rolled, Tapped
+from referee.core.state import MatchState
+from referee.core.steps import Continuation, Step
 from referee.core.verdicts import Explanation
 from referee.errors import Forbidden
-from referee.people import COMPUTER
+from referee.people import COMPUTER, Person
 from rules.actions import CHANCE, Action, AgreeDraw, Concession, IllegalAction, Source
 from rules.errors import Refused
 from rules.state import State
@@ -25,7 +28,7 @@ def tapped(change: Change, given: Tapped) -> None:
     if isinstance(action, AgreeDraw) and action.seat in before.drawing and not before.outcome():
         return
     if not (conceding or match.foul):
-        change.set(call=None)
+        change.end_call()
     if given.explanation:
         camera.accept(change, given.explanation, action)
     else:
@@ -36,19 +39,40 @@ def tapped(change: Change, given: Tapped) -> None:
 
 def rolled(change: Change, given: Rolled) -> None:
     _check_may_play(change, given, CHANCE)
-    position = change.match.position
+    way = way_to_roll(change.match, given.by)
+    position = way.end if way else change.match.position
     if not (outcomes := position.actions(CHANCE)):
         raise Refused("There is nothing to roll or draw now.")
     action: Action = Random(given.seed).choices(outcomes, list(map(position.weight, outcomes)))[0]
-    tapped(change, Tapped(given.by, given.revision, action))
+    explanation = Explanation(way.then([Step.of(position, action, told=True)])) if way else None
+    tapped(change, Tapped(given.by, given.revision, action, explanation))
+
+
+def way_to_roll(match: MatchState, person: Person) -> Continuation | None:
+    """Under a camera, the step that nobody taps between here and this person's roll, if it is plain which."""
+    position = match.position
+    if not (match.watched and match.in_play and position.has_dice()) or match.foul or CHANCE in position.actors():
+        return None
+    steps = [Step.of(position, action, assumed=True) for action in position.actions() if action.implied]
+    turn = match.recent.last_turns(0).steps
+    ways = [
+        Continuation(position, [step])
+        for step in steps
+        if CHANCE in step.after.actors() and match.may_act(person, CHANCE, step.after)
+        if _may_be_assumed(match, step, turn)
+    ]
+    return ways[0] if len(ways) == 1 else None
+
+
+def check_may_hint(match: MatchState, seat: int) -> None:
+    if seat not in match.hints_for:
+        raise Forbidden("A rated game has no hints." if match.rated else "This seat is playing without hints.")
 
 
 def hint_taken(change: Change, given: HintTaken) -> None:
-    match = change.match
-    if given.seat not in match.hints_for:
-        raise Forbidden("A rated game has no hints." if match.rated else "This seat is playing without hints.")
-    if given.seat not in match.hinted:
-        change.set(hinted=match.hinted | {given.seat})
+    check_may_hint(change.match, given.seat)
+    if given.seat not in change.match.hinted:
+        change.set(hinted=change.match.hinted | {given.seat})
         change.log(Kind.HINT, f"Player {given.seat} takes a hint.", seats=(given.seat,))
 
 
@@ -71,10 +95,21 @@ def _explained(change: Change, given: Tapped, explanation: Explanation) -> State
     match = change.match
     fork = match.recent.fork(explanation.play)
     steps = fork.added if fork else explanation.play.steps
-    seats = {step.action.seat for step in steps if step.assumed}
-    own = fork and not fork.dropped and seats <= set(match.playable_by(given.by))
-    allowed = camera.may_accept(match, explanation) and not seats & set(match.held_by(COMPUTER))
+    assumed = [step for step in steps if step.assumed]
+    others = [step for step in assumed if not match.may_act(given.by, step.action.seat, step.before)]
+    if match.watched:
+        whole = (fork.kept if fork else Continuation(explanation.play.start)).then(steps)
+        fair = all(_may_be_assumed(match, step, whole.turn_of(step)) for step in others)
+        allowed = fair and camera.may_accept(match, explanation)
+    else:
+        allowed = bool(fork and not fork.dropped and not others) and all(s.action.seat != CHANCE for s in assumed)
     befores = [step.before for step in steps if step.action == given.action]
-    if not (befores and (own or (allowed and match.watched))):
+    if not (befores and allowed):
         raise IllegalAction("That cannot be done now.")
     return befores[-1]
+
+
+def _may_be_assumed(match: MatchState, step: Step, turn: Sequence[Step]) -> bool:
+    """Nobody is taken to have given up a turn in which they could play and have not. Icewatch takes its own steps."""
+    played = any(not each.assumed and each.action.seat != CHANCE for each in turn)
+    return step.mover not in match.held_by(COMPUTER) and (played or len(step.before.actions()) == 1)

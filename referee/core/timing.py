@@ -1,5 +1,7 @@
 """The clocks, the timer, and pausing."""
 
+from dataclasses import replace
+
 from referee.core.change import Change
 from referee.core.events import Kind
 from referee.core.inputs import ClockPressed, Paused, Resumed, TimeAdded, TimeClaimed, TimerStarted
@@ -41,7 +43,8 @@ def pressed(change: Change, given: ClockPressed) -> None:
         raise Forbidden("This phone does not play that seat.")
     if not match.clocks or given.seat != match.to_press:
         raise Refused("That clock is not running.")
-    change.set(clocks=match.clocks.pressed(given.seat))
+    following = match.position.seat_after(given.seat)
+    change.set(clocks=replace(match.clocks, started=True, passed_to=following * (following != match.position.turn)))
     change.log(Kind.PRESS, f"Player {given.seat} presses the clock.", seats=(given.seat,))
 
 
@@ -59,10 +62,11 @@ def time_added(change: Change, given: TimeAdded) -> None:
 
 def time_claimed(change: Change, given: TimeClaimed) -> None:
     match = change.match
-    if not (given.by.host or set(match.playable_by(given.by)) - {given.seat}):
-        raise Forbidden("Only an opponent or the host can claim a win on time.")
+    change.check_may_rule(given.by)
     if given.seat not in match.flagged or not match.in_play:
         raise Refused("That player is not out of time.")
+    if given.seat not in match.claimable_by(given.by):
+        raise Forbidden("Only an opponent or the host can claim a win on time.")
     change.log(Kind.CLOCK, f"{match.name_of(given.by)} claims on time.")
     change.tell(LoseOnTime(given.seat))
 
@@ -70,6 +74,8 @@ def time_claimed(change: Change, given: TimeClaimed) -> None:
 def paused(change: Change, given: Paused) -> None:
     """A paused game may be paused again, with another photo."""
     change.check_may_rule(given.by)
+    if change.match.position.outcome():
+        return
     change.set(paused=True)
     change.log(Kind.PAUSE, f"{change.match.name_of(given.by)} pauses the game.")
     change.outdate()

@@ -1,6 +1,7 @@
 """Events and a match's state as the store keeps them."""
 
 import json
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any
@@ -18,6 +19,7 @@ from rules.actions import Unreadable
 from rules.state import State
 
 _CLOCK_NOTE_VERSION = 1
+_LOOK_BACK = 20
 
 
 def pack(state: State) -> str:
@@ -46,8 +48,10 @@ def event_row(event: Event, photo: int | None = None, **more: Any) -> EventRow:
 
 
 def seats_of(row: EventRow) -> tuple[int, ...]:
-    """Whose doing an event was. In formats before the match's state was stored, only a tap says, as `by`."""
-    return tuple(row.detail.get("seats") or ([row.detail["by"]] if "by" in row.detail else ()))
+    """Whose doing an event was. Logs with no `replaces` do not say, but each action's text begins with its seat."""
+    if "seats" in row.detail or "replaces" in row.detail:
+        return tuple(row.detail.get("seats", ()))
+    return tuple(int(seat[0]) for text in row.detail.get("actions", ()) if (seat := re.match(r"[0-9]{1,2}", text)))
 
 
 def state_row(match: MatchState) -> dict[str, Any]:
@@ -58,27 +62,34 @@ def state_row(match: MatchState) -> dict[str, Any]:
 def load(store: Store, entry: Entry, terms: Mapping[str, Any]) -> MatchState:
     if entry.state is None:
         seconds = store.versioned_note(f"clock:{entry.id}", _CLOCK_NOTE_VERSION).get("seconds")
-        return upgraded(entry.last, entry.seats, terms, seconds, store.was_pictured(entry.id))
+        return upgraded(store.events(entry.id, _LOOK_BACK), entry.seats, terms, seconds, store.was_pictured(entry.id))
     position, plain = unpack(entry.last.state), entry.state | {"seats": ()}
     try:
         match = stored.from_plain(plain)
     except Unreadable:
         # The game's rules have changed, and its last turns no longer replay. The position is all that play needs.
         bare = {"start": registry.store(position), "steps": []}
-        match = stored.from_plain(plain | {"recent": bare, "call": None, "request": None})
+        match = stored.from_plain(plain | {"recent": bare, "call": None, "upheld": None, "request": None})
     recent = match.recent if match.position == position else Continuation(position)
     return replace(match, seats=entry.seats, recent=recent)
 
 
 def upgraded(
-    last: EventRow, seats: Sequence[Seat], terms: Mapping[str, Any], seconds: Sequence[float] | None, pictured: bool
+    events: Sequence[EventRow],
+    seats: Sequence[Seat],
+    terms: Mapping[str, Any],
+    seconds: Sequence[float] | None,
+    pictured: bool,
 ) -> MatchState:
-    """The state of a match from database format 3 or saved game 2, or earlier. It was implied by the last event."""
-    position, call = unpack(last.state), None
-    if last.kind in CALLS:
-        offered = last.detail.get("choices", ())
-        choices = tuple(Choice(each["label"], Continuation(unpack(each["state"]))) for each in offered)
-        call = Call(Kind(last.kind), last.text, choices, tuple(last.detail.get("advice", ()))).with_rulings(position)
+    """The state of a match from database format 3 or saved game 2, or earlier. Its last events implied it."""
+    last, position, call = events[-1], unpack(events[-1].state), None
+    said = next((each for each in reversed(events) if each.kind not in (Kind.PAUSE, Kind.RESUME, Kind.CAMERA)), last)
+    if said.kind in CALLS:
+        choices = tuple(
+            Choice(each["label"], Continuation(unpack(each["state"])), takes_back=each["label"] == "Yes, undo it")
+            for each in said.detail.get("choices", ())
+        )
+        call = Call(Kind(said.kind), said.text, choices, tuple(said.detail.get("advice", ()))).with_rulings(position)
     clocks = clocks_from(terms, len(seats))
     if clocks:
         started = last.undo_to is not None and last.kind != Kind.START

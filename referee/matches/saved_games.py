@@ -154,7 +154,7 @@ def _match_state(
         return state
 
     if file.state is None:
-        match = upgraded(last, seats, events[0].detail, file.clocks, pictured)
+        match = upgraded(events, seats, events[0].detail, file.clocks, pictured)
     else:
         given = {name: value for name, value in file.state.items() if name not in _LEFT_BEHIND}
         try:
@@ -177,12 +177,13 @@ def _is_sound(match: MatchState) -> bool:
     points = [*(match.call.spots if match.call else ()), *(xy for each in frames for xy in (each.size, *each.corners))]
     return (
         {*match.hints_for, *match.hinted, *match.uncoloured, *(clocks.paid if clocks else ())} <= {*seats}
-        and (not clocks or (len(clocks.left) == len(seats) and 0 <= clocks.ahead < MOST_EVENTS))
+        and (not clocks or len(clocks.left) == len(seats))
         and all(0 <= seconds <= MOST_SECONDS for seconds in times)
         and all(len(each.corners) == len(FRAME_CORNERS) and 0 <= each.revision < MOST_EVENTS for each in frames)
         and all(abs(value) < 1e6 for point in points for value in point)
         and (not match.provisional or match.position.outcome() is not None)
-        and (not match.call or _is_a_call(match.call))
+        and all(_is_a_call(call) for call in (match.call, match.upheld) if call)
+        and (not match.upheld or match.upheld.kind is Kind.FOUL)
     )
 
 

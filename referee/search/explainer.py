@@ -104,10 +104,10 @@ class Explainer:
             return [line for line in lines if may_accept(match, ledger.explanation(line))]
 
         ledger.lines, self._unrolled = [ledger.agreed, *allowed(ledger.lines[1:])], allowed(self._unrolled)
-        if match.foul and not (self._query and self._query.kind is Kind.FOUL):
-            stand = match.foul.choices[0].play or Continuation(match.position)
+        if (foul := match.foul_on_the_table) and not (self._query and self._query.kind is Kind.FOUL):
+            stand = foul.choices[0].play or Continuation(match.position)
             maybe = [Line(stand.start, stand.steps, w.FOUL_STANDS, Origin.FOUL_STANDS)]
-            self._query = Query(Kind.FOUL, match.foul.text, [(Ruling.STAND, Set(stand.end))], maybe, match.foul.advice)
+            self._query = Query(Kind.FOUL, foul.text, [(Ruling.STAND, Set(stand.end))], maybe, foul.advice)
 
     def see(self, table: Table) -> Verdict:
         """Take in a settled table."""

@@ -16,7 +16,7 @@ def as_call(query: Query, setup: Setup) -> Call:
         tuple(reworded(line, setup) for line in query.advice),
         reworded(str(query.foul.refusal), setup) if query.foul else "",
         query.spots,
-        0 if query.gone_on else None,
+        query.gone_on,
     )
 
 

@@ -72,8 +72,8 @@ def _seen(tracker: Tracker, table: Table) -> Iterator[Event]:
         closed = tracker.finish() if event.kind is Kind.FOUL else []
         yield from (*closed, event)
     # The players have made their ruling by playing on. It has just been announced.
-    if tracker.pending and tracker.pending.presumed is not None:
-        yield from tracker.answer(tracker.pending.presumed)
+    if tracker.pending and tracker.pending.played_on:
+        yield from tracker.answer(0)
 
 
 def _told(tracker: Tracker, action: Action) -> Iterator[Event]:

@@ -1,7 +1,7 @@
 import json
 import re
 import sys
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, fields, replace
 from pathlib import Path
 
 import pytest
@@ -144,3 +144,20 @@ def test_the_reference_names_every_member_of_state():
     page = (Path(__file__).parents[2] / "docs/rules-interface.md").read_text()
     members = {name for name in dir(State) if not name.startswith("_")} - {field.name for field in fields(State)}
     assert members - set(re.findall(r"`(\w+)", page)) == set()
+
+
+def test_a_stored_state_is_migrated_through_each_version():
+    def renaming(old, new):
+        return lambda plain: {name: plain[name] for name in plain if name != old} | {new: plain[old]}
+
+    state, stored = GAME.start(), GAME.store(GAME.start())
+    first = stored | {"state": renaming("squares", "cells")(stored["state"])}
+    third = replace(GAME, version=3, migrations={1: renaming("cells", "spaces"), 2: renaming("spaces", "squares")})
+    assert third.restore(first) == third.restore(third.store(state)) == state
+    for game, data, why in (
+        (third, stored, "not in version 1"),
+        (GAME, third.store(state), "version 3 of its format. Upgrade"),
+        (replace(GAME, version=2), stored, "no longer open version 1"),
+    ):
+        with pytest.raises(Unreadable, match=why):
+            game.restore(data)

@@ -100,6 +100,7 @@ def test_unequal_clocks_are_pressed_changed_by_the_host_and_a_win_on_time_is_cla
     expect(south.locator(".clock")).to_have_text(["7:00", "2:02"])
     north = phone(server, "matches/1")
     press(north, "North", "Sit here")
+    south.wait_for_timeout(700)  # The button is deaf for a moment after it changes hands.
     press(south, "Press South's clock")
     expect(north.get_by_role("button", name="Press North's clock")).to_be_visible()
     south.locator(".seat", has_text="North").tap()
@@ -128,7 +129,9 @@ def test_a_card_a_roll_and_a_missing_system_are_corrected(server, phone):
     expect(page.get_by_role("img", name="die showing ML")).to_be_visible()
 
     game = registry.find("homeworlds")
-    page = page_at(game.state.from_position(game.setup(), "home=1 stars=b2y1 p1=g3 p2=-; home=2 stars=b3r1 p1=- p2=g3", 1))
+    page = page_at(
+        game.state.from_position(game.setup(), "home=1 stars=b2y1 p1=g3 p2=-; home=2 stars=b3r1 p1=- p2=g3", 1)
+    )
     press(page, "More", "Add a group that was missed", "Add a piece", "Add a piece", "Flat ↑", "Save")
     expect(page.get_by_text("corrects the table")).to_be_visible()
     assert "stars=r1 p1=r1 p2=-" in server.library.match(3).now.position.position()

@@ -7,6 +7,7 @@ from typing import TypeVar
 from apiflask import APIBlueprint
 
 from referee.core.inputs import HintTaken
+from referee.core.taps import check_may_hint
 from referee.errors import Forbidden
 from rules.errors import Refused
 from rules.jottings import known_from
@@ -32,14 +33,11 @@ def hint(number: int, query_data: Json) -> Json:
     """A good turn for your seat, from its own view. `steps` give it away a little at a time. It is logged."""
     match, asked = services().library.match(number), query_data.get("seat")
     now = match.now
-    if now.rated:
-        raise Forbidden("A rated game has no hints.")
     seats = [seat for seat in acting_seats(now, person(), viewer_of(now, person(), asked)) if seat]
     if not seats:
         raise Forbidden("Hints are for a player who has a choice to make.")
-    if not (seats := [seat for seat in seats if seat in now.hints_for]):
-        raise Forbidden("This seat is playing without hints.")
-    seat = asked if asked in seats else seats[0]
+    seats = [seat for seat in seats if seat in now.hints_for] or seats
+    check_may_hint(now, seat := asked if asked in seats else seats[0])
     known = known_from(query_data["know"], now.position.jottings(seat))
     found, say = _awaited(lambda: services().hinter.ask(now.position, seat, known=known)), text_formatter(now)
     match.apply(HintTaken(person(), seat))

@@ -8,6 +8,7 @@ from referee.matches.library import Library
 from referee.matches.timekeeper import Timekeeper
 from rules import registry
 from rules.errors import Refused
+from rules.table import Table
 from tests.referee.matches.tables import (
     ANN,
     BO,
@@ -18,6 +19,7 @@ from tests.referee.matches.tables import (
     SEATED,
     carried,
     decide,
+    rule,
     show,
     tap,
     undo,
@@ -79,16 +81,22 @@ def test_a_press_stops_the_clock_before_the_photo_is_read_and_earns_one_incremen
     assert clocks(match) == ((53, 25), (1,))
 
 
-def test_a_foul_stops_the_clocks_and_its_press_is_not_paid_again(library, time):
+def test_presses_with_no_play_earn_nothing_and_leave_the_clocks_in_step(library):
+    match = watched(library, seats=SEATED, clock=CLOCK)
+    for person, seat in [(BO, 2), (ANN, 1)] * 5:
+        match.apply(inputs.ClockPressed(person, seat))
+    show(match, carried(MOVED, "c7", "d6"))
+    assert clocks(match) == ((60, 35), (1,))
+
+
+def test_a_foul_stops_the_clocks_until_its_ruling_and_is_put_back_in_the_offenders_time(library, time):
     match = watched(library, seats=SEATED, clock=CLOCK)
     match.apply(inputs.ClockPressed(BO, 2))
     show(match, FOULED)
     time.now += 99
-    show(match, MOVED.layout().tidy())
-    assert clocks(match) == ((60, 35), (2,))
-    match.apply(inputs.ClockPressed(BO, 2))
-    show(match, carried(MOVED, "c7", "d6"))
-    assert clocks(match) == ((60, 35), (1,))
+    rule(match, ANN, "Put it back")
+    time.now += 4
+    assert clocks(match) == ((60, 26), (2,))
 
 
 def test_moving_and_taking_it_back_earns_nothing(library):
@@ -110,6 +118,26 @@ def test_the_host_changes_a_clock_and_an_opponent_claims_on_time(library, time):
     time.now += 1
     assert match.apply(inputs.TimeClaimed(ANN, 2))[0].text == "Player 2 is out of time."
     assert match.now.result == ((1,), "Player 2 ran out of time.")
+
+
+def test_a_player_who_is_put_out_on_time_cannot_undo_that_alone(library, time):
+    game = registry.find("pharaoh")
+    match = library.start(game.start(game.setup(3)), SEATED, clock={"seconds": [1, 9, 9], "increment": 0})
+    match.roll(ANN, 0)
+    time.now += 2
+    match.apply(inputs.TimeClaimed(BO, 1))
+    assert (match.now.position.playing(), undo(match, ANN)[0].kind) == ([2, 3], "request")
+
+
+def test_the_end_of_time_ends_a_wait_so_that_the_result_can_be_confirmed(library, time):
+    game = registry.find("ice-towers")
+    match = library.start(game.start(game.setup(options={"minutes": 2})))
+    match.apply(inputs.TimerStarted(ANN))
+    show(match, Table())
+    time.now += 120
+    match.apply(inputs.TimePassed())
+    match.apply(inputs.Paused(ANN))
+    assert (match.now.alert, match.now.provisional, match.now.paused) == (None, True, False)
 
 
 def test_the_timer_keeps_its_time_through_a_pause_and_a_restart_and_ends_the_game(library, time):

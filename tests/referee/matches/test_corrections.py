@@ -18,6 +18,7 @@ from rules.pieces import Colour, Piece
 from rules.table import Die, Table
 from simulator.players import choose, play_out
 from tests.referee.matches.tables import ANN, BO, GUEST, OPENING, SEATED, decide, played, rule, show, tap
+from web.tables import actions_view
 
 
 def test_adding_a_piece_in_martian_chess_keeps_the_scores_and_captures_are_corrected_too(library, play):
@@ -84,6 +85,8 @@ def test_a_correction_is_no_way_to_roll_again(library):
     tap(match, ANN, "0 roll S")
     with pytest.raises(Forbidden, match="Undo"):
         decide(match, inputs.RollCorrected, ANN, [Die("pyramid", "L", (0, 0))])
+    with pytest.raises(Forbidden, match="Undo"):
+        decide(match, inputs.Corrected, ANN, turn=2)
 
 
 def test_named_players_are_asked_which_of_the_tables_colours_is_theirs(library):
@@ -127,3 +130,16 @@ def test_with_no_camera_a_tap_neither_ends_a_rivals_turn_nor_makes_up_a_roll(lib
         tap(match, BO, "0 roll M,green")
     with pytest.raises(IllegalAction, match="roll or draw comes first"):
         tap(library.start(registry.find("hijinks").start()), ANN, "1 move a2 a1 1")
+
+
+def test_under_a_camera_the_next_player_rolls_once_the_last_has_played(library):
+    opening = registry.find("pharaoh").start()
+    match = library.start(opening, SEATED)
+    show(match, opening.layout().tidy())
+    tap(match, ANN, "0 roll 3,5")
+    for roll in (lambda: tap(match, BO, "0 roll 6,6"), lambda: match.roll(BO, match.now.revision)):
+        with pytest.raises(Refused):
+            roll()
+    tap(match, ANN, str(next(action for action in match.now.position.actions() if not action.implied)))
+    assert actions_view(match.now, BO, None)["may_roll"] and not actions_view(match.now, ANN, None)["may_roll"]
+    assert [event.kind for event in match.roll(BO, match.now.revision)] == ["turn", "step"]

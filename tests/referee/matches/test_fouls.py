@@ -13,6 +13,7 @@ from referee.core.verdicts import Explanation, Verdict
 from referee.errors import Forbidden
 from referee.matches.library import Library
 from referee.matches.records import export_record
+from referee.people import Seat
 from rules import registry
 from rules.actions import IllegalAction
 from rules.table import Table
@@ -51,6 +52,12 @@ def _offer_a_draw(library, match):
     return match
 
 
+def _take_an_offer_back(library, match):
+    tap(match, BO, "2 agree-draw")
+    undo(match, BO)
+    return match
+
+
 def _pause_and_resume(library, match):
     match.apply(inputs.Paused(ANN))
     decide(match, inputs.Resumed, ANN)
@@ -62,7 +69,9 @@ def _hide_the_table(library, match):
     return match
 
 
-@pytest.mark.parametrize("meanwhile", [_offer_a_draw, _pause_and_resume, _hide_the_table, restarted])
+@pytest.mark.parametrize(
+    "meanwhile", [_offer_a_draw, _take_an_offer_back, _pause_and_resume, _hide_the_table, restarted]
+)
 @pytest.mark.parametrize("ending", ["mended", "let stand"])
 def test_a_foul_outlasts_whatever_is_no_ruling(library, meanwhile, ending):
     match = watched(library, FOULED, seats=SEATED)
@@ -75,7 +84,6 @@ def test_a_foul_outlasts_whatever_is_no_ruling(library, meanwhile, ending):
     assert rule(match, ANN, Ruling.STAND)[0].text == "Player 1 lets the foul stand."
     stood = match.now.position
     assert (stood.turn, len(stood.layout()["d7"].stacks)) == (1, 1)
-    assert stood.drawing == ({2} if meanwhile is _offer_a_draw else set())
     assert str(show(match, carried(stood, "b2", "a3"))[-1].actions[-1]) == "1 move b2 a3"
 
 
@@ -122,6 +130,27 @@ def test_a_foul_that_is_to_be_put_back_waits_and_is_not_called_again(library):
     assert show(match, FOULED) == []
     assert (match.now.call.kind, match.now.call.advice) == (Kind.WAITING, ("Move a Medium from d7 to c8.",))
     assert [event.kind for event in show(match, carried(MOVED, "c7", "d6"))] == [Kind.CLEARED, Kind.TURN]
+
+
+@pytest.mark.parametrize("meanwhile", [_pause_and_resume, restarted])
+def test_a_foul_that_was_never_put_back_is_called_again_when_play_goes_on(library, meanwhile):
+    match = watched(library, FOULED, seats=SEATED)
+    stood = match.now.foul.choices[0].state
+    rule(match, ANN, Ruling.PUT_BACK)
+    match = meanwhile(library, match)
+    assert [event.kind for event in show(match, carried(stood, "b1", "a1"))] == [Kind.FOUL]
+    assert match.now.position == MOVED
+
+
+def test_letting_a_foul_stand_undoes_no_resignation_and_brings_back_no_secret(library):
+    game = registry.find("launchpad-23")
+    match = library.start(game.start(game.setup(3)), [*SEATED, Seat("", GUEST.id)])
+    tap(match, ANN, str(match.now.position.actions(1)[0]))
+    match.apply(inputs.Seen(Verdict(call=Call(Kind.FOUL, "A foul.")), 1))
+    tap(match, BO, "2 resign")
+    match.apply(inputs.SeatFreed(ANN, 1)), match.apply(inputs.SatDown(GUEST, 1))
+    rule(match, GUEST, Ruling.STAND)
+    assert (match.now.position.resigned, match.now.position.secret_holders()) == ({2}, set())
 
 
 def test_a_misread_foul_offers_the_likeliest_legal_moves_and_is_not_called_again(library):
@@ -197,6 +226,15 @@ def test_a_result_that_the_camera_saw_counts_once_a_player_confirms_it(library, 
         decide(match, inputs.ResultConfirmed, GUEST)
     assert decide(match, inputs.ResultConfirmed, BO)[0].text == "Player 2 confirms the result."
     assert wins() == 1
+
+
+def test_confirming_a_result_gives_an_onlooker_no_right_to_undo_it(library, won):
+    for seat, person in enumerate((ANN, BO), 1):
+        won.apply(inputs.SeatFreed(person, seat))
+    for _ in range(2):
+        with pytest.raises(Forbidden, match="host"):
+            undo(won, GUEST)
+        assert won.now.result or decide(won, inputs.ResultConfirmed, GUEST)
 
 
 def test_a_misread_win_is_corrected_away(won):

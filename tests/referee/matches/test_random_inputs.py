@@ -227,7 +227,7 @@ class Audit:
 
     def time(self, before, after, events, move, spent):
         """A clock gains an increment or what the host gives it, and a running one loses the time that has passed."""
-        earned = INCREMENT * sum(event.kind in (Kind.TURN, Kind.PRESS) for event in events)
+        earned = INCREMENT * sum(event.kind is Kind.TURN for event in events)
         for seat, (old, new) in enumerate(zip(before.clocks.left, after.clocks.left, strict=True), 1):
             due = max(0, old - spent * (seat in before.running))
             assert move is Table.time_from_the_host or due - 1e-6 <= new <= due + earned + 1e-6
@@ -261,5 +261,5 @@ def test_whatever_is_done_to_a_match(library, game, seed=0):
         kinds |= {event.kind for event in events}
     assert len(kinds) >= 8 and Kind.TURN in kinds
     copy = import_match(table.library(), b"".join(export_match(library.store, table.match))).now
-    for field in ("recent", "call", "paused", "provisional", "clocks", "timer"):
+    for field in ("recent", "call", "upheld", "paused", "provisional", "clocks", "timer"):
         assert getattr(copy, field) == getattr(table.match.now, field)

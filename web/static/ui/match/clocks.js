@@ -1,7 +1,7 @@
 // @ts-check
 // Setting the clocks of a new game, pressing one, and the host's changes to one.
 
-import { useLayoutEffect, useState } from "../../vendor/hooks.js";
+import { useLayoutEffect, useMemo, useState } from "../../vendor/hooks.js";
 import { ask } from "../ask.js";
 import { Button, Chips } from "../controls.js";
 import { html } from "../html.js";
@@ -9,7 +9,7 @@ import { html } from "../html.js";
 /** @import { MatchView, Post } from "./types.js" */
 /** @typedef {{ seconds: number[], increment: number }} ClockTerms */
 
-const DOUBLE_TAP_MS = 400;
+const LATE_PRESS_MS = 600;
 const CHANGES = [
   { label: "Add 15 seconds", seconds: 15 },
   { label: "Add 2 minutes", seconds: 120 },
@@ -17,20 +17,15 @@ const CHANGES = [
   { label: "Take 2 minutes away", seconds: -120 },
 ];
 
-let pressedAt = Number.NEGATIVE_INFINITY;
-
 /** @param {{ view: MatchView, post: Post }} props */
 export function PressClock({ view, post }) {
   const seat = view.clocks?.may_press;
+  const passedAt = useMemo(() => performance.now(), [seat]);
   if (!view.clocks?.pressed) return null;
   // It keeps its place between turns, so that nothing below it moves under a finger.
   if (!seat) return html`<button type="button" class="press" disabled>Press the clock</button>`;
-  async function press() {
-    // On a shared phone the button is the next player's at once, and must not take the second half of a double tap.
-    if (performance.now() - pressedAt < DOUBLE_TAP_MS) return;
-    pressedAt = performance.now();
-    await post("clocks/press", { seat });
-  }
+  // On a shared phone it passes to the next player at once, and must not take a press that was meant for the last.
+  const press = () => performance.now() - passedAt > LATE_PRESS_MS && post("clocks/press", { seat });
   return html`<${Button} class="primary press" work=${press}>Press ${view.seats[seat - 1]?.name}'s clock<//>`;
 }
 

@@ -90,7 +90,7 @@ function TakebackCard({ view, post }) {
 const ResultCard = ({ view, post }) => html`
   <section class="alert waiting">
     <h2 class="line"><${Icon} name="cup" />Is that the result?</h2>
-    <p>It counts once a player confirms it. If the table was misread, correct the piece or tap Undo.</p>
+    <p>It counts once a player confirms it. If the table was misread, correct the piece, or sit down and tap Undo.</p>
     <${Button} class="primary" disabled=${!view.may_rule} work=${() => post("confirm", { revision: view.revision })}>
       Confirm the result
     <//>
