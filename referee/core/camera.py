@@ -20,11 +20,7 @@ def seen(change: Change, given: Seen) -> None:
     verdict, first = _permitted(change, given.verdict), change.match.revision + 1
     if verdict.legal:
         change.set(upheld=None, ruled_on="")
-        if change.match.call and (not verdict.call or change.match.foul):
-            change.set(call=None)
-            if change.match.start is not Start.AWAITED:
-                change.log(Kind.CLEARED, "Play on.")
-                change.outdate()
+        _clear(change, verdict)
     for explanation in verdict.explanations:
         accept(change, explanation)
     photo = given.photo and replace(given.photo, revision=first)
@@ -38,6 +34,15 @@ def seen(change: Change, given: Seen) -> None:
 def lost(change: Change, given: CameraLost) -> None:
     if change.match.in_play:
         change.log(Kind.CAMERA, given.text)
+
+
+def _clear(change: Change, verdict: Verdict) -> None:
+    match = change.match
+    if match.foul or (match.call and not verdict.call):
+        change.set(call=None)
+        if match.foul or match.start is not Start.AWAITED:  # A start says for itself that the wait is over.
+            change.log(Kind.CLEARED, "Play on.")
+            change.outdate()
 
 
 def _permitted(change: Change, verdict: Verdict) -> Verdict:

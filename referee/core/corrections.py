@@ -25,16 +25,22 @@ def corrected(change: Change, given: Corrected) -> None:
     if given.places or given.cards or given.added:
         position = position.with_corrected_layout(_edited(position, given))
     if given.turn is not None and given.turn != position.turn:
-        if not position.turn or given.turn not in position.playing():
-            raise Refused("It cannot be that seat's turn.")
+        position = _with_turn(position, given.turn)
         if change.match.undo_to is not None and not change.match.watched:
             _check_nobody_to_ask(change, given, "No camera has misread whose turn it is.")
-        position = position.next_turn().but(turn=given.turn)
     if position == change.match.position:
         raise Refused("That is how the table already stands.")
     rule(change, given.by, Ruling.MISREAD)
     what = "the table" if given.turn is None else "whose turn it is"
     change.set_out(position, Kind.CORRECTION, f"{who} corrects {what}.", seats=tuple(change.match.played_by(given.by)))
+
+
+def _with_turn(position: State, seat: int) -> State:
+    if position.turn and seat in position.playing():
+        after = position.next_turn().but(turn=seat)
+        if after.outcome() or any(map(after.allows, after.actions())):
+            return after
+    raise Refused("It cannot be that seat's turn.")
 
 
 def _edited(position: State, given: Corrected) -> Layout:

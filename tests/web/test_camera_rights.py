@@ -152,3 +152,9 @@ def test_a_phone_with_every_seat_cannot_export_the_photos_of_a_game_with_secrets
     assert player.send("GET", "/matches/1/export").status == 403
     act(player, 1, "actions", action="1 resign")
     assert player.ask("/matches/1/export")["photos"]
+
+
+@pytest.mark.slow
+def test_players_are_told_of_a_camera_that_works_badly(server, player):
+    server.cameras.feed(0).frames.warning = "The camera could not focus."
+    assert watched(player, "martian-chess")["notices"] == ["The camera could not focus."]

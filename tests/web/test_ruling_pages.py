@@ -113,7 +113,7 @@ def test_a_card_a_roll_and_a_missing_system_are_corrected(server, phone):
     def page_at(state):
         page = started(server, state)
         server.library.match(int(page.split("/")[1])).apply(PositionSet(HOST, state))
-        return phone(server, page)
+        return phone(server, link=f"{server.auth.invitation(server.address, host=True)}#/{page}")
 
     page = page_at(played(registry.find("runs-and-wild-suits").start(), "0 deal 7 clubs"))
     page.locator(".tray", has_text="five").tap()

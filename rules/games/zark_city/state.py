@@ -104,7 +104,8 @@ class ZarkCity(ColouredSeats):
             return self
         after = super().next_turn()
         if self.starters.made:
-            return after
+            # After a foul that stands, the next player may have laid theirs already.
+            return after if after.turn in self.starters else after.but(turn=self.starters.made[0][0])
         excess = max(0, self.deck.held(self.turn) - HAND_LIMIT)
         deck = self.deck.shed(self.turn, excess).draw(after.turn)
         return after.but(deck=deck, over_limit=(self.turn, excess) if excess else None)

@@ -143,3 +143,11 @@ def test_under_a_camera_the_next_player_rolls_once_the_last_has_played(library):
     tap(match, ANN, str(next(action for action in match.now.position.actions() if not action.implied)))
     assert actions_view(match.now, BO, None)["may_roll"] and not actions_view(match.now, ANN, None)["may_roll"]
     assert [event.kind for event in match.roll(BO, match.now.revision)] == ["turn", "step"]
+
+
+def test_the_turn_never_goes_to_a_player_with_nothing_to_play(library):
+    starters = ("1 choose-starter 9 clubs", "2 choose-starter 2 clubs", "1 lay-starter centre")
+    match = library.start(played(registry.find("zark-city").start(), *starters), SEATED)
+    with pytest.raises(Refused, match="cannot be that seat's turn"):
+        decide(match, inputs.Corrected, ANN, turn=1)
+    assert match.now.position.next_turn().turn == 2

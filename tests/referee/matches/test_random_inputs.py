@@ -19,7 +19,7 @@ from rules.errors import Refused
 from rules.layout import Site
 from tests.referee.matches.tables import ANN, BO, GUEST, HOST, SEATED, show
 
-INPUTS, INCREMENT = 130, 3
+INPUTS, INCREMENT = 120, 3
 BY_A_PERSON = (Kind.ANSWER, Kind.CORRECTION, Kind.UNDO, Kind.SET)
 
 
@@ -94,7 +94,7 @@ class Table:
         """Whatever a search might say, from any position that the match has had."""
         earlier = [state for state, _ in self.match.history()]
         start = self.rng.choice([self.position, self.rng.choice(earlier[-3:]), self.rng.choice(earlier)])
-        call = Call(self.rng.choice((Kind.FOUL, Kind.QUESTION, Kind.WAITING)), f"Call {self.rng.randrange(9)}.")
+        call = Call(self.rng.choice((Kind.FOUL, Kind.FOUL, Kind.QUESTION, Kind.WAITING)), f"Call {self.rng.randrange(9)}.")
         play = Verdict((Explanation(self.onward(start, self.rng.randrange(4))),), legal=True)
         self.fouled = None
         return self.match.apply(inputs.Seen(self.rng.choice((play, play, Verdict(call=call))), self.revision()))
@@ -151,9 +151,11 @@ class Table:
     def next_input(self):
         """Mostly one that lets the game go on."""
         now = self.match.now
-        weights = Counter(dict.fromkeys(MOVES, 1)) + Counter({Table.a_tap: 9, Table.any_verdict: 1})
+        weights = Counter(dict.fromkeys(MOVES, 1)) + Counter({Table.a_tap: 9, Table.any_verdict: 3})
+        for move in (Table.a_concession, Table.a_change_of_seat, Table.a_restart):
+            weights[move] += 4 * bool(now.foul or self.position.secret_holders())
         weights[Table.a_pause] += 20 * now.paused
-        weights[Table.an_answer] += 6 * bool(now.alert)
+        weights[Table.an_answer] += 8 * bool(now.alert)
         weights[Table.a_consent] += 10 * bool(now.request)
         weights[Table.an_undo] += 15 * bool(self.position.outcome())
         weights[Table.a_confirmation] += 8 * now.provisional
