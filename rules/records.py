@@ -13,7 +13,7 @@ from rules.actions import Action, EndTurn, IllegalAction, Unreadable
 from rules.game import Game
 from rules.options import Setup
 from rules.state import State
-from rules.text import Line, as_text, lines_of
+from rules.text import RecordLine, as_text, lines_of
 
 FORMAT = 1
 
@@ -99,7 +99,7 @@ def replay(game: Game, text: str) -> Replay:
     opening = _opening(game, headers)
     best = _play(opening, _by_number(lines))
     if best.unread and _may_run_on(lines, best.replay):
-        other = _play(opening, [Line(line.text) for line in lines], run_on=True)
+        other = _play(opening, [RecordLine(line.text) for line in lines], run_on=True)
         if other.unread < best.unread or other.replay.turns > best.replay.turns:
             doubt = "The record does not mark where its turns end, so this may be no foul: put each turn on one line."
             best = other._replace(problem=f"{doubt} {other.replay.breach.message}") if other.replay.breach else other
@@ -161,11 +161,11 @@ def _limit(count: int, most: int, things: str, holder: str = "This record") -> N
         raise Unreadable(f"{holder} has {count:,} {things}, and the limit is {most:,}.")
 
 
-def _read(game: Game, text: str) -> tuple[dict[str, str], list[Line]]:
+def _read(game: Game, text: str) -> tuple[dict[str, str], list[RecordLine]]:
     """The headers, and the lines that hold turns."""
     rewritten = game.state.split_record(text)
     headers: dict[str, str] = {}
-    lines: list[Line] = []
+    lines: list[RecordLine] = []
     for line in lines_of(text.split("\n") if rewritten is None else rewritten, game.players[1]):
         if not lines and (header := HEADER.fullmatch(line.text)):
             headers[header[1].lower()] = header[2]
@@ -186,18 +186,18 @@ def _read(game: Game, text: str) -> tuple[dict[str, str], list[Line]]:
     return headers, lines
 
 
-def _by_number(lines: Sequence[Line]) -> list[Line]:
+def _by_number(lines: Sequence[RecordLine]) -> list[RecordLine]:
     """Where turns are numbered, each runs until the next number."""
-    turns: list[list[Line]] = []
+    turns: list[list[RecordLine]] = []
     for line in lines:
         if turns and turns[-1][0].numbered and not line.numbered:
             turns[-1].append(line)
         else:
             turns.append([line])
-    return [Line("; ".join(line.text for line in turn), turn[0].numbered) for turn in turns]
+    return [RecordLine("; ".join(line.text for line in turn), turn[0].numbered) for turn in turns]
 
 
-def _may_run_on(lines: Sequence[Line], stopped: Replay) -> bool:
+def _may_run_on(lines: Sequence[RecordLine], stopped: Replay) -> bool:
     """Whether the lines may be single actions, with nothing but the rules to tell where a turn ends."""
     if any(line.numbered for line in lines):
         # If the first number stands for a turn of each player, they all do.
@@ -205,7 +205,7 @@ def _may_run_on(lines: Sequence[Line], stopped: Replay) -> bool:
     return not any(re.search(r"(?:;| /|,) ?[a-zA-Z]+ \S", line.text) for line in lines)
 
 
-def _play(opening: State, lines: Sequence[Line], run_on: bool = False) -> _Attempt:
+def _play(opening: State, lines: Sequence[RecordLine], run_on: bool = False) -> _Attempt:
     states, played, left = [opening], list[list[Action]](), deque(lines)
     taken = 0
     while left:
@@ -225,7 +225,7 @@ def _play(opening: State, lines: Sequence[Line], run_on: bool = False) -> _Attem
     return _Attempt(Replay(states, played, None), 0)
 
 
-def _turn(opening: State, left: deque[Line], run_on: bool) -> tuple[State, list[Action]]:
+def _turn(opening: State, left: deque[RecordLine], run_on: bool) -> tuple[State, list[Action]]:
     """Play one turn, and take its lines off the front."""
     text = left.popleft().text
     try:
@@ -233,7 +233,7 @@ def _turn(opening: State, left: deque[Line], run_on: bool) -> tuple[State, list[
     except Unreadable:
         if not (words := _as_turns(opening, text)):
             raise
-        left.extendleft(Line(word, True) for word in reversed(words[1:]))
+        left.extendleft(RecordLine(word, True) for word in reversed(words[1:]))
         actions = opening.read_turn(text := words[0])
     state, closed = _after(opening, actions)
     for _ in range(_MOST_LINES_A_TURN):

@@ -20,7 +20,7 @@ _UNSEEN = re.compile(r"[\u200b\u2060\ufeff\x1a]")
 """Left by web pages, by joining two files, and by DOS at a file's end."""
 
 
-class Line(NamedTuple):
+class RecordLine(NamedTuple):
     text: str
     numbered: bool = False
 
@@ -38,9 +38,9 @@ def as_text(data: bytes, encodings: Sequence[str] = (*UNICODE, "cp1252")) -> str
     return text
 
 
-def lines_of(typed: Iterable[str], seats: int) -> list[Line]:
+def lines_of(typed: Iterable[str], seats: int) -> list[RecordLine]:
     """Without blank lines, comments and turn numbers. A number on a line of its own goes to the next line."""
-    lines: list[Line] = []
+    lines: list[RecordLine] = []
     numbered = False
     for whole in typed:
         whole = " ".join(_UNSEEN.sub("", whole).split()).partition(" # ")[0]
@@ -50,17 +50,17 @@ def lines_of(typed: Iterable[str], seats: int) -> list[Line]:
             if number := _NUMBER.match(text):
                 text, numbered = text[number.end() :], True
             if text:
-                lines.append(Line(text, numbered))
+                lines.append(RecordLine(text, numbered))
                 numbered = False
     return _without_count(lines, seats)
 
 
-def _without_count(lines: list[Line], seats: int) -> list[Line]:
+def _without_count(lines: list[RecordLine], seats: int) -> list[RecordLine]:
     """`3` or `3:` can also be a seat, so it is a turn's number only if the lines count up, past the last seat."""
     counts = {at: found for at, line in enumerate(lines) if not line.numbered and (found := _COUNT.match(line.text))}
     if len(counts) <= seats or any(int(found[1]) != number for number, found in enumerate(counts.values(), 1)):
         return lines
     uncounted = (
-        str(Line(line.text[counts[at].end() :], True) if at in counts else line) for at, line in enumerate(lines)
+        str(RecordLine(line.text[counts[at].end() :], True) if at in counts else line) for at, line in enumerate(lines)
     )
     return lines_of(uncounted, seats=len(lines))

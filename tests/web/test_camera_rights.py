@@ -104,9 +104,8 @@ def test_a_camera_turned_from_a_game_with_secrets_shows_nothing_until_it_is_over
     act(player, 1, "actions", action="1 resign")
     assert pictures(host) == {200, 201}
     assert player.send("GET", "/matches/1/photos/1").status == 200
-    over = player.ask("/matches/1")
-    assert not over["may_undo"] and player.send("POST", "/matches/1/undo", {"revision": over["revision"]}).status == 403
-    act(host, 1, "undo")
+    act(player, 1, "undo")
+    assert "photos have been on show" in player.ask("/matches/1")["recent"][-1]["text"]
     assert pictures(host) == {403}
 
 

@@ -11,7 +11,7 @@ from rules.games.homeworlds.galaxy import SEATS, home_name, parse_position
 from rules.games.homeworlds.grammar import Names, Phrase, bracketed, phrases, seat_of
 from rules.games.homeworlds.notation import OWN_HOME
 from rules.records import HEADER, MOST_ACTIONS, MOST_TURNS
-from rules.text import Line, lines_of
+from rules.text import RecordLine, lines_of
 
 _FOUNDING = re.compile(r"(?:\S++ ){0,2}?h(?:w|ome\w*+)?:?[ ,]++\(?[rygb][123]", re.IGNORECASE)
 _POSITION = re.compile(
@@ -50,7 +50,7 @@ def completed(typed: list[str]) -> list[str] | None:
     if systems:
         if not re.search(r"\(|home=", position := "; ".join(systems), re.IGNORECASE):
             return None
-        head.append(Line(f"position: {position}"))
+        head.append(RecordLine(f"position: {position}"))
         with suppress(Refused):
             names = Names(system.name for system in parse_position(position[:LONGEST_POSITION]))
     return list(map(str, [*head, *_Naming(names).named(lines[end:])]))
@@ -69,7 +69,7 @@ class _Naming:
         self._opening: list[str] = []
         """The verb of each action after the set-up, until one names a system."""
 
-    def named(self, lines: list[Line]) -> list[Line]:
+    def named(self, lines: list[RecordLine]) -> list[RecordLine]:
         actions = 0
         # This runs before the limits are checked, so it stops at them.
         for line in lines[:MOST_TURNS]:
@@ -78,7 +78,7 @@ class _Naming:
             actions += len(self._turns[-1])
         if self._turns and [phrase.verb for phrase in self._turns[0]] == ["homeworld"] * 2:
             # Each line holds a turn of each player. With an action to a line, the rules tell where a turn ends.
-            return [*(Line(str(phrase)) for turn in self._turns for phrase in turn), *lines[len(self._turns) :]]
+            return [*(RecordLine(str(phrase)) for turn in self._turns for phrase in turn), *lines[len(self._turns) :]]
         for at in self._changed:
             seat, ending = seat_of(lines[at].text), re.search(r"[;,/|]?$", lines[at].text)
             text = "; ".join(map(str, self._turns[at])) + (f" {ending[0]}" if ending and self._turns[at] else "")

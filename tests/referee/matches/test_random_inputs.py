@@ -19,7 +19,7 @@ from rules.errors import Refused
 from rules.layout import Site
 from tests.referee.matches.tables import ANN, BO, GUEST, HOST, SEATED, show
 
-INPUTS, INCREMENT = 120, 3
+SEED, INPUTS, INCREMENT = 0, 120, 3
 BY_A_PERSON = (Kind.ANSWER, Kind.CORRECTION, Kind.UNDO, Kind.SET)
 
 
@@ -94,7 +94,8 @@ class Table:
         """Whatever a search might say, from any position that the match has had."""
         earlier = [state for state, _ in self.match.history()]
         start = self.rng.choice([self.position, self.rng.choice(earlier[-3:]), self.rng.choice(earlier)])
-        call = Call(self.rng.choice((Kind.FOUL, Kind.FOUL, Kind.QUESTION, Kind.WAITING)), f"Call {self.rng.randrange(9)}.")
+        kind = self.rng.choice((Kind.FOUL, Kind.FOUL, Kind.QUESTION, Kind.WAITING))
+        call = Call(kind, f"Call {self.rng.randrange(9)}.")
         play = Verdict((Explanation(self.onward(start, self.rng.randrange(4))),), legal=True)
         self.fouled = None
         return self.match.apply(inputs.Seen(self.rng.choice((play, play, Verdict(call=call))), self.revision()))
@@ -152,6 +153,7 @@ class Table:
         """Mostly one that lets the game go on."""
         now = self.match.now
         weights = Counter(dict.fromkeys(MOVES, 1)) + Counter({Table.a_tap: 9, Table.any_verdict: 3})
+        weights[Table.a_picture_of_a_foul] = 0.3  # Its search takes as long as a hundred other inputs.
         for move in (Table.a_concession, Table.a_change_of_seat, Table.a_restart):
             weights[move] += 4 * bool(now.foul or self.position.secret_holders())
         weights[Table.a_pause] += 20 * now.paused
@@ -238,8 +240,8 @@ class Audit:
 
 @pytest.mark.slow
 @pytest.mark.parametrize("game", registry.games().values(), ids=list(registry.games()))
-def test_whatever_is_done_to_a_match(library, game, seed=0):
-    table, kinds = Table(library.store, game, seed), set()
+def test_whatever_is_done_to_a_match(library, game):
+    table, kinds = Table(library.store, game, SEED), set()
     audit = Audit(table.position)
     for _ in range(INPUTS):
         table.match.apply(inputs.TimePassed())

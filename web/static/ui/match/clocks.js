@@ -2,7 +2,6 @@
 // Setting the clocks of a new game, pressing one, and the host's changes to one.
 
 import { useLayoutEffect, useMemo, useState } from "../../vendor/hooks.js";
-import { ask } from "../ask.js";
 import { Button, Chips } from "../controls.js";
 import { html } from "../html.js";
 
@@ -33,7 +32,8 @@ export function PressClock({ view, post }) {
  * @param {{ number: number, name: string }} seat
  * @param {Post} post
  */
-export function changeClock({ number, name }, post) {
+export async function changeClock({ number, name }, post) {
+  const { ask } = await import("../ask.js");
   const choices = CHANGES.map(({ label, seconds }) => ({
     label,
     work: () => post("clocks/time", { seat: number, seconds }),
