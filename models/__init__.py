@@ -45,6 +45,8 @@ class StackReaderOutput:
     SIZE = slice(12, 15)
     STEP = slice(15, 20)  # its size less that of the layer above, from -2 to 2
     LAYER_CHANNELS = 20
+    MOST_SHOWINGS = 4
+    """Training shows a stack once for each layer, up to this many times, so its odds lean that much towards towers."""
 
 
 class PrintDetectorOutput:

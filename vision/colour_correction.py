@@ -10,6 +10,7 @@ from functools import cached_property
 from typing import Any
 
 import numpy as np
+from scipy.special import gammaln
 
 from rules.errors import Refused
 from rules.pieces import Colour, Piece, showing
@@ -28,6 +29,8 @@ _ALONE, _IN_COMPANY = 2.5, 12.0
 """The log odds that an example can overturn: few by itself, as it may be a slip of the finger, more as others agree."""
 _ROUNDS = 150
 _DIGITS = 4
+_EVENNESS = np.array([0.1, 0.3, 1, 3, 10, 30])
+"""From a table of one or two colours to one that has all alike."""
 
 
 @dataclass(frozen=True)
@@ -91,9 +94,15 @@ class ColourCorrection:
 
 
 def with_colour_prior(colours: Array) -> Array:
-    """Every layer's colour, given the others': a table tends to hold several pieces of a colour or none."""
-    others = colours.sum(0) - colours
-    weighed = colours * np.minimum(others + 0.6, 3)
+    """Every layer's colour, given the others': many tables hold several pieces of a colour or none.
+
+    How far this one does is judged by its own counts, as a Dirichlet-multinomial.
+    """
+    counts, kinds = colours.sum(0), len(Colour)
+    within = (gammaln(counts + _EVENNESS[:, None]) - gammaln(_EVENNESS[:, None])).sum(1)
+    belief = softmax(within + gammaln(kinds * _EVENNESS) - gammaln(len(colours) + kinds * _EVENNESS))
+    belief /= len(colours) - 1 + kinds * _EVENNESS
+    weighed = colours * ((counts - colours) * belief.sum() + belief @ _EVENNESS)
     return weighed / weighed.sum(1, keepdims=True)
 
 

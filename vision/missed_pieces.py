@@ -150,7 +150,7 @@ def _as_lone(stack: StackPrediction) -> StackPrediction | None:
     if len(stack.widths) > 2 or stack.flat < 0 or stack.axis.length > 1.15 * _LENGTH * stack.axis.width:
         return None
     layers = {name: getattr(stack, name)[:1] for name in ("widths", "colours", "sizes", "steps")}
-    return replace(stack, real=0.85 * stack.real, heights=np.eye(len(stack.heights))[0], **layers)
+    return replace(stack, real=0.85 * stack.real, heights=np.eye(len(stack.heights))[0], rivals=(), **layers)
 
 
 def _in_view(stack: StackPrediction, in_front: Array, changes: Changes) -> Array | None:

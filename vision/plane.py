@@ -21,7 +21,8 @@ _BASES = np.array([size.base_mm for size in Size])
 _STEP_BETWEEN = np.subtract.outer(np.arange(3), np.arange(3)) + 2
 FLAT_LIFT = 0.48
 """How high the middle of a flat piece's base is, in base widths."""
-_FLAT_REACH = 0.96
+FLAT_REACH = 0.96
+"""The share of a flat piece's height that it covers along the table."""
 
 # Errors to expect: of a log width, and of a tip in base widths.
 _WIDTH_ERROR, _TIP_ERROR = 0.04, 0.11
@@ -77,7 +78,7 @@ def _settings(camera: PinholeCamera) -> Array:
     return np.array([*logs, *camera.lean, camera.barrel])
 
 
-def _unlikeliness(errors: Array) -> Array:
+def unlikeliness(errors: Array) -> Array:
     """Minus the log density of errors in units of their spread, with tails for the odd gross one."""
     return 2.5 * np.log1p(errors**2 / 4)
 
@@ -141,7 +142,7 @@ class _Problem:
         shifts = np.arange(-0.8, 0.8, 0.02)
         options = [tilted + zoom * _FOCAL for zoom in (-0.7, -0.35, 0, 0.35, 0.7, 1.1)]
         misses = np.array([self._misses(_camera(self.size, settings), shapes) for settings in options])
-        cost = _unlikeliness((misses[:, None] + shifts[:, None, None]) / self.width_error[:, None])
+        cost = unlikeliness((misses[:, None] + shifts[:, None, None]) / self.width_error[:, None])
         evidence = np.log(np.exp(self.size_scores - cost).sum(-1)) @ self.votes
         evidence -= np.array([((settings[0] - _USUAL[0]) / _USUAL_SPREAD[0]) ** 2 / 2 for settings in options])[:, None]
         best = evidence.max(0)
@@ -187,7 +188,7 @@ class _Problem:
         standing = camera.to_pixels(np.c_[camera.to_table(self.feet), length])
         base = camera.to_table(self.feet, shapes.bases[self.bottoms] * swell * FLAT_LIFT)
         pointing = camera.to_table(self.tips) - base
-        reach = pointing * (length * _FLAT_REACH / np.maximum(np.hypot(*pointing.T), 1e-6))[:, None]
+        reach = pointing * (length * FLAT_REACH / np.maximum(np.hypot(*pointing.T), 1e-6))[:, None]
         lying = camera.to_pixels(np.c_[base + reach, np.zeros(len(base))])
         unit = np.hypot(_TIP_ERROR * self.spans, 0.06 * np.hypot(*(self.tips - self.feet).T))[:, None]
         return (standing - self.tips) / unit, (lying - self.tips) / unit
@@ -215,10 +216,10 @@ class _Problem:
         flat = sigmoid(self.flat_odds + 1.8 * np.log1p(2 * standing**2) - np.log1p(2 * lying**2) - 0.3)
         tip_errors = np.where(flat > 0.5, lying, standing)
         misses = self._misses(camera, self._shapes(replace(fit, flat=flat)))
-        support = np.exp(self.size_scores - _unlikeliness(misses / self.width_error[:, None]))
+        support = np.exp(self.size_scores - unlikeliness(misses / self.width_error[:, None]))
         sizes = [_through_stack(support[self.owner == i], each.steps) for i, each in enumerate(self.predictions)]
-        evidence = np.log(support.sum(1)) @ self.votes - _unlikeliness(tip_errors) @ self.trust
-        evidence -= sum(_unlikeliness(oddness).sum() for oddness in self._oddness(fit.settings))
+        evidence = np.log(support.sum(1)) @ self.votes - unlikeliness(tip_errors) @ self.trust
+        evidence -= sum(unlikeliness(oddness).sum() for oddness in self._oddness(fit.settings))
         if self.most is not None:
             counted = np.concatenate(sizes).T @ self.trust[self.owner]
             evidence -= 1.5 * np.maximum(counted - self.most, 0).sum()

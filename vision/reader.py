@@ -17,6 +17,7 @@ from vision.doubts import doubts_about
 from vision.filtering import believable
 from vision.hidden import Hidden
 from vision.inference import Networks, Predictions
+from vision.layer_counts import counted_by_length
 from vision.orientation import stands_better, turn_to_try
 from vision.photos import turned
 from vision.pinhole import PinholeCamera
@@ -83,6 +84,7 @@ class Reader:
         predictions = sorted(found.stacks, key=lambda prediction: prediction.axis.foot[0])
         held = like is not None and found.in_part and len(predictions) < _REFIT_AT * like.fitted_on
         plane = fit_plane(predictions, size, stock, like.camera if like else None, held)
+        predictions, plane = counted_by_length(predictions, plane)
         camera = plane.camera if predictions or like else camera_over(found.prints, plane.camera)
 
         each = zip(predictions, self._colours(predictions, stock), plane.real, plane.flat, plane.sizes, strict=True)

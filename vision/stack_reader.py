@@ -1,22 +1,26 @@
 """Reading each stack, layer by layer, from crops of the full picture."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
 
 from models import StackReaderOutput as Output
-from vision.crops import Array, Axis, cut
+from vision.crops import MOST_LAYERS, Array, Axis, cut
 from vision.network import log_odds, open_network, sigmoid, softmax
 from vision.stack_detector import StackDetection
 
+EQUAL_WIDTHS = 1.12
+"""Layers of one size are measured within this ratio."""
 _BATCH = 16
 _HOPELESS = 0.01
 _VIEW_WEIGHTS = (0.5, 1.0, 1.0)
 """The first view is cut where the detector pointed; the others, every second one mirrored, where the last did."""
 _MOST_VIEWS = 6
 _WELL_AIMED = 0.15
+_WORTH_MEASURING = 0.002
+_OVERSHOWN = np.minimum(np.arange(MOST_LAYERS) + 1, Output.MOST_SHOWINGS)
 
 
 @dataclass(frozen=True)
@@ -35,6 +39,8 @@ class StackPrediction:
     """From the look of the stack alone, which says little of a lone piece."""
     steps: Array
     """For each layer, the chance that it is from two sizes smaller to two larger than the one above."""
+    rivals: tuple["StackPrediction", ...] = ()
+    """The same stack with a layer fewer and with one more, where those are possible."""
 
 
 @dataclass(frozen=True)
@@ -104,8 +110,18 @@ def _real(detection: StackDetection, views: Sequence[_CropAnswer], sureness: flo
 
 
 def _combined(detection: StackDetection, views: Sequence[_CropAnswer]) -> StackPrediction:
-    heights = np.average([view.heights for view in views], 0, _VIEW_WEIGHTS)
+    heights = np.average([view.heights for view in views], 0, _VIEW_WEIGHTS) / _OVERSHOWN
+    heights /= heights.sum()
     count = int(heights.argmax()) + 1
+    stack, rivals = _counted_as(count, heights, detection, views), []
+    if count > 1 and heights[count - 2] > _WORTH_MEASURING:
+        rivals.append(_less_a_layer(stack))
+    if count < len(heights) and heights[count] > _WORTH_MEASURING:
+        rivals.append(_counted_as(count + 1, heights, detection, views))
+    return replace(stack, rivals=tuple(rivals))
+
+
+def _counted_as(count: int, heights: Array, detection: StackDetection, views: Sequence[_CropAnswer]) -> StackPrediction:
     # A view that counted differently has its layers out of step with the rest.
     weights = np.array([view.heights[count - 1] + 1e-3 for view in views]) * _VIEW_WEIGHTS
     layers = np.array([view.layers[:count][::-1] for view in views], float)
@@ -120,3 +136,15 @@ def _combined(detection: StackDetection, views: Sequence[_CropAnswer]) -> StackP
     flat = np.mean([view.whole[Output.FLAT] for view in views]) + detection.flat
     axis = Axis(foot, tip, float(widths.max()))
     return StackPrediction(axis, real, float(flat), heights, widths, colours, agreed(Output.SIZE), agreed(Output.STEP))
+
+
+def _less_a_layer(stack: StackPrediction) -> StackPrediction:
+    """A layer that is not there has no clear colour, or has its neighbour's. The stack keeps its width."""
+    alike = np.r_[0, (stack.colours[1:] * stack.colours[:-1]).sum(1), 0]
+    loss = stack.colours.max(1) * (1 - np.maximum(alike[1:], alike[:-1]))
+    loss[0] += stack.widths[0] > EQUAL_WIDTHS * stack.widths[1]
+    level = int(loss.argmin())
+    layers = {name: np.delete(getattr(stack, name), level, 0) for name in ("widths", "colours", "sizes", "steps")}
+    if level:
+        layers["steps"][level - 1] = 1 / stack.steps.shape[1]
+    return replace(stack, **layers)

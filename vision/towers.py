@@ -10,13 +10,12 @@ from rules.pieces import RISE_MM, Size
 from vision.crops import Array, Axis
 from vision.filtering import is_likely, same_stack
 from vision.stack_detector import StackDetection
-from vision.stack_reader import StackPrediction, StackReader
+from vision.stack_reader import EQUAL_WIDTHS, StackPrediction, StackReader
 
 _SAME_FOOT, _OTHER_TIP = 0.2, 0.5
 """In base widths."""
 _GUESSED_LENGTHS = (1.1, 1.5)
 _AS_A_PEAK = 0.6
-_EQUAL_WIDTHS = 1.12
 _LEAST_CHANCE = 0.03
 
 
@@ -36,7 +35,7 @@ def recounted(stack: StackPrediction, were: Sequence[StackPrediction]) -> StackP
     if not old or old is stack or max(old.flat, stack.flat) > 0 or old.heights.max() < 0.9:
         return stack
     widths, colours = np.r_[old.widths, stack.widths], np.r_[old.colours, stack.colours].argmax(1)
-    if widths.max() > _EQUAL_WIDTHS * widths.min() or colours.min() != colours.max():
+    if widths.max() > EQUAL_WIDTHS * widths.min() or colours.min() != colours.max():
         return stack
     # The three sizes bound the rise from one piece to the next, which is the same for all.
     rises = [old.axis.length * RISE_MM / (size.height_mm + (len(old.widths) - 1) * RISE_MM) for size in Size]
@@ -46,21 +45,21 @@ def recounted(stack: StackPrediction, were: Sequence[StackPrediction]) -> StackP
     heights = stack.heights.copy()
     heights[[count - 2, count - 1]] = heights[[count - 1, count - 2]]
     layers = {name: getattr(stack, name)[1:] for name in ("widths", "colours", "sizes", "steps")}
-    return replace(stack, heights=heights, **layers)
+    return replace(stack, heights=heights, rivals=(), **layers)
 
 
 def _is_front_of(part: StackPrediction, whole: StackPrediction) -> bool:
     """Whether the lowest layers of `whole` are really all of `part`, or the top of it."""
     width, narrowest = part.axis.width, whole.widths.min()
-    rooted = part.axis.distance_to(whole.axis.foot) < _SAME_FOOT * width and whole.axis.width < _EQUAL_WIDTHS * width
+    rooted = part.axis.distance_to(whole.axis.foot) < _SAME_FOOT * width and whole.axis.width < EQUAL_WIDTHS * width
     beyond = part.axis.distance_to(whole.axis.tip) > _OTHER_TIP * width and whole.axis.tip[1] < part.axis.tip[1]
-    return rooted and beyond and max(part.flat, whole.flat) < 0 and whole.axis.width > _EQUAL_WIDTHS * narrowest
+    return rooted and beyond and max(part.flat, whole.flat) < 0 and whole.axis.width > EQUAL_WIDTHS * narrowest
 
 
 def _behind(
     reader: StackReader, picture: Array, front: StackPrediction, whole: StackPrediction
 ) -> StackPrediction | None:
-    tip, width = whole.axis.tip, float(whole.widths[whole.widths * _EQUAL_WIDTHS < whole.axis.width].max())
+    tip, width = whole.axis.tip, float(whole.widths[whole.widths * EQUAL_WIDTHS < whole.axis.width].max())
     down = (whole.axis.foot - tip) / whole.axis.length
     detections = [
         StackDetection(Axis(tip + down * width * length, tip, width), _AS_A_PEAK, whole.flat)

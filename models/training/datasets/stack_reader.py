@@ -125,7 +125,7 @@ def _worth(stack: Truth) -> int:
     """How often it comes up. Towers teach most, then flat pieces that are partly hidden or could pass for upright."""
     x, y = stack.layers[0]["tip"] - stack.layers[0]["foot"]
     hard = stack.flat and (-y > 1.5 * abs(x) or stack.layers[0]["shown"] < 0.8)
-    return 4 if hard else min(len(stack.layers), 4)
+    return Output.MOST_SHOWINGS if hard else min(len(stack.layers), Output.MOST_SHOWINGS)
 
 
 def _readable(stack: Truth) -> bool:
