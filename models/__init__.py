@@ -65,7 +65,7 @@ class PrintDetectorOutput:
 
 
 class PrintReaderOutput:
-    """prints.onnx takes a crop of one print, set square, and says what it is."""
+    """prints.onnx takes a crop of one print, set square, and says what it is. dice.onnx gives only FACE."""
 
     KIND = slice(0, 6)  # as the print detector's, then the back of a card, then nothing
     RANK = slice(6, 19)

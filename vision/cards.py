@@ -12,6 +12,7 @@ from vision.print_reader import PrintPrediction
 _ALONE = 0.9
 """How sure an index or an outline must be to count as a card with nothing else to vouch for it."""
 _LEGIBLE = 0.9
+_CERTAIN = 0.995
 _FLOOR = 0.003
 _NEAR, _NEAR_IF_ALIKE = 0.3, 0.95
 """How far apart two corners may put their card's middle, as a share of the way to it."""
@@ -91,13 +92,14 @@ def _strain(card: WholeCard, index: PrintPrediction) -> float:
 
 def _is_art(card: WholeCard, other: WholeCard) -> bool:
     """Whether it is only the picture on another card, taken for an index or a card of its own."""
-    if not other.face_up and not card.outline and len(card.indices) == 1:
+    if other is card or len(card.indices) + bool(card.outline) > 1:
+        return False
+    is_plain_to_see = len(other.indices) > 1 and other.outline is not None
+    if card.outline:
+        return is_plain_to_see and _lies_within(card, other, 0.4)
+    if not other.face_up:
         return card.ranks.max() < _LEGIBLE and _lies_within(card.indices[0], other, 1.1)
-    if other is card or len(other.indices) < 2 or not other.outline or (card.indices and card.outline):
-        return False
-    if len(card.indices) > 1 or (card.indices and card.real > 0.995):
-        return False
-    return _lies_within(card.indices[0], other, 0.9) if card.indices else _lies_within(card, other, 0.4)
+    return is_plain_to_see and card.real <= _CERTAIN and _lies_within(card.indices[0], other, 0.9)
 
 
 def _lies_within(part: PrintPrediction | WholeCard, card: WholeCard, reach: float) -> bool:

@@ -1,6 +1,8 @@
 """Saying, in a player's words, what a reading is unsure of and how to take a better picture."""
 
+import math
 from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
 import cv2
 import numpy as np
@@ -13,10 +15,20 @@ from vision.reading import Doubt, SeenPrint, SeenStack
 
 _SURE = 0.9
 """High, since a needless doubt costs a glance and a missing one costs a wrong score."""
+_SURE_OF_ALL = 0.78
+"""Slight doubts add up. Below this chance that every stack is right, the weakest is queried in any case."""
 _DARKEST = 60
 _NARROWEST_PX = 22
 _STEEPEST = 70
 _BLURRIEST = 0.3
+
+
+class _Query(NamedTuple):
+    """One way in which a stack may have been misread."""
+
+    sure: float
+    text: str
+    alternatives: tuple[tuple[Piece, ...], ...]
 
 
 def doubts_about(
@@ -31,12 +43,11 @@ def doubts_about(
     doubts = []
     if not plane.scale_is_sure:
         doubts.append(Doubt("The sizes are a guess. Put a Small and a Large in view to compare them by."))
-    for index, (stack, seen_stack) in enumerate(zip(stacks, seen_stacks, strict=True)):
-        if stack.odds and (query := _query(stack.pieces, stack.odds, plane.scale_is_sure)):
-            kind = "piece" if len(stack.pieces) == 1 else "tower"
-            doubts.append(
-                Doubt(f"The {kind} {_whereabouts(seen_stack.pieces[0].px, picture)} {query[0]}.", index, query[1])
-            )
+    queries = [_queries(stack.pieces, stack.chances, plane.scale_is_sure) for stack in stacks]
+    for index, query in _worth_raising(queries):
+        kind = "piece" if len(stacks[index].pieces) == 1 else "tower"
+        where = _whereabouts(seen_stacks[index].pieces[0].px, picture)
+        doubts.append(Doubt(f"The {kind} {where} {query.text}.", index, query.alternatives))
     texts = [f"There may be another piece {_whereabouts(px, picture)}." for px in left_out]
     for seen in (seen for seen in prints if seen.doubtful):
         thing = "die" if isinstance(seen.thing, Die) else "card"
@@ -48,15 +59,21 @@ def doubts_about(
     return tuple(doubts)
 
 
-def _query(
-    pieces: tuple[Piece, ...], odds: StackOdds, scale_is_sure: bool
-) -> tuple[str, tuple[tuple[Piece, ...], ...]] | None:
-    """The weakest point of a stack's reading, if it is weak, and what the stack might be."""
+def _worth_raising(queries: Sequence[Sequence[_Query]]) -> list[tuple[int, _Query]]:
+    """The weakest point of each stack that is in doubt, with its index."""
+    weakest = list(enumerate(map(min, queries)))
+    weak = [(index, query) for index, query in weakest if query.sure < _SURE]
+    if weak or math.prod(query.sure for each in queries for query in each) >= _SURE_OF_ALL:
+        return weak
+    return [min(weakest, key=lambda each: each[1].sure)]
+
+
+def _queries(pieces: tuple[Piece, ...], odds: StackOdds, scale_is_sure: bool) -> list[_Query]:
     first, second = sorted(odds.heights, key=odds.heights.__getitem__, reverse=True)[:2]
-    queries: list[tuple[float, str, tuple[tuple[Piece, ...], ...]]] = [
-        (odds.real, "may not be a pyramid", (pieces, ())),
-        (max(odds.flat, 1 - odds.flat), "may be upright or flat", (pieces,)),
-        (odds.heights[first], f"may be {first} or {second} high", (pieces,)),
+    queries = [
+        _Query(odds.real, "may not be a pyramid", (pieces, ())),
+        _Query(max(odds.flat, 1 - odds.flat), "may be upright or flat", (pieces,)),
+        _Query(odds.heights[first], f"may be {first} or {second} high", (pieces,)),
     ]
     for level, (piece, layer) in enumerate(zip(pieces, odds.layers, strict=True)):
         # Where the whole scale is in doubt, that is said once and not of every piece.
@@ -64,9 +81,8 @@ def _query(
         rival = min(rivals, key=layer.surprise)
         sure = layer.colours[piece.colour] * (layer.sizes[piece.size] if scale_is_sure else 1)
         text = f"may {'be' if len(pieces) == 1 else 'hold'} {_a(piece)} or {_a(rival)}"
-        queries.append((sure, text, (pieces, (*pieces[:level], rival, *pieces[level + 1 :]))))
-    sure, text, alternatives = min(queries)
-    return (text, alternatives) if sure < _SURE else None
+        queries.append(_Query(sure, text, (pieces, (*pieces[:level], rival, *pieces[level + 1 :]))))
+    return queries
 
 
 def _a(piece: Piece) -> str:

@@ -8,11 +8,12 @@ import numpy as np
 
 from vision.changes import Changes, Thumbnail
 from vision.crops import Array, Axis
+from vision.die_reader import DieReader
 from vision.filtering import distinct, faint, same_stack
 from vision.hidden import Hidden
 from vision.missed_pieces import arrivals, still_there, untouched
 from vision.pinhole import PinholeCamera
-from vision.print_detector import BEST_PER_MM, PrintDetector
+from vision.print_detector import BEST_PER_MM, PrintDetection, PrintDetector
 from vision.print_frames import half_side
 from vision.print_reader import PrintPrediction, PrintReader, distinct_prints
 from vision.scaling import Scaler
@@ -47,6 +48,7 @@ class Networks:
         self._stack_detector, self._stack_reader = StackDetector(folder, threads), StackReader(folder, threads)
         self._stack_verifier = StackVerifier(folder, threads)
         self._print_detector, self._print_reader = PrintDetector(folder, threads), PrintReader(folder, threads)
+        self._die_reader = DieReader(folder, threads)
 
     def run(
         self, picture: Array, before: Predictions | None, prints: bool, hidden: Hidden | None = None
@@ -66,13 +68,16 @@ class Networks:
         width = float(np.median([stack.axis.width for stack in stacks])) if stacks else None
         known = width if len(stacks) >= _ENOUGH_FOR_SCALE else None
         detections = self._print_detector.detect(scaler, known and known / _MIDDLING_MM) if prints else []
-        printed = self._print_reader.read(picture, detections)
+        printed = self._read_prints(picture, detections)
         thumbnail = Thumbnail.of(picture, known) if known else None
         return Predictions(stacks, printed, width, thumbnail, faint=faint(read, stacks))
 
     def _read(self, picture: Array, detections: list[StackDetection]) -> list[StackPrediction]:
         stacks = self._stack_verifier.verified(picture, self._stack_reader.read(picture, detections))
         return parted(self._stack_reader, picture, stacks)
+
+    def _read_prints(self, picture: Array, detections: list[PrintDetection]) -> list[PrintPrediction]:
+        return self._die_reader.reread(picture, self._print_reader.read(picture, detections))
 
     def _again(self, picture: Array, before: Predictions, changes: Changes, prints: bool) -> Predictions:
         assert before.width
@@ -105,7 +110,7 @@ class Networks:
             for found in self._print_detector.detect_at(Scaler(picture[top:bottom, left:right]), scale):
                 if region.touch(_extent(found.frame + corner)):
                     detections.append(replace(found, frame=found.frame + corner, card_px=found.card_px + corner[0]))
-        return distinct_prints([*kept, *self._print_reader.read(picture, detections)])
+        return distinct_prints([*kept, *self._read_prints(picture, detections)])
 
 
 def _as_it_was_under(hidden: Hidden, found: Predictions, before: Predictions | None) -> Predictions:

@@ -72,7 +72,9 @@ def _length_errors(readings: Sequence[StackPrediction], plane: Plane, first: int
     excess = ((tips - camera.to_pixels(expected)) * along).sum(1) / per_mm**2
     ends = np.hypot(_END_ERROR * np.array([each.axis.width for each in readings]), 0.7) / per_mm
     tilt = _TILT_ERROR * lengths / np.sqrt(max(np.sum(~flat[:first]), 1))
-    bottoms = np.array([layers[0] @ (_HEIGHTS - each[0].height_mm) ** 2 for layers, each in zip(plane.sizes, sizes, strict=True)])
+    bottoms = np.array(
+        [layers[0] @ (_HEIGHTS - each[0].height_mm) ** 2 for layers, each in zip(plane.sizes, sizes, strict=True)]
+    )
     spread = np.sqrt(ends**2 + tilt**2 + bottoms)
 
     rises = np.array([len(each) - 1 for each in sizes])

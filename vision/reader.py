@@ -18,6 +18,7 @@ from vision.filtering import believable
 from vision.hidden import Hidden
 from vision.inference import Networks, Predictions
 from vision.layer_counts import counted_by_length
+from vision.network import softmax
 from vision.orientation import stands_better, turn_to_try
 from vision.photos import turned
 from vision.pinhole import PinholeCamera
@@ -31,6 +32,8 @@ from vision.video_frames import Mask
 _REFIT_AT = 1.25
 """A camera that has not moved is fitted again once there are this many times the stacks to fit it to."""
 _NOT_IN_STOCK = 0.01
+_SHARPENING = 1.25
+"""The power of the chances of colours that predicts the truth best, on simulated tables."""
 _RING = np.array([(math.cos(angle), math.sin(angle)) for angle in np.arange(12) * math.pi / 6])
 
 
@@ -116,6 +119,8 @@ class Reader:
         if not predictions:
             return []
         colours = self.colour_correction.corrected(np.concatenate([prediction.colours for prediction in predictions]))
+        # Networks that are trained never to be quite sure would make a table of forty sure pieces look doubtful.
+        colours = softmax(_SHARPENING * np.log(colours + 1e-9))
         if stock:
             owned = {piece.colour for piece, count in stock.items() if count}
             colours = colours * [1 if colour in owned else _NOT_IN_STOCK for colour in Colour]

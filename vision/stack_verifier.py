@@ -33,13 +33,14 @@ class StackVerifier:
     def verified(self, picture: Array, stacks: Sequence[StackPrediction]) -> list[StackPrediction]:
         """In the same order, with the doubtful ones made likelier or less so."""
         opinions: list[tuple[Axis, float]] = []
-        result = list(stacks)
+        result, asked = list(stacks), 0
         for index in sorted(range(len(stacks)), key=lambda index: -stacks[index].real):
             stack = stacks[index]
             # One stack is often found twice, and is asked about once.
             opinion = next((opinion for axis, opinion in opinions if same_stack(stack.axis, axis)), None)
             if opinion is None:
-                doubtful = _FAINTEST < stack.real <= CLEARLY_REAL and sum(bool(o) for _, o in opinions) < _MOST_ASKED
+                doubtful = _FAINTEST < stack.real <= CLEARLY_REAL and asked < _MOST_ASKED
+                asked += doubtful
                 opinion = self._opinion(picture, stack.axis) - _ANY_TRIANGLE if doubtful else 0.0
                 opinions.append((stack.axis, opinion))
             if opinion:

@@ -14,6 +14,7 @@ from rich.progress import track
 
 import models
 from models.training.blend import write_networks
+from models.training.datasets.die_reader import DieReaderDataset
 from models.training.datasets.print_detector import PrintDetectorDataset
 from models.training.datasets.print_reader import PrintReaderDataset
 from models.training.datasets.stack_detector import StackDetectorDataset
@@ -33,6 +34,7 @@ class Network(StrEnum):
     STACKS = "stacks"
     SPOTTER = "spotter"
     PRINTS = "prints"
+    DICE = "dice"
     VERIFIER = "verifier"
 
 
@@ -41,6 +43,8 @@ class Round(NamedTuple):
     network: Network
     dataset: type[Dataset]
     steps: int
+    parent: Network | None = None
+    """The network that it starts as a copy of."""
 
 
 SHARDS = 240
@@ -49,11 +53,12 @@ _PYRAMIDS = (
     Round("stacks", Network.STACKS, StackReaderDataset, 13_000),
     Round("finder", Network.FINDER, StackDetectorDataset, 9_000),
 )
-# The first round learns to square up real dice, which have only boxes. The last learns the new detector's mistakes.
+# The first round learns to square up real dice, which have only boxes. The third learns the new detector's mistakes.
 _PRINTS = (
     Round("prints-first", Network.PRINTS, PrintReaderDataset, 3_000),
     Round("spotter", Network.SPOTTER, PrintDetectorDataset, 9_000),
     Round("prints", Network.PRINTS, PrintReaderDataset, 13_000),
+    Round("dice", Network.DICE, DieReaderDataset, 6_000, parent=Network.PRINTS),
 )
 
 
@@ -103,9 +108,12 @@ def _render(sources: Sources, pyramids: bool, prints: bool, number: int) -> None
 def _train(sources: Sources, steps: int | None, carry_on: bool, rounds: list[Round]) -> None:
     for number, each in enumerate(rounds):
         checkpoint, wanted = sources.run / f"{each.checkpoint}.pt", steps or each.steps
-        warm = carry_on or any(earlier.network is each.network for earlier in rounds[:number])
+        target = sources.run / f"{each.network}.onnx"
+        warm = carry_on or bool(each.parent) or any(earlier.network is each.network for earlier in rounds[:number])
         if steps_done(checkpoint) < wanted:
-            train(each.dataset(sources), wanted, checkpoint, sources.run / f"{each.network}.onnx", warm)
+            if each.parent:
+                shutil.copy(sources.run / f"{each.parent}.onnx", target)
+            train(each.dataset(sources), wanted, checkpoint, target, warm)
 
 
 def _verifier(sources: Sources, portraits: int) -> None:

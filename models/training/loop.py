@@ -12,6 +12,7 @@ import torch
 from torch import nn
 from torch.utils.data import DataLoader
 
+from models.training.datasets.die_reader import DieReaderDataset
 from models.training.datasets.print_detector import PrintDetectorDataset
 from models.training.datasets.print_reader import PrintReaderDataset
 from models.training.datasets.stack_detector import StackDetectorDataset
@@ -20,7 +21,7 @@ from models.training.muon import Muon
 from models.training.onnx_files import write_onnx
 from models.training.warm_start import warm_start
 
-Dataset = StackDetectorDataset | StackReaderDataset | PrintDetectorDataset | PrintReaderDataset
+Dataset = StackDetectorDataset | StackReaderDataset | PrintDetectorDataset | PrintReaderDataset | DieReaderDataset
 
 _WARM_UP = 60
 _COOLING = 0.8

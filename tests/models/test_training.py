@@ -40,7 +40,7 @@ def test_a_tiny_round_of_training_resumes_and_writes_networks_that_still_read(tm
         return done.stdout
 
     assert "finder 2/2" in train("--steps", "2")
-    for name in ("finder", "stacks", "spotter", "prints", "verifier"):
+    for name in ("finder", "stacks", "spotter", "prints", "dice", "verifier"):
         assert (run / f"made/{name}.onnx").read_bytes() != (models.FOLDER / f"{name}.onnx").read_bytes()
     assert "finder" not in train("--steps", "2", "--only", "finder").replace(str(run), "")
     assert "finder 3/3" in train("--steps", "3", "--only", "finder")

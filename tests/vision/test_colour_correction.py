@@ -4,7 +4,7 @@ import numpy as np
 
 from rules.pieces import Colour, Piece, Size
 from rules.table import Table
-from vision.colour_correction import ColourCorrection
+from vision.colour_correction import ColourCorrection, with_colour_prior
 from vision.reading import Reading, SeenPiece, SeenStack
 
 RED, ORANGE = Colour.RED, Colour.ORANGE
@@ -46,3 +46,11 @@ def test_a_wrong_correction_counts_once_however_many_turns_the_piece_stays():
 
 def test_correcting_the_correction_leaves_no_trace_of_it():
     assert taught(taught(ColourCorrection(), ORANGE, 0.7), RED, 0.7) == taught(ColourCorrection(), RED, 0.7)
+
+
+def test_a_lone_colour_gives_way_on_a_table_of_few_colours_and_not_on_one_of_all():
+    sure = np.eye(len(Colour))
+    wavering = 0.6 * sure[0] + 0.4 * sure[1]
+    of_few = with_colour_prior(np.r_[[wavering], sure[[1, 2] * 8]])
+    of_all = with_colour_prior(np.r_[[wavering], sure, sure, sure[[1, 1]]])
+    assert (of_few[0].argmax(), of_all[0].argmax()) == (1, 0)

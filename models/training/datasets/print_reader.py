@@ -69,11 +69,11 @@ class PrintReaderDataset:
         labels, error = np.array([kind, _UNMARKED, _UNMARKED, _UNMARKED]), np.full(6, np.nan, np.float32)
         if kind is PrintKind.NOTHING:
             scene, frame = self._nothing(rng)
-            return _photographed(rng, scene, _as_detected(rng, frame, False)), labels, error
+            return photographed(rng, scene, as_detected(rng, frame, False)), labels, error
         scene, found = self._one(rng, kind)
         turns = [found.frame] if kind is PrintKind.INDEX else quarter_turns(found.frame)
         anyhow = 1.0 if isinstance(found, Boxed) else 0.3 * (kind in (PrintKind.DIE, PrintKind.TOKEN))
-        frame = _as_detected(rng, turns[rng.integers(len(turns))], rng.random() < anyhow)
+        frame = as_detected(rng, turns[rng.integers(len(turns))], rng.random() < anyhow)
         if scene.boxes and rng.random() < 0.5:
             frame, turns = frame[[0, 2, 1]], [turn[[0, 2, 1]] for turn in turns]
         # A round token has no sides to line up, and those of a box are not the die's.
@@ -83,7 +83,7 @@ class PrintReaderDataset:
             labels[1:3] = (RANKS.index(thing.rank), SUITS.index(thing.suit)) if kind is PrintKind.INDEX else _UNMARKED
         elif kind is PrintKind.DIE:
             labels[3] = FACES.index((thing.kind, thing.face))
-        return _photographed(rng, scene, frame), labels, error
+        return photographed(rng, scene, frame), labels, error
 
     def _one(self, rng: Generator, kind: PrintKind) -> tuple[PrintScene, Print]:
         if kind is PrintKind.DIE and self.real and rng.random() < _REAL_DICE:
@@ -132,7 +132,7 @@ def _is_negative(frame: Array, scene: PrintScene) -> bool:
     )
 
 
-def _as_detected(rng: Generator, frame: Array, any_way_up: bool) -> Array:
+def as_detected(rng: Generator, frame: Array, any_way_up: bool) -> Array:
     """With the errors that the detector makes: mostly slight, now and then gross."""
     error = rng.choice([0.035, 0.08, 0.16], p=[0.45, 0.4, 0.15])
     turn = rng.uniform(-0.8, 0.8) if any_way_up else rng.normal(0, 1.3 * error)
@@ -140,7 +140,7 @@ def _as_detected(rng: Generator, frame: Array, any_way_up: bool) -> Array:
     return beyond(turned * np.exp(rng.normal(0, error)) + rng.normal(0, error, (3, 2)) * [[1.3], [0.7], [0.7]], frame)
 
 
-def _photographed(rng: Generator, scene: PrintScene, frame: Array) -> Array:
+def photographed(rng: Generator, scene: PrintScene, frame: Array) -> Array:
     finest = SIDE / 2 if scene.boxes or rng.random() < 0.75 else rng.uniform(6, 13)
     part, frame = around(scene.picture, frame, max(1.0, half_side(frame) / finest))
     part = np.ascontiguousarray(part)
