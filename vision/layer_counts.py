@@ -71,7 +71,7 @@ def _length_errors(readings: Sequence[StackPrediction], plane: Plane, first: int
     per_mm = np.maximum(np.hypot(*along.T), 1e-6)
     excess = ((tips - camera.to_pixels(expected)) * along).sum(1) / per_mm**2
     ends = np.hypot(_END_ERROR * np.array([each.axis.width for each in readings]), 0.7) / per_mm
-    tilt = _TILT_ERROR * lengths / np.sqrt(max(np.sum(~flat[:first]), 1))
+    tilt = _TILT_ERROR * lengths / np.sqrt(max(int(np.sum(~flat[:first])), 1))
     bottoms = np.array(
         [layers[0] @ (_HEIGHTS - each[0].height_mm) ** 2 for layers, each in zip(plane.sizes, sizes, strict=True)]
     )

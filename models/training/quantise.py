@@ -42,7 +42,7 @@ def main(folder: Path) -> None:
         "prints": ({"crops": cut_square(s.picture, found.frame)[None]} for s in printed for found in s.prints),
     }
     folder.mkdir(parents=True, exist_ok=True)
-    for name in ("features.onnx", "verifier.onnx"):
+    for name in ("features.onnx", "verifier.onnx", "dice.onnx"):
         shutil.copy(models.FOLDER / name, folder)
     for name, inputs in examples.items():
         source, target = models.FOLDER / f"{name}.onnx", folder / f"{name}.onnx"
