@@ -45,6 +45,8 @@ class StackReaderOutput:
     SIZE = slice(12, 15)
     STEP = slice(15, 20)  # its size less that of the layer above, from -2 to 2
     LAYER_CHANNELS = 20
+    MOST_SHOWINGS = 4
+    """Training shows a stack once for each layer, up to this many times, so its odds lean that much towards towers."""
 
 
 class PrintDetectorOutput:
@@ -63,7 +65,7 @@ class PrintDetectorOutput:
 
 
 class PrintReaderOutput:
-    """prints.onnx takes a crop of one print, set square, and says what it is."""
+    """prints.onnx takes a crop of one print, set square, and says what it is. dice.onnx gives only FACE."""
 
     KIND = slice(0, 6)  # as the print detector's, then the back of a card, then nothing
     RANK = slice(6, 19)
