@@ -34,9 +34,6 @@ export function seatSheet(view, seat, send) {
   );
 }
 
-/** A notice's first words, which hold no figure that changes with each move. */
-export const headline = (notice) => notice.split(/[.,:] /)[0];
-
 export async function noticeSheet(notice) {
   const { host } = await api("GET", "/table");
   sheet("Notice", h("p", {}, notice), host && notice.includes("Storage") && storageLink());

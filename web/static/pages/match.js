@@ -3,7 +3,6 @@
 import { api, follow, form, today } from "../api.js";
 import { timekeeper } from "../clocks.js";
 import { CAMERA, button, choices, fileButton, h, header, icon, put, redraw, toast } from "../dom.js";
-import { editStacks } from "../editor.js";
 import { Entry } from "../entry.js";
 import { jotter } from "../jottings.js";
 import { drawSight } from "../photo.js";
@@ -14,12 +13,18 @@ import { Decisions } from "../ui/match/decisions.js";
 import { html } from "../ui/html.js";
 import { render } from "../vendor/preact.js";
 import { eventText, matchRow } from "./library.js";
-import { headline, matchMenu, noticeSheet, seatSheet } from "./match-menus.js";
 
 const ELSEWHERE_MS = 3000;
 const SHOWN_ELSEWHERE = ["foul", "question", "waiting", "end", "press"];
 const ASIDES = ["request", "secret", "hint", "clock", "confirmed"];
 const REVISIONS = ["set", "answer", "correction"];
+
+// Sheets are fetched when they are first opened, so that the table shows sooner.
+const menus = () => import("./match-menus.js");
+const editStacks = async (...given) => (await import("../editor.js")).editStacks(...given);
+
+/** A notice's first words, which hold no figure that changes with each move. */
+const headline = (notice) => notice.split(/[.,:] /)[0];
 
 /** The last thing that happened to the game, with any revision that led to it, and the asides since. */
 function latest({ recent, request }) {
@@ -121,12 +126,12 @@ export async function match(page, leaving, id) {
         drawPlay();
       },
     };
-    editStacks(`Correct ${place.label}`, edits[place.name] ?? place.stacks, finishes, { plain: !place.colour_matters, turn: turn() });
+    return editStacks(`Correct ${place.label}`, edits[place.name] ?? place.stacks, finishes, { plain: !place.colour_matters, turn: turn() });
   }
 
   function addGroup() {
     const revision = view.revision;
-    editStacks("Add what was missed", [], { Save: (stacks) => send("correction", { added: [stacks] }, revision) }, { turn: turn() });
+    return editStacks("Add what was missed", [], { Save: (stacks) => send("correction", { added: [stacks] }, revision) }, { turn: turn() });
   }
 
   async function correctCards(place) {
@@ -147,7 +152,7 @@ export async function match(page, leaving, id) {
       h("span.grow", {}, h("b", {}, each.name), note && h("small", {}, note)),
       time.face(each.number),
       each.score !== null && h("b.points", {}, `${each.score}`),
-    ], () => seatSheet(view, each, post), (each.to_act && !view.paused) || each.won ? "seat.acting" : "seat");
+    ], async () => (await menus()).seatSheet(view, each, post), (each.to_act && !view.paused) || each.won ? "seat.acting" : "seat");
   }
 
   function drawPanel() {
@@ -216,7 +221,7 @@ export async function match(page, leaving, id) {
     render([html`<${Decisions} view=${view} post=${post} turn=${turn()} />`, problem && html`<p class="alert question">${problem}</p>`], alert);
     render(html`<${PressClock} view=${view} post=${post} />`, press);
     refresh(notices, view.notices.map(headline), () => view.notices.map((notice, index) =>
-      button([h("span.grow", {}, headline(notice)), icon("next")], () => noticeSheet(view.notices[index]), "notice")));
+      button([h("span.grow", {}, headline(notice)), icon("next")], async () => (await menus()).noticeSheet(view.notices[index]), "notice")));
     refresh(photo, view.photo?.url, () => view.photo && drawSight(view.photo));
     refresh(footer, [view.paused, view.over, view.provisional, view.may_undo, view.may_hint, watching, problem], () => [
       button([icon("undo"), "Undo"], () => send("undo"), "tab", { disabled: !view.may_undo }),
@@ -227,7 +232,7 @@ export async function match(page, leaving, id) {
       view.provisional && h("span.grow.centred.quiet", {}, "Not confirmed yet"),
       view.over && !view.provisional && h("a.button.primary.grow", { href: `#/games/${view.game.id}` }, "Play again"),
       view.has_hints && !view.over && !view.paused && button([icon("hint"), "Hint"], askHint, "tab", { disabled: !view.may_hint }),
-      button([icon("more"), "More"], () => matchMenu(view, send, { addGroup, correctRoll }), "tab"),
+      button([icon("more"), "More"], async () => (await menus()).matchMenu(view, send, { addGroup, correctRoll }), "tab"),
     ]);
     drawPlay();
   }
