@@ -67,7 +67,9 @@ class _Load:
         while True:
             last, view = view, phone.ask(f"/matches/{view['id']}?after={view['tag']}")
             heard = range(last["revision"] + 1, view["revision"] + 1)
-            self.delays.extend(time.perf_counter() - self.sent[view["id"], revision] for revision in heard)
+            # The end of a game is a second event of its last move.
+            sent = filter(None, (self.sent.get((view["id"], revision)) for revision in heard))
+            self.delays.extend(time.perf_counter() - began for began in sent)
             yield float(view["tag"] == last["tag"])
 
     def playing(self, phone: Phone, view: Any) -> Iterator[float]:

@@ -122,7 +122,7 @@ class Match:
             self._on_change(self)
 
     def _write(self, match: MatchState, events: Sequence[Event], photo: TablePhoto | None) -> None:
-        store, number = self._store, None
+        store, number, state = self._store, None, rows.state_row(match)
         with store.database.transaction():
             if events:
                 if photo and photo.jpeg:
@@ -132,7 +132,7 @@ class Match:
             for seat, (old, new) in enumerate(zip(self.now.seats, match.seats, strict=True), 1):
                 if old != new:
                     store.seat(self.id, seat, new)
-            store.set_state(self.id, rows.state_row(match))
+            store.set_state(self.id, state)
 
     def history(self) -> list[tuple[State, EventRow]]:
         """Each change of the position that stands, with the event that made it."""
