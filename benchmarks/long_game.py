@@ -33,6 +33,8 @@ def main() -> None:
         began = time.process_time()
         tracker.see(table)
         seconds.append(time.process_time() - began)
+        if tracker.pending and tracker.pending.played_on:
+            tracker.answer(0)  # As `watch` does, with nobody there to rule.
         sizes.append(len(pickle.dumps(tracker)))
     for turn in (50, 500):
         around = slice(turn - 20, turn + 20)
