@@ -2,45 +2,39 @@
 
 from apiflask import APIBlueprint
 
-from referee.core.inputs import ClockPressed, Input, TimeAdded, TimeClaimed, TimerStarted
+from referee.core.inputs import ClockPressed, TimeAdded, TimeClaimed, TimerStarted
 from web import inputs
 from web.api.library import MATCH
+from web.api.matches import view_after
 from web.drawing import Json
-from web.services import person, services
-from web.views import match_view
+from web.services import person
 
 routes = APIBlueprint("clocks", __name__)
-
-
-def _after(number: int, given: Input) -> Json:
-    match = services().library.match(number)
-    match.apply(given)
-    return match_view(match, person())
 
 
 @routes.post(f"{MATCH}/timer")
 @routes.input(inputs.Revision)
 def start_timer(number: int, json_data: Json) -> Json:
     """Start the timer of a game that has one. When it runs out, the game is told."""
-    return _after(number, TimerStarted(person()))
+    return view_after(number, TimerStarted(person()))
 
 
 @routes.post(f"{MATCH}/clocks/press")
 @routes.input(inputs.WhoseClock)
 def press(number: int, json_data: Json) -> Json:
     """Stop a seat's clock and start the next, without waiting for the turn to be seen."""
-    return _after(number, ClockPressed(person(), **json_data))
+    return view_after(number, ClockPressed(person(), **json_data))
 
 
 @routes.post(f"{MATCH}/clocks/time")
 @routes.input(inputs.MoreTime)
 def add_time(number: int, json_data: Json) -> Json:
     """Add time to a seat's clock, or take some away. Only a host may."""
-    return _after(number, TimeAdded(person(), **json_data))
+    return view_after(number, TimeAdded(person(), **json_data))
 
 
 @routes.post(f"{MATCH}/clocks/claim")
 @routes.input(inputs.WhoseClock)
 def claim(number: int, json_data: Json) -> Json:
     """Claim against a seat whose time has run out. It leaves the game, as if it had resigned."""
-    return _after(number, TimeClaimed(person(), **json_data))
+    return view_after(number, TimeClaimed(person(), **json_data))

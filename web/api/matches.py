@@ -3,7 +3,7 @@
 from apiflask import APIBlueprint
 from flask import Response
 
-from referee.core.inputs import Paused, Resumed, SatDown, SeatFreed
+from referee.core.inputs import Input, Paused, Resumed, SatDown, SeatFreed
 from referee.errors import Forbidden, NotFound
 from referee.matches.match import Match
 from referee.tracking.tracker import TablePhoto
@@ -25,6 +25,11 @@ def _match(number: int) -> Match:
 
 def _view(number: int) -> Json:
     return match_view(_match(number), person())
+
+
+def view_after(number: int, given: Input) -> Json:
+    _match(number).apply(given)
+    return _view(number)
 
 
 @routes.get(MATCH)
@@ -113,8 +118,7 @@ def pause(number: int, form_and_files_data: Json) -> Json:
 @routes.input(inputs.Revision)
 def resume(number: int, json_data: Json) -> Json:
     """Go on with a paused game. Pictures are then checked against it until the table is set up again."""
-    _match(number).apply(Resumed(person(), json_data["revision"]))
-    return _view(number)
+    return view_after(number, Resumed(person(), json_data["revision"]))
 
 
 @routes.post(f"{MATCH}/put-away")
@@ -129,12 +133,10 @@ def put_away(number: int) -> Json:
 @routes.input(inputs.Sitting)
 def sit(number: int, seat: int, json_data: Json) -> Json:
     """Take an open seat, so that only you act for it and see its secrets."""
-    _match(number).apply(SatDown(person(), seat, json_data["name"].strip()))
-    return _view(number)
+    return view_after(number, SatDown(person(), seat, json_data["name"].strip()))
 
 
 @routes.delete(f"{MATCH}/seats/<int:seat>")
 def free(number: int, seat: int) -> Json:
     """Leave your seat. A host may free any."""
-    _match(number).apply(SeatFreed(person(), seat))
-    return _view(number)
+    return view_after(number, SeatFreed(person(), seat))

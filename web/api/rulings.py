@@ -5,6 +5,7 @@ from apiflask import APIBlueprint
 from referee.core.inputs import ColoursDoubted, Consented, Corrected, ResultConfirmed, RollCorrected
 from web import inputs
 from web.api.library import MATCH
+from web.api.matches import view_after
 from web.drawing import Json
 from web.services import person, services
 from web.views import match_view
@@ -35,18 +36,14 @@ def correct(number: int, json_data: Json) -> Json:
 @routes.input(inputs.RollCorrection)
 def correct_roll(number: int, json_data: Json) -> Json:
     """Say what the last roll really was. What was played on it stands, as far as the true roll allows."""
-    match = services().library.match(number)
-    match.apply(RollCorrected(person(), **json_data))
-    return match_view(match, person())
+    return view_after(number, RollCorrected(person(), **json_data))
 
 
 @routes.post(f"{MATCH}/correction/colours")
 @routes.input(inputs.Revision)
 def correct_colours(number: int, json_data: Json) -> Json:
     """Have Icewatch ask who plays which colour, in a game whose players bring their own."""
-    match = services().library.match(number)
-    match.apply(ColoursDoubted(person(), **json_data))
-    return match_view(match, person())
+    return view_after(number, ColoursDoubted(person(), **json_data))
 
 
 @routes.post(f"{MATCH}/undo")
@@ -62,15 +59,11 @@ def undo(number: int, json_data: Json) -> Json:
 @routes.input(inputs.Consent)
 def consent(number: int, json_data: Json) -> Json:
     """Agree to the takeback that is asked for, refuse it, or withdraw your own."""
-    match = services().library.match(number)
-    match.apply(Consented(person(), **json_data))
-    return match_view(match, person())
+    return view_after(number, Consented(person(), **json_data))
 
 
 @routes.post(f"{MATCH}/confirm")
 @routes.input(inputs.Revision)
 def confirm(number: int, json_data: Json) -> Json:
     """Confirm a provisional result, so that it counts."""
-    match = services().library.match(number)
-    match.apply(ResultConfirmed(person(), **json_data))
-    return match_view(match, person())
+    return view_after(number, ResultConfirmed(person(), **json_data))
