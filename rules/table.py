@@ -142,6 +142,14 @@ class Table:
     """The outlines of what hands hid from the camera. Within them the table is given as it was last seen."""
     bearing: float = 0.0
     """Where the camera stood, in degrees anticlockwise round the table from seat 1."""
+    eye: tuple[float, float, float] = (0.0, -400.0, 560.0)
+    """Where the camera was, with its height last."""
+    view: tuple[Point, ...] = ()
+    """The outline of what the picture took in. With none, that is everything."""
+    faint: tuple[Stack, ...] = field(default=(), compare=False)
+    """Finds that are more likely not to be pyramids."""
+    lines: tuple[tuple[Point, Point], ...] = field(default=(), compare=False, repr=False)
+    """The ends of each straight edge that may be printed or drawn on the table."""
 
     @property
     def away(self) -> complex:

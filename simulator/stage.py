@@ -102,8 +102,7 @@ class Stage:
         if lens:
             reach, barrel = any_lens(rng.spawn(1)[0], lens)
             viewpoint = replace(viewpoint, focal=max(size) / 2 / reach, barrel=barrel)
-        while (np.abs(viewpoint.to_pixels(extent) / size - 0.5) > _MARGIN / 2).any():
-            viewpoint = replace(viewpoint, distance=viewpoint.distance * 1.02)
+        viewpoint = _backed_off(viewpoint, extent)
         span = 2.6 * max(np.abs(extent[:, :2]).max(), 150)
         surface = Surface.random(rng, span, int(1.1 * max(size)))
         effects = CameraEffects.random(rng, harshness=0.4)
@@ -118,6 +117,15 @@ class Stage:
         turn, tilt, roll = rng.uniform(-3, 3, 3)
         moved = replace(view, target=(x, y), bearing=view.bearing + turn, elevation=view.elevation + tilt)
         return replace(self, viewpoint=replace(moved, roll=view.roll + roll / 2, distance=view.distance * 1.02))
+
+    def by_hand(self, table: Table, bearing: float, seed: int) -> "Stage":
+        """With a phone held up about `bearing` degrees round from seat 1, to take in this table."""
+        rng, extent = np.random.default_rng(seed), _extent([table], self.pyramids)
+        x, y = (extent.min(0) + extent.max(0))[:2] / 2 + rng.uniform(-15, 15, 2)
+        pose = {"bearing": bearing + rng.uniform(-15, 15), "elevation": rng.uniform(46, 60), "roll": rng.uniform(-5, 5)}
+        return replace(
+            self, viewpoint=_backed_off(replace(self.viewpoint, distance=330, target=(x, y), **pose), extent)
+        )
 
     def relit(self, seed: int) -> "Stage":
         rng = np.random.default_rng(seed)
@@ -201,6 +209,12 @@ class Stage:
                 shown = float(showing[index] / max(area, 1))
                 labels.append(Label(piece, stack.flat, number, level, px, foot, tip, float(widths[index]), shown))
         return tuple(labels)
+
+
+def _backed_off(viewpoint: Viewpoint, extent: Array) -> Viewpoint:
+    while (np.abs(viewpoint.to_pixels(extent) / viewpoint.size - 0.5) > _MARGIN / 2).any():
+        viewpoint = replace(viewpoint, distance=viewpoint.distance * 1.02)
+    return viewpoint
 
 
 def _whole(card: Card) -> Array:

@@ -91,12 +91,14 @@ class Networks:
                 axis = Axis(np.add(found.axis.foot, corner), np.add(found.axis.tip, corner), found.axis.width)
                 if region.touch(axis) and not any(same_stack(axis, stack.axis) for stack in kept):
                     detections.append(replace(found, axis=axis))
-        stacks = distinct([*kept, *(recounted(each, before.stacks) for each in self._read(picture, detections))])
+        read = self._read(picture, detections)
+        stacks = distinct([*kept, *(recounted(each, before.stacks) for each in read)])
         stacks += untouched(self._stack_reader, picture, changes, before.stacks, stacks)
         if before.camera:
             stacks += arrivals(self._stack_reader, picture, changes, before.camera, before.stacks, stacks)
         printed = self._prints_again(picture, before, changes) if prints else []
-        return Predictions(stacks, printed, before.width, changes.thumbnail, in_part=True)
+        unsure = faint([*read, *(each for each in before.faint if not region.touch(each.axis))], stacks)
+        return Predictions(stacks, printed, before.width, changes.thumbnail, in_part=True, faint=unsure)
 
     def _prints_again(self, picture: Array, before: Predictions, changes: Changes) -> list[PrintPrediction]:
         assert before.width

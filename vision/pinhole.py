@@ -32,6 +32,11 @@ class PinholeCamera:
         return np.array([(level, -x * y / level, -x * z / level), (0, z / level, -y / level), (x, y, z)])
 
     @property
+    def eye(self) -> tuple[float, float, float]:
+        x, y, height = (-self.distance * self.axes[:, 2]).tolist()
+        return x, y, height
+
+    @property
     def elevation(self) -> float:
         """Degrees above the table: 90 looks straight down."""
         return 90 - float(np.degrees(np.hypot(*self.lean)))

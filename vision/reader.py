@@ -18,7 +18,8 @@ from vision.filtering import believable
 from vision.hidden import Hidden
 from vision.inference import Networks, Predictions
 from vision.layer_counts import counted_by_length
-from vision.network import softmax
+from vision.lines import find_lines, on_the_table
+from vision.network import sigmoid, softmax
 from vision.orientation import stands_better, turn_to_try
 from vision.photos import turned
 from vision.pinhole import PinholeCamera
@@ -34,6 +35,7 @@ _REFIT_AT = 1.25
 _NOT_IN_STOCK = 0.01
 _SHARPENING = 1.25
 """The power of the chances of colours that predicts the truth best, on simulated tables."""
+_BORDER = np.array([(0, 0), (0.5, 0), (1, 0), (1, 0.5), (1, 1), (0.5, 1), (0, 1), (0, 0.5)])
 _RING = np.array([(math.cos(angle), math.sin(angle)) for angle in np.arange(12) * math.pi / 6])
 
 
@@ -53,12 +55,14 @@ class Reader:
         prints: bool = True,
         hidden: Mask | None = None,
         upright: bool = False,
+        lines: bool = False,
     ) -> Reading:
         """Read an RGB picture, first turning it the right way up unless it is known to be `upright`.
 
         `stock` is the most of each piece that can be on the table. `like` is the last reading from the same
         camera: it saves time, and keeps the scale when the pieces left are all of one size.
         Without `prints`, cards and dice are not looked for. What is `hidden` stays as it was in `like`.
+        With `lines`, the table has those that a board may be found by.
         """
 
         def predict(rotation: int, before: Reading | None) -> tuple[Array, Predictions, Hidden | None]:
@@ -78,6 +82,8 @@ class Reader:
         reading = replace(
             self._measured(shown, found, stock, like if like and like.seen_stacks else None), rotation=rotation
         )
+        if lines:
+            reading = _with_lines(reading, shown, like.lines_px if like and found.in_part else None)
         return _with_hidden(reading, unseen) if unseen else reading
 
     def _measured(
@@ -108,6 +114,12 @@ class Reader:
             tuple(each.thing for each in seen if isinstance(each.thing, Card)),
             tuple(each.thing for each in seen if isinstance(each.thing, Die) and not each.faint),
             token=token_among(found.prints, camera),
+            eye=camera.eye,
+            view=tuple(map(_point, camera.to_table(_BORDER * size))),
+            faint=(
+                *(stack for index, stack in enumerate(placed) if index not in kept),
+                *(_placed(each.axis, _own_odds(each), camera) for each in found.faint),
+            ),
         )
         left_out = [_point(each.axis.middle) for each in found.faint]
         doubts = doubts_about(picture, stacks, seen_stacks, seen, plane, left_out)
@@ -128,6 +140,11 @@ class Reader:
         else:
             colours = with_colour_prior(colours)
         return np.split(colours, np.cumsum([len(prediction.colours) for prediction in predictions])[:-1])
+
+
+def _with_lines(reading: Reading, picture: Array, known: Array | None) -> Reading:
+    ends = find_lines(picture, reading.seen_stacks) if known is None else known
+    return replace(reading, table=replace(reading.table, lines=on_the_table(ends, reading.camera)), lines_px=ends)
 
 
 def _with_hidden(reading: Reading, hidden: Hidden) -> Reading:
@@ -151,6 +168,11 @@ def _odds(prediction: StackPrediction, colours: Array, real: float, flat: float,
         for colour, size in zip(colours.tolist(), sizes.tolist(), strict=True)
     )
     return StackOdds(float(real), float(flat), dict(enumerate(prediction.heights.tolist(), 1)), layers)
+
+
+def _own_odds(prediction: StackPrediction) -> StackOdds:
+    """For a find that had no part in fitting the plane."""
+    return _odds(prediction, prediction.colours, prediction.real, float(sigmoid(prediction.flat)), prediction.sizes)
 
 
 def _placed(axis: Axis, odds: StackOdds, camera: PinholeCamera) -> Stack:

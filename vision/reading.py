@@ -71,6 +71,8 @@ class Reading:
     """Kept so that the next picture from the same camera need be read only where it differs."""
     fitted_on: int = 0
     """How many stacks the camera was fitted to, or 0 if they left its scale in doubt."""
+    lines_px: Array | None = field(default=None, compare=False, repr=False)
+    """The ends of the table's lines, if they were looked for."""
     rotation: int = 0
     """Degrees clockwise that the picture was turned to set it upright. All pixels here are those of the turned one."""
 
