@@ -11,23 +11,30 @@ from vision.pinhole import PinholeCamera
 from vision.reading import SeenStack
 
 _WIDTH_PX = 800
-_SHORTEST_PX = 9
+_SHORTEST_PX = 7
 _MOST = 600
+_SECTOR_DEGREES = 15
+_ALONG = np.linspace(0.1, 0.9, 5)[:, None]
 
 
 def find_lines(picture: Array, stacks: Sequence[SeenStack]) -> Array:
-    """Both ends of each, in pixels, longest first. The pyramids' own edges are left out."""
+    """Both ends of each, in pixels, boldest first. The pyramids' own edges are left out."""
     scale = min(1.0, _WIDTH_PX / max(picture.shape[:2]))
-    small = cv2.resize(picture, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA)
-    found = cv2.createLineSegmentDetector().detect(cv2.cvtColor(small, cv2.COLOR_RGB2GRAY))[0]
+    grey = cv2.resize(cv2.cvtColor(picture, cv2.COLOR_RGB2GRAY), None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA)
+    found = cv2.createLineSegmentDetector().detect(grey)[0]
     ends = np.zeros((0, 2, 2)) if found is None else found.reshape(-1, 2, 2)
-    covered = np.zeros(small.shape[:2], np.uint8)
+    covered = np.zeros_like(grey)
     for stack in stacks:
         cv2.fillConvexPoly(covered, (np.array(stack.outline_px) * scale).astype(np.int32), 1)
-    x, y = np.clip(ends.mean(1), 0, np.array(covered.shape[::-1]) - 1).astype(int).T
-    lengths = np.hypot(*(ends[:, 1] - ends[:, 0]).T) * (1 - cv2.dilate(covered, np.ones((5, 5)))[y, x])
-    longest = np.argsort(-lengths)[:_MOST]
-    return (ends[longest[lengths[longest] > _SHORTEST_PX]] + 0.5) / scale
+    runs = ends[:, 1] - ends[:, 0]
+    lengths = np.hypot(*runs.T)
+    x, y = np.clip(ends[:, :1] + runs[:, None] * _ALONG + 0.5, 0, np.array(grey.shape[::-1]) - 1).astype(int).T
+    clear = cv2.dilate(covered, np.ones((5, 5)))[y, x].mean(0) < 0.5
+    # By length alone, wood grain would crowd out the sides of squares. It is fainter, and all runs one way.
+    contrast = cv2.morphologyEx(grey, cv2.MORPH_GRADIENT, np.ones((3, 3)))[y, x].mean(0)
+    sector = (np.degrees(np.arctan2(*runs.T)) % 180 // _SECTOR_DEGREES).astype(int)
+    boldest = np.argsort(-contrast * np.sqrt(lengths / np.bincount(sector)[sector]), kind="stable")
+    return (ends[boldest[(clear & (lengths > _SHORTEST_PX))[boldest]][:_MOST]] + 0.5) / scale
 
 
 def on_the_table(lines: Array, camera: PinholeCamera) -> tuple[tuple[Point, Point], ...]:

@@ -5,6 +5,8 @@ outwards, by least squares, into homographies. Lines and edges are rows of two c
 length is the distance between neighbouring spaces.
 """
 
+from collections.abc import Iterable, Iterator
+from itertools import islice
 from typing import NamedTuple
 
 import numpy as np
@@ -22,7 +24,7 @@ _PIXELS, _DIRECTIONS = 16, 12
 """The resolution of the table of nearest points."""
 _UNIT_MM = 14, 300
 """With no piece in view, a reading's scale is arbitrary."""
-_GUESSES, _NEIGHBOURS, _GROWN = 8000, 32, 10
+_TRIED, _NEIGHBOURS, _GROWN = 320, 32, 7
 _RADII = 1.3, 1.3, 2, 3, 4.5, 7, 11, 11
 _LEEWAY = np.array([0.2, 0.2, 0.2, 0.2, 0.3, 0.3, 0.02, 0.02])
 """How far one step of a fit is expected to go: in turn, scale and skew, in place, and in perspective."""
@@ -41,8 +43,7 @@ class Drawing:
     def __init__(self, edges: Array, anchors: Array) -> None:
         """Each of the `anchors` is an edge that may be seen whole, as its start, its run and a step square to that."""
         self.anchors = anchors
-        self.points, owner = _cut(edges, _STEP)
-        self.ways = np.sign(edges[:, 1] - edges[:, 0])[owner]
+        self.points, self.ways, _ = _cut(edges, _STEP)
         self._corner = complex(edges.real.min() - 1, edges.imag.min() - 1)
         self._shape = int((np.ptp(edges.real) + 2) * _PIXELS), int((np.ptp(edges.imag) + 2) * _PIXELS)
         self._nearest = np.zeros((_DIRECTIONS, *self._shape), np.int16)
@@ -54,14 +55,17 @@ class Drawing:
                 nearest[:] = marks[tuple(distance_transform_edt(marks < 0, None, False, True))]
 
     def fits(self, lines: Array) -> list[Fit]:
-        grown = (self.grown(lines, guess, middle, _RADII) for guess, middle in self._guesses(lines))
-        return [fit for fit in grown if fit]
+        """From the few best guesses. Lines that two fits have used start no more, so that other boards get a turn."""
+        fits: list[Fit] = []
+        fresh = (each for line, *each in self._guesses(lines) if sum(fit.used[line] for fit in fits) < 2)
+        for guess, middle in islice(fresh, _GROWN):
+            fits += self.grown(lines, guess, middle)
+        return fits
 
-    def grown(self, lines: Array, guess: Transform, middle: complex, radii: tuple[float, ...]) -> Fit | None:
-        """Fitted to the lines within each radius of `middle` in turn. None if no camera would distort it so."""
-        step = 0.9 * _STEP * abs(guess.back(middle + 1) - guess.back(middle))
-        spots, owner = _cut(lines, step)
-        ahead = spots + np.sign(lines[:, 1] - lines[:, 0])[owner]
+    def grown(self, lines: Array, guess: Transform, middle: complex, radii: Iterable[float] = _RADII) -> list[Fit]:
+        """Fitted to the lines within each radius of `middle` in turn. Nothing, if no camera would distort it so."""
+        spots, ways, owner = _cut(lines, 0.9 * _STEP * abs(guess.back(middle + 1) - guess.back(middle)))
+        ahead = spots + ways
         for radius in radii:
             near = np.abs(guess(spots) - middle) < radius
             z = guess(spots[near])
@@ -71,30 +75,31 @@ class Drawing:
         _, closeness, support = self._compared(guess(spots), guess(ahead) - guess(spots))
         across, up = (guess.back(middle + way) - guess.back(middle) for way in (1, 1j))
         if abs(across + 1j * up) / abs(across - 1j * up) > (_MOST_STRETCH - 1) / (_MOST_STRETCH + 1):
-            return None
-        return Fit(guess, support, np.bincount(owner, closeness - 0.5) > 0)
+            return []
+        return [Fit(guess, support, np.bincount(owner, closeness - 0.5) > 0)]
 
-    def _guesses(self, lines: Array) -> list[tuple[Transform, complex]]:
-        """The best few, each with the point of the drawing at which it holds."""
+    def agreement(self, z: Array, runs: Array) -> Array:
+        """How much each line, given by its middle and its run, speaks for a guess or against it."""
+        miss = self._matched(z, runs)[1]
+        return np.minimum(np.abs(runs), 1) * np.maximum(1 - miss / (1.5 * _TOLERANCE), -0.3)
+
+    def _guesses(self, lines: Array) -> Iterator[tuple[int, Transform, complex]]:
+        """Best first: a line, the guess made from it, and the point of the drawing at which that holds."""
         middles, runs = lines.mean(1), lines[:, 1] - lines[:, 0]
         plane = np.c_[middles.real, middles.imag]
-        tried = np.arange(min(len(lines), _GUESSES // len(self.anchors)))
+        tried = np.arange(min(len(lines), _TRIED))
         near = KDTree(plane).query(plane[tried], min(len(lines), _NEIGHBOURS))[1]
         start, run, side = self.anchors.T[..., None, None]
         spots, ways = (middles[near] - lines[tried, :1]) / runs[tried, None], runs[near] / runs[tried, None]
         z, ways = start + run * spots.real + side * spots.imag, run * ways.real + side * ways.imag
-        miss = np.abs(self._matched(z, ways)[1])
-        weight = np.minimum(np.abs(ways), 1) / (1 + np.abs(z - start - run / 2) ** 2 / 4)
-        scores = (weight * np.maximum(1 - miss / (1.5 * _TOLERANCE), -0.3))[..., 1:].sum(-1)
+        scores = (self.agreement(z, ways) / (1 + np.abs(z - start - run / 2) ** 2 / 4))[..., 1:].sum(-1)
         unit = np.abs(runs[tried] / run[..., 0])
         scores[(unit < _UNIT_MM[0]) | (unit > _UNIT_MM[1])] = 0
-        guesses = []
-        for line in np.argsort(-scores.max(0), kind="stable")[:_GROWN]:
-            if scores[:, line].max() > 0:
-                a, b, c = self.anchors[scores[:, line].argmax()]
-                to_anchor = Transform(np.array([[b.real, c.real, a.real], [b.imag, c.imag, a.imag], [0, 0, 1]]))
-                guesses.append((Transform.similar(runs[line], lines[line, 0]).back.then(to_anchor), a + b / 2))
-        return guesses
+        best = scores.max(0)
+        for line in np.argsort(-best, kind="stable")[: (best > 0).sum()]:
+            a, b, c = self.anchors[scores[:, line].argmax()]
+            to_anchor = Transform(np.array([[b.real, c.real, a.real], [b.imag, c.imag, a.imag], [0, 0, 1]]))
+            yield line, Transform.similar(runs[line], lines[line, 0]).back.then(to_anchor), a + b / 2
 
     def _pixels(self, z: Array) -> tuple[Array, Array]:
         z = (z - self._corner) * _PIXELS
@@ -113,18 +118,18 @@ class Drawing:
     def _compared(self, z: Array, ways: Array) -> tuple[Array, Array, Array]:
         """Wood grain and writing pass through a point too, but as much passes beside it, so they lend little support."""
         point, miss, alongside = self._matched(z, ways)
-        closeness = alongside / (1 + (miss / _TOLERANCE) ** 4)
-        through, beside = (np.bincount(point, each, len(self.points)) for each in (closeness, alongside))
-        return point, closeness, through / np.maximum(beside, 1)
+        closeness = alongside / (1 + np.square((miss / _TOLERANCE) ** 2))
+        through, near = (np.bincount(point, each, len(self.points)) for each in (closeness, alongside))
+        return point, closeness, through / np.maximum(near, 1)
 
 
-def _cut(lines: Array, step: float) -> tuple[Array, Array]:
-    """The middles of equal parts of each line, and the line that each is on."""
+def _cut(lines: Array, step: float) -> tuple[Array, Array, Array]:
+    """Equal parts of the lines: the middle of each, its direction, and which line it is of."""
     runs = lines[:, 1] - lines[:, 0]
     counts = np.ceil(np.abs(runs) / step - 1e-6).clip(1, 50).astype(int)
     owner = np.repeat(np.arange(len(lines)), counts)
     part = np.arange(len(owner)) - (counts.cumsum() - counts)[owner]
-    return lines[owner, 0] + runs[owner] * (part + 0.5) / counts[owner], owner
+    return lines[owner, 0] + runs[owner] * (part + 0.5) / counts[owner], (runs / np.abs(runs))[owner], owner
 
 
 def _onto(z: Array, points: Array, ways: Array, weights: Array) -> Transform:
