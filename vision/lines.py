@@ -13,7 +13,7 @@ from vision.reading import SeenStack
 _WIDTH_PX = 800
 _SHORTEST_PX = 7
 _MOST = 600
-_SECTOR_DEGREES = 15
+_TILE_PX, _SECTOR_DEGREES = 80, 30
 _ALONG = np.linspace(0.1, 0.9, 5)[:, None]
 
 
@@ -30,10 +30,11 @@ def find_lines(picture: Array, stacks: Sequence[SeenStack]) -> Array:
     lengths = np.hypot(*runs.T)
     x, y = np.clip(ends[:, :1] + runs[:, None] * _ALONG + 0.5, 0, np.array(grey.shape[::-1]) - 1).astype(int).T
     clear = cv2.dilate(covered, np.ones((5, 5)))[y, x].mean(0) < 0.5
-    # By length alone, wood grain would crowd out the sides of squares. It is fainter, and all runs one way.
+    # By length alone, wood grain would crowd out the sides of squares. It is fainter, and runs side by side.
     contrast = cv2.morphologyEx(grey, cv2.MORPH_GRADIENT, np.ones((3, 3)))[y, x].mean(0)
-    sector = (np.degrees(np.arctan2(*runs.T)) % 180 // _SECTOR_DEGREES).astype(int)
-    boldest = np.argsort(-contrast * np.sqrt(lengths / np.bincount(sector)[sector]), kind="stable")
+    keys = np.c_[ends.mean(1) // _TILE_PX, np.degrees(np.arctan2(*runs.T)) % 180 // _SECTOR_DEGREES]
+    bundle = np.unique(keys, axis=0, return_inverse=True)[1].ravel()
+    boldest = np.argsort(-contrast * np.sqrt(lengths / np.bincount(bundle, lengths)[bundle]), kind="stable")
     return (ends[boldest[(clear & (lengths > _SHORTEST_PX))[boldest]][:_MOST]] + 0.5) / scale
 
 

@@ -78,11 +78,6 @@ class Drawing:
             return []
         return [Fit(guess, support, np.bincount(owner, closeness - 0.5) > 0)]
 
-    def agreement(self, z: Array, runs: Array) -> Array:
-        """How much each line, given by its middle and its run, speaks for a guess or against it."""
-        miss = self._matched(z, runs)[1]
-        return np.minimum(np.abs(runs), 1) * np.maximum(1 - miss / (1.5 * _TOLERANCE), -0.3)
-
     def _guesses(self, lines: Array) -> Iterator[tuple[int, Transform, complex]]:
         """Best first: a line, the guess made from it, and the point of the drawing at which that holds."""
         middles, runs = lines.mean(1), lines[:, 1] - lines[:, 0]
@@ -91,8 +86,12 @@ class Drawing:
         near = KDTree(plane).query(plane[tried], min(len(lines), _NEIGHBOURS))[1]
         start, run, side = self.anchors.T[..., None, None]
         spots, ways = (middles[near] - lines[tried, :1]) / runs[tried, None], runs[near] / runs[tried, None]
-        z, ways = start + run * spots.real + side * spots.imag, run * ways.real + side * ways.imag
-        scores = (self.agreement(z, ways) / (1 + np.abs(z - start - run / 2) ** 2 / 4))[..., 1:].sum(-1)
+        z, along = (run * each.real + side * each.imag for each in (spots, ways))
+        z += start
+        agreement = np.maximum(1 - self._matched(z, along)[1] / (1.5 * _TOLERANCE), -0.3)
+        votes = agreement * np.minimum(np.abs(along), 1) / (1 + np.abs(z - start - run / 2) ** 2 / 4)
+        # Lines that all run one way are grain or writing.
+        scores = np.minimum(votes.sum(-1), 3 * (votes * np.abs(np.sin(np.angle(ways)))).sum(-1))
         unit = np.abs(runs[tried] / run[..., 0])
         scores[(unit < _UNIT_MM[0]) | (unit > _UNIT_MM[1])] = 0
         best = scores.max(0)
