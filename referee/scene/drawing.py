@@ -28,7 +28,7 @@ _TRIED, _NEIGHBOURS, _GROWN = 320, 32, 7
 _RADII = 1.3, 1.3, 2, 3, 4.5, 7, 11, 11
 _LEEWAY = np.array([0.2, 0.2, 0.2, 0.2, 0.3, 0.3, 0.02, 0.02])
 """How far one step of a fit is expected to go: in turn, scale and skew, in place, and in perspective."""
-_MOST_STRETCH = 1.8
+_MOST_STRETCH = 2.2
 
 
 class Fit(NamedTuple):
@@ -115,7 +115,7 @@ class Drawing:
         return point, np.sqrt(off.imag**2 + askew**2 + beyond**2), alongside
 
     def _compared(self, z: Array, ways: Array) -> tuple[Array, Array, Array]:
-        """Wood grain and writing pass through a point too, but as much passes beside it, so they lend little support."""
+        """Wood grain and writing pass through a point too, but as much passes beside it, so they count for little."""
         point, miss, alongside = self._matched(z, ways)
         closeness = alongside / (1 + np.square((miss / _TOLERANCE) ** 2))
         through, near = (np.bincount(point, each, len(self.points)) for each in (closeness, alongside))

@@ -26,8 +26,8 @@ _CHANCE = 0.2
 """The support that a space may get from lines that are not a board's."""
 _LARGER_GRID = 4.0
 """The cost of supposing that the board is only part of what is printed."""
-_SQUARES = 20
-"""Along each side of the lattice, so that any square of a 10 by 10 board may be the middle one."""
+_SQUARES = 22
+"""Along each side of the lattice. A fit begins in its middle, from any line of a board up to 10 squares wide."""
 _SAME = 0.3
 """Spaces this near are the same space."""
 _ANCHORS, _MOVES, _ROUNDS = 40, 4, 3
@@ -45,9 +45,9 @@ def printed_boards(layout: Layout, lines: Sequence[tuple[Point, Point]]) -> list
         return []
     centres = points(place.centre for place in spaces)
     pitch = float(np.median(np.sort(distances(centres, centres))[:, 1]))
-    plain = not layout.markings and all(place.outline == rectangle(place.at, *[place.width] * 2) for place in spaces)
+    squares = (len(p.outline) == 4 and np.allclose(p.outline, rectangle(p.at, pitch, pitch)) for p in spaces)
     found: list[Placing] = []
-    if not plain and any(place.fill for place in spaces):
+    if any(place.fill for place in spaces) and not all(squares):
         found = _by_its_picture(_picture(layout.tidy().markings, pitch), centres / pitch, ends)
     # A board whose spaces lie in ranks and files may be played on plain squares, however it is pictured.
     found = sorted(found or _on_a_grid(centres / pitch, ends), key=lambda placing: placing[0])
