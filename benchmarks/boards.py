@@ -32,7 +32,7 @@ from vision.reader import Reader
 from vision.reading import Reading
 
 _FIRST_SEED = 101
-"""The method was worked out on seeds under 100."""
+"""The constants were chosen on seeds under 100."""
 _NEAR_RIVAL = 5.0
 _ON_A_CHESSBOARD = "hijinks", "intersect", "martian-chess", "pharaoh"
 _WITH_NO_BOARD = "homeworlds", "ice-dice", "ice-towers", "zark-city"
@@ -133,7 +133,7 @@ def clip_frame(path: Path, number: int) -> Sample:
     for _ in range(number):
         clip.grab()
     reading = _read(cv2.cvtColor(clip.read()[1], cv2.COLOR_BGR2RGB))
-    spots = {name: reading.camera.to_table(px) @ (1, 1j) for name, px in _CLIP_CORNERS.items()}
+    spots = {name: complex(*reading.camera.to_table(px)) for name, px in _CLIP_CORNERS.items()}
     return Sample(reading.table.lines, opening("iceglotz"), spots)
 
 

@@ -25,6 +25,7 @@ _PIXELS, _DIRECTIONS = 16, 12
 _UNIT_MM = 14, 300
 """With no piece in view, a reading's scale is arbitrary."""
 _TRIED, _NEIGHBOURS, _GROWN = 320, 32, 7
+"""The bounds on work: lines that guesses are made from, lines that each is judged by, and guesses grown."""
 _RADII = 1.3, 1.3, 2, 3, 4.5, 7, 11, 11
 _LEEWAY = np.array([0.2, 0.2, 0.2, 0.2, 0.3, 0.3, 0.02, 0.02])
 """How far one step of a fit is expected to go: in turn, scale and skew, in place, and in perspective."""
@@ -57,8 +58,8 @@ class Drawing:
     def fits(self, lines: Array) -> list[Fit]:
         """From the few best guesses. Lines that two fits have used start no more, so that other boards get a turn."""
         fits: list[Fit] = []
-        fresh = (each for line, *each in self._guesses(lines) if sum(fit.used[line] for fit in fits) < 2)
-        for guess, middle in islice(fresh, _GROWN):
+        fresh = (each for each in self._guesses(lines) if sum(fit.used[each[0]] for fit in fits) < 2)
+        for _, guess, middle in islice(fresh, _GROWN):
             fits += self.grown(lines, guess, middle)
         return fits
 

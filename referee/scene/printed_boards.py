@@ -30,7 +30,8 @@ _SQUARES = 22
 """Along each side of the lattice. A fit begins in its middle, from any line of a board up to 10 squares wide."""
 _SAME = 0.3
 """Spaces this near are the same space."""
-_ANCHORS, _MOVES, _ROUNDS = 40, 4, 3
+_ANCHORS, _MOVES, _ROUNDS = 40, 7, 3
+"""The bounds on work for a board that is not a grid."""
 
 
 def printed_boards(layout: Layout, lines: Sequence[tuple[Point, Point]]) -> list[Placing]:
@@ -144,8 +145,8 @@ def _by_its_picture(drawing: Drawing, centres: Array, lines: Array) -> list[Plac
         if not best or best.support.mean() < 1.1 * most:
             break
         most = best.support.mean()
-        for move in islice(_moves(centres, drawing.points @ best.support / best.support.sum()), _MOVES):
-            fits += drawing.grown(lines, best.to_drawing.then(move), centres.mean(), [np.inf] * 4)
+        for move in _moves(centres, drawing.points @ best.support / best.support.sum()):
+            fits += drawing.grown(lines, best.to_drawing.then(move), centres.mean(), [np.inf] * 3)
     if not any(_is_a_board(fit.support.mean(), len(centres)) for fit in fits):
         return []
     return [(-_NATS * len(centres) * fit.support.mean(), fit.to_drawing.back) for fit in fits]
@@ -160,11 +161,14 @@ def _moves(centres: Array, spot: complex) -> Iterator[Transform]:
     shifts = centres[first] - spins * centres[one]
     misses = distances(spins[:, None] * centres + shifts[:, None], centres)
     landed = misses.min(2) < _SAME
-    # Moves that differ by a symmetry of the board carry the same spaces, and those that carry all change nothing.
-    kinds = np.unique(landed, axis=0, return_index=True)[1]
-    for each in sorted(kinds[~landed[kinds].all(1)], key=lambda each: -landed[each].sum()):
-        old, new = centres[landed[each]], centres[misses[each, landed[each]].argmin(1)]
-        yield Transform.similar(spins[each], shifts[each]).refined(old, new, firmness=0.01)
+    backs = (
+        Transform.similar(spins[each], shifts[each])
+        .refined(centres[landed[each]], centres[misses[each, landed[each]].argmin(1)], firmness=0.01)
+        .back
+        for each in np.argsort(-landed.sum(1), kind="stable")
+    )
+    # Moves that differ by a symmetry of the board are one move, and the first is no move at all.
+    return (back.back for _, back in islice(_distinct(((0, back) for back in backs), centres), 1, 1 + _MOVES))
 
 
 @lru_cache(8)

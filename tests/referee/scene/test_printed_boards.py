@@ -96,6 +96,11 @@ def test_another_board_is_found_by_its_outlines(game: str):
 
 
 @pytest.mark.slow
+def test_one_moon_is_not_taken_for_the_other():
+    assert judged(simulated("lunar-invaders", 102)) == "first"
+
+
+@pytest.mark.slow
 @pytest.mark.parametrize(("game", "pieces"), [("martian-chess", True), ("iceglotz", False), ("world-war-5", False)])
 def test_a_board_is_found_in_a_picture(game: str, pieces: bool):
     assert judged(simulated(game, 1, pieces)) == "first"
