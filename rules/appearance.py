@@ -16,6 +16,15 @@ IN_PLAY = (Site.FIXED, Site.LOOSE)
 _showing = functools.lru_cache(4096)(showing)
 
 
+class ItemKey(NamedTuple):
+    """Equal for items that stand for the same thing in two layouts."""
+
+    place: str
+    pieces: tuple[Piece, ...]
+    flat: bool
+    heading: float | None
+
+
 class Item(NamedTuple):
     """One thing to look for: a whole stack where order matters, and otherwise a single piece at any level."""
 
@@ -28,8 +37,8 @@ class Item(NamedTuple):
         return _showing(self.stack.pieces)
 
     @property
-    def key(self) -> Hashable:
-        return (self.place.name, self.stack.pieces, self.stack.flat, self.heading)
+    def key(self) -> ItemKey:
+        return ItemKey(self.place.name, self.stack.pieces, self.stack.flat, self.heading)
 
     @property
     def heading(self) -> float | None:

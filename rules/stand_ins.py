@@ -37,11 +37,11 @@ def undressed(table: Table, setup: Setup) -> Table:
             chances[role.get(colour, colour)] += chance
         return PieceOdds(chances, layer.sizes)
 
-    stacks = []
-    for stack in table.stacks:
+    def in_role(stack: Stack) -> Stack:
         odds = stack.odds and replace(stack.odds, layers=tuple(map(recast, stack.odds.layers)))
-        stacks.append(replace(_painted(stack, lambda p: Piece(role.get(p.colour, p.colour), p.size)), odds=odds))
-    return replace(table, stacks=tuple(stacks))
+        return replace(_painted(stack, lambda p: Piece(role.get(p.colour, p.colour), p.size)), odds=odds)
+
+    return replace(table, stacks=tuple(map(in_role, table.stacks)), faint=tuple(map(in_role, table.faint)))
 
 
 def reworded(text: str, setup: Setup) -> str:

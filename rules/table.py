@@ -1,13 +1,12 @@
 """What lies on a table, in millimetres on its plane.
 
 Seen from above, x runs to seat 1's right and y away from them. Angles are degrees anticlockwise from x, so a piece
-that points away from seat 1 has heading 90. A reading comes as if the camera were seat 1, until it is `turned`.
+that points away from seat 1 has heading 90. A reading comes as if the camera were seat 1.
 """
 
-import cmath
 import math
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 
 from rules.pieces import Colour, Piece, Size
 
@@ -140,8 +139,6 @@ class Table:
     """Where the turn token lies."""
     hidden: tuple[tuple[Point, ...], ...] = ()
     """The outlines of what hands hid from the camera. Within them the table is given as it was last seen."""
-    bearing: float = 0.0
-    """Where the camera stood, in degrees anticlockwise round the table from seat 1."""
     eye: tuple[float, float, float] = (0.0, -400.0, 560.0)
     """Where the camera was, with its height last."""
     view: tuple[Point, ...] = ()
@@ -150,31 +147,6 @@ class Table:
     """Finds that are more likely not to be pyramids."""
     lines: tuple[tuple[Point, Point], ...] = field(default=(), compare=False, repr=False)
     """The ends of each straight edge that may be printed or drawn on the table."""
-
-    @property
-    def away(self) -> complex:
-        """The direction in which the camera looked, as x + iy. What lies that way of a stack is behind it."""
-        return cmath.rect(1, math.radians(90 + self.bearing))
-
-    def turned(self, degrees: float) -> "Table":
-        """The same table, with the camera that much further round it."""
-        if not degrees:
-            return self
-        spin = cmath.rect(1, math.radians(degrees))
-
-        def moved(point: Point) -> Point:
-            spot = complex(*point) * spin
-            return spot.real, spot.imag
-
-        return Table(
-            tuple(replace(stack, at=moved(stack.at), heading=(stack.heading + degrees) % 360) for stack in self.stacks),
-            tuple(replace(card, at=moved(card.at), heading=(card.heading + degrees) % 360) for card in self.cards),
-            tuple(replace(die, at=moved(die.at)) for die in self.dice),
-            tuple(replace(marking, outline=tuple(map(moved, marking.outline))) for marking in self.markings),
-            self.token and moved(self.token),
-            tuple(tuple(map(moved, outline)) for outline in self.hidden),
-            (self.bearing + degrees) % 360,
-        )
 
 
 def _surprise(chance: float) -> float:

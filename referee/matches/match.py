@@ -15,6 +15,8 @@ from referee.limits import MOST_EVENTS
 from referee.matches import rows
 from referee.matches.change_signal import ChangeSignal
 from referee.people import Person
+from referee.positions.placing import SAME_SIDE
+from referee.scene.transform import apart
 from referee.storage.store import Entry, EventRow, Store
 from referee.tracking.tracker import TablePhoto, Tracker
 from rules.state import State
@@ -91,11 +93,11 @@ class Match:
             return events
 
     def _keep_bearing(self) -> None:
-        follower = self.tracker.follower
-        if follower.seats_known and follower.bearing != self._bearing:
+        bearing = self.tracker.bearing
+        if bearing is not None and (self._bearing is None or apart(bearing, self._bearing) > SAME_SIDE / 2):
             with suppress(StoreError):  # What led to it is recorded already, and the next picture tries again.
-                self._store.set_note(f"bearing:{self.id}", {"version": _BEARING_VERSION, "degrees": follower.bearing})
-                self._bearing = follower.bearing
+                self._store.set_note(f"bearing:{self.id}", {"version": _BEARING_VERSION, "degrees": bearing})
+                self._bearing = bearing
 
     # The log.
 

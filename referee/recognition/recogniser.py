@@ -10,7 +10,7 @@ from referee.core.events import Kind
 from referee.matches.match import Match
 from referee.recognition.own_set import OwnSet
 from referee.storage.store import Store
-from referee.tracking.tracker import TablePhoto
+from referee.tracking.tracker import TablePhoto, looked_for
 from rules.errors import Refused
 from rules.pieces import Piece
 from rules.table import Point
@@ -88,8 +88,8 @@ class Recogniser:
     def _reader_for(self, match: Match) -> Callable[..., Reading]:
         if match.now.paused:
             raise Refused("The game is paused.")
-        stock, prints = match.tracker.wants()
-        return lambda picture, **more: self._taught().read(picture, stock=stock, prints=prints, **more)
+        wanted = looked_for(match.now)
+        return lambda picture, **more: self._taught().read(picture, prints=wanted.prints, lines=wanted.lines, **more)
 
     def referee(self, match: Match, snapshot: Snapshot) -> None:
         camera = snapshot.reading.camera
@@ -108,14 +108,15 @@ class Recogniser:
                 match.changes.notify()
             # The rules vouch for what is on the table, unless the game was taken up from this very picture.
             if not match.now.call and any(event.kind is Kind.TURN or event.opening for event in events):
-                self._learn_colours(snapshot, match.tracker.follower.explainer.truths())
+                self._learn_colours(snapshot, match.tracker.truths(snapshot.reading.table))
 
     def learn_from_correction(self, match: Match) -> None:
         """Players have just said what the last picture shows, unless a newer one is being refereed."""
         if not match.pictures.acquire(blocking=False):
             return
         try:
-            snapshot, truths = self._snapshots.get(match), match.tracker.follower.explainer.truths()
+            snapshot = self._snapshots.get(match)
+            truths = match.tracker.truths(snapshot.reading.table) if snapshot else {}
         finally:
             match.pictures.release()
         if snapshot and any(snapshot.reading.table.stacks[n].pieces != pieces for n, pieces in truths.items()):

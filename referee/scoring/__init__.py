@@ -1,6 +1,6 @@
 """Scoring a table from photos, for any game: the likeliest reading that its equipment and rules allow."""
 
-from referee.scoring.equipment import known_stock
+from referee.positions.equipment import known_stock
 from referee.scoring.marking import advice, mark, restated
 from referee.scoring.table import ScoredStack, Scoring, score
 

@@ -2,29 +2,28 @@
 
 import contextlib
 from collections import Counter
-from collections.abc import Hashable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 
+from referee.positions.belonging import NotThatGame, check_is_of, spares
+from referee.positions.equipment import likeliest_equipment
+from referee.positions.likeliest import MOST_RIVALS, LikeliestTable, count
+from referee.positions.programme import Pieces, Solution
+from referee.positions.recognise import recognise
+from referee.positions.views import Spot, merge
+from referee.scene.view import View
 from referee.scoring import wording
-from referee.scoring.choice import Chooser
-from referee.scoring.equipment import likeliest_equipment
-from referee.scoring.programme import Pieces, Solution
-from referee.scoring.views import Spot, merge
-from referee.search.survey import recognise
 from rules.errors import Refused
 from rules.game import Game
 from rules.layout import Matters, Site
 from rules.pieces import Colour, Piece
 from rules.state import ImpossibleLayout, State
-from rules.table import Stack, Table
+from rules.table import Table
 from vision.reading import Doubt
 
 MARGIN = 2.3
 """Another table is nearly as likely if it is within this surprise: one chance in ten."""
 
-_MOST_RIVALS = 6
-_RULES_BROKEN = 6.0
-"""How much less likely a table may look, and still be preferred to one that the rules forbid."""
 _TALLEST = 60
 
 
@@ -63,22 +62,28 @@ def score(game: Game, tables: Sequence[Table], corrections: Mapping[int, Sequenc
         raise Refused("That correction is not for a stack on this table.")
     if not spots:
         return Scoring((), None, (), (Doubt("No pyramids were found."),), None, 0)
-    scoring = _Scorer(game, spots, fixed).scoring()
+    seen = {index: spot.stack for index, spot in enumerate(spots) if index not in fixed}
+    try:
+        check_is_of(game, game.start(), [*seen.values()])
+    except NotThatGame as problem:
+        return Scoring((), None, (), (Doubt(str(problem)),), None, len(spots))
+    spare = {list(seen)[number]: () for number in spares(game.start(), [*seen.values()]) if game.state.OWN_COLOURS}
+    scoring = _Scorer(game, spots, spare | fixed, tables[0]).scoring()
     left_out = [
         Doubt(f"Photo {photo + 1} does not seem to show the same table, so it was left out.") for photo in strangers
     ]
     return replace(scoring, doubts=(*left_out, *scoring.doubts))
 
 
-class _Scorer:
-    def __init__(self, game: Game, spots: Sequence[Spot], fixed: Mapping[int, Pieces]) -> None:
-        self.game, self.spots, self.fixed = game, spots, fixed
+class _Scorer(LikeliestTable):
+    def __init__(self, game: Game, spots: Sequence[Spot], fixed: Mapping[int, Pieces], first: Table) -> None:
         seen = [spot.stack for index, spot in enumerate(spots) if index not in fixed]
-        self.equipment = likeliest_equipment(game, seen, [piece for pieces in fixed.values() for piece in pieces])
-        self.chooser, self.likeliest = self._choose()
+        equipment = likeliest_equipment(game, seen, [piece for pieces in fixed.values() for piece in pieces])
+        super().__init__(game, equipment, spots, fixed)
+        self._first = first
 
     def scoring(self) -> Scoring:
-        best = self._lawful()
+        best = self.best
         stacks = tuple(
             ScoredStack(index, pieces, *(self.game.state.worth(pieces) or ()))
             for index, pieces in enumerate(best.stacks)
@@ -95,128 +100,80 @@ class _Scorer:
             winners = [state.name(seat).lower() for seat in outcome.winners] if state and outcome else []
         return Scoring(stacks, totals or _seat_scores(state), tuple(winners), tuple(doubts), state, len(self.spots))
 
-    def _choose(self) -> tuple[Chooser, Solution]:
-        """Either the whole set is in view, or so much is not that its absence says nothing about what is."""
-        stock, may_stand = self.equipment.stock, self.game.state.may_stand
-        options = []
-        if stock and self.equipment.countable:
-            chooser = Chooser(self.spots, self.fixed, may_stand, stock, whole=True)
-            options.append((chooser, chooser.best(), 0.0))
-            if not stock - _count(options[0][1]):
-                return options[0][:2]
-        # In part of a table, nothing says which colours are in play.
-        chooser = Chooser(
-            self.spots, self.fixed, may_stand, None if self.game.state.OWN_COLOURS else stock, whole=False
-        )
-        options.append((chooser, chooser.best(), 6 + stock.total() / 2 if stock else 0))
-        return min(options, key=lambda option: option[1].cost + option[2])[:2]
-
-    def _lawful(self) -> Solution:
-        """The likeliest table that can be a state of the game, or failing that the likeliest."""
-        refused: list[Solution] = []
-        choice: Solution | None = self.likeliest
-        while choice and len(refused) < _MOST_RIVALS and not self._miscount(choice):
-            with contextlib.suppress(ImpossibleLayout):
-                self._gathered(choice)
-                return choice
-            refused.append(choice)
-            choice = self.chooser.rival(refused, self.likeliest.cost + _RULES_BROKEN, self._meaning)
-        return self.likeliest
-
-    def _table(self, choice: Solution) -> Table:
-        stacks = (
-            replace(spot.stack, pieces=pieces) if spot.views else Stack(pieces, (0.0, 0.0))
-            for spot, pieces in zip(self.spots, choice.stacks, strict=True)
-            if pieces
-        )
-        return Table(tuple(stacks))
-
-    def _gathered(self, choice: Solution) -> State | None:
-        """The state of a game with no board, which is quick enough to ask of every rival."""
-        layout = self.game.state.gather(self.equipment.setup, self._table(choice))
-        return next(iter(self.game.from_layout(layout, self.equipment.setup).states.values())) if layout else None
-
     def _position(self, choice: Solution) -> tuple[State | None, list[str]]:
         """The state of the game, and whatever speaks against it."""
         try:
-            state = self._gathered(choice)
+            state = self.gathered(choice)
         except ImpossibleLayout as problem:
             return None, [str(problem)]
         if state:
             return state, []
-        table = Table(tuple(replace(stack, odds=None) for stack in self._table(choice).stacks))
+        view = View(replace(self._first, stacks=tuple(replace(s, odds=None) for s in self.stacks(choice)), faint=()))
         problems = []
         for players in sorted(self.game.counts, key=lambda count: count != self.equipment.setup.players):
             same = players == self.equipment.setup.players
             try:
-                found = recognise(self.game, self.equipment.setup if same else self.game.setup(players), table)
+                found, *others = recognise(self.game, self.equipment.setup if same else self.game.setup(players), view)
             except ImpossibleLayout as problem:
                 problems.append(str(problem))
                 continue
-            remarks = ["The pieces fit the board in more than one way."] if found.rivals else []
-            if found.opening and found.misfit > MARGIN:
+            close = (each for each in others if each.cost < found.cost + MARGIN / 2 and not found.opening)
+            rival = any(each.fit.signature != found.fit.signature for each in close)
+            remarks = ["The pieces fit the board in more than one way."] if rival else []
+            if found.opening and found.fit.cost > MARGIN:
                 remarks.append("This was taken for the opening position, although a few pieces differ from it.")
-            if found.states[0].scores() and not found.opening:
+            if found.state.scores() and not found.opening:
                 remarks.append(f"The score of {self.game.name} may depend on captures or play that no photo shows.")
-            return found.states[0], remarks
+            return found.state, remarks
         return None, problems[:1]
 
     def _totals(self, choice: Solution) -> dict[str, int]:
         """Each colour's points, in a game that is scored stack by stack."""
         claims = [claim for pieces in choice.stacks if pieces and (claim := self.game.state.worth(pieces))]
-        totals = Counter({piece.colour.value: 0 for piece in _count(choice)} if claims else {})
+        totals = Counter({piece.colour.value: 0 for piece in count(choice)} if claims else {})
         for colour, points in claims:
             totals[colour.value] += points
         return dict(sorted(totals.items(), key=lambda total: (-total[1], total[0])))
-
-    def _meaning(self, pieces: Pieces) -> Hashable:
-        if not self.equipment.stock:
-            return tuple(piece.size for piece in pieces)
-        return (pieces and self.game.state.worth(pieces)) or pieces
 
     def _result(self, choice: Solution) -> object:
         """What the players would be told. None for a table that cannot be."""
         with contextlib.suppress(ImpossibleLayout):
             return (
                 self._totals(choice)
-                or ((state := self._gathered(choice)) and state.position())
-                or [*map(self._meaning, choice.stacks)]
+                or ((state := self.gathered(choice)) and state.position())
+                or [*map(self.meaning, choice.stacks)]
             )
         return None
 
     def _miscount(self, choice: Solution) -> str:
-        if not (stock := self.equipment.stock):
-            return ""
-        # With most of a bank in view, a piece that is nowhere may as well be an unseen one in play.
-        missing = stock - _count(choice) if self.equipment.all_shown or self.chooser.whole else Counter()
-        spare = _count(choice) - stock
+        missing, spare = self.miscount(choice)
         return wording.miscount(missing, spare) if missing or spare else ""
 
     def _rivals(self, best: Solution) -> list[Doubt]:
         """A doubt for each stack that differs in a nearly as likely table with another result."""
         doubts: dict[int, Doubt] = {}
         result, seen = self._result(best), [best]
-        for _ in range(_MOST_RIVALS):
-            if not (rival := self.chooser.rival(seen, best.cost + MARGIN, self._meaning, but_for=doubts)):
+        for _ in range(MOST_RIVALS):
+            if not (rival := self.chooser.rival(seen, best.cost + MARGIN, self.meaning, but_for=doubts)):
                 break
             if (other := self._result(rival)) is None or (other == result and not self._loses_a_piece(rival, best)):
                 seen.append(rival)
                 continue
             for index, (chosen, pieces) in enumerate(zip(best.stacks, rival.stacks, strict=True)):
-                if self._meaning(chosen) != self._meaning(pieces):
+                if self.meaning(chosen) != self.meaning(pieces):
                     text = wording.might_be(self.spots, index, chosen, pieces)
                     doubts.setdefault(index, Doubt(text, index, (chosen, pieces)))
         return list(doubts.values())
 
     def _loses_a_piece(self, rival: Solution, best: Solution) -> bool:
         """If so, the piece may really be somewhere that no photo shows, and the result could be anything."""
-        return bool(self._miscount(rival)) and _count(rival).total() < _count(best).total()
+        return bool(self._miscount(rival)) and count(rival).total() < count(best).total()
 
     def _mistaken_colours(self, best: Solution) -> Iterator[Doubt]:
         """Light that fools the camera about one piece fools it about all of that colour, and the count still fits."""
         if not self.game.state.OWN_COLOURS:
             return
-        in_play = {piece.colour for piece in _count(best)}
+        in_play = {piece.colour for piece in count(best)}
         layers = [
             (piece.colour, layer)
             for index, (spot, pieces) in enumerate(zip(self.spots, best.stacks, strict=True))
@@ -239,10 +196,6 @@ class _Scorer:
                     yield Doubt(
                         f"{wording.naming(self.spots, index, pieces)} may be upright or flat.", index, (pieces,)
                     )
-
-
-def _count(choice: Solution) -> Counter[Piece]:
-    return Counter(piece for pieces in choice.stacks for piece in pieces)
 
 
 def _seat_scores(state: State | None) -> dict[str, int] | None:

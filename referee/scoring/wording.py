@@ -3,8 +3,8 @@
 from collections import Counter
 from collections.abc import Sequence
 
-from referee.scoring.programme import Pieces
-from referee.scoring.views import Spot
+from referee.positions.programme import Pieces
+from referee.positions.views import Spot
 from rules.pieces import Piece
 
 _MOST_LISTED = 4

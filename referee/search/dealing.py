@@ -1,11 +1,9 @@
-"""What the cards on a table say: where a board made of them lies, and which were dealt or played."""
+"""Which card has been dealt or played, going by where the cards lie."""
 
 from collections import Counter
 from collections.abc import Iterator
 
-import numpy as np
-
-from referee.search.alignment import Transform, lattice_fits, points, register
+from referee.scene.transform import Transform
 from rules.actions import CHANCE, Action, Source
 from rules.appearance import look_alike, span
 from rules.layout import Layout, Place, Site
@@ -13,33 +11,10 @@ from rules.state import State
 from rules.table import Card, Table
 
 _SURE = 0.9
-_SCALES = (0.7, 1.5)
 _ON_A_SPACE = 0.45
 """In widths of the space."""
 _BESIDE_THE_BOARD_MM = 75.0
 _MOST_TRIED = 300
-
-
-def board_by_cards(layout: Layout, table: Table) -> Transform | None:
-    """By the cards that the layout knows, or before any are known, by a full grid of them."""
-    spaces = [place for place in layout if place.site is Site.FIXED]
-    drawn = [card for place in spaces for card in place.tidy().cards if card.suit]
-    if not drawn:
-        if not 9 <= len(spaces) <= len(table.cards) / 0.8:
-            return None
-        fits = lattice_fits(points(p.centre for p in spaces), min(map(span, spaces)), points(c.at for c in table.cards))
-        return fits[0][1] if fits and fits[0][0] > 0.6 * len(spaces) else None
-    seen = _read(table)
-    alike = np.array([[_name(one) == _name(other) for other in seen] for one in drawn], float)
-    if not alike.any():
-        return None
-    old, new = points(card.at for card in drawn), points(card.at for card in seen)
-    pairs = np.argwhere(alike)
-    if len(pairs) < 4:
-        start = Transform(shift=complex(np.mean(new[pairs[:, 1]] - old[pairs[:, 0]])))
-        return start.refined(old[pairs[:, 0]], new[pairs[:, 1]]) if len(drawn) < 6 else None
-    board, paired = register(old, new, alike, 20, _SCALES, 180)
-    return board if len(paired) >= len(pairs) / 2 else None
 
 
 def card_played(state: State, table: Table, board: Transform) -> Action | None:

@@ -1,201 +1,251 @@
-"""The search as a match uses it: it turns each reading into the table's frame, and holds back what hands obscure."""
+"""The search as a match uses it: it keeps the beam in step with the match, and starts it afresh when it is lost."""
 
-import cmath
 import copy
-import math
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
 
 import numpy as np
 
 from referee.core import inputs
+from referee.core.calls import Call
 from referee.core.events import Kind
 from referee.core.state import MatchState, Start
 from referee.core.steps import Continuation
 from referee.core.verdicts import Explanation, Verdict
-from referee.search.bearings import rotation_between
-from referee.search.explainer import Explainer
-from referee.search.seating import Trial, question, work_out
+from referee.positions.belonging import NotThatGame, check_is_of
+from referee.positions.placing import Hints, placings
+from referee.positions.recognise import NotReady, recognise
+from referee.scene.transform import Transform, points
+from referee.scene.view import View
+from referee.search import beam
+from referee.search.beam import Beam, Belief
+from referee.search.hands import may_judge
+from referee.search.judge import Judge, outcome_of
+from referee.search.lines import Foul, Line, after_telling, announced
+from referee.search.search import Search, Story
+from referee.search.verdicts import Verdicts, explanation, wait, worded
+from rules import stand_ins
 from rules.actions import Action, Concession
-from rules.appearance import look_alike
-from rules.state import State
+from rules.appearance import look_alike, signature
+from rules.errors import Refused
+from rules.layout import Matters, Site
+from rules.pieces import Piece, showing
+from rules.state import ImpossibleLayout
 from rules.table import Point, Table
 
-_MOST_TABLES = 4
-"""Each is followed again from every side, so the likeliest seats are taken after this many."""
-_HAND_STILL_MM = 20.0
+_PASSED_OVER = 3.5
+"""Added to the answers that were not the likeliest, once play has gone on from a question."""
+_WHILE_AWAY = 3.0
+"""Something has been played since the game was put away."""
+_MAY_BE_TAPPED = 4.0
+"""How unlikely a line may be, and still be taken up because a tap fits it."""
 
 
 class Follower:
-    """Tables and spots are as a reading gives them. `bearing` is one kept earlier.
+    """Tables and spots are as a reading gives them. All that it holds is belief, so it can be dropped at any time."""
 
-    All that it holds is belief, which the match's own state overrules, so it can be dropped at any time.
-    """
-
-    def __init__(self, match: MatchState, bearing: float | None = None) -> None:
-        turn = None if match.start is Start.AWAITED else match.recent.last_turns(0)
-        self.explainer = Explainer(match.game, match.position.setup, turn)
-        self.bearing = bearing or 0.0
-        self.seats_known = False
+    def __init__(self, bearing: float | None = None) -> None:
         self.obscured = False
         """Whether the last reading was held back, because what a hand hid could change its meaning."""
-        self._kept, self._expected = bearing, turn.end if turn else None
-        self._tables: Sequence[Table] = ()
-        """Until the seats are known: the first reading, and each since that showed a move."""
-        self._rivals: Sequence[Trial] = ()
-        """While the players are being asked where they sit."""
+        self._beam: Beam = ()
+        self._hints = Hints(bearing)
         self._last = self._last_shown = Table()
         """The last reading that was judged, and the last of all."""
 
     def copy(self) -> "Follower":
-        other = copy.copy(self)
-        other.explainer = self.explainer.copy()
-        return other
+        return copy.copy(self)
 
     @property
-    def bearings_offered(self) -> list[float]:
-        """One for each choice, while the players are being asked where they sit."""
-        return [trial.bearing for trial in self._rivals]
+    def bearing(self) -> float | None:
+        return self._beam[0].scene.bearing if self._beam else self._hints.bearing
 
-    def see(self, table: Table, mounted: bool = True) -> Verdict:
-        """Take in a reading. One that is not from a `mounted` camera is taken to be from a player's seat."""
-        hands_stayed, self._last_shown = _same_hands(table, self._last_shown), table
-        self.obscured = bool(table.hidden) and not self._can_judge(table, hands_stayed)
+    # Pictures.
+
+    def see(self, table: Table, match: MatchState, mounted: bool) -> Verdict:
+        trial, shown, self._last_shown = self.copy(), self._last_shown, table
+        verdict = trial._judged(View(stand_ins.undressed(table, match.position.setup)), match, mounted)
+        self.obscured = not may_judge(verdict, match, table, self._last, shown)
         if self.obscured:
             return Verdict()
-        verdict = self._follow(table) if self.seats_known else self._find_seats(table, mounted)
-        self._last = table
-        return verdict
+        self._beam, self._hints, self._last = trial._beam, trial._hints, table
+        return replace(verdict, call=verdict.call and worded(verdict.call, match.position))
 
-    def finish(self) -> Verdict:
-        """Close the open turn, and make any call that was waiting for word of the seats."""
-        held = self.explainer.call if self._rivals else None
-        self._rivals = ()
-        return replace(self.explainer.finish(), call=held)
+    def _judged(self, view: View, match: MatchState, mounted: bool) -> Verdict:
+        try:
+            if match.start is Start.AWAITED or (self._hints.board and _is_unplayed(match)):
+                return self._verdict(self._started(view, match), match)
+            was = beam.allowed(self._beam, match)
+            if not (stories := beam.searched(was, view, match, mounted)):
+                return self._found_again(view, match)
+        except (NotReady, NotThatGame) as problem:
+            return Verdict(call=wait(str(problem), problem.advice if isinstance(problem, NotReady) else ()))
+        best = stories[0]
+        if not best.fit.evidence.found and not all(best.fit.evidence.same[: len(view.table.stacks)]):
+            return Verdict(call=wait("The board cannot be found. Show its lines to the camera, or mark it."))
+        if _is_muddle(best) and _is_unplayed(match) and (opening := self._opening(view, match)):
+            return self._verdict(opening, match)
+        if _is_muddle(best) and (was[0].line.behind or _only_vanished(best)):
+            text = "Waiting for the table to match the game." if was[0].line.behind else "Some pieces are out of sight."
+            return Verdict(call=wait(text, Verdicts(Judge(stories, match), match).advice(best, match.position)))
+        return self._verdict(stories, match, was)
+
+    def _verdict(self, stories: list[Story], match: MatchState, was: Beam = ()) -> Verdict:
+        best, asked = stories[0], match.call is not None and match.call.kind is Kind.QUESTION
+        went_on = asked and best.line.is_legal and bool(best.line.fresh) and any(b.line.descent == best.line.descent for b in was)
+        doubted = went_on and Judge(stories, match).chosen is None
+        if went_on:
+            costs = (each._replace(cost=each.cost + _PASSED_OVER * (each.line.descent != best.line.descent)) for each in stories)
+            stories = sorted(costs, key=lambda story: story.cost)
+        judge = Judge(stories, match)
+        self._beam, self._hints = beam.kept(stories), Hints(self._hints.bearing)
+        if asked and was and not any(map(_is_news, judge.offered)) and outcome_of(best) == was[0].line.descent:
+            return Verdict(call=match.call)
+        verdicts = Verdicts(judge, match)
+        return verdicts.on(judge.chosen, doubted) if judge.chosen else verdicts.question()
+
+    def _started(self, view: View, match: MatchState) -> list[Story]:
+        search = Search()
+        found = recognise(match.game, match.position.setup, view, self._hints)
+        for each in found:
+            search.start(Line(Continuation(each.state), each.cost - each.fit.cost, opening=each.opening), each.fit.evidence)
+        return search.stories(cards_only=True)
+
+    def _opening(self, view: View, match: MatchState) -> list[Story]:
+        """What looked like the start may only have been a half-finished set-up."""
+        try:
+            stories = self._started(view, match)
+        except ImpossibleLayout:
+            return []
+        in_play = any(pairing.item for pairing in stories[0].fit.pairings)
+        return stories if stories[0].line.opening and in_play else []
+
+    def _found_again(self, view: View, match: MatchState) -> Verdict:
+        """With no picture to compare it with, the table must show the official position, or play from it."""
+        check_is_of(match.game, match.position, view.table.stacks)
+        search, foul = Search(), match.foul_on_the_table
+        stand = foul.choices[0].state if foul else None
+        for cost, evidence in placings(match.position, view, Hints(self.bearing, self._hints.board)):
+            search.start(Line(match.recent, cost), evidence)
+            if foul and stand and not look_alike(stand, match.position):
+                search.start(Line(match.recent, cost - 1, foul=Foul(foul.text, foul.rule)), evidence, stand.layout())
+        handicapped = (each._replace(cost=each.cost + _WHILE_AWAY * _is_news(each)) for each in search.stories())
+        stories = sorted(handicapped, key=lambda story: story.cost)
+        best = stories[0]
+        if _is_muddle(best) or (best.line.foul and not foul and _only_vanished(best)):
+            advice = Verdicts(Judge(stories, match), match).advice(best, match.position)
+            return Verdict(call=wait("Waiting for the table to match the game.", advice))
+        return self._verdict(stories, match)
+
+    def finish(self, match: MatchState) -> Verdict:
+        """Close the open turn, if the rules allow it to end here."""
+        closed = announced(match.recent, at_any_price=True)
+        return Verdict((Explanation(closed),) if len(closed.steps) > len(match.recent.steps) else ())
+
+    # What players say.
+
+    def ways_to(self, action: Action, match: MatchState) -> list[Explanation]:
+        """Each line on which an action that a phone reports is legal, likeliest first."""
+        beliefs = (each.line for each in beam.allowed(self._beam, match) if each.line.cost < _MAY_BE_TAPPED)
+        lines = [Line(match.recent), *(line for line in beliefs if line.is_legal and not isinstance(action, Concession))]
+        told = sorted((each for line in lines for each in after_telling(line, action)), key=lambda line: line.cost)
+        if isinstance(action, Concession):
+            return [Explanation(line.play) for line in told]
+        return [explanation(line, match) for line in told[:8]]
 
     def hear(self, given: inputs.Input, before: MatchState, after: MatchState) -> None:
         """Catch up with something other than a picture that has changed the match."""
-        turn = after.recent.last_turns(0)
+        was = beam.allowed(self._beam, before)
+        if not was:
+            self._beam = ()
+            return
         match given:
             case inputs.Corrected() | inputs.RollCorrected() | inputs.PositionSet(on_the_table=True):
-                self._restart(turn, corrected=True)
-            case inputs.UndoAsked() | inputs.Consented() | inputs.PositionSet():
-                self._restart(turn)
-            case inputs.Answered(choice=choice) if before.alert:
-                self._answer(choice, before.alert.choices[choice].text)
+                self._beam = [beam.vouched_for(_nearest(was, after).scene, after)]
+            case inputs.Answered(choice=choice) if before.alert and not before.alert.choices[choice].takes_back:
+                self._beam = self._answered(was, before.alert.choices[choice].then, after)
             case _:
-                for step in after.recent.steps:
-                    if step.told and step.revision > before.revision:
-                        self._tell(step.action, after.position)
-        if self.explainer.state != after.position:
-            self._restart(turn, corrected=isinstance(given, inputs.Answered))
+                told = [step.action for step in after.recent.steps if step.told and step.revision > before.revision]
+                self._beam = self._told(was, told, after, conceded=bool(after.foul))
 
-    def _tell(self, action: Action, position: State) -> None:
-        before = self.explainer.state
-        self.explainer.tell(action, position)
-        if not (self._rivals and isinstance(action, Concession)):
-            self._expect(position)
-        if before and not look_alike(before, position):
-            self._tables = ()
+    def _answered(self, was: Beam, then: Call | None, after: MatchState) -> Beam:
+        if then is None:
+            return [beam.vouched_for(_nearest(was, after).scene, after)]
+        fouls = [Belief(replace(line, cost=0.0), scene) for line, scene in was if line.foul and line.state == after.position]
+        if after.foul_on_the_table and fouls:
+            return fouls[:1]
+        return was if then.choices else [Belief(Line(after.recent, behind=True), was[0].scene)]
 
-    def _answer(self, choice: int, text: str) -> None:
-        if self._rivals and choice < len(self._rivals):
-            trial = self._rivals[choice]
-            if trial.bearing != self.bearing:
-                self.explainer, self.bearing = trial.explainer.copy(), trial.bearing
-            self._rivals, self.seats_known = (), True
-            return
-        self.explainer.answer(text)
-        self._expect(self.explainer.state)
-        self._tables = [self._last] if self._last.stacks else ()
+    def _told(self, was: Beam, actions: list[Action], after: MatchState, conceded: bool) -> Beam:
+        """The table is as it was, though the game may not be."""
+        beliefs = [each for each in was if each.line.is_legal or conceded] if actions else []
+        for action in actions:
+            beliefs = [Belief(longer, scene) for line, scene in beliefs for longer in after_telling(line, action)]
+        beliefs.sort(key=lambda each: each.line.cost)
+        if not any(announced(line.play).end == after.position or line.state == after.position for line, _ in beliefs):
+            beliefs = [Belief(Line(after.recent), scene) for line, scene in was if line.cost < 1][:4]
+        return [
+            Belief(replace(line, behind=not line.foul and signature(line.state.layout()) != signature(scene.layout)), scene)
+            for line, scene in beliefs[:100]
+        ]
 
-    def _restart(self, turn: Continuation, corrected: bool = False) -> None:
-        self.explainer.restart(turn, corrected)
-        self._expect(turn.end)
-        self._tables = ()
-        if self.seats_known and not corrected:  # It may be a wrong answer about the seats that was undone.
-            self._kept, self.seats_known = self.bearing, False
+    # The board.
 
-    def pin(self, spots: Mapping[str, Point]) -> None:
-        """A marked board says where the seats are."""
-        self.explainer.pin(dict(zip(spots, _turned(spots.values(), self.bearing), strict=True)))
-        self._rivals, self.seats_known = (), True
+    def pin(self, spots: Mapping[str, Point], match: MatchState) -> None:
+        """Say where two or more spaces of the board are. The next picture is judged by that, afresh."""
+        drawn = _spaces(match)
+        if not drawn.keys() >= spots.keys() or len(set(spots.values())) < max(2, len(spots)):
+            raise Refused("Pick two or more different spaces of the board.")
+        old, new = points(map(drawn.__getitem__, spots)), points(spots.values())
+        spin, shift = np.linalg.lstsq(np.c_[old, np.ones(len(old))], new, rcond=None)[0]
+        board = Transform.similar(complex(spin), complex(shift)).refined(old, new, 0.05)
+        self._beam, self._hints = (), Hints(None, board)
 
-    def spots(self) -> dict[str, Point]:
-        spots = self.explainer.spots()
-        return dict(zip(spots, _turned(spots.values(), -self.bearing), strict=True))
+    def spots(self, match: MatchState) -> dict[str, Point]:
+        """Where the board's spaces are thought to be, if it has been found."""
+        drawn = _spaces(match) if self._hints.board or (self._beam and self._beam[0].scene.found) else {}
+        return dict(zip(drawn, self.in_reading(drawn.values()), strict=True))
 
     def in_reading(self, spots: Iterable[Point]) -> list[Point]:
-        return _turned(self.explainer.in_reading(spots), -self.bearing)
+        """From the layout's millimetres to those of the last reading."""
+        board = self._hints.board or (self._beam[0].scene.board if self._beam else Transform())
+        return [(spot.real, spot.imag) for spot in board(points(spots)).tolist()]
 
-    def _expect(self, state: State | None) -> None:
-        """Play has gone on by phone, which takes the likeliest answer to a question about the seats."""
-        self._expected, self._tables = state, self._tables[:1]
-        self._rivals, self.seats_known = (), self.seats_known or bool(self._rivals)
-
-    def _can_judge(self, table: Table, hands_stayed: bool) -> bool:
-        """Whether what a partly hidden table shows would stand, whatever is under the hands."""
-        verdict = self.explainer.copy().see(table.turned(self.bearing))
-        # Half a move shows as a piece too many or too few.
-        whole = _count(table) == _count(self._last) or any(each.opening for each in verdict.explanations)
-        if verdict.call and verdict.call != self.explainer.call:
-            return verdict.call.kind is Kind.FOUL and whole and hands_stayed
-        return whole or _same_hands(table, self._last)
-
-    def _follow(self, table: Table) -> Verdict:
-        before = self.explainer.copy()
-        verdict = self.explainer.see(table.turned(self.bearing))
-        if verdict.call and (degrees := rotation_between(self._last, table)):
-            self.explainer, self.bearing = before, (self.bearing + degrees) % 360
-            return self.explainer.see(table.turned(self.bearing))
-        return verdict
-
-    def _find_seats(self, table: Table, mounted: bool) -> Verdict:
-        old, asked, was = self.explainer, bool(self._rivals), self.explainer.state
-        tables = [*self._tables, table]
-        seating = work_out(old.game, old.setup, self._expected, tables, self._kept, mounted)
-        best = seating.trials[0]
-        if best.bearing == self.bearing:
-            verdict = old.see(table.turned(self.bearing))
-        else:
-            self.explainer, self.bearing, verdict = best.explainer.copy(), best.bearing, _taking_over(best, was)
-        if not (self._tables or best.started):
-            return verdict
-        self._tables = tables if any(trial.moved for trial in seating.trials) or not self._tables else self._tables
-        went_on = asked and any(step.closes for each in verdict.explanations for step in each.play.steps)
-        self.seats_known = seating.known or went_on or len(self._tables) > _MOST_TABLES
-        left_to_right = sorted(seating.trials, key=lambda trial: -math.sin(math.radians(trial.bearing)))
-        self._rivals = () if self.seats_known or len(seating.trials) == 1 else left_to_right
-        if self._rivals and (state := self.explainer.state):
-            # No foul is called while it may be only the seats that are wrong.
-            return Verdict(verdict.explanations, question(self._rivals, state))
-        return verdict
+    def truths(self, table: Table) -> dict[int, tuple[Piece, ...]]:
+        """What the stacks of the last table are agreed to be, by index, where the rules read their colours."""
+        if not self._beam or table is not self._last:
+            return {}
+        line, scene = self._beam[0]
+        if line.behind or not line.is_legal or line.state.setup.stand_ins:
+            return {}
+        coloured = {place.name for place in scene.layout if Matters.COLOUR in place.matters}
+        alone = ((n, next(iter(role.items))) for n, role in enumerate(scene.roles) if len(role.items) == 1 and role.place in coloured)
+        shown = ((index, showing(key.pieces)) for index, key in alone if index < len(table.stacks))
+        return {n: pieces for n, pieces in shown if [p.size for p in pieces] == [p.size for p in table.stacks[n].pieces]}
 
 
-def _taking_over(trial: Trial, announced: State | None) -> Verdict:
-    """What to say on changing to another bearing: its last table's verdict, from the position that it began at."""
-    *earlier, last = trial.verdicts
-    explanations = [each for verdict in earlier for each in verdict.explanations]
-    began = explanations[-1].play.last_turns(0) if explanations else trial.start and Continuation(trial.start)
-    if not (earlier and announced and began):
-        return last
-    text = "The seats are not where they were taken to be."
-    return replace(
-        last,
-        explanations=(Explanation(began, new_start=text, routine=look_alike(began.end, announced)), *last.explanations),
-    )
+def _spaces(match: MatchState) -> dict[str, Point]:
+    return {place.name: place.centre for place in match.position.layout() if place.site is Site.FIXED}
 
 
-def _count(table: Table) -> int:
-    return sum(len(stack.pieces) for stack in table.stacks)
+def _nearest(was: Beam, match: MatchState) -> Belief:
+    """The belief that a person has agreed with, or failing that the likeliest."""
+    return next((each for each in was if announced(each.line.play).end == match.position), was[0])
 
 
-def _same_hands(one: Table, other: Table) -> bool:
-    """Whether all that hides the first table lay just so in the other, and so can have moved nothing since."""
-    boxes, others = ([np.array([np.min(o, 0), np.max(o, 0)]) for o in table.hidden] for table in (one, other))
-    return all(any(np.abs(box - old).max() < _HAND_STILL_MM for old in others) for box in boxes)
+def _is_unplayed(match: MatchState) -> bool:
+    return match.start is Start.READ and not match.recent.steps
 
 
-def _turned(spots: Iterable[Point], degrees: float) -> list[Point]:
-    moved = (complex(*spot) * cmath.rect(1, math.radians(degrees)) for spot in spots)
-    return [(spot.real, spot.imag) for spot in moved]
+def _is_news(story: Story) -> bool:
+    return bool(story.line.fresh or story.line.thrown)
+
+
+def _is_muddle(story: Story) -> bool:
+    return bool(story.line.foul and not story.line.foul.simple)
+
+
+def _only_vanished(story: Story) -> bool:
+    """Whether all that is new is that pieces cannot be seen."""
+    evidence = story.fit.evidence
+    new = (index for index, role in enumerate(story.fit.scene.roles) if role.items and evidence.roles[index] is None)
+    return not any(True for _ in new) if evidence.before.roles else story.fit.layout.pieces() < story.line.state.layout().pieces()

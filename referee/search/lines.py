@@ -1,149 +1,146 @@
-"""Lines of play: what may have happened since the last turn was recorded, and how likely that is beforehand."""
+"""Lines of play: what may have happened, and how unlikely that is beforehand, as minus the log of its chance."""
 
+from collections.abc import Hashable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from enum import Enum, auto
+from typing import NamedTuple
 
 from referee.core.steps import Continuation, Step
-from referee.search import weights as w
 from rules.actions import CHANCE, Action, Concession, IllegalAction
+from rules.appearance import look_alike
 from rules.state import State
 
+STEP = 2.5
+_FURTHER_STEP = 1.5
+_MISSED_TURN = 3.0
+_UNSEEN_STEP = 0.3
+_UNREPORTED_ROLL = 2.5
+"""By players whose other rolls were seen or told."""
+_SILENT_TURN = 5.0
+"""A player passes, who could have played, and says nothing."""
+_MOST_UNSEEN = 200
 
-class Origin(Enum):
-    """Why a line starts where it does."""
 
-    AGREED = auto()
-    OTHER_SEAT = auto()
-    """Another player moves first."""
-    REVISED = auto()
+class Footing(Enum):
+    """What a line rests on. It takes a person to accept any but the first."""
+
+    LEGAL = auto()
     TAKEN_BACK = auto()
-    FOUL_STANDS = auto()
-    STALE = auto()
-    """The table has yet to be changed."""
+    PAST_A_FOUL = auto()
 
 
-NEEDS_A_PERSON = (Origin.TAKEN_BACK, Origin.FOUL_STANDS)
+class Foul(NamedTuple):
+    text: str
+    rule: str = ""
+    action: Action | None = None
+    """None for a change to the table that the game has no action for."""
+    simple: bool = True
+    """Whether it is one change."""
+    allowed: Continuation | None = None
+    """If it breaks only something that we guessed: how play goes on if that guess was wrong."""
+    doubtful: bool = False
 
 
 @dataclass(frozen=True)
 class Line:
-    root: State
-    steps: tuple[Step, ...] = ()
+    play: Continuation
     cost: float = 0.0
-    origin: Origin = Origin.AGREED
+    footing: Footing = Footing.LEGAL
+    foul: Foul | None = None
+    """One that the table shows after `play`, or on that footing, the one that play has gone past."""
+    behind: bool = False
+    """Whether the table has yet to be changed to match."""
+    opening: bool | None = None
+    """Whether it starts from the game's opening, if its start was read from the table."""
+    reported: bool = False
+    """Whether a phone has given a roll since the last picture."""
+
+    # Of the present picture.
     fresh: tuple[Action, ...] = ()
-    """The actions that the present reading is to show."""
+    """The actions that it shows."""
     turn_passed: bool = False
     """Whether a turn has closed since the last of those."""
-    caught_up: bool = False
-    """Whether they belong to more than one turn."""
-    silent: bool = False
-    """Whether it takes a player to have passed when they could have played, or a roll to have gone unreported."""
-    earlier: tuple[Step, ...] = ()
-    """The finished turns that led to `root`, if they are not those that were recorded."""
-
-    @property
-    def play(self) -> Continuation:
-        return Continuation(self.earlier[0].before if self.earlier else self.root, (*self.earlier, *self.steps))
+    thrown: bool = False
+    """Whether its dice have been taken for a roll."""
+    descent: Hashable = None
+    """What this line took the last picture for."""
 
     @property
     def state(self) -> State:
-        return self.steps[-1].after if self.steps else self.root
+        return self.play.end
 
     @property
-    def was_played(self) -> bool:
-        return bool(self.fresh) or not all(step.assumed for step in self.steps)
+    def is_legal(self) -> bool:
+        return self.footing is Footing.LEGAL and not self.foul
 
-    @property
-    def closed(self) -> int:
-        """How many of the steps belong to finished turns."""
-        return max((number for number, step in enumerate(self.steps, start=1) if step.closes), default=0)
-
-    @property
-    def turns(self) -> int:
-        return sum(step.closes for step in self.steps)
-
-    def told(self, action: Action) -> "Line":
-        return replace(self, steps=(*self.steps, Step.of(self.state, action, told=True)))
+    def then(self, step: Step, cost: float) -> "Line":
+        passed = self.turn_passed or (step.closes and bool(self.fresh))
+        return replace(self, play=self.play.then([step]), cost=self.cost + cost, turn_passed=passed)
 
     def seen(self, action: Action) -> "Line":
-        step = Step.of(self.state, action)
-        announced = self.steps and self.steps[-1].told and not self.steps[-1].closes
-        cost = w.FURTHER_STEP if self.fresh else w.EXPECTED_STEP if announced else w.STEP
-        if self.turn_passed:
-            cost = w.STEP + w.MISSED_TURN * bool(self.root.turn)
-        if self.origin is Origin.TAKEN_BACK and not self.fresh and self.cost >= w.TAKE_BACK:
-            cost += w.MISSED_TURN  # The taking back was itself not seen.
-        steps, fresh = (*self.steps, step), (*self.fresh, action)
-        return replace(
-            self,
-            steps=steps,
-            cost=self.cost + cost,
-            fresh=fresh,
-            turn_passed=step.closes,
-            caught_up=self.caught_up or self.turn_passed,
-        )
+        """Raises IllegalAction."""
+        step, cost = Step.of(self.state, action), _FURTHER_STEP if self.fresh else STEP
+        if self.turn_passed and self.state.turn:
+            cost = STEP + _MISSED_TURN
+        play, fresh = self.play.then([step]), (*self.fresh, action)
+        return replace(self, play=play, cost=self.cost + cost, fresh=fresh, turn_passed=step.closes)
 
-    def assumed(self, action: Action, forced: bool = False) -> "Line":
-        step = Step.of(self.state, action, assumed=True)
-        passes = step.closes and not forced and action.seat != CHANCE
-        silent = passes and all(earlier.assumed for earlier in self.steps[self.closed :])
-        # Players who report one roll will report the next.
-        silent = silent or (action.seat == CHANCE and any(s.told and s.action.seat == CHANCE for s in self.steps))
-        return replace(
-            self,
-            steps=(*self.steps, step),
-            cost=self.cost + (w.SILENT_TURN if silent else w.UNSEEN_STEP),
-            turn_passed=self.turn_passed or (step.closes and bool(self.fresh)),
-            silent=self.silent or silent,
-        )
-
-    def concluded(self, at_any_price: bool = False) -> "Line":
-        """With the open turn closed, if nothing else is left to do or closing it wins. Or if it can be at all."""
-        if all(step.assumed for step in self.steps[self.closed :]):
-            return self
-        line = self
-        while line.closed < len(line.steps):
-            actions = line.state.actions()
-            for action in (action for action in actions if action.implied and action.seat != CHANCE):
-                longer = replace(line.assumed(action, forced=True), cost=self.cost)
-                outcome = longer.state.outcome()
-                wins = outcome is not None and action.seat in outcome.winners
-                if (at_any_price and longer.steps[-1].closes) or wins or (len(actions) == 1 and not outcome):
-                    line = longer
-                    break
-            else:
-                break
-        return line
+    def assumed(self, action: Action, forced: bool) -> "Line":
+        """With a step that nobody need report. It is `forced` if the player had nothing else to do."""
+        step, cost = Step.of(self.state, action, assumed=True), _UNSEEN_STEP
+        if action.seat == CHANCE:
+            cost = _UNREPORTED_ROLL if any(s.action.seat == CHANCE and not s.assumed for s in self.play.steps) else cost
+        elif step.closes and not forced and not _has_played(self.play):
+            cost = _SILENT_TURN
+        return self.then(step, cost)
 
 
-def with_unseen_steps(lines: list[Line], most: int = 160, rolls: bool = True) -> list[Line]:
-    """The lines, and where each leads by what nobody need report: rolls, ends of turns. Cheapest first."""
-    found: dict[tuple[State, Origin], Line] = {}
-    waiting = sorted(lines, key=lambda line: line.cost)
-    while waiting and len(found) < len(lines) + most:
-        line = waiting.pop(0)
-        if found.setdefault((line.state, line.origin), line) is not line or not _can_assume(line.state):
-            continue
-        actions = line.state.actions()
-        unseen = [action for action in actions if action.implied and (rolls or action.seat != CHANCE)]
-        longer = [line.assumed(action, forced=len(unseen) == len(actions)) for action in unseen]
-        waiting += [more for more in longer if not (more.turns > line.turns and line.silent)]
-        waiting.sort(key=lambda line: line.cost)
-    return list(found.values())
+def _has_played(play: Continuation) -> bool:
+    return any(not step.assumed and step.action.seat != CHANCE for step in play.last_turns(0).steps)
 
 
-def after_telling(lines: list[Line], action: Action) -> list[Line]:
-    """The lines on which a reported action is legal, with it played."""
-    found: list[Line] = []
-    plainly = lines and action.seat in lines[0].state.actors() and lines[0].state.allows(action)
-    for line in lines if plainly else with_unseen_steps(lines):
-        with suppress(IllegalAction):
-            told = line.told(action)
-            found.append(told if isinstance(action, Concession) else told.concluded())
-    return found
+def announced(play: Continuation, at_any_price: bool = False) -> Continuation:
+    """What of it is worth recording: no guess at its end, and its turn closed if nothing else is left to do.
+
+    A turn is also closed if that wins, or `at_any_price` if it can be at all.
+    """
+    steps = list(play.steps)
+    while steps and steps[-1].assumed:
+        steps.pop()
+    play = Continuation(play.start, steps)
+    while play.steps and not play.steps[-1].closes and (step := _closing(play.end, at_any_price)):
+        play = play.then([step])
+    return play
 
 
-def _can_assume(state: State) -> bool:
+def _closing(state: State, at_any_price: bool) -> Step | None:
+    actions = state.actions() if can_assume(state) and CHANCE not in state.actors() else []
+    for step in (Step.of(state, action, assumed=True) for action in actions if action.implied):
+        outcome = step.after.outcome()
+        wins = outcome is not None and step.action.seat in outcome.winners
+        if (wins or (at_any_price and step.closes) or (len(actions) == 1 and not outcome)) and look_alike(state, step.after):
+            return step
+    return None
+
+
+def can_assume(state: State) -> bool:
     return any(kind.implied for kind in state.ACTIONS)
+
+
+def after_telling(line: Line, action: Action) -> Iterator[Line]:
+    """The ways that an action which a phone reports is legal on a line, with any unseen steps that it needs first."""
+    waiting, met = [line], set[State]()
+    while waiting and len(met) < _MOST_UNSEEN:
+        waiting.sort(key=lambda each: each.cost)
+        state = (before := waiting.pop(0)).state
+        if state in met or before.cost > line.cost + _SILENT_TURN + STEP:
+            continue
+        met.add(state)
+        with suppress(IllegalAction):
+            told = before.then(Step.of(state, action, told=True), 0)
+            yield replace(told, reported=told.reported or action.seat == CHANCE)
+            continue
+        actions = state.actions() if can_assume(state) and not isinstance(action, Concession) else []
+        unseen = [each for each in actions if each.implied]
+        waiting += [before.assumed(each, forced=len(unseen) == len(actions)) for each in unseen]

@@ -1,337 +1,239 @@
-"""Searching outward from the agreed position for the actions, legal or not, that best explain a reading."""
+"""From the lines that were possible before a picture, to those that are possible after it.
 
+It is a best-first search. A line is extended while its table differs from the picture: by the steps that nobody need
+report, by what the game makes of the differences, and by each legal action that touches them.
+"""
+
+import heapq
 import itertools
 import logging
-from collections import Counter
-from collections.abc import Hashable
+from collections.abc import Hashable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
-from referee.search import weights as w
-from referee.search.fit import Fit, Pairing
-from referee.search.lines import Line, Origin, with_unseen_steps
-from referee.search.look import Look
-from referee.search.redrawing import Redrawing, balanced
-from rules.actions import Action, IllegalAction, Source
-from rules.layout import Layout
-from rules.shifts import shifts
+from referee.core.steps import Step
+from referee.scene.evidence import Evidence
+from referee.scene.fit import NOTABLE, Fit, Pairing
+from referee.scene.redrawing import Redrawing
+from referee.search.dealing import card_played
+from referee.search.fouls import FOUL, named_foul, unnamed_foul
+from referee.search.lines import STEP, Footing, Line, can_assume
+from rules.actions import CHANCE, Action, IllegalAction, Source
+from rules.appearance import IN_PLAY
+from rules.layout import Layout, Site
 from rules.state import State
 
+WINDOW = 8.0
+"""A line that is this much less likely than the best is forgotten."""
+
 _LOG = logging.getLogger(__name__)
-_MOST_FITS = 900
-_MOST_EXPANDED = 200
-_MOST_STEPS = 8
-_MOST_FURTHER_PLACES = 3
-"""How many places a foul may touch besides the two of a plain move."""
-_BEAM = 3
-_MOST_ALIKE = 40
-"""How many lines that look the same are followed: they differ in what was not seen, such as a roll."""
+_WORTH_EXTENDING = 4.5
+_MOST_WORK = 1200
+"""Layouts fitted and questions put to the game. A bound on the clock would make a slow machine judge otherwise."""
+_GREED = 0.6
+_BRANCHES = 3
+_PLAIN = 3.0
+_TABLE_BEHIND = 1.0
 
 
 class Story(NamedTuple):
+    """A line, and how well the picture bears it out."""
+
     line: Line
     fit: Fit
-    misfit: float
-
-    @property
-    def cost(self) -> float:
-        return self.line.cost + self.misfit
-
-
-class Foul(NamedTuple):
-    line: Line
-    """The legal play that came before it."""
-    state: State
-    """In which the action was refused."""
-    action: Action
-    refusal: IllegalAction
-    layout: Layout
-    """How it left the table."""
-    misfit: float = 0.0
-    cost: float = 0.0
-    simple: bool = True
-    """Whether it is all that happened, and one change."""
-    blind: bool = False
-    """Whether it rests on a piece that was out of sight or behind a tower, and so may not be where it seems."""
+    cost: float
 
 
 class Search:
-    """`stories` are the legal explanations, likeliest first, and `foul` is the likeliest illegal one."""
+    def __init__(self) -> None:
+        self._stories: dict[tuple[bool, Hashable], Story] = {}
+        self._open: list[tuple[float, int, tuple[bool, Hashable], Story]] = []
+        self._order = itertools.count()
+        self._least = float("inf")
+        self._work = 0
+        self._fits: dict[Hashable, Fit] = {}
+        self._layouts: dict[State, Layout] = {}
+        self._actions: dict[State, list[Action]] = {}
+        self._redrawn: dict[Hashable, Layout] = {}
+        self._misfits: dict[tuple[Fit, Action], float] = {}
 
-    def __init__(self, look: Look, lines: list[Line]) -> None:
-        self.look = look
-        self._fits: dict[State, Fit] = {}
-        self._fitted: dict[Hashable, Fit] = {}
-        self._stories: dict[tuple[State, Origin], Story] = {}
-        self._fouls: list[Foul] = []
-        self._interpreted: set[Hashable] = set()
-        self._expanded = 0
-        self._standing = [self._judge(line) for line in lines]
-        agreed = self._standing[0]
-        # Cheapest first: take the reading at its word, then suppose unseen steps, then try every action,
-        # and last doubt parts of the reading.
-        if self._curious():
-            self._interpret(agreed, self._standing, most=1)
-        if not self._curious() and not (self.stories[0].line.fresh and look.unclear):
-            return
-        starts = self._unseen_from(self._standing)
-        if self._curious() and len(starts) > len(self._standing) and not _one_line_will_do(agreed.line):
-            self._fouls.clear()
-            self._interpreted.clear()
-            self._interpret(agreed, starts, most=1)
-        if self._puzzled(keen=not self.stories[0].line.fresh) or (self.stories[0].line.fresh and look.unclear):
-            self._spread(starts)
-        for base in (agreed, min(self._standing, key=lambda story: story.cost)):
-            if self._puzzled():
-                self._interpret(base, starts)
-        if self._puzzled():
-            alike = [story for story in self.stories if story.fit.signature == self.stories[0].fit.signature]
-            self._interpret(alike[0], self._unseen_from(alike[:_MOST_ALIKE]))
+    def start(self, line: Line, evidence: Evidence, layout: Layout | None = None, only_if_played_on: bool = False) -> None:
+        """`layout` is how the table lies on this line, if not as its state does."""
+        self._add(line, self.fit(evidence, layout or self._layout(line.state)), kept=not only_if_played_on)
 
-    @property
-    def stories(self) -> list[Story]:
-        # A foul left standing explains its own table, and so counts only once play has gone on from it.
-        stories = (s for s in self._stories.values() if s.line.origin is not Origin.FOUL_STANDS or s.line.was_played)
-        return sorted(stories, key=lambda story: story.cost)
+    def stories(self, cards_only: bool = False) -> list[Story]:
+        """Likeliest first. With `cards_only`, no piece is taken to have been played."""
+        while self._open and self._work < _MOST_WORK:
+            *_, key, story = heapq.heappop(self._open)
+            if story.cost - self._hope(story) < self._least + _WORTH_EXTENDING and self._stories[key] is story:
+                self._extend(story, cards_only)
+        ended = [story for (kept, _), story in self._stories.items() if kept]
+        return sorted((story for story in ended if story.cost < self._least + 3 * WINDOW), key=lambda story: story.cost)
 
-    @property
-    def foul(self) -> Foul | None:
-        """None if legal play explains the table as well, unless that takes several turns and this takes one slip."""
-        foul = min(self._fouls, key=lambda foul: foul.cost, default=None)
-        excused = foul and any(
-            story.misfit <= foul.misfit + w.MARGIN and story.line.origin is Origin.AGREED and not story.line.silent
-            for story in self._stories.values()
-            if _one_turn(story.line) or (story.line.fresh and not foul.simple)
-        )
-        return None if excused else foul
+    def fit(self, evidence: Evidence, layout: Layout) -> Fit:
+        # Most states that are tried differ only in what no pyramid shows, such as the dice.
+        lie = tuple((p.name, p.frame, p.stacks, p.cards) for p in layout if p.site in IN_PLAY and (p.stacks or p.cards))
+        key = (evidence, lie, sum(len(place.pieces) for place in layout if place.site is Site.AWAY))
+        if key not in self._fits:
+            self._fits[key] = Fit(evidence, layout)
+        return self._fits[key]
 
-    def fit(self, state: State) -> Fit:
-        if state not in self._fits:
-            # Most states that are tried differ only in what no pyramid shows, such as the dice.
-            layout = state.layout()
-            key = tuple((place.name, place.at, place.frame, place.stacks) for place in layout if place.stacks)
-            if key not in self._fitted:
-                self._fitted[key] = self.look.fit(layout)
-            self._fits[state] = self._fitted[key]
-        return self._fits[state]
+    def _layout(self, state: State) -> Layout:
+        if state not in self._layouts:
+            self._layouts[state], self._work = state.layout(), self._work + 1
+        return self._layouts[state]
 
-    def faint_steps(self) -> list[Line]:
-        """The steps that fit the table better than standing still does, however slightly. Likeliest first."""
-        agreed = self._standing[0]
-        found = sorted(self._one_step_from([agreed]), key=lambda story: story.misfit)
-        return [story.line.concluded() for story in found if story.misfit < agreed.misfit - w.UNSEEN_STEP]
+    def _legal(self, state: State) -> list[Action]:
+        if state not in self._actions:
+            self._actions[state] = state.actions()
+            self._work += 1 + len(self._actions[state]) // 20
+        return self._actions[state]
 
-    def _curious(self) -> bool:
-        best = self.stories[0].line
-        # A step that seems to have been put back may be a further step, which spends part of the turn.
-        put_back = not best.fresh and len(best.steps) < len(self._standing[0].line.steps)
-        return self._puzzled(keen=True) or put_back or best.origin not in (Origin.AGREED, Origin.OTHER_SEAT)
+    def _story(self, line: Line, fit: Fit) -> Story:
+        touched = {name for action in (*line.fresh, line.foul and line.foul.action) if action for name in _named(action)}
+        return Story(line, fit, line.cost + fit.cost_after(touched) + _dice_unexplained(line, fit))
 
-    def _puzzled(self, keen: bool = False) -> bool:
-        """Whether enough is unexplained to be another step, or if not `keen`, to be more than one misreading."""
-        best = self.stories[0]
-        left = best.fit.unexplained + self.look.disturbance(best.fit.layout, best.line.fresh)
-        return left > (w.STEP if keen else w.MISCOUNTED) or (keen and not best.line.fresh and best.fit.suspicious)
-
-    def _judge(self, line: Line, fit: Fit | None = None) -> Story:
-        fit = fit or self.fit(line.state)
-        misfit = fit.cost + self.look.disturbance(fit.layout, line.fresh)
-        if line.steps and line.origin is Origin.AGREED and self.look.accounts_for_missing(fit.layout):
-            misfit -= w.MISSED_TURN if line.caught_up else w.NOTABLE
-        story = Story(line, fit, misfit)
-        known = self._stories.get((line.state, line.origin))
-        if not known or story.cost < known.cost:
-            self._stories[line.state, line.origin] = story
+    def _add(self, line: Line, fit: Fit, kept: bool = True, extend: bool = True) -> Story:
+        """A line that is not `kept` is only a way to others."""
+        story, board = self._story(line, fit), fit.evidence.board
+        placing = round(board.turn / 20), round(board(0j).real / 12), round(board(0j).imag / 12)
+        shown = fit.signature if line.foul or line.behind else None
+        rule = line.foul and line.foul.rule
+        key = kept, (line.state, line.footing, rule, shown, line.thrown, placing, line.play.start.turn)
+        if key not in self._stories or story.cost < self._stories[key].cost:
+            self._stories[key] = story
+            self._least = min(self._least, story.cost) if kept else self._least
+            if extend and not line.behind and not (line.foul and line.footing is Footing.LEGAL):
+                heapq.heappush(self._open, (story.cost - _GREED * self._hope(story), next(self._order), key, story))
         return story
 
-    def _unseen_from(self, stories: list[Story]) -> list[Story]:
-        found = []
-        for line in with_unseen_steps([story.line for story in stories]):
-            last = line.steps[-1] if line.steps else None
-            shows = last and last.assumed and self.fit(last.before).signature != self.fit(last.after).signature
-            if last and shows and not any(line is story.line for story in stories):
-                line = replace(line, cost=line.cost + w.STEP, fresh=(*line.fresh, last.action))
-            found.append(self._judge(line))
-        return found
+    def _hope(self, story: Story) -> float:
+        """The most that extending it could save."""
+        return story.fit.unexplained + _dice_unexplained(story.line, story.fit)
 
-    # Asking the game.
+    def _extend(self, story: Story, cards_only: bool) -> None:
+        line, fit = story.line, story.fit
+        if line.state.outcome():
+            return
+        if line.state.CARDS and (card := card_played(line.state, fit.evidence.view.table, fit.evidence.board)):
+            laid = line.then(Step.of(line.state, card), -NOTABLE - 3)
+            self._add(laid, self.fit(fit.evidence, self._layout(laid.state)))
+            return
+        puzzled = fit.unexplained >= NOTABLE and not cards_only
+        if can_assume(line.state) and (puzzled or (fit.evidence.throw.thrown and not line.thrown)):
+            self._assume(story)
+        if puzzled and story.cost - self._hope(story) + STEP / 2 < self._least + _WORTH_EXTENDING:
+            self._interpret(story)
+            self._step(story)
 
-    def _interpret(self, base: Story, starts: list[Story], most: int | None = None) -> None:
+    def _assume(self, story: Story) -> None:
+        line, fit, throw = story.line, story.fit, story.fit.evidence.throw
+        actions = self._legal(line.state)
+        unseen = [action for action in actions if action.implied]
+        for action in unseen:
+            if throw.thrown and not line.thrown and (roll := line.state.dice_of(action)):
+                cost, plain = throw.cost_of(roll)
+                rolled = replace(line.then(Step.of(line.state, action, assumed=not plain), cost), thrown=True)
+                after = self.fit(fit.evidence, self._layout(rolled.state))
+                self._add(rolled, after)
+                if after.signature != fit.signature:
+                    self._add(replace(rolled, behind=True, cost=rolled.cost + _TABLE_BEHIND), fit)
+            if fit.unexplained >= NOTABLE or action.seat != CHANCE:
+                longer = line.assumed(action, forced=len(unseen) == len(actions))
+                after = self.fit(fit.evidence, self._layout(longer.state))
+                shows = after.signature != fit.signature and action.seat != CHANCE
+                self._add(line.seen(action) if shows else longer, after, kept=shows or after.signature != fit.signature)
+
+    def _interpret(self, story: Story) -> None:
         """Redraw the layout with some of the differences believed, and ask the game what was tried."""
-        lines = [story.line for story in starts if story.fit.signature == base.fit.signature]
-        if _one_line_will_do(base.line):
-            lines = [line for line in lines if line is base.line or line.origin is Origin.OTHER_SEAT] or lines[:1]
-            # What either player may do, such as calling a catastrophe, may have begun the next turn.
-            if (closed := base.line.concluded(at_any_price=True)).turns > base.line.turns:
-                lines.append(replace(closed, cost=closed.cost + 2 * w.UNSEEN_STEP))
-        redrawing = Redrawing(self.look, base.fit, base.line.state)
-        differences = [*base.fit.differences, *self._recoloured(base.fit)]
-        overlooked = [pairing for pairing in base.fit.overlooked if pairing not in differences][:3]
-        for chosen in _subsets(len(differences), len(overlooked))[:most]:
-            believed = [[*differences, *overlooked][number] for number in chosen]
-            least = min([story.cost for story in self._stories.values()] + [foul.cost for foul in self._fouls])
-            hope = sum(max(difference.cost, w.NOTABLE) + w.SPARE_ASIDE for difference in believed)
-            if (base.fit.signature, chosen) in self._interpreted or base.cost - hope + w.STEP > least + w.MARGIN:
+        line, fit = story.line, story.fit
+        if CHANCE in line.state.actors() and any(action.implied for action in self._legal(line.state)):
+            return
+        before = self._layout(line.state)
+        for believed in _subsets(fit.differences):
+            saving = sum(each.cost for each in believed) + fit.cost_aside + _dice_unexplained(line, fit)
+            if story.cost - saving + STEP > self._least + _WORTH_EXTENDING:
                 continue
-            self._interpreted.add((base.fit.signature, chosen))
-            after = redrawing.believing(believed)
-            outcomes = [self._attempt(line, after) for line in lines]
-            if any(isinstance(found, Story) and not found.line.silent for found in outcomes):
-                if not self._puzzled():
-                    return
-                continue
-            refusals = [found for found in outcomes if isinstance(found, Foul) and not found.line.silent]
-            if refusals and (foul := self._priced(_most_telling(refusals))):
-                self._fouls.append(foul)
+            if (key := (fit, *map(id, believed))) not in self._redrawn:
+                self._redrawn[key] = Redrawing(fit, line.state).believing(believed)
+            after, self._work = self._redrawn[key], self._work + 2
+            if not self._attempt(story, before, after) and line.is_legal and not line.fresh:
+                self._add(unnamed_foul(line, before, after), self.fit(fit.evidence, after))
 
-    def _recoloured(self, fit: Fit) -> list[Pairing]:
-        changes = {name: change for name, (_, change) in self.look.recoloured.items() if change > w.NOTABLE}
-        return [
-            pairing
-            for pairing in fit.pairings
-            if pairing.item and pairing.item.place.name in changes and pairing.cost < w.NOTABLE
-            if pairing.layer is not None
-        ]
-
-    def _attempt(self, start: Line, after: Layout) -> Story | Foul | None:
+    def _attempt(self, story: Story, before: Layout, after: Layout) -> bool:
+        """Whether the game could make anything of it."""
+        line, evidence = story.line, story.fit.evidence
         try:
-            actions = start.state.interpret(self.fit(start.state).layout, after)
+            actions = line.state.interpret(before, after)
         except (LookupError, ValueError):
             # A misreading can make a layout that no author foresaw, and the search goes on without their help.
-            _LOG.debug("%s could not interpret a table", start.state.setup.game, exc_info=True)
-            return None
-        line, story = start, None
+            _LOG.debug("%s could not interpret a table", line.state.setup.game, exc_info=True)
+            return False
         for action in actions:
             try:
-                line = _continued(line, action)
+                unseen = action.implied and action.source is not Source.CAMERA
+                line = line.assumed(action, forced=False) if unseen else line.seen(action)
             except IllegalAction as refusal:
-                return Foul(line, line.state, action, refusal, after)
-            story = self._judge(line)  # What comes later may explain only a misreading.
-        return story
+                if line.footing is Footing.LEGAL and line.cost + FOUL < self._least + WINDOW:
+                    self._add(named_foul(line, action, refusal, self._layout(line.state), after), self.fit(evidence, after))
+                break
+            # What comes later may explain only a misreading.
+            self._add(line, self.fit(evidence, self._layout(line.state)), kept=bool(line.fresh))
+        return bool(actions)
 
-    def _priced(self, foul: Foul) -> Foul | None:
-        """None for a tangle, where naming one rule would mislead."""
-        line, before = foul.line, self.fit(foul.state).layout
-        fit = self.look.fit(balanced(foul.layout, before))
-        moves = shifts(before, foul.layout)
-        touched = {name for shift in moves for name in (shift.start, shift.end) if name}
-        further = max(0, len(touched) - 2)
-        if further > _MOST_FURTHER_PLACES or fit.baffling:
-            return None
-        misfit = fit.cost + self.look.disturbance(foul.layout, (*line.fresh, foul.action))
-        price = w.FOUL + w.FURTHER_FOUL * further + w.MARGIN * line.turn_passed
-        # Pieces that have merely vanished are more likely hidden than stolen.
-        price += w.FURTHER_FOUL * (
-            {shift.end for shift in moves} == {None} and not self.look.disturbance(foul.layout, ())
-        )
-        masked = any(self.look.where.masks(shift.end, shift.start) for shift in moves)
-        skipped = foul.action.seat != foul.state.turn and foul.state.turn in self.look.memory.took
-        return foul._replace(
-            misfit=misfit,
-            cost=line.cost + price + misfit,
-            simple=not further and not line.fresh,
-            blind=bool(touched & self.look.out_of_sight) or masked or skipped,
-        )
-
-    # Trying everything.
-
-    @property
-    def _spent(self) -> bool:
-        """The search is bounded by work and not by the clock, so that a slow machine gives the same verdicts."""
-        return len(self._fits) > _MOST_FITS or self._expanded > _MOST_EXPANDED
-
-    def _spread(self, starts: list[Story]) -> None:
-        """A beam search, one visible step at a time, for as long as that gets closer."""
-        level, closest, patience = starts, min(story.misfit for story in starts), 1
-        for _ in range(_MOST_STEPS):
-            found = self._one_step_from(level)
-            if not found or not self._puzzled() or self._spent:
-                return
-            nearest = min(found, key=lambda story: story.misfit)
-            moving = any(difference.misplaced for difference in nearest.fit.differences)
-            if nearest.misfit < closest - (0.05 if moving else w.MARGIN):
-                closest, patience = nearest.misfit, 1
-            elif patience and nearest.fit.unexplained > w.FOUL:
-                patience -= 1
-            else:
-                return
-            if nearest.line.root.INTERPRETS_FULLY:
-                # The game has looked further ahead, so what it missed is only a turn with a misreading in it.
-                found = [story for story in found if not story.line.turn_passed and len(story.line.fresh) < 3]
-                if self.stories[0].fit.unexplained < w.FOUL or any(foul.misfit < closest for foul in self._fouls):
-                    return
-            level = self._unseen_from(_beam(found))
-
-    def _one_step_from(self, level: list[Story]) -> list[Story]:
-        found: list[Story] = []
-        # Lines that look alike mostly still do after the same action, so a hopeless one is tried only once.
-        tried: dict[tuple[Hashable, Action], float] = {}
-        least = float("inf")
-        for story in _beam(level):
-            self._expanded += 1
-            for action in story.line.state.actions():
-                key = (story.fit.signature, action)
-                if action.source is not Source.CAMERA or tried.get(key, least) > least + w.FOUL:
-                    continue
-                if self._spent:
-                    return found
-                found.append(self._judge(story.line.seen(action)))
-                tried[key] = found[-1].misfit
-                least = min(least, tried[key])
-        return found
+    def _step(self, story: Story) -> None:
+        line, fit = story.line, story.fit
+        spaces, disputed, found = {p.name for p in fit.layout if p.site is Site.FIXED}, _disputed(fit), []
+        for action in (action for action in self._legal(line.state) if action.source is Source.CAMERA):
+            if (named := _named(action) & spaces) and not named & disputed:
+                continue
+            # Lines that look alike mostly still do after the same action, so a hopeless one is tried only once.
+            misfit = self._misfits.get((fit, action), 0)
+            if self._work > _MOST_WORK or (misfit >= fit.cost and line.cost + misfit > self._least + _WORTH_EXTENDING):
+                continue
+            longer = line.seen(action)
+            found.append(self._story(longer, self.fit(fit.evidence, self._layout(longer.state))))
+            self._misfits[fit, action] = found[-1].fit.cost
+        found.sort(key=lambda each: each.cost)
+        for rank, each in enumerate(found):
+            if each.cost < self._least + WINDOW or rank < _BRANCHES:
+                self._add(each.line, each.fit, extend=rank < _BRANCHES and each.fit.cost < fit.cost - 0.02)
 
 
-def _one_line_will_do(line: Line) -> bool:
-    """Whether the game finds every way from here by itself. With dice it cannot, since each roll allows others."""
-    return line.root.INTERPRETS_FULLY and not line.root.has_dice()
+def _dice_unexplained(line: Line, fit: Fit) -> float:
+    return 0.0 if line.thrown or line.reported or not line.state.has_dice() else fit.evidence.throw.cost_if_no_roll
 
 
-def _beam(stories: list[Story]) -> list[Story]:
-    """The lines of the few likeliest looks."""
-    looks: dict[Hashable, list[Story]] = {}
-    for story in sorted(stories, key=lambda story: story.cost)[: _BEAM * _MOST_ALIKE * 2]:
-        if story.fit.signature in looks or len(looks) < _BEAM:
-            looks.setdefault(story.fit.signature, []).append(story)
-    return [story for alike in looks.values() for story in alike[: 2 * _MOST_ALIKE]]
+def _named(action: Action) -> set[str]:
+    return set(_texts(vars(action).values()))
 
 
-def _subsets(count: int, overlooked: int) -> list[tuple[int, ...]]:
-    """All the differences, then with one that was overlooked, then all but one, pairs and single ones."""
-    worst = range(min(count, 4))
+def _texts(values: Iterable[object]) -> Iterator[str]:
+    for value in values:
+        if isinstance(value, str):
+            yield value
+        elif isinstance(value, tuple):
+            yield from _texts(value)
+
+
+def _disputed(fit: Fit) -> set[str]:
+    """The places where something may have happened."""
+    where = fit.evidence.where
+    names = {difference.item.place.name for difference in fit.differences if difference.item}
+    if finds := [index for difference in fit.differences if (index := fit.find(difference)) is not None]:
+        names |= where.spaces_near(finds)
+    return names | fit.evidence.hidden_spaces if fit.cost_aside else names
+
+
+def _subsets(differences: Sequence[Pairing]) -> list[tuple[Pairing, ...]]:
+    """The plain ones; those with one more, and with all; then all but one; pairs; and single ones."""
+    plain = tuple(each for each in differences if each.cost >= _PLAIN)
     choices = [
-        tuple(range(count)),
-        *((*range(count), count + extra) for extra in range(overlooked if count else 0)),
-        *(tuple(n for n in range(count) if n != left) for left in reversed(range(count)[-3:])),
-        *itertools.combinations(worst, 2),
-        *itertools.combinations(worst, 1),
+        plain,
+        *((*plain, slight) for slight in differences[len(plain) :][:3]),
+        tuple(differences),
+        *(tuple(each for each in plain if each is not left) for left in reversed(plain[-3:])),
+        *itertools.combinations(differences[:4], 2),
+        *itertools.combinations(differences[:4], 1),
     ]
-    return [choice for choice in dict.fromkeys(choices) if choice]
-
-
-def _continued(line: Line, action: Action) -> Line:
-    if action.implied:
-        return line.assumed(action)
-    try:
-        return line.seen(action)
-    except IllegalAction:
-        # Between two actions that were seen, a turn may have ended.
-        for longer in with_unseen_steps([line], most=30)[1:] if line.fresh else ():
-            if action.seat in longer.state.actors() and longer.state.allows(action) and not longer.silent:
-                return longer.seen(action)
-        raise
-
-
-def _most_telling(refusals: list[Foul]) -> Foul:
-    """The refusal that holds whatever was rolled, made when it was that player's turn if it could have been."""
-    counts = Counter(str(foul.refusal) for foul in refusals)
-
-    def worth(foul: Foul) -> tuple[bool, int, int, float]:
-        in_turn = foul.action.seat in foul.state.actors()
-        return in_turn, len(foul.line.fresh), counts[str(foul.refusal)], -foul.line.cost
-
-    return max(refusals, key=worth)
-
-
-def _one_turn(line: Line) -> bool:
-    seen = [number for number, step in enumerate(line.steps) if step.action in line.fresh]
-    return bool(seen) and not any(step.closes for step in line.steps[seen[0] : seen[-1]])
+    return list({tuple(map(id, choice)): choice for choice in choices if choice}.values())

@@ -7,8 +7,8 @@ from functools import partial
 
 from referee.core.calls import Ruling
 from referee.core.events import Event, Kind
-from referee.search.survey import likeliest_setup
-from referee.tracking.tracker import Tracker
+from referee.positions.recognise import likeliest_setup
+from referee.tracking.tracker import Tracker, looked_for
 from rules.actions import Action, Concession, IllegalAction
 from rules.errors import Refused
 from rules.game import Game
@@ -42,13 +42,13 @@ def follow(
     def told_before(limit: float) -> Iterator[tuple[int, Event]]:
         while untold and untold[0][0] < limit:
             after, action = untold.popleft()
-            yield from ((after, event) for event in _told(tracker, action))
+            yield from ((after, event) for event in told_unattended(tracker, action))
 
     for still in filter(None, map(view.offer, frames)):
         number = still.frame.number
         yield from told_before(number)
-        stock, prints = tracker.wants()
-        reading = view.read(still, partial(reader.read, stock=stock, prints=prints))
+        wanted = looked_for(tracker.match)
+        reading = view.read(still, partial(reader.read, prints=wanted.prints, lines=wanted.lines))
         if on_still:
             on_still(still, view.rotation)
         if not reading:
@@ -56,7 +56,7 @@ def follow(
         if not (setup or tracker.state):
             likeliest = likeliest_setup(game, reading.table)
             tracker = tracker if likeliest == tracker.match.position.setup else Tracker(game, likeliest)
-        yield from ((number, event) for event in _seen(tracker, reading.table))
+        yield from ((number, event) for event in seen_unattended(tracker, reading.table, mounted=not still.frame.settled))
     if number is None:
         raise NeverSettled
     yield from told_before(math.inf)
@@ -66,8 +66,8 @@ def follow(
         yield number, Event(Kind.QUESTION, text, tracker.match.position, undo_to=tracker.match.undo_to)
 
 
-def _seen(tracker: Tracker, table: Table) -> Iterator[Event]:
-    for event in tracker.see(table, mounted=True):
+def seen_unattended(tracker: Tracker, table: Table, mounted: bool) -> Iterator[Event]:
+    for event in tracker.see(table, mounted):
         # Nobody will come back to finish a turn, so a foul closes it.
         closed = tracker.finish() if event.kind is Kind.FOUL else []
         yield from (*closed, event)
@@ -76,7 +76,7 @@ def _seen(tracker: Tracker, table: Table) -> Iterator[Event]:
         yield from tracker.answer(0)
 
 
-def _told(tracker: Tracker, action: Action) -> Iterator[Event]:
+def told_unattended(tracker: Tracker, action: Action) -> Iterator[Event]:
     if (foul := tracker.match.foul) and not isinstance(action, Concession):
         # Their phones took this tap, so the players had settled the foul, or there was none.
         yield from tracker.answer([choice.text for choice in foul.choices].index(Ruling.PUT_BACK))[:1]

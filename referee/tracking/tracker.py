@@ -1,6 +1,5 @@
 """Joins the match core to the search. The server, `watch` and the benchmarks all referee through it."""
 
-from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import AbstractContextManager, nullcontext, suppress
 from dataclasses import replace
@@ -17,6 +16,7 @@ from referee.people import Person, Seat
 from referee.search.follower import Follower
 from rules.actions import Action, IllegalAction
 from rules.game import Game
+from rules.layout import Site
 from rules.options import Setup
 from rules.pieces import Piece
 from rules.state import State
@@ -36,6 +36,19 @@ class TablePhoto(NamedTuple):
     """From the millimetres of its reading."""
     required: bool = False
     """Whether the input is refused if there is no room for it."""
+
+
+class Wanted(NamedTuple):
+    """What to read in a picture besides the pyramids."""
+
+    prints: bool
+    lines: bool
+
+
+def looked_for(match: MatchState) -> Wanted:
+    """Until a game has started, its token may show whose turn it is."""
+    has_board = any(place.site is Site.FIXED for place in match.position.layout())
+    return Wanted(match.game.reads_prints or match.start is Start.AWAITED, has_board)
 
 
 class MatchLog(Protocol):
@@ -70,7 +83,7 @@ class Tracker:
         match = MatchState.new(state or game.start(setup), [Seat("", REFEREE.id)] * setup.players)
         self.match = replace(match, watched=True, start=Start.FINAL if state else Start.AWAITED)
         self.bearing: float | None = None
-        """Where the camera stands, once the seats are known."""
+        """Where the camera stands, in degrees anticlockwise from seat 1, once it has seen the table."""
         self._log: MatchLog = _NoLog()
         self._follower: Follower | None = None
         """Made when a picture first needs it. It is never changed, only replaced by a copy."""
@@ -114,8 +127,8 @@ class Tracker:
     # What the camera says.
 
     def see(self, table: Table, mounted: bool = False, photo: TablePhoto | None = None) -> list[Event]:
-        """Take in a settled table. One that is not from a `mounted` camera is taken to be from a player's seat."""
-        return self._search(lambda follower: follower.see(table, mounted), photo) if self.match.in_play else []
+        """Take in a settled table. One that is not from a `mounted` camera may be from any side."""
+        return self._search(lambda follower, match: follower.see(table, match, mounted), photo) if self.match.in_play else []
 
     def finish(self) -> list[Event]:
         """Close the open turn, if the rules allow it to end here."""
@@ -123,28 +136,27 @@ class Tracker:
 
     def pin(self, spots: Mapping[str, Point]) -> None:
         """Say where two or more spaces of the board are, in the millimetres of the last reading."""
-        self._search(lambda follower: follower.pin(spots))
+        self._search(lambda follower, match: follower.pin(spots, match))
 
-    def _search(self, work: Callable[[Follower], Verdict | None], photo: TablePhoto | None = None) -> list[Event]:
+    def _search(self, work: Callable[[Follower, MatchState], Verdict | None], photo: TablePhoto | None = None) -> list[Event]:
         """A verdict on a match that has meanwhile moved on is worked out again."""
         while True:
             match, follower = self._caught_up()
-            verdict, frame = work(follower), None
+            verdict, frame = work(follower, match), None
             if photo and photo.to_pixels:
                 frame = PhotoFrame(0, photo.size, tuple(map(photo.to_pixels, follower.in_reading(FRAME_CORNERS))))
             with self._log.lock:
                 if self.match.moved_at != match.moved_at:
                     continue
                 events = self._advance(inputs.Seen(verdict, match.revision, frame), photo) if verdict else []
-                if follower.explainer.state == self.state:
-                    self._keep(follower)
+                self._keep(follower)
                 return events
 
     def _caught_up(self) -> tuple[MatchState, Follower]:
         """The match as it stands, and a follower of it that is the caller's to change."""
         with self._log.lock:
             match, kept, unheard = self.match, self._follower, self._unheard
-        follower = kept.copy() if kept else Follower(match, self.bearing)
+        follower = kept.copy() if kept else Follower(self.bearing)
         try:
             for change in unheard:
                 follower.hear(*change)
@@ -155,12 +167,11 @@ class Tracker:
         with self._log.lock:
             if unheard and self._follower is kept and self._unheard is unheard:
                 self._keep(follower.copy())
-        follower.explainer.keep_to(match)
         return match, follower
 
     def _keep(self, follower: Follower) -> None:
         self._follower, self._unheard = follower, ()
-        self.bearing = follower.bearing if follower.seats_known else self.bearing
+        self.bearing = follower.bearing
 
     # What players say.
 
@@ -183,7 +194,7 @@ class Tracker:
         if not match.watched and action.seat in match.position.actors() and match.position.allows(action):
             return match, []
         match, follower = self._caught_up()
-        return match, follower.explainer.ways_to(action)
+        return match, follower.ways_to(action, match)
 
     def answer(self, choice: int) -> list[Event]:
         """Take one of the choices of `pending`, counted from 0."""
@@ -196,20 +207,15 @@ class Tracker:
     # What the search believes.
 
     @property
-    def follower(self) -> Follower:
-        """A copy, to ask."""
-        return self._caught_up()[1]
-
-    @property
     def obscured(self) -> bool:
         """Whether the last picture waits to be judged, because hands hid part of it."""
         return bool(self._follower and self._follower.obscured)
 
-    def wants(self) -> tuple[Counter[Piece] | None, bool]:
-        """The pieces that the next picture may show, and whether its cards and dice matter."""
-        explainer = self.follower.explainer
-        return explainer.stock, explainer.reads_prints
+    def truths(self, table: Table) -> dict[int, tuple[Piece, ...]]:
+        """What the stacks of a table are agreed to be, by index, if it is the last that was seen."""
+        return self._caught_up()[1].truths(table)
 
     def spots(self) -> dict[str, Point]:
         """Where the board's spaces are thought to be, in the millimetres of the last reading."""
-        return self.follower.spots()
+        match, follower = self._caught_up()
+        return follower.spots(match)

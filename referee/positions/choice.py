@@ -7,8 +7,8 @@ import math
 from collections import Counter
 from collections.abc import Callable, Collection, Hashable, Iterator, Mapping, Sequence
 
-from referee.scoring.programme import Pieces, Programme, Solution
-from referee.scoring.views import Spot
+from referee.positions.programme import Pieces, Programme, Solution
+from referee.positions.views import Spot
 from rules.pieces import PIECES, Piece
 
 _MISSING = 5.5

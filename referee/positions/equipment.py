@@ -13,6 +13,7 @@ from rules.game import Game
 from rules.layout import Matters, Site
 from rules.options import BadSetup, Setup
 from rules.pieces import PIECES, Colour, Piece
+from rules.state import State
 from rules.table import Stack
 
 _VARIANT = 3.0
@@ -30,6 +31,14 @@ class Equipment:
     """Whether the game keeps every piece in play, with no bank, bag or box to account for the rest."""
     countable: bool
     """Whether every piece may be on the table, as with a bank, and none is kept in a bag or a box."""
+
+
+def equipment_of(opening: State) -> Equipment:
+    layout = opening.layout()
+    coloured = all(Matters.COLOUR in place.matters for place in layout if place.site is not Site.AWAY)
+    countable = not any(place.site is Site.AWAY and place.stacks for place in layout)
+    all_shown = countable and not any(place.site is Site.ASIDE for place in layout)
+    return Equipment(opening.setup, layout.pieces() if coloured else None, all_shown, countable)
 
 
 def likeliest_equipment(game: Game, stacks: Sequence[Stack], corrected: Sequence[Piece] = ()) -> Equipment:
@@ -64,13 +73,9 @@ def _declared(game: Game) -> list[tuple[Equipment, float]]:
     for options in [{}, *({option.id: value} for option in game.variants for value in option.alternatives)]:
         for players in game.counts:
             with contextlib.suppress(BadSetup):
-                setup = game.setup(players, options)
-                layout = game.start(setup).layout()
-                coloured = all(Matters.COLOUR in place.matters for place in layout if place.site is not Site.AWAY)
-                countable = not any(place.site is Site.AWAY and place.stacks for place in layout)
-                all_shown = countable and not any(place.site is Site.ASIDE for place in layout)
-                equipment = Equipment(setup, layout.pieces() if coloured else None, all_shown, countable)
-                found.setdefault(frozenset(layout.pieces().items()), (equipment, _VARIANT * len(options)))
+                opening = game.start(game.setup(players, options))
+                pieces = frozenset(opening.layout().pieces().items())
+                found.setdefault(pieces, (equipment_of(opening), _VARIANT * len(options)))
     return list(found.values())
 
 

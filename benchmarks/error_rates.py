@@ -1,0 +1,125 @@
+"""Fit how the networks err to kept readings: `python -m benchmarks.error_rates`. Run it whenever they change.
+
+It rewrites `referee/scene/error_rates.py`. The seeds are not those that the tracker is measured on.
+"""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import replace
+from pathlib import Path
+from typing import Annotated
+
+import numpy as np
+import typer
+from scipy.optimize import linear_sum_assignment, minimize, minimize_scalar
+from scipy.special import expit, logsumexp
+
+from benchmarks.untidy_games import Picture, played
+from referee.scene import error_rates
+from referee.scene.transform import Array, distances
+from referee.scene.view import View, height, middle
+from rules import registry
+from rules.pieces import PIECES, Piece, showing
+from rules.table import Stack
+
+_NEAR_MM = 12.0
+
+Samples = dict[str, list[tuple]]
+
+
+def main(
+    seed: Annotated[list[int] | None, typer.Option(help="Repeat it.")] = None,
+    turns: Annotated[int, typer.Option(help="Of each game.")] = 14,
+) -> None:
+    samples: Samples = defaultdict(list)
+    for game in (played(game, each, turns) for game in registry.games().values() for each in seed or [1, 2, 3]):
+        before: dict[Stack, Stack | None] = {}
+        last = None
+        for scene, (picture, *_) in zip(game.scenes, game.pictures, strict=True) if game.camera != "filmed" else ():
+            before = _sample(samples, picture, scene.table.stacks, before, last)
+            last = picture
+    fitted = {
+        "MISSED": _missed(samples["missed"]),
+        "LOST": _missed(samples["lost"]),
+        "IMAGINED": _logistic(samples["imagined"]),
+        "MISREAD": (_slope(samples["plain"]), _slope(samples["in line"])),
+        "REPEATED": float(np.mean(samples["repeated"])),
+    }
+    path = Path(error_rates.__file__)
+    text = path.read_text(encoding="utf-8")
+    for name, value in fitted.items():
+        rounded = np.round(value, 2).tolist()
+        text = re.sub(rf"(?m)^{name} = .*", f"{name} = {tuple(rounded) if isinstance(rounded, list) else rounded}", text)
+    path.write_text(text, encoding="utf-8")
+    print(text, {name: len(each) for name, each in samples.items()})
+
+
+def _sample(
+    samples: Samples, picture: Picture, real: tuple[Stack, ...], before: dict[Stack, Stack | None], last: Picture | None
+) -> dict[Stack, Stack | None]:
+    """Only what was read afresh counts. Returns what each of the `real` stacks was read as."""
+    assert picture.truth
+    view, true = View(picture.table), picture.truth.stacks
+    spots = np.array([middle(replace(stack, flat=False)) for stack in true], complex)
+    gaps = distances(spots, np.array([complex(*stack.at) for stack in view.finds], complex))
+    gaps[:, len(view.table.stacks) :] += 3
+    pairs = {i: j for i, j in zip(*linear_sum_assignment(gaps.clip(max=_NEAR_MM)), strict=True) if gaps[i, j] < _NEAR_MM}
+    steady = last is not None and last.table.view == picture.table.view
+    reused = {index for index, stack in enumerate(view.finds) if steady and last and stack in View(last.table).finds}
+    covers = view.covering(spots, np.array([height(stack) for stack in true])).any(2).mean(1)
+    for index, stack in enumerate(view.finds):
+        if index not in reused and view.takes_in(complex(*stack.at)):
+            odds = np.clip(stack.chances.real, 0.0005, 0.9995)
+            samples["imagined"].append((np.log(odds / (1 - odds)), index in pairs.values()))
+    now = {}
+    for number, stack in enumerate(real):
+        find = now[stack] = view.finds[pairs[number]] if number in pairs else None
+        was = before.get(stack)
+        if not (steady and stack in before and not was):
+            samples["lost" if steady and was else "missed"].append((covers[number], find is None))
+        if find and pairs[number] not in reused:
+            shown = showing(stack.pieces)
+            surprises = [find.surprise(pieces, flat) for pieces, flat in _rivals(shown, stack.flat, find)]
+            samples["in line" if view.in_line[pairs[number]] else "plain"].append(tuple(surprises))
+            if was and not steady and was.pieces != shown:
+                samples["repeated"].append((was.pieces == find.pieces,))
+    return now
+
+
+def _rivals(true: tuple[Piece, ...], flat: bool, find: Stack) -> Iterator[tuple[tuple[Piece, ...], bool]]:
+    """The truth, and then what was read and all that is one slip from that."""
+    read = find.pieces
+    slips = [(*read[:n], piece, *read[n + 1 :]) for n, was in enumerate(read) for piece in PIECES if set(piece) & set(was)]
+    slips += [(*read[:n], *read[n + 1 :]) for n in range(len(read) - 1)] + [(read[0], *read)]
+    yield from dict.fromkeys([(true, flat), (read, not find.flat), *((pieces, find.flat) for pieces in slips)])
+
+
+def _missed(samples: list[tuple]) -> tuple[float, float]:
+    at_even_odds, slope = _logistic([(cover, not missed) for cover, missed in samples])
+    return float(np.logaddexp(0, at_even_odds)), float(np.logaddexp(0, at_even_odds + slope))
+
+
+def _logistic(samples: list[tuple]) -> tuple[float, float]:
+    x, happened = np.array(samples, float).T
+
+    def loss(line: Array) -> float:
+        return float(-np.log(expit((line[0] + line[1] * x) * (2 * happened - 1))).sum())
+
+    level, slope = minimize(loss, [1.0, 0.0]).x
+    return level, slope
+
+
+def _slope(samples: list[tuple]) -> float:
+    shapes = np.full((len(samples), max(map(len, samples))), np.inf)
+    for row, surprises in zip(shapes, samples, strict=True):
+        row[: len(surprises)] = np.log1p(np.subtract(surprises, min(surprises)))
+
+    def loss(slope: float) -> float:
+        return float((slope * shapes[:, 0] + logsumexp(-slope * shapes, axis=1)).sum())
+
+    return float(minimize_scalar(loss, bounds=(0.5, 8)).x)
+
+
+if __name__ == "__main__":
+    typer.run(main)

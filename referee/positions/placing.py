@@ -1,0 +1,91 @@
+"""The ways that a known position may lie in a picture: where its board or its groups are, and where seat 1 is."""
+
+import cmath
+import math
+from typing import NamedTuple
+
+from referee.scene.boards import Placing
+from referee.scene.evidence import Evidence
+from referee.scene.groups import anchors, groups, placed
+from referee.scene.motion import Motion
+from referee.scene.scene import Scene
+from referee.scene.transform import Transform, apart
+from referee.scene.view import View
+from rules.appearance import IN_PLAY
+from rules.layout import Layout, Site
+from rules.state import State
+from rules.table import Table
+
+SAME_SIDE = 25.0
+"""Bearings this close are one."""
+BEHIND = 60.0
+"""A camera within this many degrees of a player stands behind them, and that player is seat 1."""
+
+_AT_THE_SIDE, _OPPOSITE, _CARRIED = 1.0, 2.6, 6.0
+_UNMARKED = 3.0
+"""A board is not where the lines in the picture put it."""
+
+
+class Hints(NamedTuple):
+    """What is known of the camera beforehand."""
+
+    bearing: float | None = None
+    """Where it stood when this match was last watched."""
+    board: Transform | None = None
+    """Where a player has said that the board is."""
+
+
+class Placed(NamedTuple):
+    cost: float
+    evidence: Evidence
+
+
+def placings(state: State, view: View, hints: Hints, by_contents: bool = True) -> list[Placed]:
+    """Without `by_contents`, the pieces may be anywhere, and the state gives only the board or the areas."""
+    layout = state.layout()
+    if any(place.site is Site.FIXED for place in layout):
+        scenes = _on_a_board(layout, view, hints, by_contents)
+    else:
+        scenes = _in_groups(state, layout, view, by_contents)
+    return [
+        Placed(cost + _cost_of_side(scene.bearing, hints), Evidence(scene, view, Motion(Transform(), {})))
+        for cost, scene in scenes
+    ]
+
+
+def _on_a_board(layout: Layout, view: View, hints: Hints, by_contents: bool) -> list[tuple[float, Scene]]:
+    if hints.board:
+        return [(0.0, Scene(layout, view, hints.board, marked=True))]
+    board = view.board(layout)
+    scenes = [(cost, Scene(layout, view, found, marked=True)) for cost, found in board.by_marks]
+    occupied = sum(bool(place.stacks) for place in layout if place.site is Site.FIXED)
+    by_pieces: list[Placing] = []
+    if by_contents and occupied >= 3:
+        by_pieces = board.by_known_pieces(layout)
+    if not scenes and not by_pieces and (occupied >= 4 or not by_contents):
+        by_pieces = board.by_any_pieces()
+    handicap = _UNMARKED * bool(scenes)
+    scenes += [(cost + handicap, Scene(layout, view, found)) for cost, found in by_pieces]
+    return scenes or [(0.0, Scene(layout, view, turn, found=False)) for turn in _every_side() if by_contents]
+
+
+def _in_groups(state: State, layout: Layout, view: View, by_contents: bool) -> list[tuple[float, Scene]]:
+    found, own_grouping = groups(state, view), state.gather(state.setup, Table()) is not None
+    scenes = []
+    for board in _every_side() if state.turn or any(p.stays for p in layout if p.site in IN_PLAY) else [Transform()]:
+        cost, places = placed(layout, view, found, board, by_contents)
+        # A game's own grouping has told its bank apart already, and spare Trees are no tower of anybody's.
+        others = [group for group in found if own_grouping and len(group) > 1 and group not in places.values()]
+        scenes.append((cost, Scene(layout, view, board, spots=anchors(places, others, view, board))))
+    return scenes
+
+
+def _every_side() -> list[Transform]:
+    return [Transform.similar(cmath.rect(1, math.radians(degrees))) for degrees in range(0, 360, 45)]
+
+
+def _cost_of_side(bearing: float, hints: Hints) -> float:
+    if hints.bearing is not None and not hints.board:
+        return _CARRIED * (apart(bearing, hints.bearing) > SAME_SIDE)
+    off = apart(bearing, 0)
+    return off / 500 + (0 if off <= BEHIND else _AT_THE_SIDE if off < 180 - BEHIND else _OPPOSITE)

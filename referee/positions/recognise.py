@@ -1,0 +1,231 @@
+"""Which position a table shows: the opening if it can be, or else whatever is there."""
+
+import itertools
+import math
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+from scipy.optimize import linear_sum_assignment
+
+from referee.positions.belonging import check_is_of, spares
+from referee.positions.equipment import equipment_of
+from referee.positions.likeliest import LikeliestTable
+from referee.positions.placing import Hints, Placed, placings
+from referee.positions.views import Spot
+from referee.scene.evidence import Evidence
+from referee.scene.fit import Fit
+from referee.scene.groups import is_tree
+from referee.scene.redrawing import Redrawing
+from referee.scene.scene import ASIDE
+from referee.scene.view import View
+from rules.appearance import look_alike
+from rules.game import Game
+from rules.layout import Layout, Place, Site, before_seat
+from rules.options import Setup
+from rules.pieces import Colour, Piece
+from rules.state import ImpossibleLayout, State
+from rules.table import Stack, Table
+
+_MOST_COST = 7.0
+_MOST_TRIED = 12
+_OTHER_SEAT = 1.0
+"""Somebody other than the one expected is to move."""
+_PLAIN = 4.0
+"""A difference that costs this much is not lightly put down to the camera."""
+_MISREAD_SHARE = 1 / 6
+_UNDER_WAY = 2.5
+_MOST_SWAPS = 5
+
+
+class NotReady(ImpossibleLayout):
+    def __init__(self, text: str, advice: tuple[str, ...] = ()) -> None:
+        super().__init__(text)
+        self.advice = advice
+
+
+class Recognised(NamedTuple):
+    cost: float
+    state: State
+    fit: Fit
+    opening: bool
+
+
+def recognise(game: Game, setup: Setup, view: View, hints: Hints | None = None) -> list[Recognised]:
+    """Likeliest first. Raises NotReady, or NotThatGame."""
+    hints, opening = hints or Hints(), game.start(setup)
+    check_is_of(game, opening, view.table.stacks)
+    opening = _in_the_players_colours(opening, view.table.stacks)
+    placed = placings(opening, view, hints)
+    as_drawn = [Recognised(c + (fit := Fit(each, opening.layout())).cost, opening, fit, True) for c, each in placed]
+    nearest = min(as_drawn, key=lambda each: each.cost)
+    if look_alike(opening, game.start(setup, 1)) or opening.OWN_COLOURS:
+        found = [each for each in as_drawn if each.cost < nearest.cost + _MOST_COST and _is_only_misread(nearest.fit)]
+    else:
+        found = _shuffled(opening, placed)
+    # Where the game opens with everything in a bank, any table may be its opening.
+    if not found or (not _expected(nearest.fit) and any(place.stays for place in opening.layout())):
+        try:
+            found += _under_way(game, opening, view, hints, _UNDER_WAY + nearest.cost * bool(found))
+        except ImpossibleLayout as problem:
+            if not found:
+                raise NotReady(str(problem), Redrawing(nearest.fit, opening).advice()) from None
+    best = min(found, key=lambda each: each.cost)
+    if not best.opening and _is_half_set_up(nearest.fit) and not opening.OWN_COLOURS:
+        raise NotReady("The table is not set up yet.", Redrawing(nearest.fit, opening).advice())
+    likely = (each for each in found if each.cost < best.cost + _MOST_COST)
+    return sorted((other for each in likely for other in _any_seat_first(game, each)), key=lambda each: each.cost)
+
+
+def likeliest_setup(game: Game, table: Table) -> Setup:
+    """The number of players that a table shows, or else the fewest."""
+    view = View(table)
+
+    def cost(setup: Setup) -> float:
+        try:
+            best = recognise(game, setup, view)[0]
+        except ImpossibleLayout:
+            return math.inf
+        left_out = sum(role.place == ASIDE for role in best.fit.scene.roles)
+        return best.fit.cost + _MOST_COST * (not best.opening) + 1.5 * setup.players + left_out
+
+    setups = [game.setup(players) for players in game.counts]
+    return min(setups, key=cost) if len(setups) > 1 else setups[0]
+
+
+def _expected(fit: Fit) -> int:
+    return sum(pairing.item is not None for pairing in fit.pairings)
+
+
+def _is_only_misread(fit: Fit) -> bool:
+    """Whether the table is the layout, but for as many misreadings as one must expect."""
+    plain = [difference for difference in fit.differences if difference.cost > _PLAIN]
+    moved = any(each.misplaced for each in plain) or (any(not d.item for d in plain) and any(d.layer is None for d in plain))
+    return len(plain) <= _expected(fit) * _MISREAD_SHARE and not moved
+
+
+def _is_half_set_up(fit: Fit) -> bool:
+    """Whether all that is in play is where the opening has it, and the rest has yet to come."""
+    plain = [difference for difference in fit.differences if difference.cost > _PLAIN]
+    return bool(plain) and all(difference.layer is None for difference in plain)
+
+
+def _any_seat_first(game: Game, found: Recognised) -> Iterator[Recognised]:
+    """The first piece moved will show who it is, though the turn token lies before them."""
+    state, evidence = found.state, found.fit.evidence
+    expected = state.turn
+    if state.turn and not found.opening and (token := evidence.view.table.token):
+        spot = evidence.board.back(complex(*token))
+        expected = min(state.playing(), key=lambda s: abs(spot - complex(*before_seat(s, state.setup.players, 300))))
+    for seat in state.playing() if state.turn else [0]:
+        other = state.but(turn=seat)
+        if found.opening and seat != state.turn and state == game.start(state.setup):
+            other = game.start(replace(state.setup, first=seat))
+        yield found._replace(cost=found.cost + _OTHER_SEAT * (seat != expected), state=other)
+
+
+def _in_the_players_colours(opening: State, stacks: Sequence[Stack]) -> State:
+    if not opening.OWN_COLOURS:
+        return opening
+    layout, spare = opening.layout(), spares(opening, stacks)
+    ours = {piece.colour for piece in layout.pieces()}
+    counts = Counter(piece.colour for n, stack in enumerate(stacks) if n not in spare for piece in stack.pieces)
+    theirs = {colour for colour, _ in counts.most_common(len(ours))}
+    if len(theirs) < len(ours):
+        return opening
+    swaps: dict[Colour, Colour] = dict(zip(sorted(ours - theirs), sorted(theirs - ours), strict=True))
+
+    def painted(stack: Stack) -> Stack:
+        return replace(stack, pieces=tuple(Piece(swaps.get(colour, colour), size) for colour, size in stack.pieces))
+
+    return opening.rearranged(replace(layout, places=tuple(p.holding(map(painted, p.stacks)) for p in layout)))
+
+
+def _shuffled(opening: State, placed: Sequence[Placed]) -> list[Recognised]:
+    """For an opening that is laid out at random: its stacks in the order that fits best, and the near misses."""
+    layout, found = opening.layout(), []
+    spaces = [place for place in layout if place.site is Site.FIXED and len(place.stacks) == 1]
+    for number, (cost, evidence) in enumerate(sorted(placed, key=lambda each: each.cost)[:_MOST_TRIED] if spaces else ()):
+        costs = np.array([[_cost_on(evidence, to, place.stacks[0]) for place in spaces] for to in spaces])
+        order = linear_sum_assignment(costs)[1]
+        for each in (order, *(_swapped(order, costs, spaces) if not number else ())):
+            moved = {to.name: to.holding(spaces[index].stacks) for to, index in zip(spaces, each, strict=True)}
+            with suppress(ImpossibleLayout):
+                state = opening.rearranged(replace(layout, places=tuple(moved.get(p.name, p) for p in layout)))
+                if _is_only_misread(fit := Fit(evidence, state.layout())):
+                    found.append(Recognised(cost + fit.cost, state, fit, True))
+    return found
+
+
+def _cost_on(evidence: Evidence, space: Place, stack: Stack) -> float:
+    return sum(row.missed + row.gain.min(initial=0) for row in evidence.rows(space.holding([stack])))
+
+
+def _swapped(order: np.ndarray, costs: np.ndarray, spaces: Sequence[Place]) -> Iterator[np.ndarray]:
+    def extra(pair: tuple[int, int]) -> float:
+        return float(costs[pair, order[[*pair[::-1]]]].sum() - costs[pair, order[[*pair]]].sum())
+
+    pairs = itertools.combinations(range(len(order)), 2)
+    differing = (pair for pair in pairs if spaces[order[pair[0]]].stacks != spaces[order[pair[1]]].stacks)
+    for one, other in sorted(differing, key=extra)[:_MOST_SWAPS]:
+        swapped = order.copy()
+        swapped[[one, other]] = order[[other, one]]
+        yield swapped
+
+
+def _under_way(game: Game, opening: State, view: View, hints: Hints, handicap: float) -> list[Recognised]:
+    """Raises ImpossibleLayout, with what is wrong with the likeliest way to read the table."""
+    placed = sorted(placings(opening, view, hints, by_contents=False), key=lambda each: each.cost)[:_MOST_TRIED]
+    stacks, spare = view.table.stacks, spares(opening, view.table.stacks)
+    if not placed or len(stacks) == len(spare):
+        raise ImpossibleLayout("The board cannot be found. Mark it." if stacks else "The table is not set up yet.")
+    spots = [Spot({0: replace(stack, odds=stack.chances)}) for stack in stacks]
+    equipment = equipment_of(opening)
+    best = LikeliestTable(game, equipment, spots, dict.fromkeys(spare, ())).best
+    read = {n: replace(stacks[n], pieces=pieces) for n, pieces in enumerate(best.stacks) if pieces}
+    found, problems = [], []
+    for cost, evidence in placed:
+        try:
+            state = opening.rearranged(_sorted(opening, evidence, read))
+        except ImpossibleLayout as problem:
+            problems.append(problem)
+            continue
+        if look_alike(state, opening) or (state.outcome() and not state.scores() and len(read) < 3):
+            continue
+        if not any(place.site is Site.FIXED for place in state.layout()):
+            turn = evidence.board.turn
+            evidence = min(placings(state, view, hints), key=lambda each: abs(each.evidence.board.turn - turn)).evidence
+        found.append(Recognised(handicap + cost + (fit := Fit(evidence, state.layout())).cost, state, fit, False))
+    if not found:
+        raise problems[0] if problems else ImpossibleLayout("The table is not set up yet.")
+    return found
+
+
+def _sorted(opening: State, evidence: Evidence, stacks: dict[int, Stack]) -> Layout:
+    """Each stack on the space under it, in its group's area, or else aside with whoever is nearest."""
+    layout, board = opening.layout(), evidence.board
+
+    def laid(stack: Stack) -> Stack:
+        at = board.back(complex(*stack.at))
+        return replace(stack, at=(at.real, at.imag), heading=(stack.heading - board.turn) % 360)
+
+    if gathered := opening.gather(opening.setup, Table(tuple(map(laid, stacks.values())))):
+        return gathered
+    aside = [place for place in layout if place.site is Site.ASIDE and place.name != "dice"]
+    held: dict[str, list[Stack]] = {place.name: [] for place in layout}
+    for index, stack in sorted(stacks.items(), key=lambda each: evidence.where.spots[each[0]].real):
+        spot = evidence.where.spots[index]
+        areas = (name for name, spots in evidence.before.spots.items() if name != ASIDE and np.isclose(spots, spot).any())
+        place = evidence.where.spaces[index] or next((layout[name] for name in areas), None)
+        if not place and not is_tree(stack):
+            place = min(aside, key=lambda each: abs(spot - _kept_at(each, opening.setup)), default=None)
+        if place:
+            held[place.name].append(replace(stack, at=(0.0, 0.0), heading=(laid(stack).heading - place.frame.turn) % 360))
+    return replace(layout, places=tuple(place.holding(held[place.name]) for place in layout))
+
+
+def _kept_at(place: Place, setup: Setup) -> complex:
+    return complex(*(before_seat(place.owner, setup.players, 200) if place.owner else place.centre))

@@ -1,0 +1,67 @@
+"""Noticing that dice have been thrown, and how well they show each roll. Costs are minus the log of a chance."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+from referee.scene.transform import Transform
+from rules.table import Die
+
+_SURE = 0.85
+_NUDGE_MM = 14.0
+_SUREST = 0.998
+_UNSEEN = 0.7
+"""A die of the roll is not found, or has landed just where one lay."""
+_ONLY_MOVED = 5.0
+
+
+class Throw(NamedTuple):
+    lying: tuple[Die, ...] = ()
+    """To compare the next picture with, in the layout's millimetres."""
+    thrown: tuple[Die, ...] = ()
+    as_before: bool = False
+    """Whether they show what they showed, as dice do that are only handed on."""
+
+    @property
+    def cost_if_no_roll(self) -> float:
+        if not self.thrown or self.as_before:
+            return 0.0
+        return min(_ONLY_MOVED * len(self.thrown) ** 0.5, sum(1 + _if_misread(die) for die in self.thrown))
+
+    def cost_of(self, roll: Sequence[Die]) -> tuple[float, bool]:
+        """Of these dice having been rolled, and whether that is plainly what they show."""
+        left = sorted(self.lying, key=lambda die: (die not in self.thrown, -die.confidence))
+        cost, unshown, sure = 1.5 * self.as_before, [], True
+        for wanted in roll:
+            if shown := next((die for die in left if (die.kind, die.face) == (wanted.kind, wanted.face)), None):
+                left.remove(shown)
+                cost, sure = cost + _UNSEEN * (shown not in self.thrown), sure and shown.confidence > _SURE
+            else:
+                unshown.append(wanted)
+        for wanted in unshown:
+            other = next((die for die in left if die.kind == wanted.kind and die in self.thrown), None)
+            cost += _if_misread(other) if other else _UNSEEN + 0.3
+            left = [die for die in left if die is not other]
+        return cost, sure and not unshown
+
+
+def throw_between(lying: Sequence[Die], dice: Sequence[Die], board: Transform) -> Throw:
+    """`lying` is from the last throw. A die that only went out of sight for a while has not been thrown."""
+    spots = (board.back(complex(*die.at)) for die in dice)
+    now = tuple(replace(die, at=(spot.real, spot.imag)) for die, spot in zip(dice, spots, strict=True))
+    thrown = tuple(die for die in now if not any(_has_kept_still(old, die) for old in lying))
+    if not thrown:
+        return Throw((*now, *(old for old in lying if not any(_has_kept_still(old, die) for die in now))))
+    return Throw(now, thrown, sorted(map(str, now)) == sorted(map(str, lying)))
+
+
+def _has_kept_still(old: Die, new: Die) -> bool:
+    turned = str(old) != str(new) and min(old.confidence, new.confidence) > _SURE
+    return math.dist(old.at, new.at) < _NUDGE_MM and not turned
+
+
+def _if_misread(die: Die) -> float:
+    """Of its showing one other face in particular."""
+    sure = min(die.confidence, _SUREST)
+    return max(0.2, math.log(sure / (1 - sure)) + 1) if sure > 0.3 else 0.2

@@ -1,0 +1,227 @@
+"""The chance of a new picture, given how the table lay and how it lies now. Costs are minus the log of a chance.
+
+A camera tells change far better than it reads: what stands where it stood, and is read as it was, is no new evidence,
+whether it was read rightly or not. So a misreading is paid for once.
+"""
+
+import math
+from collections import Counter
+from collections.abc import Hashable, Iterable
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from referee.scene import error_rates
+from referee.scene.dice import Throw, throw_between
+from referee.scene.motion import Motion
+from referee.scene.scene import ASIDE, Role, Scene
+from referee.scene.transform import Array, apart, points
+from referee.scene.view import View, height
+from referee.scene.whereabouts import Whereabouts
+from rules.appearance import IN_PLAY, Item, items
+from rules.layout import Layout, Matters, Place, Site
+from rules.pieces import Piece, Size
+from rules.table import PieceOdds, Stack
+
+_UNTOUCHED = 3.5
+"""A stack that looks just as it did, on just the same spot, has been changed all the same."""
+_MISPOINTED = 11.0
+_NESTED = 3.0
+"""A piece is under a larger one, in a place where that is not recorded."""
+_OUT_OF_VIEW = 0.5
+_FROM_NOWHERE, _MOST_FROM_NOWHERE = 1.8, 3.6
+"""For each piece by which what is set aside has not changed as it should, and for any number."""
+
+
+class Row(NamedTuple):
+    """An item, and what it costs unseen, as each layer, and at each find. `gain` is what a pairing saves."""
+
+    item: Item
+    missed: float
+    misread: Array
+    misplaced: Array
+    gain: Array
+
+
+class Evidence:
+    """With `corrected`, a person has said that the table was misread, so what was believed counts for nothing."""
+
+    def __init__(self, before: Scene, view: View, motion: Motion, corrected: bool = False) -> None:
+        self.before, self.view, self.motion = before, view, motion
+        board = before.board.then(motion.transform)
+        look_again = before.view is not view and not (before.found and motion.steady and view.table.cards == before.view.table.cards)
+        marked = view.board(before.layout).nearest(board, before.found) if look_again else None
+        self.board = board = marked or board
+        self.found = before.found or bool(marked)
+        self.marked = bool(marked) or (before.marked and (motion.steady or before.view is view))
+        throw = throw_between(before.dice, view.table.dice, board)
+        # Dice that lie there when the table is first seen are no roll.
+        self.throw = Throw(throw.lying) if before.view is view else throw
+        count = len(view.finds)
+        stood = motion.stood if before.roles else {}
+        self.roles: list[Role | None] = [before.roles[stood[j]] if j in stood else None for j in range(count)]
+        self.where = Whereabouts(before, board.back(view.middles), self.roles)
+        self.same = np.array([j in stood and not corrected and self._reads_the_same(j) for j in range(count)], bool)
+        self._repeated = 1.0 if motion.steady else error_rates.REPEATED
+        self.spare = self._cost_spare()
+        """Of each layer being nothing in play."""
+        whole = np.bincount(view.find_of, self.spare, count)
+        self.may_be_aside = [j for j in range(len(view.table.stacks)) if self.where.aside[j] <= whole[j] + 1e-6]
+        self._spare_stack = np.where(view.tops, whole[view.find_of], -math.inf)
+        self._rows: dict[Hashable, list[Row]] = {}
+        self._row_of: dict[Hashable, Row] = {}
+        self._costs_in: dict[Hashable, Array] = {}
+
+    def _reads_the_same(self, index: int) -> bool:
+        now, was = self.view.finds[index], self.before.view.finds[self.motion.stood[index]]
+        points_alike = not now.flat or apart(now.heading, was.heading + self.motion.transform.turn) < 30
+        as_sure = (index < len(self.view.table.stacks)) == (self.motion.stood[index] < len(self.before.view.table.stacks))
+        return (now.pieces, now.flat) == (was.pieces, was.flat) and points_alike and as_sure
+
+    def _again(self, costs: Array) -> Array:
+        """For a mistake that was made last time too."""
+        return -np.log(self._repeated + (1 - self._repeated) * np.exp(-costs))
+
+    def _cost_spare(self) -> Array:
+        view = self.view
+        surprises = [_fewer(view, index) for index, _ in view.layers]
+        imagined = np.maximum(view.imagined, 0)[view.find_of]
+        costs = np.where(view.tops, imagined, np.minimum(imagined, 1 + view.cost_of(np.array(surprises))))
+        again = [self.same[j] and level in (self.roles[j] or Role()).spare for j, level in view.layers]
+        # What a whole stack costs to set aside is shared among its layers.
+        aside = (self.where.aside / np.bincount(view.find_of, minlength=len(view.finds)))[view.find_of]
+        return np.minimum(np.where(again, self._again(costs), costs), aside)
+
+    def rows(self, place: Place) -> list[Row]:
+        where = (place.name, place.centre if place.site is Site.FIXED else None, place.frame.turn)
+        if (rows := self._rows.get((where, place.stacks))) is None:
+            if where not in self._costs_in:
+                self._costs_in[where] = self.where.cost_in(place)
+            rows = self._rows[where, place.stacks] = []
+            met: Counter[Hashable] = Counter()
+            for item in items(place):
+                met[key := item.key] += 1
+                unseen = self.before.unseen.get(key)
+                case = (where, key, bool(unseen and met[key] <= unseen.count), _may_be_nested(item))
+                if case not in self._row_of:
+                    self._row_of[case] = self._row(item, self._costs_in[where], *case[2:])
+                rows.append(self._row_of[case]._replace(item=item))
+        return rows
+
+    def _row(self, item: Item, misplaced: Array, was_unseen: bool, may_be_nested: bool) -> Row:
+        missed = self.cost_missed(item, was_unseen, may_be_nested)
+        if was_unseen:
+            paid = self.before.unseen[item.key].cost
+            missed = max(0, missed - paid) if self.motion.steady else float(self._again(np.array(missed)))
+        misread, finds = self._cost_misread(item), self.view.find_of
+        spare = self._spare_stack if item.whole else self.spare
+        kept = np.array([role is not None and item.key in role.items for role in self.roles], bool)
+        # A piece that was put down askew has been paid for, so long as its tile has not been moved.
+        misplaced = np.where(kept & (misplaced < 10), 0, misplaced)
+        misread = np.where((kept & self.same)[finds], self._again(misread), misread)
+        misread += _UNTOUCHED * (self.same & ~kept)[finds] * self.motion.steady
+        return Row(item, missed, misread, misplaced, np.minimum(0, misread + misplaced[finds] - missed - spare - 1e-6))
+
+    def _cost_misread(self, item: Item) -> Array:
+        view, matters = self.view, item.place.matters
+        flat = item.stack.flat if Matters.POSE in matters else None
+        costs = view.misread(item.shown, flat, Matters.COLOUR not in matters, item.whole)
+        costs = costs + np.maximum(-view.imagined, 0)[view.find_of]
+        if item.heading is not None:
+            off = np.array([apart(s.heading, item.heading + self.board.turn) * s.flat for s in view.finds])
+            costs += (_MISPOINTED * ((off - 25) / 60).clip(0, 1))[view.find_of]
+        return costs
+
+    def cost_missed(self, item: Item, was_unseen: bool = True, may_be_nested: bool | None = None) -> float:
+        was_at = [index for index, role in enumerate(self.before.roles) if item.key in role.items]
+        if was_at:
+            spots = self.motion.transform(self.before.view.middles[was_at])
+        elif item.place.site is Site.FIXED:
+            spots = self.board(np.array([complex(*item.place.centre)]))
+        else:
+            spots = self.board(self.before.spots.get(item.place.name, np.zeros(0, complex)))
+        if not all(map(self.view.takes_in, spots)):
+            return _OUT_OF_VIEW
+        hides = self.view.covering(spots, np.full(len(spots), height(item.stack)))
+        lost = bool(was_at) and self.motion.steady and not was_unseen and len(was_at) >= self._count(item)
+        if lost:  # What did not hide it last time is no excuse now.
+            hides = hides & ~self.same[: hides.shape[2]]
+        cover = hides.any(2).mean(1).max(initial=0) * (1 if was_at or item.place.site is Site.FIXED else 0.5)
+        cost = float(np.interp(cover, (0, 1), error_rates.LOST if lost else error_rates.MISSED))
+        return min(cost, _NESTED) if (_may_be_nested(item) if may_be_nested is None else may_be_nested) else cost
+
+    @staticmethod
+    def _count(item: Item) -> int:
+        return sum(other.key == item.key for other in items(item.place))
+
+    def cost_aside(self, layout: Layout, spare: Iterable[int]) -> float:
+        """Pieces are conserved: what leaves play turns up aside, and what enters it is missed there."""
+        if not (self.motion.steady and self._kept_aside):
+            return 0.0
+        off = Counter(self._kept_aside[0])
+        off.update(self._kind(piece) for piece in _not_aside(layout))
+        off.update(self._kind(piece) for index in spare for piece in self.view.finds[index].pieces)
+        return min(_MOST_FROM_NOWHERE, _FROM_NOWHERE * sum(map(abs, off.values())))
+
+    @cached_property
+    def _kept_aside(self) -> tuple[Counter[Hashable]] | None:
+        """Minus all that was aside or elsewhere, in a game that sets anything aside."""
+        before = self.before
+        if not before.roles or not any(place.site is Site.ASIDE and place.name != "dice" for place in before.layout):
+            return None
+        counts: Counter[Hashable] = Counter()
+        aside = (s for s, role in zip(before.view.table.stacks, before.roles, strict=False) if role.place == ASIDE)
+        counts.subtract(map(self._kind, (*_not_aside(before.layout), *(p for stack in aside for p in stack.pieces))))
+        return (counts,)
+
+    def _kind(self, piece: Piece) -> Hashable:
+        return piece if self._coloured else piece.size
+
+    @cached_property
+    def _coloured(self) -> bool:
+        return any(Matters.COLOUR in place.matters for place in self.before.layout if place.site in IN_PLAY)
+
+    @cached_property
+    def hidden_spaces(self) -> set[str]:
+        spaces = [place for place in self.before.layout if place.site is Site.FIXED]
+        spots = self.board(points(place.centre for place in spaces))
+        hidden = self.view.covering(spots, np.full(len(spots), Size.SMALL.height_mm)).any((1, 2))
+        return {place.name for place, behind in zip(spaces, hidden, strict=True) if behind}
+
+    @cached_property
+    def exchanged(self) -> dict[str, float]:
+        """Where the rules ignore colour: the log of the odds that a space's stack has been swapped for its like."""
+        were = {role.place: index for index, role in enumerate(self.before.roles) if role.items}
+        found = {}
+        for index, place in enumerate(self.where.spaces[: len(self.view.table.stacks)]):
+            if place and Matters.COLOUR not in place.matters and place.name in were:
+                now, was = self.view.finds[index], self.before.view.finds[were[place.name]]
+                change = min(_recoloured(now.chances.layers[-1], was), _recoloured(was.chances.layers[-1], now))
+                if not self.motion.steady:
+                    found[place.name] = min(change, 4.0) - 1.5
+                else:
+                    moved = abs(self.view.middles[index] - self.before.view.middles[were[place.name]]) > 1
+                    found[place.name] = min(change, 4.0) + 1.0 if moved else min(change, 4.0) - 3.0
+        return found
+
+
+def _recoloured(layer: PieceOdds, like: Stack) -> float:
+    return layer.surprise(like.pieces[-1]) - layer.surprise(like.pieces[-1], any_colour=True)
+
+
+def _fewer(view: View, index: int) -> float:
+    """The surprise of a stack having one layer fewer than it was read with."""
+    heights, count = view.finds[index].chances.heights, len(view.finds[index].pieces)
+    return math.log(max(heights.get(count, 0), 0.002) / max(heights.get(count - 1, 0), 0.002))
+
+
+def _may_be_nested(item: Item) -> bool:
+    stack, place = item.stack, item.place
+    if item.whole or stack.flat:
+        return False
+    return sum(piece.size >= stack.pieces[0].size for s in place.stacks if not s.flat for piece in s.pieces) > 1
+
+
+def _not_aside(layout: Layout) -> Iterable[Piece]:
+    return (piece for place in layout if place.stacks and place.site is not Site.ASIDE for piece in place.pieces)

@@ -1,0 +1,131 @@
+"""How well one layout fits a new picture, where they differ, and the scene that they make together."""
+
+import cmath
+import math
+from collections.abc import Collection, Hashable
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+from scipy.optimize import linear_sum_assignment
+
+from referee.scene.evidence import Evidence
+from referee.scene.scene import ASIDE, Role, Scene, Unseen
+from referee.scene.transform import Transform
+from rules.appearance import IN_PLAY, Item, signature
+from rules.layout import Layout, Site
+
+NOTABLE = 1.0
+"""The least that counts as a difference between the table and a layout."""
+_ASTRAY = 3.0
+
+
+class Pairing(NamedTuple):
+    """An item of a layout and the layer of a find that is taken for it. Either may be missing."""
+
+    item: Item | None
+    layer: int | None
+    cost: float
+    misplaced: bool = False
+
+
+class Fit:
+    """The pairing of a layout's items with what was seen that costs least in all."""
+
+    def __init__(self, evidence: Evidence, layout: Layout) -> None:
+        self.evidence, self.layout = evidence, layout
+        view = evidence.view
+        self._rows = rows = [row for p in layout if p.stacks and p.site in IN_PLAY for row in evidence.rows(p)]
+        gains = np.array([row.gain for row in rows]).reshape(len(rows), len(view.layers))
+        chosen = linear_sum_assignment(gains)
+        saved = gains[chosen]
+        self._paired = dict(zip(chosen[0][saved < 0].tolist(), chosen[1][saved < 0].tolist(), strict=True))
+        pairs = [(rows[row].item, view.layers[layer][0]) for row, layer in self._paired.items()]
+        self._strays = evidence.where.strays(pairs)
+        self._aside = set(evidence.may_be_aside) - {index for _, index in pairs}
+        self.cost_aside = evidence.cost_aside(layout, self._aside)
+        in_play = sum(row.missed for row in rows) + evidence.spare.sum() + saved.sum() + sum(self._strays)
+        self.cost = float(in_play) + self.cost_aside
+
+    def cost_after(self, touched: Collection[str]) -> float:
+        """Once it is known which spaces the players touched. That tells a piece swapped for its like."""
+        swaps = self.swaps.items()
+        return self.cost + sum(max(0, -odds if name in touched else odds) for name, odds in swaps)
+
+    @cached_property
+    def swaps(self) -> dict[str, float]:
+        exchanged = self.evidence.exchanged
+        was = {place.name: place.stacks for place in self.evidence.before.layout} if exchanged else {}
+        return {p.name: exchanged[p.name] for p in self.layout if p.name in exchanged and p.stacks == was[p.name]}
+
+    @cached_property
+    def pairings(self) -> list[Pairing]:
+        layers, strays = self.evidence.view.layers, dict(zip(self._paired, self._strays, strict=True))
+        pairings, spare = [], set(range(len(layers)))
+        for number, row in enumerate(self._rows):
+            layer = self._paired.get(number)
+            if layer is None:
+                pairings.append(Pairing(row.item, None, row.missed))
+                continue
+            index, level = layers[layer]
+            spare -= set(range(layer - level * row.item.whole, layer + 1))
+            astray = float(row.misplaced[index] + strays[number])
+            pairings.append(Pairing(row.item, layer, float(row.misread[layer]) + astray, astray >= _ASTRAY))
+        return pairings + [Pairing(None, layer, float(self.evidence.spare[layer])) for layer in sorted(spare)]
+
+    @cached_property
+    def differences(self) -> list[Pairing]:
+        """Where the table is not as the layout has it, worst first."""
+        swapped = {name: odds for name, odds in self.swaps.items() if odds > NOTABLE}
+        costs = (p._replace(cost=p.cost + swapped.get(p.item.place.name, 0)) if p.item else p for p in self.pairings)
+        return sorted((pairing for pairing in costs if pairing.cost >= NOTABLE), key=lambda pairing: -pairing.cost)
+
+    @cached_property
+    def unexplained(self) -> float:
+        return sum(difference.cost for difference in self.differences) + self.cost_aside
+
+    @cached_property
+    def signature(self) -> Hashable:
+        return signature(self.layout)
+
+    def find(self, pairing: Pairing) -> int | None:
+        return None if pairing.layer is None else self.evidence.view.layers[pairing.layer][0]
+
+    @cached_property
+    def scene(self) -> Scene:
+        """What to remember, if this is how the table lies."""
+        evidence, view = self.evidence, self.evidence.view
+        roles = [Role(ASIDE if index in self._aside else None) for index in range(len(view.finds))]
+        unseen: dict[Hashable, Unseen] = {}
+        for item, layer, *_ in self.pairings:
+            if layer is not None:
+                index, level = view.layers[layer]
+                place, held, spare = roles[index]
+                roles[index] = Role(item.place.name, held | {item.key}, spare) if item else Role(place, held, spare | {level})
+            elif item:
+                count = unseen.get(item.key, Unseen(0, 0)).count + 1
+                paid = evidence.before.unseen.get(item.key, Unseen(0, 0)).cost
+                unseen[item.key] = Unseen(count, max(paid, evidence.cost_missed(item)))
+        board = self._board()
+        spots, at = {}, board.back(view.middles)
+        for name in (ASIDE, *(place.name for place in self.layout if place.site is Site.LOOSE)):
+            if finds := [index for index, role in enumerate(roles) if role.place == name]:
+                spots[name] = at[finds]
+            elif name in evidence.before.spots:
+                spots[name] = evidence.before.spots[name]
+        return Scene(self.layout, view, board, evidence.found, evidence.marked, tuple(roles), spots, unseen, evidence.throw.lying)
+
+    def _board(self) -> Transform:
+        """Held to what stands on it, or with no board, turned to the way that the pieces point."""
+        evidence, board = self.evidence, self.evidence.board
+        seen = [(p.item, index) for p in self.pairings if p.item and p.cost < _ASTRAY and (index := self.find(p)) is not None]
+        if evidence.marked or (evidence.motion.steady and all(evidence.same[index] for _, index in seen)):
+            return board
+        alone = [(item, index) for item, index in seen if item.place.site is Site.FIXED and len(item.place.stacks) == 1]
+        if alone:
+            drawn = np.array([complex(*item.place.centre) for item, _ in alone])
+            return board.refined(drawn, evidence.view.middles[[index for _, index in alone]], firmness=8)
+        finds = evidence.view.finds
+        turns = [finds[i].heading - item.heading - board.turn for item, i in seen if item.heading is not None and finds[i].flat]
+        agreed = 0.5 + sum(cmath.rect(1, math.radians(turn)) for turn in turns)
+        return Transform.similar(agreed / abs(agreed)).then(board)

@@ -1,0 +1,97 @@
+"""From one picture to the next: how the camera has moved, and which things stand where they stood."""
+
+import math
+from typing import NamedTuple
+
+import cv2
+import numpy as np
+
+from referee.scene.registration import Registration, agree, polished, registrations
+from referee.scene.transform import Array, Transform, apart, distances
+from referee.scene.view import View
+from rules.table import Card, Stack
+
+_REACH_MM = 12.0
+_ZOOM = (0.65, 1.5)
+"""A photo of a few pieces may have mistaken every size for the next."""
+_STEADY_MM = 1.5
+_SAME_SPOT_MM = (3.5, 8.0)
+"""From a camera that has not moved, and from one that has."""
+_KNOCKED, _CARRIED = 3.0, 3.0
+_PER_LANDMARK = 2.5
+_MOST_COST = 4.0
+
+
+class Motion(NamedTuple):
+    transform: Transform
+    """From the old reading's millimetres to the new one's."""
+    stood: dict[int, int]
+    """For each new find that stands where an old one stood, that one."""
+    steady: bool = False
+    """Whether the camera has kept still, so that what is read the same as before is no new evidence."""
+    cost: float = 0.0
+
+
+def motions(old: View, new: View, mounted: bool) -> list[Motion]:
+    """The likeliest first. Empty if too little is as it was for this to be told, or to be the same table."""
+    here, there, alike = old.landmarks, new.landmarks, _alike(old, new)
+    still = _same_pixels(old, new)
+    gaps = np.where(alike > 0.4, distances(still(here), there), np.inf).min(1, initial=np.inf)
+    unmoved = int((gaps < _STEADY_MM).sum())
+    if unmoved >= min(len(here) / 2, 6) and (unmoved or mounted):
+        return [_motion(old, new, still, steady=True)]
+    nudged = polished(still, here, there, alike, _REACH_MM)
+    found = [nudged]
+    if nudged.support < 0.7 * len(here):
+        others = registrations(here, there, alike, _REACH_MM, _ZOOM)
+        found += [each for each in others if not agree(each.transform, nudged.transform, here, _REACH_MM)]
+    if len(here) >= 6 and max(each.support for each in found) < max(2.5, len(here) / 5):
+        return []
+    costs = [(_oddness(each, mounted) - _PER_LANDMARK * each.support, each.transform, False) for each in found]
+    if mounted:
+        costs.append((-_PER_LANDMARK * unmoved, still, True))
+    costs.sort(key=lambda each: each[0])
+    least = costs[0][0]
+    return [_motion(old, new, *rest)._replace(cost=cost - least) for cost, *rest in costs[:3] if cost < least + _MOST_COST]
+
+
+def standing_still(view: View) -> Motion:
+    return Motion(Transform(), {index: index for index in range(len(view.finds))}, steady=True)
+
+
+def _same_pixels(old: View, new: View) -> Transform:
+    """Each reading has a plane of its own, so even a camera that has not moved needs one."""
+    if old.table.view == new.table.view or not (old.table.view and new.table.view):
+        return Transform()
+    return Transform(cv2.findHomography(np.array(old.table.view), np.array(new.table.view))[0])
+
+
+def _oddness(found: Registration, mounted: bool) -> float:
+    """Every picture is aimed at about the middle of the game."""
+    transform = found.transform
+    cost = (abs(transform(0j)) / 90) ** 2 / 2 + (math.log(abs(transform.spin)) / 0.15) ** 2 / 2
+    return min(cost, 8) + mounted * (_KNOCKED + _CARRIED * (apart(transform.turn, 0) > 30))
+
+
+def _motion(old: View, new: View, transform: Transform, steady: bool) -> Motion:
+    gaps = distances(new.middles, transform(old.middles))
+    gaps[:, len(old.table.stacks) :] += 1  # A faint find may lie over a sure one.
+    gaps[len(new.table.stacks) :] += 1
+    nearest = enumerate(gaps.argmin(1)) if gaps.size else ()
+    limit = _SAME_SPOT_MM[not steady]
+    return Motion(transform, {j: int(i) for j, i in nearest if gaps[j, i] < limit and gaps[:, i].argmin() == j}, steady)
+
+
+def _alike(old: View, new: View) -> Array:
+    ours, theirs = ((*view.table.stacks, *view.table.cards) for view in (old, new))
+    return np.array([[likeness(one, other) for other in theirs] for one in ours]).reshape(len(ours), len(theirs))
+
+
+def likeness(one: Stack | Card, other: Stack | Card) -> float:
+    if isinstance(one, Stack) and isinstance(other, Stack):
+        top, rival = one.pieces[-1], other.pieces[-1]
+        alike = 0.15 + 0.55 * (top.colour is rival.colour) + 0.3 * (top.size is rival.size)
+        return alike**1.5 * (1 if one.flat == other.flat else 0.4)
+    if isinstance(one, Card) and isinstance(other, Card):
+        return 1.0 if one.rank and (one.rank, one.suit) == (other.rank, other.suit) else 0.25
+    return 0.0

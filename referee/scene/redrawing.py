@@ -1,0 +1,159 @@
+"""From a fit back to a layout: the table as it seems to be, and what would put it right."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import cached_property
+
+import numpy as np
+
+from referee.scene.fit import Fit, Pairing
+from referee.scene.groups import gathered
+from rules.appearance import Item, describe
+from rules.layout import USUAL, Layout, Matters, Place, Site
+from rules.state import State
+from rules.table import Point, Stack
+
+_MOST_ADVICE = 6
+_NEIGHBOURS_MM = 65.0
+_PLAIN = 2.5
+"""A difference that costs less is not put to the players."""
+
+Contents = dict[str, list[tuple[Stack, int | None]]]
+"""Each place's stacks, with the find of each."""
+
+
+class Redrawing:
+    """Redraws a layout as the camera saw it, believing some of the differences and not the others."""
+
+    def __init__(self, fit: Fit, state: State) -> None:
+        self._fit, self._state = fit, state
+        self._view, self._where = fit.evidence.view, fit.evidence.where
+
+    def believing(self, differences: Sequence[Pairing]) -> Layout:
+        places, contents = self._without(differences)
+        changed, drawn = {difference.item.place.name for difference in differences if difference.item}, set()
+        for pairing in differences:
+            if (index := self._fit.find(pairing)) is None:
+                continue
+            stays = pairing.item and not pairing.misplaced
+            place = pairing.item.place if pairing.item and stays else self._place_for(index, places, contents)
+            if place and not (index in drawn and Matters.ORDER in place.matters):
+                places.setdefault(place.name, place)
+                held = contents.setdefault(place.name, [])
+                held[:] = [entry for entry in held if entry[1] != index or Matters.ORDER not in place.matters]
+                held.append((self._as_seen(pairing, place), index))
+                changed.add(place.name)
+                drawn.add(index)
+        redrawn = (self._redrawn(place, contents[name], name in changed) for name, place in places.items())
+        return replace(self._fit.layout, places=tuple(redrawn))
+
+    def advice(self) -> tuple[str, ...]:
+        """What to do to make the table match the layout."""
+        places, contents = self._without(self._plain)
+        lines = []
+        for difference in self._plain:
+            item, index = difference.item, self._fit.find(difference)
+            found = None if index is None else self._place_for(index, places, contents)
+            where = f" from {found}" if found and found.name in places else ""
+            if index is not None and not item:
+                lines.append(f"Take {describe(self._view.finds[index], found.matters if found else USUAL)}{where} away.")
+            elif item and index is None:
+                lines.append(f"Put {_wanted(item)} {_on(item.place)}.")
+            elif item and difference.misplaced and found != item.place:
+                lines.append(f"Move {_wanted(item)}{where} to {item.place}.")
+            elif item and index is not None:
+                lines.append(_amend(item, self._view.finds[index], difference.misplaced))
+        return tuple(dict.fromkeys(lines))[:_MOST_ADVICE]
+
+    def disputed(self) -> tuple[Point, ...]:
+        """Where the pieces that differ from the layout are, and where they were, in the layout's millimetres."""
+        before, stood, spots = self._fit.evidence.before, self._fit.evidence.motion.stood.values(), []
+        for difference in self._plain:
+            item, index = difference.item, self._fit.find(difference)
+            spots += [] if index is None else [self._where.spots[index]]
+            if item and item.place.site is Site.FIXED:
+                spots.append(complex(*item.place.centre))
+            elif item:
+                left = [n for n, role in enumerate(before.roles) if item.key in role.items and n not in stood]
+                spots += list(before.board.back(before.view.middles[left]))
+        return tuple((float(spot.real), float(spot.imag)) for spot in spots)
+
+    @cached_property
+    def _plain(self) -> list[Pairing]:
+        return [difference for difference in self._fit.differences if difference.cost >= _PLAIN]
+
+    def _without(self, differences: Sequence[Pairing]) -> tuple[dict[str, Place], Contents]:
+        places = {place.name: place for place in self._fit.layout}
+        contents: Contents = {name: [] for name in places}
+        gone = {id(difference.item) for difference in differences}
+        for pairing in self._fit.pairings:
+            if pairing.item and id(pairing.item) not in gone:
+                contents[pairing.item.place.name].append((pairing.item.stack, self._fit.find(pairing)))
+        return places, contents
+
+    @cached_property
+    def _groups(self) -> dict[int, Place] | None:
+        return gathered(self._state, self._view.table)
+
+    def _place_for(self, index: int, places: dict[str, Place], contents: Contents) -> Place | None:
+        """Where a find stands, or None if it has been set aside."""
+        if space := self._where.spaces[index]:
+            return places.get(space.name)
+        if self._groups is None:
+            return self._where.nearest(index, places)
+        if not self._where.aside[index]:
+            return None
+        group, spots = self._groups.get(index), self._where.spots
+        group = group if group and group.site is Site.LOOSE else None
+        company = [
+            (abs(spots[index] - spots[other]), name)
+            for name, held in contents.items()
+            for _, other in held
+            if other is not None and (not group or self._groups.get(other) is group)
+        ]
+        gap, name = min(company, default=(np.inf, ""))
+        if name and (group or gap < _NEIGHBOURS_MM):
+            return places[name]
+        number = 1 + sum(name.startswith("new-") for name in places)
+        at, matters = (spots[index].real, spots[index].imag), group.matters if group else USUAL
+        return group and Place(f"new-{number}", at, (), Site.LOOSE, matters, label="a place of its own")
+
+    def _as_seen(self, pairing: Pairing, place: Place) -> Stack:
+        assert pairing.layer is not None
+        index, level = self._view.layers[pairing.layer]
+        seen, item = self._view.finds[index], pairing.item
+        pieces = seen.pieces if Matters.ORDER in place.matters else (seen.pieces[level],)
+        if len(pieces) > 1 and not self._state.may_stand(pieces[:1] * 2) and not self._state.may_stand(pieces):
+            pieces = pieces[:1]  # Another piece shows from behind it.
+        if item and pairing.misplaced:
+            blind = Matters.COLOUR not in item.place.matters
+            if self._view.misread(item.shown, None, blind, item.whole)[pairing.layer] < 2 * _PLAIN:
+                pieces = item.stack.pieces  # It only moved, so it is what it was, with whatever it covers.
+        heading = (seen.heading - self._fit.evidence.board.turn - place.frame.turn) % 360
+        return Stack(pieces, (0.0, 0.0), seen.flat, heading if seen.flat else 0.0)
+
+    def _redrawn(self, place: Place, held: list[tuple[Stack, int | None]], changed: bool) -> Place:
+        finds = [index for _, index in held if index is not None]
+        if place.site is Site.LOOSE and finds and not place.stays:
+            middle = self._where.spots[finds].mean()
+            place = replace(place, at=place.frame.from_table((float(middle.real), float(middle.imag))))
+        if not changed:
+            return place
+        if Matters.SEQUENCE in place.matters and len(finds) == len(held):
+            held = [held[number] for number in np.argsort(self._where.along(place)[finds])]
+        return place.holding(stack for stack, _ in held)
+
+
+def _wanted(item: Item) -> str:
+    return describe(item.stack, item.place.matters)
+
+
+def _on(place: Place) -> str:
+    return f"{'on' if place.site is Site.FIXED else 'in'} {place}"
+
+
+def _amend(item: Item, seen: Stack, misplaced: bool) -> str:
+    there = describe(seen, item.place.matters)
+    if there != _wanted(item):
+        return f"There should be {_wanted(item)} {_on(item.place)}, not {there}."
+    return f"{'Move' if misplaced else 'Turn'} {there} {_on(item.place)} back as it was."

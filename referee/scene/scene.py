@@ -1,0 +1,57 @@
+"""What is believed to stand on the table, as it is carried from one picture to the next."""
+
+from collections.abc import Hashable, Mapping
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from referee.scene.transform import Array, Transform
+from referee.scene.view import View
+from rules.appearance import ItemKey
+from rules.layout import Layout
+from rules.table import Die
+
+ASIDE = ""
+"""The place of all that is not in play: banks, captures, and the rest of the box."""
+
+
+class Role(NamedTuple):
+    """What one find was taken for."""
+
+    place: str | None = None
+    """None for something imagined."""
+    items: frozenset[ItemKey] = frozenset()
+    spare: frozenset[int] = frozenset()
+    """Its levels that were taken for nothing in play."""
+
+
+class Unseen(NamedTuple):
+    """Something in play that the picture did not show."""
+
+    count: int
+    cost: float
+    """What has been paid for that. It is not paid again until there is a better view."""
+
+
+@dataclass(frozen=True, eq=False)
+class Scene:
+    layout: Layout
+    """How the table lies."""
+    view: View
+    board: Transform
+    """From the layout's millimetres to the view's."""
+    found: bool = True
+    """False while a board's place is only a guess."""
+    marked: bool = False
+    """Whether it is known from lines, cards or a player's taps, which pieces cannot better."""
+    roles: tuple[Role, ...] = ()
+    """Of each find in the view. Empty until the view has been weighed."""
+    spots: Mapping[str, Array] = field(default_factory=dict)
+    """In the layout's millimetres: where each loose place, and what is aside, last had its stacks."""
+    unseen: Mapping[Hashable, Unseen] = field(default_factory=dict)
+    dice: tuple[Die, ...] = ()
+    """As they last fell, in the layout's millimetres."""
+
+    @property
+    def bearing(self) -> float:
+        """Where the camera stands, in degrees anticlockwise round the table from seat 1."""
+        return -self.board.turn % 360

@@ -1,0 +1,134 @@
+"""One picture's reading: what it shows, how far to believe that, and what it could not see."""
+
+import cmath
+import math
+from collections.abc import Hashable
+from functools import cached_property
+
+import cv2
+import numpy as np
+
+from referee.scene import error_rates
+from referee.scene.boards import Board
+from referee.scene.transform import Array, points
+from rules.layout import Layout, Site
+from rules.pieces import Piece, base_heights
+from rules.table import Stack, Table
+
+_LEVELS = np.array([0.1, 0.35, 0.6])
+"""The shares of a stack's height at which it is tested for being behind another."""
+_SUREST = 0.9995
+_MISREAD_KNEE = 1.0
+
+
+class View:
+    """Its finds are the table's stacks and then its faint ones. They are named by their index."""
+
+    def __init__(self, table: Table) -> None:
+        self.table = table
+        self.finds = (*table.stacks, *table.faint)
+        self.middles = np.array([middle(stack) for stack in self.finds], complex)
+        self.layers = [(index, level) for index, stack in enumerate(self.finds) for level in range(len(stack.pieces))]
+        self.find_of = np.array([index for index, _ in self.layers], int)
+        self.tops = np.array([level == len(self.finds[index].pieces) - 1 for index, level in self.layers], bool)
+        self._misread: dict[Hashable, Array] = {}
+        self._boards: dict[Hashable, Board] = {}
+
+    def __reduce__(self) -> tuple[type["View"], tuple[Table]]:
+        return View, (self.table,)
+
+    def board(self, layout: Layout) -> Board:
+        """It is costly to look for, and most layouts of a game have the same one."""
+        key = tuple((place.centre, place.cards) for place in layout if place.site is Site.FIXED)
+        if key not in self._boards:
+            self._boards[key] = Board(layout, self.table)
+        return self._boards[key]
+
+    def covering(self, spots: Array, heights: Array) -> Array:
+        """For a stack of some height at each spot: whether each stack of the table hides each of its levels."""
+        x, y, up = self.table.eye
+        eye, count = complex(x, y), len(self.table.stacks)
+        # Everything is compared by its shadow on the table, as if the camera were a lamp.
+        shadows = eye + (spots - eye)[:, None] * up / np.maximum(up - heights[:, None] * _LEVELS, 1)
+        feet, tall = self.middles[:count], self._heights[:count]
+        lengths = (feet - eye) * tall / np.maximum(up - tall, 1) + 1e-6
+        within = (shadows[..., None] - feet) / lengths
+        taper = np.clip((1 - within.real) * tall / self._top_heights, 0, 1)
+        beside = np.abs(within.imag * lengths) < 0.62 * self._widths * taper + 2
+        nearer = np.abs(spots - eye)[:, None] - np.abs(feet - eye) > 9
+        return beside & (within.real < 1) & nearer[:, None]
+
+    def takes_in(self, spot: complex) -> bool:
+        return not self.table.view or cv2.pointPolygonTest(self._outline, (spot.real, spot.imag), measureDist=True) > 10
+
+    @cached_property
+    def in_line(self) -> Array:
+        """Whether each find hides, or is hidden by, another."""
+        hides = self.covering(self.middles, self._heights).any(1)
+        return hides.any(1) | np.r_[hides[: len(self.table.stacks)].any(0), np.zeros(len(self.table.faint), bool)]
+
+    @cached_property
+    def imagined(self) -> Array:
+        """The cost of each find being nothing at all. Below 0, it costs that much to believe in it."""
+        real = np.clip([stack.chances.real for stack in self.finds], 1 - _SUREST, _SUREST)
+        return error_rates.IMAGINED[0] + error_rates.IMAGINED[1] * np.log(real / (1 - real))
+
+    def misread(self, pieces: tuple[Piece, ...], flat: bool | None, any_colour: bool, whole: bool) -> Array:
+        """For each layer, the cost of its being this piece, or if `whole`, of its stack showing these pieces."""
+        key = (pieces, flat, any_colour, whole)
+        if key not in self._misread:
+            if whole:
+                each = [stack.surprise(pieces, flat, any_colour) - _own(stack, flat, any_colour) for stack in self.finds]
+                surprises = np.array(each)[self.find_of]
+            else:
+                layers = ((self.finds[index], level) for index, level in self.layers)
+                surprises = np.array([_layer_surprise(*layer, pieces[0], flat, any_colour) for layer in layers])
+            self._misread[key] = self.cost_of(surprises)
+        return self._misread[key]
+
+    def cost_of(self, surprises: Array) -> Array:
+        """For each layer. It grows slowly, because a stack that is misread at all is often misread in several ways."""
+        slopes = np.where(self.in_line[self.find_of], *error_rates.MISREAD[::-1])
+        return slopes * np.log1p(np.maximum(surprises, 0) / _MISREAD_KNEE)
+
+    @cached_property
+    def _heights(self) -> Array:
+        return np.array([height(stack) for stack in self.finds])
+
+    @cached_property
+    def _top_heights(self) -> Array:
+        return np.array([min(height(stack), stack.pieces[-1].size.height_mm) for stack in self.table.stacks])
+
+    @cached_property
+    def _widths(self) -> Array:
+        return np.array([max(piece.size for piece in stack.pieces).base_mm for stack in self.table.stacks])
+
+    @cached_property
+    def _outline(self) -> Array:
+        return np.array(self.table.view, np.float32)
+
+    @cached_property
+    def landmarks(self) -> Array:
+        """What another picture of the same table can be fitted to: the stacks, and then the cards."""
+        return points(thing.at for thing in (*self.table.stacks, *self.table.cards))
+
+
+def middle(stack: Stack) -> complex:
+    forward = stack.pieces[0].size.height_mm / 4 if stack.flat else 0
+    return complex(*stack.at) + cmath.rect(forward, math.radians(stack.heading))
+
+
+def height(stack: Stack) -> float:
+    if stack.flat:
+        return 0.7 * stack.pieces[0].size.base_mm
+    return base_heights(piece.size for piece in stack.pieces)[-1] + stack.pieces[-1].size.height_mm
+
+
+def _own(stack: Stack, flat: bool | None, any_colour: bool) -> float:
+    return stack.surprise(stack.pieces, None if flat is None else stack.flat, any_colour)
+
+
+def _layer_surprise(stack: Stack, level: int, piece: Piece, flat: bool | None, any_colour: bool) -> float:
+    layer = stack.chances.layers[level]
+    pose = 0.0 if flat in (None, stack.flat) else stack.surprise(stack.pieces, flat) - _own(stack, flat, False)
+    return pose + layer.surprise(piece, any_colour) - layer.surprise(stack.pieces[level], any_colour)

@@ -1,0 +1,136 @@
+"""Which place each find may belong to, judged only by where it stands. Costs are minus the log of a chance."""
+
+import cmath
+import math
+from collections.abc import Mapping, Sequence
+
+import numpy as np
+
+from referee.scene.scene import ASIDE, Role, Scene
+from referee.scene.transform import Array, distances, points
+from rules.appearance import Item, span
+from rules.layout import Matters, Place, Site
+
+MISPLACED = 11.0
+"""The most that being in the wrong place costs. It is less than a stack missed and another imagined."""
+_SLOPPINESS, _SLOPPIEST_MM = 0.2, 9.0
+"""How far from the middle of a space players put a piece, in its widths, and at most."""
+_TOGETHER_MM = 45.0
+_TOWED = 1.2
+_STRAYED = 5.0
+"""A stack is set aside far from all else that is."""
+_REGROUPED = 4.0
+_AREA_MOVED = 6.0
+_OUT_OF_ORDER = 5.0
+
+
+class Whereabouts:
+    """`spots` are the finds in the layout's millimetres, and `roles` what stood on those spots before."""
+
+    def __init__(self, before: Scene, spots: Array, roles: Sequence[Role | None]) -> None:
+        self._before, self.spots, self._roles = before, spots, roles
+        self._gaps = distances(spots, spots).tolist()
+        self._spaces = [place for place in before.layout if place.site is Site.FIXED]
+        self._to_spaces = distances(spots, points(place.centre for place in self._spaces))
+        self._to_space = self._to_spaces.min(1, initial=math.inf)
+        self._off_centre = self._to_space
+        self.spaces: list[Place | None] = [None] * len(spots)
+        """The one that each find is on."""
+        if self._to_spaces.size:
+            nearest = [self._spaces[index] for index in self._to_spaces.argmin(1)]
+            self._off_centre = self._to_space / list(map(span, nearest))
+            self.spaces = [place if off < 0.75 else None for place, off in zip(nearest, self._off_centre, strict=True)]
+        self._to = {name: distances(spots, at).min(1, initial=math.inf) for name, at in before.spots.items()}
+        self._to_any = np.min([np.full(len(spots), math.inf), *self._to.values()], axis=0)
+        self.aside = self._cost_aside()
+
+    def _cost_aside(self) -> Array:
+        """Of each find being set aside."""
+        on_the_board = 2 * MISPLACED * np.clip((0.95 - self._off_centre) / 0.35, 0, 1)
+        if self._spaces:
+            return on_the_board
+        had = sum(role.place == ASIDE for role in self._before.roles)
+        kept = np.array([role is not None and role.place == ASIDE for role in self._roles], bool)
+        tidied = had - kept.sum() >= max(3, 0.4 * had)
+        to_aside = self._to.get(ASIDE, np.full(len(self.spots), math.inf))
+        strayed = np.minimum(_reach(to_aside), 0.5 if tidied else _STRAYED)
+        return np.where(kept, 0, np.maximum(strayed, 2 * self._trespass(to_aside)))
+
+    def _trespass(self, to_own: Array) -> Array:
+        """For standing close by one place, and being taken for part of another."""
+        nearer = np.clip((np.minimum(to_own, 1e3) - np.minimum(self._to_any, 1e3) - 8) / 35, 0, 1)
+        return MISPLACED * nearer * np.clip((2.2 * _TOGETHER_MM - self._to_any) / _TOGETHER_MM, 0, 1)
+
+    def cost_in(self, place: Place) -> Array:
+        gaps = np.abs(self.spots - complex(*place.centre))
+        if place.site is Site.FIXED:
+            spread = min(_SLOPPINESS * span(place), _SLOPPIEST_MM)
+            off = (gaps - np.minimum(self._to_space, gaps)) * min(span(place), _TOGETHER_MM) / (2 * spread**2)
+            # The slope lets a search follow a piece that went several steps.
+            return np.minimum(off + np.maximum(gaps / span(place) - 0.6, 0) ** 2 * 40, MISPLACED + gaps / 250)
+        to_own = self._to.get(place.name)
+        if place.stays:
+            # An area that has not been used yet is about where it is drawn.
+            far = _reach(to_own) if to_own is not None else 0.5 + (gaps / 130) ** 2 / 2
+            costs = np.maximum(np.minimum(far, _AREA_MOVED), self._trespass(to_own if to_own is not None else gaps + 1e3))
+        else:
+            costs = np.full(len(gaps), 0.3) if to_own is None else np.minimum(_reach(to_own), _TOWED)
+        for index, role in enumerate(self._roles):
+            if role and role.place is not None:
+                costs[index] = 0 if role.place == place.name else max(costs[index], self._regrouped(role, place))
+        return costs
+
+    def _regrouped(self, role: Role, place: Place) -> float:
+        """A stack has not moved, and is taken to be in another place. A tower may only have been given a new name."""
+        renamed = role.place != ASIDE and place.name not in self._before.spots and not place.stays
+        return _TOWED if renamed else _REGROUPED
+
+    def strays(self, pairs: Sequence[tuple[Item, int]]) -> list[float]:
+        """For each item and the find taken for it, the cost of standing apart from its group, or out of sequence."""
+        costs = [0.0] * len(pairs)
+        groups: dict[str, list[int]] = {}
+        for number, (item, _) in enumerate(pairs):
+            if item.place.site is Site.LOOSE:
+                groups.setdefault(item.place.name, []).append(number)
+        loose = {index for item, index in pairs if item.place.site is Site.LOOSE}
+        for name, numbers in (group for group in groups.items() if len(group[1]) > 1):
+            place, finds = pairs[numbers[0]][0].place, [pairs[number][1] for number in numbers]
+            scattered = self._scattered(name, set(finds), loose)
+            for number, index in zip(numbers, finds, strict=True):
+                costs[number] = scattered.pop(index, 0.0)
+            if Matters.SEQUENCE in place.matters:
+                along = self.along(place)
+                for number, other in zip(numbers, sorted(numbers, key=lambda n: along[pairs[n][1]]), strict=True):
+                    costs[number] += _OUT_OF_ORDER * (pairs[number][0].key != pairs[other][0].key)
+        return costs
+
+    def spaces_near(self, finds: list[int]) -> set[str]:
+        """Those that any of these finds may be on."""
+        near = self._to_spaces[finds] < np.minimum(self._to_space[finds, None] * 1.5 + 12, 90)
+        return {self._spaces[index].name for index in np.flatnonzero(near.any(0))}
+
+    def along(self, place: Place) -> Array:
+        return (self.spots * cmath.rect(1, -math.radians(place.frame.turn))).real
+
+    def _scattered(self, name: str, members: set[int], loose: set[int]) -> dict[int, float]:
+        """Grow a group outward from the stacks that have not moved, paying for each long reach."""
+        gaps = self._gaps
+        joined = {index for index in members if (role := self._roles[index]) and role.place == name}
+        joined = joined or {min(members, key=lambda index: sum(gaps[index][other] for other in members))}
+        waiting, costs = members - joined, {}
+        while waiting:
+            gap, index = min((gaps[index][other], index) for index in waiting for other in joined)
+            rival = min((gaps[index][other] for other in loose - members), default=math.inf)
+            costs[index] = (MISPLACED - _TOWED) * min(1, max(0, (gap - 80) / 50, (gap - rival - 5) / 30))
+            waiting.remove(index)
+            joined |= {index} if costs[index] < _REGROUPED else set()
+        return costs
+
+    def nearest(self, index: int, places: Mapping[str, Place]) -> Place | None:
+        """The area that a find is likeliest to be in, in a game where each has its own."""
+        areas = [place for place in places.values() if place.stays]
+        return min(areas, key=lambda place: float(self.cost_in(place)[index]), default=None)
+
+
+def _reach(gaps: Array) -> Array:
+    return (np.maximum(gaps - _TOGETHER_MM, 0) / 25) ** 2 / 2

@@ -1,0 +1,111 @@
+"""The few lines that are still possible, each with what it takes the table to be."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+from referee.core.camera import may_accept
+from referee.core.state import MatchState
+from referee.core.steps import Continuation
+from referee.scene.evidence import Evidence
+from referee.scene.fit import Fit
+from referee.scene.motion import Motion, motions, standing_still
+from referee.scene.scene import Scene
+from referee.scene.view import View
+from referee.search.fouls import left_standing
+from referee.search.judge import outcome_of
+from referee.search.lines import Footing, Line
+from referee.search.search import WINDOW, Search, Story
+from referee.search.verdicts import explanation
+from rules.actions import CHANCE
+from rules.appearance import look_alike
+
+_MOST_LINES, _MOST_SCENES = 100, 12
+_PUT_RIGHT = 0.5
+_FOUL_STANDS = 3.0
+_TAKEN_BACK, _PUT_BACK = 5.5, 4.0
+"""A finished turn, and the steps of the open one."""
+
+
+class Belief(NamedTuple):
+    line: Line
+    scene: Scene
+
+
+Beam = Sequence[Belief]
+"""Likeliest first."""
+
+
+def kept(stories: Sequence[Story]) -> Beam:
+    least, fits, beam = stories[0].cost, dict[Fit, None](), []
+    for story in (story for story in stories if story.cost < least + WINDOW):
+        if len(beam) < _MOST_LINES and (story.fit in fits or len(fits) < _MOST_SCENES):
+            fits[story.fit] = None
+            line = story.line
+            waits = line.reported and not story.fit.evidence.throw.thrown and not line.fresh
+            anew = Line(line.play, story.cost - least, line.footing, line.foul, line.behind, line.opening, waits)
+            beam.append(Belief(replace(anew, descent=outcome_of(story)), story.fit.scene))
+    return beam
+
+
+def searched(beam: Beam, view: View, match: MatchState, mounted: bool) -> list[Story]:
+    """Empty if the picture is not of the table that was last seen."""
+    search, moves, weighed = Search(), dict[View, list[Motion]](), dict[Scene, list[Evidence]]()
+    for number, (line, scene) in enumerate(beam):
+        if scene.view not in moves:
+            moves[scene.view] = motions(scene.view, view, mounted)
+        if scene not in weighed:
+            weighed[scene] = [Evidence(scene, view, motion) for motion in moves[scene.view]]
+        for evidence in weighed[scene]:
+            _start(search, replace(line, cost=line.cost + evidence.motion.cost), evidence, match, first=not number)
+    return search.stories()
+
+
+def _start(search: Search, line: Line, evidence: Evidence, match: MatchState, first: bool) -> None:
+    """The table is as this line left it, or the players have put something back."""
+    shown = evidence.before.layout
+    search.start(line, evidence, shown if line.foul or line.behind else None)
+    if search.fit(evidence, shown).differences or evidence.throw.thrown:
+        if line.behind or not line.is_legal:
+            play = line.play if line.footing is Footing.LEGAL else match.recent
+            search.start(Line(play, line.cost + _PUT_RIGHT, opening=line.opening, reported=line.reported), evidence)
+        if line.foul and line.footing is Footing.LEGAL:
+            for state in left_standing(line, shown):
+                stands = Line(Continuation(state), line.cost + _FOUL_STANDS, Footing.PAST_A_FOUL)
+                search.start(stands, evidence, only_if_played_on=True)
+        if first and line.is_legal and not line.behind:
+            for retreat in _retreats(line):
+                search.start(retreat, evidence)
+
+
+def _retreats(line: Line) -> Iterator[Line]:
+    """What was told to a phone is not taken back by moving pieces."""
+    turn = line.play.last_turns(0).steps
+    seen = next((n for n, step in enumerate(reversed(turn)) if step.told or step.action.seat == CHANCE), len(turn))
+    if seen:
+        yield replace(line, play=Continuation(line.play.start, line.play.steps[:-seen]), cost=line.cost + _PUT_BACK)
+    earlier = dict.fromkeys(line.play.last_turns(turns).start for turns in (1, 2))
+    for state in (state for state in earlier if not look_alike(state, line.state)):
+        yield Line(Continuation(state), line.cost + _TAKEN_BACK, Footing.TAKEN_BACK)
+
+
+def allowed(beam: Iterable[Belief], match: MatchState) -> Beam:
+    """Without the lines that would change what is final, and with the others starting where the match's does."""
+    found, recent = [], match.recent
+    for line, scene in beam:
+        if line.footing is Footing.LEGAL:
+            positions = line.play.positions
+            starts = [number for number, position in enumerate(positions) if position == recent.start]
+            # Play may have gone round in a circle, so that the start is met more than once.
+            start = min(starts, key=lambda number: abs(len(line.play.steps) - number - len(recent.steps)), default=0)
+            line = replace(line, play=Continuation(positions[start], line.play.steps[start:]))
+            if not may_accept(match, replace(explanation(line, match, False), play=line.play)):
+                continue
+        found.append(Belief(line, scene))
+    return [Belief(replace(line, cost=line.cost - found[0].line.cost), scene) for line, scene in found]
+
+
+def vouched_for(scene: Scene, match: MatchState) -> Belief:
+    """A person has said that the last picture shows the official position, whatever it was read as."""
+    evidence = Evidence(scene, scene.view, standing_still(scene.view), corrected=True)
+    return Belief(Line(match.recent), Fit(evidence, match.position.layout()).scene)

@@ -1,0 +1,73 @@
+"""Lines that end in a foul, and where play would go on from if it stood."""
+
+from dataclasses import replace
+
+from referee.core.steps import Continuation, Step
+from referee.search.lines import Foul, Line
+from rules.actions import Action, DoubtfulAction, IllegalAction
+from rules.appearance import IN_PLAY
+from rules.layout import Layout
+from rules.shifts import shifts
+from rules.state import ImpossibleLayout, State
+
+FOUL = 6.5
+"""Against `lines.STEP`, that makes about one turn in fifty a foul."""
+
+_OUT_OF_TURN = 0.5
+_UNNAMED = 1.0
+_FURTHER_PLACE = 4.5
+"""For each beyond the two of a plain move. It is as dear as a misreading, or fouls would be made of those."""
+NO_LEGAL_PLAY = "No legal play leads to this table."
+
+
+def named_foul(line: Line, action: Action, refusal: IllegalAction, before: Layout, after: Layout) -> Line:
+    try:
+        text = f"{action.sentence(line.state)} {refusal}"
+    except (LookupError, ValueError):  # A sentence may need pieces that an illegal action does not have.
+        text = str(refusal)
+    doubtful = isinstance(refusal, DoubtfulAction)
+    further = _further(before, after)
+    foul = Foul(text, str(refusal), action, further < 3, _on_its_premises(line.play, action, refusal), doubtful)
+    cost = FOUL + _FURTHER_PLACE * further + _OUT_OF_TURN * (action.seat not in line.state.actors())
+    return replace(line, foul=foul, cost=line.cost + cost + 1.5 * line.turn_passed)
+
+
+def unnamed_foul(line: Line, before: Layout, after: Layout) -> Line:
+    further = _further(before, after)
+    foul = Foul(NO_LEGAL_PLAY, NO_LEGAL_PLAY, simple=not further)
+    return replace(line, foul=foul, cost=line.cost + FOUL + _UNNAMED + _FURTHER_PLACE * further)
+
+
+def left_standing(line: Line, layout: Layout) -> list[State]:
+    """The table as the foul left it, with the turn passed on, or with each player to move if nobody knows whose it was."""
+    assert line.foul
+    if line.foul.allowed:
+        return [line.foul.allowed.end]
+    try:
+        stand = line.state.rearranged(layout)
+    except (ImpossibleLayout, LookupError):
+        return []
+    if not stand.turn:
+        return [stand]
+    movers = [line.foul.action.seat] if line.foul.action else sorted(stand.playing(), key=lambda s: s != stand.turn)
+    return [stand.but(turn=mover).next_turn() for mover in movers]
+
+
+def _further(before: Layout, after: Layout) -> int:
+    """How many places it changes besides those of one piece's move."""
+    was = {place.name: place.stacks for place in before if place.site in IN_PLAY}
+    changed = {place.name for place in after if place.site in IN_PLAY and place.stacks != was.get(place.name, ())}
+    moves = shifts(before, after)
+    first = next(({move.start, move.end} for move in moves if move.start and move.end), None)
+    return max(0, len(changed) - (2 if first else 1))
+
+
+def _on_its_premises(play: Continuation, action: Action, refusal: IllegalAction) -> Continuation | None:
+    if not isinstance(refusal, DoubtfulAction) or not refusal.premises:
+        return None
+    try:
+        for premise in refusal.premises:
+            play = play.then([Step.of(play.end, premise, told=True)])
+        return play.then([Step.of(play.end, action)])
+    except IllegalAction:
+        return None

@@ -1,0 +1,177 @@
+"""A judgement, in the words and choices that the players are given."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import replace
+
+from referee.core.calls import Call, Choice, Ruling
+from referee.core.events import Kind
+from referee.core.state import MatchState, Start
+from referee.core.steps import Continuation, sentences
+from referee.core.verdicts import Explanation, Verdict
+from referee.positions.placing import SAME_SIDE
+from referee.scene.fit import Fit
+from referee.scene.redrawing import Redrawing
+from referee.scene.transform import apart
+from referee.search.fouls import NO_LEGAL_PLAY, left_standing
+from referee.search.judge import Judge
+from referee.search.lines import Footing, Line, announced
+from referee.search.search import Story
+from rules.appearance import look_alike
+from rules.stand_ins import reworded
+from rules.state import State
+
+_MOST_CHOICES = 4
+_MISREAD = "The game is right, and the table was misread"
+_WHERE = (
+    *("nearest the camera", "at the near left", "on the left", "at the far left"),
+    *("opposite the camera", "at the far right", "on the right", "at the near right"),
+)
+
+
+def explanation(line: Line, match: MatchState, unchecked: bool = False) -> Explanation:
+    play, was = announced(line.play), match.recent.start
+    if match.start is Start.AWAITED or not look_alike(play.start, was):
+        text = f"{match.game.name} {'is set up' if line.opening else 'starts from the position on the table'}."
+        return Explanation(play, unchecked, text, line.opening if match.recent.fork(play) is None or match.start is Start.AWAITED else None)
+    first = f"{play.start.name(play.start.turn)} moves first." if play.start.turn != was.turn else "The set-up is corrected."
+    return Explanation(play, unchecked, first * (line.opening is not None), routine=True)
+
+
+def wait(text: str, advice: tuple[str, ...] = ()) -> Call:
+    return Call(Kind.WAITING, text, advice=advice)
+
+
+def worded(call: Call, position: State) -> Call:
+    """In the colours that are really on the table."""
+
+    def real(text: str) -> str:
+        return reworded(str(text), position.setup)
+
+    choices = (replace(each, text=real(each.text), then=each.then and worded(each.then, position)) for each in call.choices)
+    return replace(
+        call, text=real(call.text), choices=tuple(choices), advice=tuple(map(real, call.advice)), rule=real(call.rule)
+    )
+
+
+class Verdicts:
+    def __init__(self, judge: Judge, match: MatchState) -> None:
+        self._judge, self._match = judge, match
+
+    def on(self, story: Story, unchecked: bool = False) -> Verdict:
+        """That this is what happened."""
+        line = story.line
+        if line.footing is Footing.TAKEN_BACK:
+            return Verdict(call=self._taken_back(story))
+        if line.footing is Footing.PAST_A_FOUL:
+            return Verdict(call=self._gone_past(story))
+        news = self._news(line, unchecked)
+        if line.foul:
+            sure = line.foul.simple and not line.foul.doubtful
+            call = self._foul(story) if sure else self._possible_foul(story)
+            return Verdict(news if sure else (), call, attempt=line.foul.action)
+        if line.behind:
+            return Verdict(news, wait("Waiting for the table to match the game.", self.advice(story, line.state)))
+        sides = self._judge.other_sides() if self._match.start is Start.AWAITED else []
+        return Verdict(news, self._seats(sides) if sides else None, legal=True)
+
+    def question(self) -> Verdict:
+        offered = self._judge.offered
+        if self._match.start is Start.AWAITED:
+            return Verdict(self._news(offered[0].line), self._set_up(offered), legal=True)
+        if foul := next((each for each in offered if each.line.foul and each.line.footing is Footing.LEGAL), None):
+            assert foul.line.foul
+            return Verdict(call=self._possible_foul(foul), attempt=foul.line.foul.action)
+        if other := next((story for story in offered[:2] if not story.line.is_legal), None):
+            return self.on(other)
+        return Verdict(call=self._which("Which of these happened?", offered), legal=True)
+
+    def advice(self, story: Story, state: State) -> tuple[str, ...]:
+        return Redrawing(Fit(story.fit.evidence, state.layout()), state).advice()
+
+    def _news(self, line: Line, unchecked: bool = False) -> tuple[Explanation, ...]:
+        found = explanation(line, self._match, unchecked)
+        fork = self._match.recent.fork(found.play)
+        known = fork and not fork.added and all(step.assumed for step in fork.dropped)
+        return () if known and self._match.start is not Start.AWAITED else (found,)
+
+    def _choice(self, story: Story) -> Choice:
+        play = announced(story.line.play)
+        fork = self._match.recent.fork(play)
+        steps = fork.added if fork else play.steps
+        text = sentences(step for step in steps if not step.assumed)
+        if fork and any(not step.assumed for step in fork.dropped):
+            was = "The last turn was" if any(step.closes for step in fork.dropped) else "This turn was"
+            text = f"{was} not as recorded. {text}".strip()
+        if apart(story.fit.evidence.board.turn, self._judge.best.fit.evidence.board.turn) > SAME_SIDE:
+            text = f"{_seat(story)}. {text}".strip()
+        return Choice(text or "Nothing has moved", play if text else None)
+
+    def _none_of_these(self) -> Choice:
+        advice = self.advice(self._judge.best, self._match.position)
+        return Choice("None of these", then=wait("Correct the drawing, or put the table back as it shows.", advice))
+
+    def _which(self, text: str, stories: Sequence[Story]) -> Call:
+        choices = {choice.text: choice for choice in map(self._choice, reversed(stories))}
+        return Call(Kind.QUESTION, text, (*list(reversed(choices.values()))[:_MOST_CHOICES], self._none_of_these()))
+
+    def _foul(self, story: Story) -> Call:
+        line, foul = story.line, story.line.foul
+        assert foul
+        redrawing = Redrawing(Fit(story.fit.evidence, line.state.layout()), line.state)
+        stand = [Choice(Ruling.STAND, Continuation(state)) for state in left_standing(line, story.fit.layout)[:1]]
+        played = [each for each in self._judge.legal() if each.line.fresh and each.cost < story.cost + 12]
+        by_dice = [each for each in played if each.fit.signature == story.fit.signature and line.state.has_dice()]
+        misread = Choice(Ruling.MISREAD, then=self._which("What was played?", played) if played else None)
+        dice = [Choice("The dice were misread", announced(each.line.play), unchecked=True) for each in by_dice[:1]]
+        return Call(Kind.FOUL, foul.text, (*stand, misread, *dice), redrawing.advice(), foul.rule, redrawing.disputed())
+
+    def _possible_foul(self, story: Story) -> Call:
+        line, foul = story.line, story.line.foul
+        assert foul
+        called, advice = self._foul(story), self.advice(story, self._match.position)
+        confirm = Choice("Yes, that is a foul", announced(line.play), called)
+        if foul.allowed:
+            choices = (Choice("Yes", announced(foul.allowed)), replace(confirm, text="No"), self._none_of_these())
+            return Call(Kind.QUESTION, foul.text, choices, rule=foul.rule)
+        legal = self._which("", self._judge.legal()[: 1 + bool(foul.action)]).choices
+        stands = left_standing(line, story.fit.layout)
+        if foul.action and foul.simple:
+            stand = (Choice("Yes, and it stands", Continuation(state)) for state in stands)
+            return Call(Kind.QUESTION, f"Did this happen? {foul.text}", (confirm, *stand, *legal), rule=foul.rule)
+        played = [choice for choice in legal if choice.play]
+        going_on = (Choice(f"Go on from the table as it is{_whose_turn(state)}", Continuation(state)) for state in stands)
+        return Call(Kind.QUESTION, NO_LEGAL_PLAY, (*played, Choice(_MISREAD), *going_on, legal[-1]), advice)
+
+    def _taken_back(self, story: Story) -> Call:
+        line, advice = story.line, self.advice(story, self._match.position)
+        undo = Choice("Yes, undo it", announced(line.play), takes_back=True)
+        choices = (undo, Choice("No", then=wait("Put it back as it was.", advice)), Choice(_MISREAD))
+        return Call(Kind.QUESTION, "Was play taken back?", choices, advice, played_on=bool(line.play.steps))
+
+    def _gone_past(self, story: Story) -> Call:
+        """Only a person can accept it, so the first answer now takes that play in."""
+        play, advice = announced(story.line.play), self.advice(story, self._match.position)
+        if foul := self._match.foul_on_the_table:
+            return replace(foul, choices=(Choice(Ruling.STAND, play),), advice=advice, played_on=True)
+        choices = (Choice("Go on from the table as it is", play), Choice(_MISREAD), self._none_of_these())
+        text = "Play has gone on from a table that no legal play leads to."
+        return Call(Kind.QUESTION, text, choices, advice, played_on=True)
+
+    def _set_up(self, stories: Sequence[Story]) -> Call:
+        text = "Some of the table is hard to see. Is it drawn right? If not, tap the piece that is wrong."
+        others = [Choice(f"It is {each.line.state.position()}", each.line.play) for each in stories[1:2]]
+        return Call(Kind.QUESTION, text, (Choice("It is right"), *others[: len(others[0].text) < 120], self._none_of_these()))
+
+    def _seats(self, sides: Sequence[Story]) -> Call:
+        left_to_right = sorted(sides, key=lambda story: math.sin(math.radians(story.fit.evidence.board.turn)))
+        choices = (*(Choice(_seat(story), story.line.play) for story in left_to_right), self._none_of_these())
+        return Call(Kind.QUESTION, f"Where does {sides[0].line.state.name(1)} sit, as the picture shows the table?", choices)
+
+
+def _seat(story: Story) -> str:
+    return f"{story.line.state.name(1)} sits {_WHERE[round(-story.fit.evidence.board.turn / 45) % 8]}"
+
+
+def _whose_turn(state: State) -> str:
+    return f", with {state.name(state.turn)} to move" if state.turn else ""
