@@ -13,7 +13,7 @@ from typing import Annotated
 import numpy as np
 import typer
 from scipy.optimize import linear_sum_assignment, minimize, minimize_scalar
-from scipy.special import expit, logsumexp
+from scipy.special import expit, logit, logsumexp
 
 from benchmarks.untidy_games import Picture, played
 from referee.scene import error_rates
@@ -38,12 +38,16 @@ def main(
         last = None
         for scene, (picture, *_) in zip(game.scenes, game.pictures, strict=True) if game.camera != "filmed" else ():
             before = _sample(samples, picture, scene.table.stacks, before, last)
+            for die in picture.table.dice if scene.table.dice and not (last and last.table.dice == picture.table.dice) else ():
+                samples["dice"].append((logit(min(die.confidence, 0.998)), str(die) in map(str, scene.table.dice)))
             last = picture
     fitted = {
         "MISSED": _missed(samples["missed"]),
+        "OVERLOOKED": _missed(samples["overlooked"]),
         "LOST": _missed(samples["lost"]),
         "IMAGINED": _logistic(samples["imagined"]),
         "MISREAD": (_slope(samples["plain"]), _slope(samples["in line"])),
+        "DIE_RIGHT": _logistic(samples["dice"]),
         "REPEATED": float(np.mean(samples["repeated"])),
     }
     path = Path(error_rates.__file__)
@@ -71,13 +75,13 @@ def _sample(
     for index, stack in enumerate(view.finds):
         if index not in reused and view.takes_in(complex(*stack.at)):
             odds = np.clip(stack.chances.real, 0.0005, 0.9995)
-            samples["imagined"].append((np.log(odds / (1 - odds)), index in pairs.values()))
+            samples["imagined"].append((logit(odds), index in pairs.values()))
     now = {}
     for number, stack in enumerate(real):
         find = now[stack] = view.finds[pairs[number]] if number in pairs else None
         was = before.get(stack)
         if not (steady and stack in before and not was):
-            samples["lost" if steady and was else "missed"].append((covers[number], find is None))
+            samples["missed" if not was else "lost" if steady else "overlooked"].append((covers[number], find is None))
         if find and pairs[number] not in reused:
             shown = showing(stack.pieces)
             surprises = [find.surprise(pieces, flat) for pieces, flat in _rivals(shown, stack.flat, find)]

@@ -8,11 +8,11 @@ from referee.scene.boards import Placing
 from referee.scene.evidence import Evidence
 from referee.scene.groups import anchors, groups, placed
 from referee.scene.motion import Motion
+from referee.scene.registration import agree
 from referee.scene.scene import Scene
 from referee.scene.transform import Transform, apart
 from referee.scene.view import View
-from rules.appearance import IN_PLAY
-from rules.layout import Layout, Site
+from rules.layout import Layout, Matters, Site
 from rules.state import State
 from rules.table import Table
 
@@ -22,6 +22,8 @@ BEHIND = 60.0
 """A camera within this many degrees of a player stands behind them, and that player is seat 1."""
 
 _AT_THE_SIDE, _OPPOSITE, _CARRIED = 1.0, 2.6, 6.0
+_HEAP = 12
+"""So many stacks together are a bank, even if they lie on their sides as ships do."""
 _UNMARKED = 3.0
 """A board is not where the lines in the picture put it."""
 
@@ -65,17 +67,20 @@ def _on_a_board(layout: Layout, view: View, hints: Hints, by_contents: bool) -> 
     if not scenes and not by_pieces and (occupied >= 4 or not by_contents):
         by_pieces = board.by_any_pieces()
     handicap = _UNMARKED * bool(scenes)
-    scenes += [(cost + handicap, Scene(layout, view, found)) for cost, found in by_pieces]
+    marked = [scene.board for _, scene in scenes]
+    others = (each for each in by_pieces if not any(agree(each[1], m, board.centres, board.pitch / 3) for m in marked))
+    scenes += [(cost + handicap, Scene(layout, view, found)) for cost, found in others]
     return scenes or [(0.0, Scene(layout, view, turn, found=False)) for turn in _every_side() if by_contents]
 
 
 def _in_groups(state: State, layout: Layout, view: View, by_contents: bool) -> list[tuple[float, Scene]]:
     found, own_grouping = groups(state, view), state.gather(state.setup, Table()) is not None
     scenes = []
-    for board in _every_side() if state.turn or any(p.stays for p in layout if p.site in IN_PLAY) else [Transform()]:
+    pointed = own_grouping or any(Matters.HEADING in place.matters for place in layout)
+    for board in _every_side()[:: 1 if pointed else 2] if state.turn or not own_grouping else [Transform()]:
         cost, places = placed(layout, view, found, board, by_contents)
         # A game's own grouping has told its bank apart already, and spare Trees are no tower of anybody's.
-        others = [group for group in found if own_grouping and len(group) > 1 and group not in places.values()]
+        others = [group for group in found if own_grouping and 1 < len(group) < _HEAP and group not in places.values()]
         scenes.append((cost, Scene(layout, view, board, spots=anchors(places, others, view, board))))
     return scenes
 

@@ -24,7 +24,7 @@ from referee.scene.scene import ASIDE
 from referee.scene.view import View
 from rules.appearance import look_alike
 from rules.game import Game
-from rules.layout import Layout, Place, Site, before_seat
+from rules.layout import Layout, Place, Site, before_seat, upright
 from rules.options import Setup
 from rules.pieces import Colour, Piece
 from rules.state import ImpossibleLayout, State
@@ -59,10 +59,11 @@ def recognise(game: Game, setup: Setup, view: View, hints: Hints | None = None) 
     hints, opening = hints or Hints(), game.start(setup)
     check_is_of(game, opening, view.table.stacks)
     opening = _in_the_players_colours(opening, view.table.stacks)
-    placed = placings(opening, view, hints)
+    shuffled = not look_alike(game.start(setup), game.start(setup, 1)) and not opening.OWN_COLOURS
+    placed = (placings(opening, view, hints, by_contents=False) if shuffled else []) or placings(opening, view, hints)
     as_drawn = [Recognised(c + (fit := Fit(each, opening.layout())).cost, opening, fit, True) for c, each in placed]
     nearest = min(as_drawn, key=lambda each: each.cost)
-    if look_alike(opening, game.start(setup, 1)) or opening.OWN_COLOURS:
+    if not shuffled:
         found = [each for each in as_drawn if each.cost < nearest.cost + _MOST_COST and _is_only_misread(nearest.fit)]
     else:
         found = _shuffled(opening, placed)
@@ -103,7 +104,9 @@ def _expected(fit: Fit) -> int:
 def _is_only_misread(fit: Fit) -> bool:
     """Whether the table is the layout, but for as many misreadings as one must expect."""
     plain = [difference for difference in fit.differences if difference.cost > _PLAIN]
-    moved = any(each.misplaced for each in plain) or (any(not d.item for d in plain) and any(d.layer is None for d in plain))
+    missing = {each.item.shown for each in plain if each.item and each.layer is None}
+    finds = (fit.evidence.view.finds[index] for each in plain if not each.item and (index := fit.find(each)) is not None)
+    moved = any(each.misplaced for each in plain) or any(find.pieces in missing for find in finds)
     return len(plain) <= _expected(fit) * _MISREAD_SHARE and not moved
 
 
@@ -148,11 +151,16 @@ def _shuffled(opening: State, placed: Sequence[Placed]) -> list[Recognised]:
     """For an opening that is laid out at random: its stacks in the order that fits best, and the near misses."""
     layout, found = opening.layout(), []
     spaces = [place for place in layout if place.site is Site.FIXED and len(place.stacks) == 1]
-    for number, (cost, evidence) in enumerate(sorted(placed, key=lambda each: each.cost)[:_MOST_TRIED] if spaces else ()):
-        costs = np.array([[_cost_on(evidence, to, place.stacks[0]) for place in spaces] for to in spaces])
+    stacks = [place.stacks[0] for place in spaces]
+    colours = {piece.colour for stack in stacks for piece in stack.pieces}
+    stacks += [upright(piece) for p in layout if p.site is Site.AWAY for piece in p.pieces if piece.colour in colours]
+    for number, (cost, evidence) in enumerate(sorted(placed, key=lambda each: each.cost)[:4] if spaces else ()):
+        costs = np.zeros((len(stacks), len(stacks)))
+        for row, space in zip(costs, spaces, strict=False):
+            row[:] = list(map({stack: _cost_on(evidence, space, stack) for stack in set(stacks)}.get, stacks))
         order = linear_sum_assignment(costs)[1]
-        for each in (order, *(_swapped(order, costs, spaces) if not number else ())):
-            moved = {to.name: to.holding(spaces[index].stacks) for to, index in zip(spaces, each, strict=True)}
+        for each in (order, *(_swapped(order, costs, stacks, len(spaces)) if not number else ())):
+            moved = {space.name: space.holding([stacks[index]]) for space, index in zip(spaces, each, strict=False)}
             with suppress(ImpossibleLayout):
                 state = opening.rearranged(replace(layout, places=tuple(moved.get(p.name, p) for p in layout)))
                 if _is_only_misread(fit := Fit(evidence, state.layout())):
@@ -164,12 +172,12 @@ def _cost_on(evidence: Evidence, space: Place, stack: Stack) -> float:
     return sum(row.missed + row.gain.min(initial=0) for row in evidence.rows(space.holding([stack])))
 
 
-def _swapped(order: np.ndarray, costs: np.ndarray, spaces: Sequence[Place]) -> Iterator[np.ndarray]:
+def _swapped(order: np.ndarray, costs: np.ndarray, stacks: Sequence[Stack], spaces: int) -> Iterator[np.ndarray]:
     def extra(pair: tuple[int, int]) -> float:
         return float(costs[pair, order[[*pair[::-1]]]].sum() - costs[pair, order[[*pair]]].sum())
 
     pairs = itertools.combinations(range(len(order)), 2)
-    differing = (pair for pair in pairs if spaces[order[pair[0]]].stacks != spaces[order[pair[1]]].stacks)
+    differing = (pair for pair in pairs if pair[0] < spaces and stacks[order[pair[0]]] != stacks[order[pair[1]]])
     for one, other in sorted(differing, key=extra)[:_MOST_SWAPS]:
         swapped = order.copy()
         swapped[[one, other]] = order[[other, one]]

@@ -52,18 +52,22 @@ class Board:
         alike = np.exp(-np.array(surprises) / 8).reshape(len(drawn), len(self._table.stacks))
         old, new = points(stack.at for _, stack in drawn), points(stack.at for stack in self._table.stacks)
         found = registrations(old, new, alike, 12, _SCALES)
-        return _ranked((each.support, each.transform) for each in found if len(each.pairs) >= max(3, 0.6 * len(old)))
+        enough = max(3, 0.6 * len(old))
+        return self._every_turn(_ranked((each.support, each.transform) for each in found if len(each.pairs) >= enough))
 
     def by_any_pieces(self) -> list[Placing]:
         return self._every_turn(self._by_rows(self._table.stacks, 4))
 
-    def nearest(self, board: Transform, known: bool) -> Transform | None:
-        """Where the marks put a board that was thought to lie so. None if they do not show it."""
+    def nearest(self, board: Transform, known: bool) -> tuple[float, Transform | None]:
+        """Where the marks put a board that was thought to lie so, and how far they speak against that."""
         if len((cards := self._cards)[0]) and (by_cards := self._near_cards(board, *cards)):
-            return by_cards
-        likely = [found for cost, found in self.by_marks if cost < 3 and apart(found.turn, board.turn) < 40]
-        gaps = [float(np.abs(board.back(found(self.centres)) - self.centres).mean()) for found in likely]
-        return likely[int(np.argmin(gaps))] if gaps and (min(gaps) < self.pitch or not known) else None
+            return 0.0, by_cards
+        facing = [(cost, found) for cost, found in self.by_marks if apart(found.turn, board.turn) < 40]
+        if not (known and facing):
+            return facing[0] if facing else (_MOST_COST * bool(self.by_marks), None)
+        gaps = [np.abs(board.back(found(self.centres)) - self.centres).mean() / self.pitch for _, found in facing]
+        cost, found = facing[int(np.argmin(gaps))]
+        return (cost / 2, found) if min(gaps) < 0.6 else (_MOST_COST / 2, None)
 
     def _by_lines(self) -> list[Placing]:
         outlines = (marking.outline for marking in self._table.markings)
@@ -74,20 +78,20 @@ class Board:
     def _cards(self) -> tuple[list[Card], list[Card], Array]:
         """Those that the layout shows, those that were seen, and which may be which."""
         drawn = [card for place in self._spaces if place.cards for card in place.tidy().cards if card.rank]
-        seen = [card for card in self._table.cards if card.confidence > _SURE_OF_A_CARD]
-        alike = [[one.rank == other.rank and one.suit in ("", other.suit) for other in seen] for one in drawn]
+        seen = list(self._table.cards)
+        alike = [[_likeness(one, other) for other in seen] for one in drawn]
         return drawn, seen, np.array(alike, float).reshape(len(drawn), len(seen))
 
     def _by_named_cards(self) -> list[Placing]:
         drawn, seen, alike = self._cards
-        found = registrations(points(c.at for c in drawn), points(c.at for c in seen), alike, 18, (0.6, 1.6))
+        found = registrations(points(c.at for c in drawn), points(c.at for c in seen), alike, 20, (0.6, 1.7))
         enough = max(2, len(drawn) / 2)
         return _ranked((each.support, each.transform) for each in found if len(each.pairs) >= enough)
 
     def _near_cards(self, board: Transform, drawn: list[Card], seen: list[Card], alike: Array) -> Transform | None:
         """One card is enough, since the board's bearing is roughly known."""
         old, new = points(card.at for card in drawn), points(card.at for card in seen)
-        if len(drawn) == 1 and alike.any():
+        if len(drawn) == 1 and (alike > 0.4).any():
             card = seen[int(alike.argmax())]
             turn = board.turn + (card.heading - drawn[0].heading - board.turn + 45) % 90 - 45
             spin = cmath.rect(1, math.radians(turn))
@@ -118,6 +122,12 @@ class Board:
             if not any(agree(board, other, self.centres, self.pitch / 3) for _, other in found):
                 found += [(cost, each) for each in turned]
         return found
+
+
+def _likeness(drawn: Card, seen: Card) -> float:
+    if not seen.rank or seen.confidence < _SURE_OF_A_CARD:
+        return 0.5
+    return 1.0 if drawn.rank == seen.rank and drawn.suit in ("", seen.suit) else 0.2
 
 
 def _ranked(scored: Iterable[tuple[float, Transform]]) -> list[Placing]:

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
+from referee.scene import error_rates
 from referee.scene.transform import Transform
 from rules.table import Die
 
@@ -13,6 +14,7 @@ _NUDGE_MM = 14.0
 _SUREST = 0.998
 _UNSEEN = 0.7
 """A die of the roll is not found, or has landed just where one lay."""
+_OTHER_DICE = 4.0
 _ONLY_MOVED = 5.0
 
 
@@ -29,10 +31,16 @@ class Throw(NamedTuple):
             return 0.0
         return min(_ONLY_MOVED * len(self.thrown) ** 0.5, sum(1 + _if_misread(die) for die in self.thrown))
 
+    def cost_unseen(self, roll: Sequence[Die]) -> float:
+        """Of a roll that was not seen, though dice lie in view that show otherwise."""
+        shown = {str(die) for die in self.lying if die.confidence > _SURE}
+        kinds = {die.kind for die in self.lying if die.confidence > _SURE}
+        return _OTHER_DICE * any(die.kind in kinds and str(die) not in shown for die in roll)
+
     def cost_of(self, roll: Sequence[Die]) -> tuple[float, bool]:
         """Of these dice having been rolled, and whether that is plainly what they show."""
         left = sorted(self.lying, key=lambda die: (die not in self.thrown, -die.confidence))
-        cost, unshown, sure = 1.5 * self.as_before, [], True
+        cost, unshown, sure = 0.5 * self.as_before, [], True
         for wanted in roll:
             if shown := next((die for die in left if (die.kind, die.face) == (wanted.kind, wanted.face)), None):
                 left.remove(shown)
@@ -52,7 +60,8 @@ def throw_between(lying: Sequence[Die], dice: Sequence[Die], board: Transform) -
     now = tuple(replace(die, at=(spot.real, spot.imag)) for die, spot in zip(dice, spots, strict=True))
     thrown = tuple(die for die in now if not any(_has_kept_still(old, die) for old in lying))
     if not thrown:
-        return Throw((*now, *(old for old in lying if not any(_has_kept_still(old, die) for die in now))))
+        gone = (replace(old, confidence=0.0) for old in lying if not any(_has_kept_still(old, die) for die in now))
+        return Throw((*now, *gone))
     return Throw(now, thrown, sorted(map(str, now)) == sorted(map(str, lying)))
 
 
@@ -63,5 +72,6 @@ def _has_kept_still(old: Die, new: Die) -> bool:
 
 def _if_misread(die: Die) -> float:
     """Of its showing one other face in particular."""
-    sure = min(die.confidence, _SUREST)
-    return max(0.2, math.log(sure / (1 - sure)) + 1) if sure > 0.3 else 0.2
+    sure = min(max(die.confidence, 0.01), _SUREST)
+    right = error_rates.DIE_RIGHT[0] + error_rates.DIE_RIGHT[1] * math.log(sure / (1 - sure))
+    return max(0.2, right + 1)

@@ -4,6 +4,7 @@ A camera tells change far better than it reads: what stands where it stood, and 
 whether it was read rightly or not. So a misreading is paid for once.
 """
 
+import itertools
 import math
 from collections import Counter
 from collections.abc import Hashable, Iterable
@@ -30,8 +31,8 @@ _MISPOINTED = 11.0
 _NESTED = 3.0
 """A piece is under a larger one, in a place where that is not recorded."""
 _OUT_OF_VIEW = 0.5
-_FROM_NOWHERE, _MOST_FROM_NOWHERE = 1.8, 3.6
-"""For each piece by which what is set aside has not changed as it should, and for any number."""
+_UNEXPECTED, _FROM_NOWHERE, _NOT_SEEN, _MOST_ASIDE = 1.3, 2.2, 0.6, 4.5
+"""For each piece aside: it comes or goes for no reason; more if it is put down; it fails to. And for any number."""
 
 
 class Row(NamedTuple):
@@ -51,7 +52,9 @@ class Evidence:
         self.before, self.view, self.motion = before, view, motion
         board = before.board.then(motion.transform)
         look_again = before.view is not view and not (before.found and motion.steady and view.table.cards == before.view.table.cards)
-        marked = view.board(before.layout).nearest(board, before.found) if look_again else None
+        cost, marked = view.board(before.layout).nearest(board, before.found) if look_again else (0.0, None)
+        self.cost = motion.cost + cost
+        """Of the camera and the board being where this takes them to be."""
         self.board = board = marked or board
         self.found = before.found or bool(marked)
         self.marked = bool(marked) or (before.marked and (motion.steady or before.view is view))
@@ -61,7 +64,7 @@ class Evidence:
         count = len(view.finds)
         stood = motion.stood if before.roles else {}
         self.roles: list[Role | None] = [before.roles[stood[j]] if j in stood else None for j in range(count)]
-        self.where = Whereabouts(before, board.back(view.middles), self.roles)
+        self.where = Whereabouts(before, board.back(view.middles), self.roles, self.found, motion.steady)
         self.same = np.array([j in stood and not corrected and self._reads_the_same(j) for j in range(count)], bool)
         self._repeated = 1.0 if motion.steady else error_rates.REPEATED
         self.spare = self._cost_spare()
@@ -69,6 +72,12 @@ class Evidence:
         whole = np.bincount(view.find_of, self.spare, count)
         self.may_be_aside = [j for j in range(len(view.table.stacks)) if self.where.aside[j] <= whole[j] + 1e-6]
         self._spare_stack = np.where(view.tops, whole[view.find_of], -math.inf)
+        self._none = np.zeros(count, bool)
+        self._kept: dict[Hashable, Array] = {}
+        """For each item, the finds that stand where it was seen."""
+        for index, role in enumerate(self.roles):
+            for key in role.items if role else ():
+                self._kept.setdefault(key, self._none.copy())[index] = True
         self._rows: dict[Hashable, list[Row]] = {}
         self._row_of: dict[Hashable, Row] = {}
         self._costs_in: dict[Hashable, Array] = {}
@@ -110,13 +119,15 @@ class Evidence:
         return rows
 
     def _row(self, item: Item, misplaced: Array, was_unseen: bool, may_be_nested: bool) -> Row:
-        missed = self.cost_missed(item, was_unseen, may_be_nested)
+        kept = self._kept.get(item.key, self._none)
+        # Most things are plainly where they were, and what it would cost to miss them is then of no account.
+        plain = not was_unseen and not may_be_nested and (kept & self.same).sum() >= self._count(item)
+        missed = error_rates.MISSED[0] if plain else self.cost_missed(item, was_unseen, may_be_nested)
         if was_unseen:
             paid = self.before.unseen[item.key].cost
             missed = max(0, missed - paid) if self.motion.steady else float(self._again(np.array(missed)))
         misread, finds = self._cost_misread(item), self.view.find_of
         spare = self._spare_stack if item.whole else self.spare
-        kept = np.array([role is not None and item.key in role.items for role in self.roles], bool)
         # A piece that was put down askew has been paid for, so long as its tile has not been moved.
         misplaced = np.where(kept & (misplaced < 10), 0, misplaced)
         misread = np.where((kept & self.same)[finds], self._again(misread), misread)
@@ -144,36 +155,41 @@ class Evidence:
         if not all(map(self.view.takes_in, spots)):
             return _OUT_OF_VIEW
         hides = self.view.covering(spots, np.full(len(spots), height(item.stack)))
-        lost = bool(was_at) and self.motion.steady and not was_unseen and len(was_at) >= self._count(item)
-        if lost:  # What did not hide it last time is no excuse now.
+        seen = not was_unseen and len(was_at) >= self._count(item)
+        if seen and self.motion.steady:  # What did not hide it last time is no excuse now.
             hides = hides & ~self.same[: hides.shape[2]]
         cover = hides.any(2).mean(1).max(initial=0) * (1 if was_at or item.place.site is Site.FIXED else 0.5)
-        cost = float(np.interp(cover, (0, 1), error_rates.LOST if lost else error_rates.MISSED))
+        rates = error_rates.MISSED if not seen else error_rates.LOST if self.motion.steady else error_rates.OVERLOOKED
+        cost = float(np.interp(cover, (0, 1), rates))
         return min(cost, _NESTED) if (_may_be_nested(item) if may_be_nested is None else may_be_nested) else cost
 
     @staticmethod
     def _count(item: Item) -> int:
         return sum(other.key == item.key for other in items(item.place))
 
-    def cost_aside(self, layout: Layout, spare: Iterable[int]) -> float:
+    def cost_aside(self, layout: Layout, aside: Iterable[int]) -> float:
         """Pieces are conserved: what leaves play turns up aside, and what enters it is missed there."""
-        if not (self.motion.steady and self._kept_aside):
+        if not (self.motion.steady and self._counted):
             return 0.0
-        off = Counter(self._kept_aside[0])
-        off.update(self._kind(piece) for piece in _not_aside(layout))
-        off.update(self._kind(piece) for index in spare for piece in self.view.finds[index].pieces)
-        return min(_MOST_FROM_NOWHERE, _FROM_NOWHERE * sum(map(abs, off.values())))
+        was_aside, was_elsewhere = self._counted
+        finds = {index: list(map(self._kind, self.view.finds[index].pieces)) for index in aside}
+        now_aside, elsewhere = Counter(itertools.chain(*finds.values())), Counter(map(self._kind, _not_aside(layout)))
+        came, went = now_aside - was_aside, was_aside - now_aside
+        to_come, to_go = was_elsewhere - elsewhere, elsewhere - was_elsewhere
+        put_down = Counter(kind for index, kinds in finds.items() if self.roles[index] is None for kind in kinds)
+        unexpected, unseen = (came - to_come) + (went - to_go), (to_come - came) + (to_go - went)
+        cost = _FROM_NOWHERE * ((came - to_come) & put_down).total() + _UNEXPECTED * unexpected.total()
+        return min(_MOST_ASIDE, cost + _NOT_SEEN * unseen.total())
 
     @cached_property
-    def _kept_aside(self) -> tuple[Counter[Hashable]] | None:
-        """Minus all that was aside or elsewhere, in a game that sets anything aside."""
+    def _counted(self) -> tuple[Counter[Hashable], Counter[Hashable]] | None:
+        """What the last picture showed aside, and what was not aside, in a game that sets anything aside."""
         before = self.before
         if not before.roles or not any(place.site is Site.ASIDE and place.name != "dice" for place in before.layout):
             return None
-        counts: Counter[Hashable] = Counter()
         aside = (s for s, role in zip(before.view.table.stacks, before.roles, strict=False) if role.place == ASIDE)
-        counts.subtract(map(self._kind, (*_not_aside(before.layout), *(p for stack in aside for p in stack.pieces))))
-        return (counts,)
+        pieces = (piece for stack in aside for piece in stack.pieces)
+        return Counter(map(self._kind, pieces)), Counter(map(self._kind, _not_aside(before.layout)))
 
     def _kind(self, piece: Piece) -> Hashable:
         return piece if self._coloured else piece.size

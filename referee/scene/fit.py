@@ -12,6 +12,7 @@ from scipy.optimize import linear_sum_assignment
 from referee.scene.evidence import Evidence
 from referee.scene.scene import ASIDE, Role, Scene, Unseen
 from referee.scene.transform import Transform
+from referee.scene.whereabouts import FIDDLED
 from rules.appearance import IN_PLAY, Item, signature
 from rules.layout import Layout, Site
 
@@ -78,7 +79,8 @@ class Fit:
         """Where the table is not as the layout has it, worst first."""
         swapped = {name: odds for name, odds in self.swaps.items() if odds > NOTABLE}
         costs = (p._replace(cost=p.cost + swapped.get(p.item.place.name, 0)) if p.item else p for p in self.pairings)
-        return sorted((pairing for pairing in costs if pairing.cost >= NOTABLE), key=lambda pairing: -pairing.cost)
+        notable = (p for p in costs if p.cost >= NOTABLE + FIDDLED * (not p.item and self.find(p) in self._aside))
+        return sorted(notable, key=lambda pairing: -pairing.cost)
 
     @cached_property
     def unexplained(self) -> float:

@@ -10,6 +10,7 @@ from referee.scene.fit import Fit, Pairing
 from referee.scene.groups import gathered
 from rules.appearance import Item, describe
 from rules.layout import USUAL, Layout, Matters, Place, Site
+from rules.pieces import showing
 from rules.state import State
 from rules.table import Point, Stack
 
@@ -129,6 +130,9 @@ class Redrawing:
             blind = Matters.COLOUR not in item.place.matters
             if self._view.misread(item.shown, None, blind, item.whole)[pairing.layer] < 2 * _PLAIN:
                 pieces = item.stack.pieces  # It only moved, so it is what it was, with whatever it covers.
+        elif item and item.whole:  # What was covered is still there, if a piece has only been added or taken.
+            was = item.stack.pieces
+            pieces = next((each for each in (was[:-1], (*was, pieces[-1])) if showing(each) == pieces), pieces)
         heading = (seen.heading - self._fit.evidence.board.turn - place.frame.turn) % 360
         return Stack(pieces, (0.0, 0.0), seen.flat, heading if seen.flat else 0.0)
 

@@ -17,6 +17,8 @@ from rules.table import Stack, Table
 
 _LEVELS = np.array([0.1, 0.35, 0.6])
 """The shares of a stack's height at which it is tested for being behind another."""
+_ON_CUE = 3.5
+"""The fitted odds are of any find. One that is imagined seldom falls just where a move would put it."""
 _SUREST = 0.9995
 _MISREAD_KNEE = 1.0
 
@@ -71,7 +73,7 @@ class View:
     def imagined(self) -> Array:
         """The cost of each find being nothing at all. Below 0, it costs that much to believe in it."""
         real = np.clip([stack.chances.real for stack in self.finds], 1 - _SUREST, _SUREST)
-        return error_rates.IMAGINED[0] + error_rates.IMAGINED[1] * np.log(real / (1 - real))
+        return error_rates.IMAGINED[0] + error_rates.IMAGINED[1] * np.log(real / (1 - real)) + _ON_CUE * real
 
     def misread(self, pieces: tuple[Piece, ...], flat: bool | None, any_colour: bool, whole: bool) -> Array:
         """For each layer, the cost of its being this piece, or if `whole`, of its stack showing these pieces."""

@@ -17,7 +17,9 @@ _SLOPPINESS, _SLOPPIEST_MM = 0.2, 9.0
 """How far from the middle of a space players put a piece, in its widths, and at most."""
 _TOGETHER_MM = 45.0
 _TOWED = 1.2
-_STRAYED = 5.0
+FIDDLED = 1.5
+"""A stack is put down among those that are aside."""
+_STRAYED = 8.5
 """A stack is set aside far from all else that is."""
 _REGROUPED = 4.0
 _AREA_MOVED = 6.0
@@ -27,11 +29,11 @@ _OUT_OF_ORDER = 5.0
 class Whereabouts:
     """`spots` are the finds in the layout's millimetres, and `roles` what stood on those spots before."""
 
-    def __init__(self, before: Scene, spots: Array, roles: Sequence[Role | None]) -> None:
-        self._before, self.spots, self._roles = before, spots, roles
+    def __init__(self, before: Scene, spots: Array, roles: Sequence[Role | None], found: bool, steady: bool) -> None:
+        self._before, self.spots, self._roles, self._steady = before, spots, roles, steady
         self._gaps = distances(spots, spots).tolist()
         self._spaces = [place for place in before.layout if place.site is Site.FIXED]
-        self._to_spaces = distances(spots, points(place.centre for place in self._spaces))
+        self._to_spaces = distances(spots, points(place.centre for place in self._spaces)) + (0 if found else 1e4)
         self._to_space = self._to_spaces.min(1, initial=math.inf)
         self._off_centre = self._to_space
         self.spaces: list[Place | None] = [None] * len(spots)
@@ -46,20 +48,20 @@ class Whereabouts:
 
     def _cost_aside(self) -> Array:
         """Of each find being set aside."""
-        on_the_board = 2 * MISPLACED * np.clip((0.95 - self._off_centre) / 0.35, 0, 1)
-        if self._spaces:
-            return on_the_board
-        had = sum(role.place == ASIDE for role in self._before.roles)
         kept = np.array([role is not None and role.place == ASIDE for role in self._roles], bool)
-        tidied = had - kept.sum() >= max(3, 0.4 * had)
+        if self._spaces:
+            return 2 * MISPLACED * np.clip((0.95 - self._off_centre) / 0.35, 0, 1) * ~(kept & (self._off_centre > 0.6))
         to_aside = self._to.get(ASIDE, np.full(len(self.spots), math.inf))
-        strayed = np.minimum(_reach(to_aside), 0.5 if tidied else _STRAYED)
+        left = distances(self._before.spots.get(ASIDE, self.spots[:0]), self.spots).min(1, initial=math.inf) > 20
+        tidied = left.sum() >= max(3, 0.4 * len(left))
+        new = np.array([role is None for role in self._roles], bool)
+        strayed = np.minimum(_reach(to_aside) + FIDDLED * new * self._steady, 0.5 if tidied else _STRAYED)
         return np.where(kept, 0, np.maximum(strayed, 2 * self._trespass(to_aside)))
 
     def _trespass(self, to_own: Array) -> Array:
         """For standing close by one place, and being taken for part of another."""
         nearer = np.clip((np.minimum(to_own, 1e3) - np.minimum(self._to_any, 1e3) - 8) / 35, 0, 1)
-        return MISPLACED * nearer * np.clip((2.2 * _TOGETHER_MM - self._to_any) / _TOGETHER_MM, 0, 1)
+        return MISPLACED * nearer * np.clip((1.5 * _TOGETHER_MM - self._to_any) / 25, 0, 1)
 
     def cost_in(self, place: Place) -> Array:
         gaps = np.abs(self.spots - complex(*place.centre))
@@ -70,8 +72,7 @@ class Whereabouts:
             return np.minimum(off + np.maximum(gaps / span(place) - 0.6, 0) ** 2 * 40, MISPLACED + gaps / 250)
         to_own = self._to.get(place.name)
         if place.stays:
-            # An area that has not been used yet is about where it is drawn.
-            far = _reach(to_own) if to_own is not None else 0.5 + (gaps / 130) ** 2 / 2
+            far = self._cost_unused(place) if to_own is None else _reach(to_own)
             costs = np.maximum(np.minimum(far, _AREA_MOVED), self._trespass(to_own if to_own is not None else gaps + 1e3))
         else:
             costs = np.full(len(gaps), 0.3) if to_own is None else np.minimum(_reach(to_own), _TOWED)
@@ -79,6 +80,13 @@ class Whereabouts:
             if role and role.place is not None:
                 costs[index] = 0 if role.place == place.name else max(costs[index], self._regrouped(role, place))
         return costs
+
+    def _cost_unused(self, area: Place) -> Array:
+        """Until something is put in it, a player's area is anywhere on their side, and a shared one near the middle."""
+        if not area.owner:
+            return 0.5 + (np.abs(self.spots) / 200) ** 2 / 2
+        toward = (self.spots * complex(*area.centre).conjugate()).real / abs(complex(*area.centre))
+        return 0.5 + np.logaddexp(0, (20 - toward) / 30)
 
     def _regrouped(self, role: Role, place: Place) -> float:
         """A stack has not moved, and is taken to be in another place. A tower may only have been given a new name."""
@@ -133,4 +141,4 @@ class Whereabouts:
 
 
 def _reach(gaps: Array) -> Array:
-    return (np.maximum(gaps - _TOGETHER_MM, 0) / 25) ** 2 / 2
+    return (np.maximum(gaps - _TOGETHER_MM, 0) / 15) ** 2 / 2

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from referee.core.camera import may_accept
 from referee.core.state import MatchState
 from referee.core.steps import Continuation
+from referee.core.verdicts import Explanation
 from referee.scene.evidence import Evidence
 from referee.scene.fit import Fit
 from referee.scene.motion import Motion, motions, standing_still
@@ -16,11 +17,10 @@ from referee.search.fouls import left_standing
 from referee.search.judge import outcome_of
 from referee.search.lines import Footing, Line
 from referee.search.search import WINDOW, Search, Story
-from referee.search.verdicts import explanation
 from rules.actions import CHANCE
 from rules.appearance import look_alike
 
-_MOST_LINES, _MOST_SCENES = 100, 12
+_MOST_LINES, _MOST_SCENES = 70, 10
 _PUT_RIGHT = 0.5
 _FOUL_STANDS = 3.0
 _TAKEN_BACK, _PUT_BACK = 5.5, 4.0
@@ -57,14 +57,14 @@ def searched(beam: Beam, view: View, match: MatchState, mounted: bool) -> list[S
         if scene not in weighed:
             weighed[scene] = [Evidence(scene, view, motion) for motion in moves[scene.view]]
         for evidence in weighed[scene]:
-            _start(search, replace(line, cost=line.cost + evidence.motion.cost), evidence, match, first=not number)
+            _start(search, replace(line, cost=line.cost + evidence.cost), evidence, match, first=not number)
     return search.stories()
 
 
 def _start(search: Search, line: Line, evidence: Evidence, match: MatchState, first: bool) -> None:
     """The table is as this line left it, or the players have put something back."""
     shown = evidence.before.layout
-    search.start(line, evidence, shown if line.foul or line.behind else None)
+    search.start(line, evidence, shown if line.foul or line.behind or not first else None)
     if search.fit(evidence, shown).differences or evidence.throw.thrown:
         if line.behind or not line.is_legal:
             play = line.play if line.footing is Footing.LEGAL else match.recent
@@ -99,7 +99,7 @@ def allowed(beam: Iterable[Belief], match: MatchState) -> Beam:
             # Play may have gone round in a circle, so that the start is met more than once.
             start = min(starts, key=lambda number: abs(len(line.play.steps) - number - len(recent.steps)), default=0)
             line = replace(line, play=Continuation(positions[start], line.play.steps[start:]))
-            if not may_accept(match, replace(explanation(line, match, False), play=line.play)):
+            if not may_accept(match, Explanation(line.play, new_start="another" * (line.opening is not None))):
                 continue
         found.append(Belief(line, scene))
     return [Belief(replace(line, cost=line.cost - found[0].line.cost), scene) for line, scene in found]

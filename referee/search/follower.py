@@ -108,7 +108,7 @@ class Follower:
         found = recognise(match.game, match.position.setup, view, self._hints)
         for each in found:
             search.start(Line(Continuation(each.state), each.cost - each.fit.cost, opening=each.opening), each.fit.evidence)
-        return search.stories(cards_only=True)
+        return search.stories(extended=False)
 
     def _opening(self, view: View, match: MatchState) -> list[Story]:
         """What looked like the start may only have been a half-finished set-up."""
@@ -147,7 +147,7 @@ class Follower:
         """Each line on which an action that a phone reports is legal, likeliest first."""
         beliefs = (each.line for each in beam.allowed(self._beam, match) if each.line.cost < _MAY_BE_TAPPED)
         lines = [Line(match.recent), *(line for line in beliefs if line.is_legal and not isinstance(action, Concession))]
-        told = sorted((each for line in lines for each in after_telling(line, action)), key=lambda line: line.cost)
+        told = sorted((each for _, each in after_telling(lines, action)), key=lambda line: line.cost)
         if isinstance(action, Concession):
             return [Explanation(line.play) for line in told]
         return [explanation(line, match) for line in told[:8]]
@@ -179,13 +179,13 @@ class Follower:
         """The table is as it was, though the game may not be."""
         beliefs = [each for each in was if each.line.is_legal or conceded] if actions else []
         for action in actions:
-            beliefs = [Belief(longer, scene) for line, scene in beliefs for longer in after_telling(line, action)]
+            beliefs = [Belief(line, beliefs[n].scene) for n, line in after_telling([each.line for each in beliefs], action)]
         beliefs.sort(key=lambda each: each.line.cost)
         if not any(announced(line.play).end == after.position or line.state == after.position for line, _ in beliefs):
             beliefs = [Belief(Line(after.recent), scene) for line, scene in was if line.cost < 1][:4]
         return [
             Belief(replace(line, behind=not line.foul and signature(line.state.layout()) != signature(scene.layout)), scene)
-            for line, scene in beliefs[:100]
+            for line, scene in beliefs[:70]
         ]
 
     # The board.

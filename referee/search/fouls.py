@@ -10,11 +10,11 @@ from rules.layout import Layout
 from rules.shifts import shifts
 from rules.state import ImpossibleLayout, State
 
-FOUL = 6.5
-"""Against `lines.STEP`, that makes about one turn in fifty a foul."""
+FOUL = 6.0
+"""Against `lines.STEP`, that makes about one turn in thirty a foul."""
 
 _OUT_OF_TURN = 0.5
-_UNNAMED = 1.0
+_UNNAMED = 0.7
 _FURTHER_PLACE = 4.5
 """For each beyond the two of a plain move. It is as dear as a misreading, or fouls would be made of those."""
 NO_LEGAL_PLAY = "No legal play leads to this table."

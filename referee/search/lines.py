@@ -1,14 +1,15 @@
 """Lines of play: what may have happened, and how unlikely that is beforehand, as minus the log of its chance."""
 
-from collections.abc import Hashable, Iterator
-from contextlib import suppress
-from dataclasses import dataclass, replace
+import itertools
+from collections.abc import Hashable, Iterator, Sequence
+from dataclasses import dataclass, fields, replace
 from enum import Enum, auto
 from typing import NamedTuple
 
 from referee.core.steps import Continuation, Step
-from rules.actions import CHANCE, Action, Concession, IllegalAction
+from rules.actions import CHANCE, Action, IllegalAction
 from rules.appearance import look_alike
+from rules.mechanics.dice import Roll
 from rules.state import State
 
 STEP = 2.5
@@ -19,7 +20,7 @@ _UNREPORTED_ROLL = 2.5
 """By players whose other rolls were seen or told."""
 _SILENT_TURN = 5.0
 """A player passes, who could have played, and says nothing."""
-_MOST_UNSEEN = 200
+_MOST_UNSEEN = 40
 
 
 class Footing(Enum):
@@ -86,14 +87,16 @@ class Line:
         play, fresh = self.play.then([step]), (*self.fresh, action)
         return replace(self, play=play, cost=self.cost + cost, fresh=fresh, turn_passed=step.closes)
 
-    def assumed(self, action: Action, forced: bool) -> "Line":
-        """With a step that nobody need report. It is `forced` if the player had nothing else to do."""
-        step, cost = Step.of(self.state, action, assumed=True), _UNSEEN_STEP
-        if action.seat == CHANCE:
-            cost = _UNREPORTED_ROLL if any(s.action.seat == CHANCE and not s.assumed for s in self.play.steps) else cost
-        elif step.closes and not forced and not _has_played(self.play):
-            cost = _SILENT_TURN
+    def assumed(self, action: Action) -> "Line":
+        """With a step that nobody need report."""
+        step, cost = Step.of(self.state, action, assumed=True), self.cost_of_assuming(action)
+        if step.closes and action.seat != CHANCE and not _has_played(self.play):
+            cost = cost if all(each.implied for each in self.state.actions()) else _SILENT_TURN
         return self.then(step, cost)
+
+    def cost_of_assuming(self, action: Action) -> float:
+        in_use = action.seat == CHANCE and any(s.action.seat == CHANCE and not s.assumed for s in self.play.steps)
+        return _UNREPORTED_ROLL if in_use else _UNSEEN_STEP
 
 
 def _has_played(play: Continuation) -> bool:
@@ -115,32 +118,39 @@ def announced(play: Continuation, at_any_price: bool = False) -> Continuation:
 
 
 def _closing(state: State, at_any_price: bool) -> Step | None:
-    actions = state.actions() if can_assume(state) and CHANCE not in state.actors() else []
-    for step in (Step.of(state, action, assumed=True) for action in actions if action.implied):
+    for step in (Step.of(state, action, assumed=True) for action in unseen_actions(state) if action.seat != CHANCE):
         outcome = step.after.outcome()
         wins = outcome is not None and step.action.seat in outcome.winners
-        if (wins or (at_any_price and step.closes) or (len(actions) == 1 and not outcome)) and look_alike(state, step.after):
+        due = wins or (at_any_price and step.closes) or (not outcome and _is_only_action(state))
+        if due and look_alike(state, step.after):
             return step
     return None
 
 
-def can_assume(state: State) -> bool:
-    return any(kind.implied for kind in state.ACTIONS)
+def _is_only_action(state: State) -> bool:
+    actions = (action for seat in state.actors() for action in state.legal(seat))
+    return len(list(itertools.islice(actions, 2))) == 1
 
 
-def after_telling(line: Line, action: Action) -> Iterator[Line]:
-    """The ways that an action which a phone reports is legal on a line, with any unseen steps that it needs first."""
-    waiting, met = [line], set[State]()
-    while waiting and len(met) < _MOST_UNSEEN:
-        waiting.sort(key=lambda each: each.cost)
-        state = (before := waiting.pop(0)).state
-        if state in met or before.cost > line.cost + _SILENT_TURN + STEP:
-            continue
-        met.add(state)
-        with suppress(IllegalAction):
-            told = before.then(Step.of(state, action, told=True), 0)
-            yield replace(told, reported=told.reported or action.seat == CHANCE)
-            continue
-        actions = state.actions() if can_assume(state) and not isinstance(action, Concession) else []
-        unseen = [each for each in actions if each.implied]
-        waiting += [before.assumed(each, forced=len(unseen) == len(actions)) for each in unseen]
+def unseen_actions(state: State) -> list[Action]:
+    """Those that nobody need report. Most name only a seat, and are quicker tried than looked for among the rest."""
+    kinds, actors = [kind for kind in state.ACTIONS if kind.implied], state.actors()
+    if CHANCE in actors or any(len(fields(kind)) > 1 and kind is not Roll for kind in kinds):
+        return [action for action in state.actions() if action.implied] if kinds else []
+    plain = (kind(seat) for kind in kinds if len(fields(kind)) == 1 for seat in actors)
+    return [action for action in plain if state.allows(action)]
+
+
+def after_telling(lines: Sequence[Line], action: Action) -> Iterator[tuple[int, Line]]:
+    """Each way that an action which a phone reports is legal, with any unseen steps first, and the line that it is on."""
+    waiting, tries = list(enumerate(lines)), 0
+    while waiting:
+        waiting.sort(key=lambda each: each[1].cost)
+        number, line = waiting.pop(0)
+        try:
+            told = line.then(Step.of(line.state, action, told=True), 0)
+        except IllegalAction:
+            if (tries := tries + 1) < _MOST_UNSEEN and line.cost < lines[number].cost + _SILENT_TURN:
+                waiting += [(number, line.assumed(each)) for each in unseen_actions(line.state)]
+        else:
+            yield number, replace(told, reported=told.reported or action.seat == CHANCE)

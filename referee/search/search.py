@@ -7,6 +7,7 @@ report, by what the game makes of the differences, and by each legal action that
 import heapq
 import itertools
 import logging
+from collections import Counter
 from collections.abc import Hashable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from typing import NamedTuple
@@ -17,23 +18,25 @@ from referee.scene.fit import NOTABLE, Fit, Pairing
 from referee.scene.redrawing import Redrawing
 from referee.search.dealing import card_played
 from referee.search.fouls import FOUL, named_foul, unnamed_foul
-from referee.search.lines import STEP, Footing, Line, can_assume
-from rules.actions import CHANCE, Action, IllegalAction, Source
+from referee.search.lines import STEP, Footing, Line, unseen_actions
+from rules.actions import CHANCE, Action, EndTurn, IllegalAction, Source
 from rules.appearance import IN_PLAY
 from rules.layout import Layout, Site
+from rules.mechanics.dice import RollAgain
 from rules.state import State
 
 WINDOW = 8.0
 """A line that is this much less likely than the best is forgotten."""
 
 _LOG = logging.getLogger(__name__)
-_WORTH_EXTENDING = 4.5
-_MOST_WORK = 1200
+_WORTH_EXTENDING = (3.0, 7.0)
+"""Behind a legal line, and behind a foul, which calls for a harder look."""
+_MOST_WORK = 700
 """Layouts fitted and questions put to the game. A bound on the clock would make a slow machine judge otherwise."""
 _GREED = 0.6
 _BRANCHES = 3
 _PLAIN = 3.0
-_TABLE_BEHIND = 1.0
+_STOLEN = 3.0
 
 
 class Story(NamedTuple):
@@ -49,34 +52,47 @@ class Search:
         self._stories: dict[tuple[bool, Hashable], Story] = {}
         self._open: list[tuple[float, int, tuple[bool, Hashable], Story]] = []
         self._order = itertools.count()
-        self._least = float("inf")
+        self._least = self._limit = float("inf")
+        self._stepped: Counter[Hashable] = Counter()
         self._work = 0
         self._fits: dict[Hashable, Fit] = {}
+        self._fitted: dict[Hashable, tuple[Layout, Fit]] = {}
         self._layouts: dict[State, Layout] = {}
         self._actions: dict[State, list[Action]] = {}
+        self._cards: dict[tuple[State, Evidence], Action | None] = {}
         self._redrawn: dict[Hashable, Layout] = {}
         self._misfits: dict[tuple[Fit, Action], float] = {}
 
     def start(self, line: Line, evidence: Evidence, layout: Layout | None = None, only_if_played_on: bool = False) -> None:
-        """`layout` is how the table lies on this line, if not as its state does."""
+        """`layout` is how the table lies on this line. Without it, that is as its state does."""
+        while line.is_legal and line.state.CARDS and (card := self._card_played(line.state, evidence)):
+            line, layout = line.then(Step.of(line.state, card), 0), layout if line.behind else None
         self._add(line, self.fit(evidence, layout or self._layout(line.state)), kept=not only_if_played_on)
 
-    def stories(self, cards_only: bool = False) -> list[Story]:
-        """Likeliest first. With `cards_only`, no piece is taken to have been played."""
-        while self._open and self._work < _MOST_WORK:
+    def stories(self, extended: bool = True) -> list[Story]:
+        """Likeliest first. Unless they are `extended`, nothing but cards is taken to have been played."""
+        while extended and self._open and self._work < _MOST_WORK:
             *_, key, story = heapq.heappop(self._open)
-            if story.cost - self._hope(story) < self._least + _WORTH_EXTENDING and self._stories[key] is story:
-                self._extend(story, cards_only)
+            if story.cost - self._hope(story) < self._limit and self._stories[key] is story:
+                self._extend(story)
         ended = [story for (kept, _), story in self._stories.items() if kept]
-        return sorted((story for story in ended if story.cost < self._least + 3 * WINDOW), key=lambda story: story.cost)
+        return list(_unexcused(sorted(ended, key=lambda story: story.cost)))
 
     def fit(self, evidence: Evidence, layout: Layout) -> Fit:
+        if known := self._fitted.get((evidence, id(layout))):
+            return known[1]
         # Most states that are tried differ only in what no pyramid shows, such as the dice.
         lie = tuple((p.name, p.frame, p.stacks, p.cards) for p in layout if p.site in IN_PLAY and (p.stacks or p.cards))
         key = (evidence, lie, sum(len(place.pieces) for place in layout if place.site is Site.AWAY))
         if key not in self._fits:
             self._fits[key] = Fit(evidence, layout)
+        self._fitted[evidence, id(layout)] = layout, self._fits[key]
         return self._fits[key]
+
+    def _card_played(self, state: State, evidence: Evidence) -> Action | None:
+        if (state, evidence) not in self._cards:
+            self._cards[state, evidence] = card_played(state, evidence.view.table, evidence.board) if evidence.found else None
+        return self._cards[state, evidence]
 
     def _layout(self, state: State) -> Layout:
         if state not in self._layouts:
@@ -102,7 +118,9 @@ class Search:
         key = kept, (line.state, line.footing, rule, shown, line.thrown, placing, line.play.start.turn)
         if key not in self._stories or story.cost < self._stories[key].cost:
             self._stories[key] = story
-            self._least = min(self._least, story.cost) if kept else self._least
+            if kept:
+                self._least = min(self._least, story.cost)
+                self._limit = min(self._limit, story.cost + _WORTH_EXTENDING[not line.is_legal])
             if extend and not line.behind and not (line.foul and line.footing is Footing.LEGAL):
                 heapq.heappush(self._open, (story.cost - _GREED * self._hope(story), next(self._order), key, story))
         return story
@@ -111,54 +129,54 @@ class Search:
         """The most that extending it could save."""
         return story.fit.unexplained + _dice_unexplained(story.line, story.fit)
 
-    def _extend(self, story: Story, cards_only: bool) -> None:
+    def _extend(self, story: Story) -> None:
         line, fit = story.line, story.fit
         if line.state.outcome():
             return
-        if line.state.CARDS and (card := card_played(line.state, fit.evidence.view.table, fit.evidence.board)):
-            laid = line.then(Step.of(line.state, card), -NOTABLE - 3)
-            self._add(laid, self.fit(fit.evidence, self._layout(laid.state)))
-            return
-        puzzled = fit.unexplained >= NOTABLE and not cards_only
-        if can_assume(line.state) and (puzzled or (fit.evidence.throw.thrown and not line.thrown)):
-            self._assume(story)
-        if puzzled and story.cost - self._hope(story) + STEP / 2 < self._least + _WORTH_EXTENDING:
+        puzzled = fit.unexplained >= NOTABLE
+        thrown = bool(fit.evidence.throw.thrown) and not line.thrown
+        room = self._limit - story.cost + self._hope(story)
+        if thrown or (puzzled and room > STEP):
+            self._assume(story, room - STEP if puzzled else 0, thrown)
+        if puzzled and room > STEP / 2 and not (CHANCE in line.state.actors() and unseen_actions(line.state)):
             self._interpret(story)
-            self._step(story)
+            # Lines that differ only in their dice mostly allow the same steps, and the game has been asked of each.
+            self._stepped[key := (fit, line.state.turn, line.footing)] += 1
+            if self._stepped[key] <= _BRANCHES:
+                self._step(story)
 
-    def _assume(self, story: Story) -> None:
+    def _assume(self, story: Story, room: float, thrown: bool) -> None:
         line, fit, throw = story.line, story.fit, story.fit.evidence.throw
-        actions = self._legal(line.state)
-        unseen = [action for action in actions if action.implied]
-        for action in unseen:
-            if throw.thrown and not line.thrown and (roll := line.state.dice_of(action)):
-                cost, plain = throw.cost_of(roll)
-                rolled = replace(line.then(Step.of(line.state, action, assumed=not plain), cost), thrown=True)
-                after = self.fit(fit.evidence, self._layout(rolled.state))
-                self._add(rolled, after)
-                if after.signature != fit.signature:
-                    self._add(replace(rolled, behind=True, cost=rolled.cost + _TABLE_BEHIND), fit)
-            if fit.unexplained >= NOTABLE or action.seat != CHANCE:
-                longer = line.assumed(action, forced=len(unseen) == len(actions))
-                after = self.fit(fit.evidence, self._layout(longer.state))
-                shows = after.signature != fit.signature and action.seat != CHANCE
-                self._add(line.seen(action) if shows else longer, after, kept=shows or after.signature != fit.signature)
+        actions = unseen_actions(line.state)
+        rolls = [(throw.cost_of(roll), each) for each in actions if thrown and (roll := line.state.dice_of(each))]
+        for (cost, plain), roll in sorted(rolls, key=lambda each: each[0][0]):
+            if story.cost - self._hope(story) + cost < self._limit:
+                self._add(replace(line.then(Step.of(line.state, roll, assumed=not plain), cost), thrown=True), fit)
+        for action in actions:
+            if action.seat != CHANCE:
+                longer = line.assumed(action)
+                after = fit if isinstance(action, EndTurn | RollAgain) else self.fit(fit.evidence, self._layout(longer.state))
+                shows = after is not fit and after.signature != fit.signature
+                self._add(line.seen(action) if shows else longer, after, kept=shows)
+            elif line.cost_of_assuming(action) < room:
+                longer, against = line.assumed(action), 0 if line.thrown else throw.cost_unseen(line.state.dice_of(action))
+                if longer.cost - line.cost + against < room:
+                    self._add(replace(longer, cost=longer.cost + against), fit, kept=False)
+        self._work += 1 + len(actions) // 10
 
     def _interpret(self, story: Story) -> None:
         """Redraw the layout with some of the differences believed, and ask the game what was tried."""
         line, fit = story.line, story.fit
-        if CHANCE in line.state.actors() and any(action.implied for action in self._legal(line.state)):
-            return
-        before = self._layout(line.state)
+        before = fit.layout
         for believed in _subsets(fit.differences):
             saving = sum(each.cost for each in believed) + fit.cost_aside + _dice_unexplained(line, fit)
-            if story.cost - saving + STEP > self._least + _WORTH_EXTENDING:
+            if story.cost - saving + STEP > self._limit:
                 continue
             if (key := (fit, *map(id, believed))) not in self._redrawn:
                 self._redrawn[key] = Redrawing(fit, line.state).believing(believed)
             after, self._work = self._redrawn[key], self._work + 2
             if not self._attempt(story, before, after) and line.is_legal and not line.fresh:
-                self._add(unnamed_foul(line, before, after), self.fit(fit.evidence, after))
+                self._add_foul(unnamed_foul(line, before, after), fit, after)
 
     def _attempt(self, story: Story, before: Layout, after: Layout) -> bool:
         """Whether the game could make anything of it."""
@@ -172,14 +190,20 @@ class Search:
         for action in actions:
             try:
                 unseen = action.implied and action.source is not Source.CAMERA
-                line = line.assumed(action, forced=False) if unseen else line.seen(action)
+                line = line.assumed(action) if unseen else line.seen(action)
             except IllegalAction as refusal:
                 if line.footing is Footing.LEGAL and line.cost + FOUL < self._least + WINDOW:
-                    self._add(named_foul(line, action, refusal, self._layout(line.state), after), self.fit(evidence, after))
+                    self._add_foul(named_foul(line, action, refusal, self._layout(line.state), after), story.fit, after)
                 break
             # What comes later may explain only a misreading.
             self._add(line, self.fit(evidence, self._layout(line.state)), kept=bool(line.fresh))
         return bool(actions)
+
+    def _add_foul(self, line: Line, was: Fit, after: Layout) -> None:
+        fit = self.fit(was.evidence, after)
+        # Pieces that have merely vanished are more likely hidden than stolen.
+        vanished = after.pieces() < was.layout.pieces() and fit.cost_aside >= was.cost_aside
+        self._add(replace(line, cost=line.cost + _STOLEN * vanished), fit)
 
     def _step(self, story: Story) -> None:
         line, fit = story.line, story.fit
@@ -189,7 +213,7 @@ class Search:
                 continue
             # Lines that look alike mostly still do after the same action, so a hopeless one is tried only once.
             misfit = self._misfits.get((fit, action), 0)
-            if self._work > _MOST_WORK or (misfit >= fit.cost and line.cost + misfit > self._least + _WORTH_EXTENDING):
+            if self._work > _MOST_WORK or (misfit >= fit.cost and line.cost + misfit > self._limit):
                 continue
             longer = line.seen(action)
             found.append(self._story(longer, self.fit(fit.evidence, self._layout(longer.state))))
@@ -198,6 +222,16 @@ class Search:
         for rank, each in enumerate(found):
             if each.cost < self._least + WINDOW or rank < _BRANCHES:
                 self._add(each.line, each.fit, extend=rank < _BRANCHES and each.fit.cost < fit.cost - 0.02)
+
+
+def _unexcused(stories: Iterable[Story]) -> Iterator[Story]:
+    """Nobody is suspected of a foul or a takeback that looks just like some likelier legal play."""
+    legal = set()
+    for story in stories:
+        if story.line.is_legal:
+            legal.add(story.fit.signature)
+        if story.line.is_legal or story.fit.signature not in legal:
+            yield story
 
 
 def _dice_unexplained(line: Line, fit: Fit) -> float:

@@ -79,12 +79,12 @@ class Verdicts:
         offered = self._judge.offered
         if self._match.start is Start.AWAITED:
             return Verdict(self._news(offered[0].line), self._set_up(offered), legal=True)
-        if foul := next((each for each in offered if each.line.foul and each.line.footing is Footing.LEGAL), None):
+        if foul := next((each for each in offered[:2] if each.line.foul and each.line.footing is Footing.LEGAL), None):
             assert foul.line.foul
             return Verdict(call=self._possible_foul(foul), attempt=foul.line.foul.action)
         if other := next((story for story in offered[:2] if not story.line.is_legal), None):
             return self.on(other)
-        return Verdict(call=self._which("Which of these happened?", offered), legal=True)
+        return Verdict(call=self._which("Which of these happened?", [each for each in offered if each.line.is_legal]), legal=True)
 
     def advice(self, story: Story, state: State) -> tuple[str, ...]:
         return Redrawing(Fit(story.fit.evidence, state.layout()), state).advice()
@@ -95,8 +95,13 @@ class Verdicts:
         known = fork and not fork.added and all(step.assumed for step in fork.dropped)
         return () if known and self._match.start is not Start.AWAITED else (found,)
 
+    def _onward(self, play: Continuation) -> Continuation:
+        """From where it leaves the official play, which an answer must not go back over."""
+        fork = self._match.recent.fork(play := announced(play))
+        return Continuation(fork.kept.end, fork.added) if fork else play
+
     def _choice(self, story: Story) -> Choice:
-        play = announced(story.line.play)
+        play = self._onward(story.line.play)
         fork = self._match.recent.fork(play)
         steps = fork.added if fork else play.steps
         text = sentences(step for step in steps if not step.assumed)
@@ -123,16 +128,16 @@ class Verdicts:
         played = [each for each in self._judge.legal() if each.line.fresh and each.cost < story.cost + 12]
         by_dice = [each for each in played if each.fit.signature == story.fit.signature and line.state.has_dice()]
         misread = Choice(Ruling.MISREAD, then=self._which("What was played?", played) if played else None)
-        dice = [Choice("The dice were misread", announced(each.line.play), unchecked=True) for each in by_dice[:1]]
+        dice = [Choice("The dice were misread", self._onward(each.line.play), unchecked=True) for each in by_dice[:1]]
         return Call(Kind.FOUL, foul.text, (*stand, misread, *dice), redrawing.advice(), foul.rule, redrawing.disputed())
 
     def _possible_foul(self, story: Story) -> Call:
         line, foul = story.line, story.line.foul
         assert foul
         called, advice = self._foul(story), self.advice(story, self._match.position)
-        confirm = Choice("Yes, that is a foul", announced(line.play), called)
+        confirm = Choice("Yes, that is a foul", self._onward(line.play), called)
         if foul.allowed:
-            choices = (Choice("Yes", announced(foul.allowed)), replace(confirm, text="No"), self._none_of_these())
+            choices = (Choice("Yes", self._onward(foul.allowed)), replace(confirm, text="No"), self._none_of_these())
             return Call(Kind.QUESTION, foul.text, choices, rule=foul.rule)
         legal = self._which("", self._judge.legal()[: 1 + bool(foul.action)]).choices
         stands = left_standing(line, story.fit.layout)
