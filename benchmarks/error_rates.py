@@ -45,7 +45,7 @@ def main(
         "MISSED": _missed(samples["missed"]),
         "OVERLOOKED": _missed(samples["overlooked"]),
         "LOST": _missed(samples["lost"]),
-        "IMAGINED": _logistic(samples["imagined"]),
+        "IMAGINED": (_logistic(samples["alone"]), _logistic(samples["crowded"])),
         "MISREAD": (_slope(samples["plain"]), _slope(samples["in line"])),
         "DIE_RIGHT": _logistic(samples["dice"]),
         "REPEATED": float(np.mean(samples["repeated"])),
@@ -53,8 +53,8 @@ def main(
     path = Path(error_rates.__file__)
     text = path.read_text(encoding="utf-8")
     for name, value in fitted.items():
-        rounded = np.round(value, 2).tolist()
-        text = re.sub(rf"(?m)^{name} = .*", f"{name} = {tuple(rounded) if isinstance(rounded, list) else rounded}", text)
+        written = str(np.round(value, 2).tolist()).replace("[", "(").replace("]", ")")
+        text = re.sub(rf"(?m)^{name} = .*", f"{name} = {written}", text)
     path.write_text(text, encoding="utf-8")
     print(text, {name: len(each) for name, each in samples.items()})
 
@@ -75,7 +75,7 @@ def _sample(
     for index, stack in enumerate(view.finds):
         if index not in reused and view.takes_in(complex(*stack.at)):
             odds = np.clip(stack.chances.real, 0.0005, 0.9995)
-            samples["imagined"].append((logit(odds), index in pairs.values()))
+            samples["crowded" if view.crowded[index] else "alone"].append((logit(odds), index in pairs.values()))
     now = {}
     for number, stack in enumerate(real):
         find = now[stack] = view.finds[pairs[number]] if number in pairs else None

@@ -39,7 +39,7 @@ def follow(game: Game, scenes: Sequence[GameScene], pictures: Sequence[Sequence[
             tally.seconds.append(time.process_time() - began)
             players.shown = table
         result = players.judge(scene, scenes[max(0, number - 1)], scenes[min(number + 1, len(scenes) - 1)])
-        if not scene.foul and any(event.kind is Kind.FOUL for event in events):
+        if not (scene.foul or scenes[number - 1].foul) and any(event.kind is Kind.FOUL for event in events):
             result = "false foul"
         # A step that is noticed one picture late does no harm, so long as the next is followed.
         last = result = "wrong" if result == "late" and (last == "late" or scene is scenes[-1]) else result

@@ -39,6 +39,7 @@ CAMERAS = ("mounted", "by hand", "mounted", "mounted", "filmed", "mounted", "by 
 _RECORDS = SHARED / "records/homeworlds-games.jsonl"
 _FOULS = 0.1
 _MISHAP_EVERY = 15
+_LONGEST_WAIT_S = 8
 
 
 class Picture(NamedTuple):
@@ -165,10 +166,13 @@ def _stills(
 
 
 def _filmed(stage: Stage, tables: Sequence[Table], read: partial[Reading], seed: int) -> Iterator[list[Picture]]:
-    view, frames = MountedView(), enumerate(film(stage, tables, Random(seed)))
+    """While a hand is thought to hide something, the players take their time."""
+    view, frames, numbers = MountedView(), film(stage, tables, Random(seed)), itertools.count()
     for _ in tables:
-        pictures = []
-        for number, frame in itertools.islice(frames, FRAMES_A_SCENE):
+        pictures, scene = list[Picture](), list(itertools.islice(frames, FRAMES_A_SCENE))
+        resting = itertools.cycle(scene[-4:])
+        waiting = (next(resting) for _ in range(_LONGEST_WAIT_S * FPS) if view.unread or (pictures and pictures[-1].table.hidden))
+        for frame, number in zip(itertools.chain(scene, waiting), numbers, strict=False):
             if still := view.offer(VideoFrame(frame, number, number / FPS)):
                 began = time.process_time()
                 if reading := view.read(still, read):

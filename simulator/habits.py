@@ -84,9 +84,13 @@ class UntidyArranger(Arranger):
                 self._heaps[place.name] = self._rng.choice(HEAPS[place.site])
             for piece in sorted((wanted - have).elements(), key=lambda piece: -piece.size):
                 if not added(held, piece, heap := self._heaps[place.name]):
-                    held.append(
-                        self._put_in(place, Stack((piece,), (0, 0), heap == "lying", self._rng.uniform(0, 360)))
-                    )
+                    stack = self._put_in(place, Stack((piece,), (0, 0), heap == "lying", self._rng.uniform(0, 360)))
+                    if not (self._overflows(place, stack) and added(held, piece, "any")):
+                        held.append(stack)
+
+    def _overflows(self, place: Place, stack: Stack) -> bool:
+        off = abs(complex(*stack.at) - self._home(place))
+        return place.site is Site.FIXED and off > 0.45 * self.board.scale * span(place)
 
     def _update_stacks(self, place: Place) -> None:
         """A stack stays where it is for as long as its lowest piece does."""

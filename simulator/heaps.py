@@ -34,9 +34,11 @@ def added(stacks: list[Stack], piece: Piece, heap: str) -> bool:
     for index, stack in enumerate(stacks):
         if heap == "piles":
             fits = stack.pieces[0] == piece and len(stack.pieces) < _TALLEST
+        elif heap == "any":
+            fits = stack is min(stacks, key=lambda each: len(each.pieces))
         else:
             fits = heap in ("trees", "nests") and stack.pieces[0].colour is piece.colour and piece not in stack.pieces
         if fits:
-            stacks[index] = replace(stack, pieces=tuple(sorted((*stack.pieces, piece), reverse=heap != "nests")))
+            stacks[index] = replace(stack, pieces=tuple(sorted((*stack.pieces, piece), key=lambda p: p.size, reverse=heap != "nests")))
             return True
     return False

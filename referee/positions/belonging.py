@@ -2,12 +2,16 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from dataclasses import replace
 
+from referee.scene.groups import is_tree
+from referee.scene.view import View, is_foreign
 from rules.game import Game
 from rules.layout import Matters, Site
 from rules.pieces import Colour, Piece, Size
+from rules.stand_ins import undressed
 from rules.state import ImpossibleLayout, State
-from rules.table import Stack
+from rules.table import Stack, Table
 
 _NEARLY = 7.0
 """The surprise within which a stack is taken for a Tree, or for one in the game's colours."""
@@ -18,18 +22,45 @@ class NotThatGame(ImpossibleLayout):
     """Whatever the table shows, it is not this game. Nothing should change because of it."""
 
 
+def view_of(table: Table, position: State, colours_known: bool = True) -> View:
+    """A reading in the rules' colours, with what the camera must have run together taken apart."""
+    colours = _colours(position) if colours_known else set(Colour)
+    table = undressed(table, position.setup)
+
+    def parted(stack: Stack) -> Stack:
+        layers = stack.chances.layers
+        if len(layers) > 1 and not position.may_stand(stack.pieces[:1] * 2) and not is_tree(stack):
+            return _with_levels(stack, [0])  # Nothing is stacked in this game, so another shows from behind it.
+        # A pale square passes for a white piece, and a shadow for a black one.
+        ours = [level for level, layer in enumerate(layers) if not is_foreign(layer, colours)]
+        return _with_levels(stack, ours) if len(ours) >= len(layers) / 2 and len(ours) < len(layers) else stack
+
+    return View(replace(table, stacks=tuple(map(parted, table.stacks))), colours)
+
+
+def _with_levels(stack: Stack, levels: Sequence[int]) -> Stack:
+    odds, fewer = stack.chances, len(stack.pieces) - len(levels)
+    heights = {count - fewer: chance for count, chance in odds.heights.items() if count > fewer}
+    odds = replace(odds, heights=heights, layers=tuple(odds.layers[level] for level in levels))
+    return replace(stack, pieces=tuple(stack.pieces[level] for level in levels), odds=odds)
+
+
+def _colours(position: State) -> set[Colour]:
+    layout = position.layout()
+    coloured = any(Matters.COLOUR in place.matters for place in layout if place.stacks)
+    return {piece.colour for piece in layout.pieces()} if coloured else set(Colour)
+
+
 def spares(opening: State, stacks: Sequence[Stack]) -> set[int]:
     """The indexes of the stacks that are only the rest of the box."""
-    layout = opening.layout()
     if opening.OWN_COLOURS:
         # Anybody's colour is either set out singly, or mixed with others.
         trees = {index: colour for index, stack in enumerate(stacks) if (colour := _tree_of(stack))}
         in_play = Counter(piece.colour for n, stack in enumerate(stacks) if n not in trees for piece in stack.pieces)
         return {index for index, colour in trees.items() if in_play[colour] < 3 and in_play}
-    if not any(Matters.COLOUR in place.matters for place in layout if place.stacks):
-        return set()
-    ours = {piece.colour for piece in layout.pieces()}
-    return {index for index, stack in enumerate(stacks) if _is_foreign(stack, ours)}
+    ours = _colours(opening)
+    foreign = ([is_foreign(layer, ours) for layer in stack.chances.layers] for stack in stacks)
+    return {index for index, layers in enumerate(foreign) if sum(layers) > len(layers) / 2}
 
 
 def check_is_of(game: Game, opening: State, stacks: Sequence[Stack]) -> None:
@@ -49,8 +80,3 @@ def _tree_of(stack: Stack) -> Colour | None:
     colour = Counter(piece.colour for piece in stack.pieces).most_common(1)[0][0]
     tree = [Piece(colour, size) for size in reversed(Size)]
     return colour if len(stack.pieces) > 1 and stack.surprise(tree) - stack.surprise(stack.pieces) < _NEARLY else None
-
-
-def _is_foreign(stack: Stack, ours: set[Colour]) -> bool:
-    chances = [sum(layer.colours[colour] for colour in ours) for layer in stack.chances.layers]
-    return sum(chance < 0.05 for chance in chances) >= len(chances) / 2

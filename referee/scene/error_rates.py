@@ -6,8 +6,8 @@ OVERLOOKED = (4.91, 0.74)
 """The same, for one that was found in the last picture, from another angle."""
 LOST = (7.66, 2.52)
 """And for one that was found by a camera that has not moved since."""
-IMAGINED = (0.47, 0.85)
-"""A find is no stack: at even odds by the network, and how that grows with the log of its odds."""
+IMAGINED = ((0.86, 0.82), (0.14, 0.72))
+"""A find is no stack: at even odds by the network, and how that grows with the log of its odds. Alone, and crowded."""
 MISREAD = (3.32, 2.7)
 """How fast a misreading grows unlikely with the network's surprise: in plain view, and in line with another stack."""
 DIE_RIGHT = (-0.31, 0.92)

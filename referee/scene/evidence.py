@@ -27,9 +27,12 @@ from rules.table import PieceOdds, Stack
 
 _UNTOUCHED = 3.5
 """A stack that looks just as it did, on just the same spot, has been changed all the same."""
+_UNTOUCHED_MM = 0.6
 _MISPOINTED = 11.0
 _NESTED = 3.0
 """A piece is under a larger one, in a place where that is not recorded."""
+_FOREIGN = 1.0
+"""Something of a colour that the game lacks is no part of it, wherever it stands."""
 _OUT_OF_VIEW = 0.5
 _UNEXPECTED, _FROM_NOWHERE, _NOT_SEEN, _MOST_ASIDE = 1.3, 2.2, 0.6, 4.5
 """For each piece aside: it comes or goes for no reason; more if it is put down; it fails to. And for any number."""
@@ -46,13 +49,15 @@ class Row(NamedTuple):
 
 
 class Evidence:
-    """With `corrected`, a person has said that the table was misread, so what was believed counts for nothing."""
+    """`expected` has the spaces, if they are not those of `before`. With `corrected`, that was misread."""
 
-    def __init__(self, before: Scene, view: View, motion: Motion, corrected: bool = False) -> None:
+    def __init__(
+        self, before: Scene, view: View, motion: Motion, expected: Layout | None = None, corrected: bool = False
+    ) -> None:
         self.before, self.view, self.motion = before, view, motion
-        board = before.board.then(motion.transform)
-        look_again = before.view is not view and not (before.found and motion.steady and view.table.cards == before.view.table.cards)
-        cost, marked = view.board(before.layout).nearest(board, before.found) if look_again else (0.0, None)
+        expected, board = expected or before.layout, before.board.then(motion.transform)
+        as_it_was = before.view is view or (before.found and motion.steady and view.table.cards == before.view.table.cards)
+        cost, marked = (0.0, None) if as_it_was else view.board(expected).nearest(board, before.found)
         self.cost = motion.cost + cost
         """Of the camera and the board being where this takes them to be."""
         self.board = board = marked or board
@@ -64,8 +69,10 @@ class Evidence:
         count = len(view.finds)
         stood = motion.stood if before.roles else {}
         self.roles: list[Role | None] = [before.roles[stood[j]] if j in stood else None for j in range(count)]
-        self.where = Whereabouts(before, board.back(view.middles), self.roles, self.found, motion.steady)
+        self.where = Whereabouts(before, expected, board.back(view.middles), self.roles, self.found, motion.steady)
         self.same = np.array([j in stood and not corrected and self._reads_the_same(j) for j in range(count)], bool)
+        gaps = np.abs(view.middles - motion.transform(before.view.middles)[[stood.get(j, 0) for j in range(count)]]) if stood else math.inf
+        self._untouched = self.same & motion.steady & (gaps < _UNTOUCHED_MM)
         self._repeated = 1.0 if motion.steady else error_rates.REPEATED
         self.spare = self._cost_spare()
         """Of each layer being nothing in play."""
@@ -100,29 +107,28 @@ class Evidence:
         again = [self.same[j] and level in (self.roles[j] or Role()).spare for j, level in view.layers]
         # What a whole stack costs to set aside is shared among its layers.
         aside = (self.where.aside / np.bincount(view.find_of, minlength=len(view.finds)))[view.find_of]
-        return np.minimum(np.where(again, self._again(costs), costs), aside)
+        costs = np.where(again, self._again(costs), costs)
+        return np.minimum(np.minimum(costs, aside), np.where(view.foreign[view.find_of], _FOREIGN, math.inf))
 
     def rows(self, place: Place) -> list[Row]:
-        where = (place.name, place.centre if place.site is Site.FIXED else None, place.frame.turn)
+        where = _where(place)
         if (rows := self._rows.get((where, place.stacks))) is None:
-            if where not in self._costs_in:
-                self._costs_in[where] = self.where.cost_in(place)
             rows = self._rows[where, place.stacks] = []
             met: Counter[Hashable] = Counter()
             for item in items(place):
                 met[key := item.key] += 1
                 unseen = self.before.unseen.get(key)
-                case = (where, key, bool(unseen and met[key] <= unseen.count), _may_be_nested(item))
+                case = (where, key, bool(unseen and met[key] <= unseen.count))
                 if case not in self._row_of:
-                    self._row_of[case] = self._row(item, self._costs_in[where], *case[2:])
+                    self._row_of[case] = self._row(item, self._cost_in(place), case[2])
                 rows.append(self._row_of[case]._replace(item=item))
         return rows
 
-    def _row(self, item: Item, misplaced: Array, was_unseen: bool, may_be_nested: bool) -> Row:
+    def _row(self, item: Item, misplaced: Array, was_unseen: bool) -> Row:
         kept = self._kept.get(item.key, self._none)
         # Most things are plainly where they were, and what it would cost to miss them is then of no account.
-        plain = not was_unseen and not may_be_nested and (kept & self.same).sum() >= self._count(item)
-        missed = error_rates.MISSED[0] if plain else self.cost_missed(item, was_unseen, may_be_nested)
+        plain = not was_unseen and (kept & self.same).sum() >= self._count(item)
+        missed = error_rates.MISSED[0] if plain else self.cost_missed(item, was_unseen)
         if was_unseen:
             paid = self.before.unseen[item.key].cost
             missed = max(0, missed - paid) if self.motion.steady else float(self._again(np.array(missed)))
@@ -131,7 +137,7 @@ class Evidence:
         # A piece that was put down askew has been paid for, so long as its tile has not been moved.
         misplaced = np.where(kept & (misplaced < 10), 0, misplaced)
         misread = np.where((kept & self.same)[finds], self._again(misread), misread)
-        misread += _UNTOUCHED * (self.same & ~kept)[finds] * self.motion.steady
+        misread += _UNTOUCHED * (self._untouched & ~kept)[finds]
         return Row(item, missed, misread, misplaced, np.minimum(0, misread + misplaced[finds] - missed - spare - 1e-6))
 
     def _cost_misread(self, item: Item) -> Array:
@@ -144,7 +150,7 @@ class Evidence:
             costs += (_MISPOINTED * ((off - 25) / 60).clip(0, 1))[view.find_of]
         return costs
 
-    def cost_missed(self, item: Item, was_unseen: bool = True, may_be_nested: bool | None = None) -> float:
+    def cost_missed(self, item: Item, was_unseen: bool = True) -> float:
         was_at = [index for index, role in enumerate(self.before.roles) if item.key in role.items]
         if was_at:
             spots = self.motion.transform(self.before.view.middles[was_at])
@@ -159,9 +165,23 @@ class Evidence:
         if seen and self.motion.steady:  # What did not hide it last time is no excuse now.
             hides = hides & ~self.same[: hides.shape[2]]
         cover = hides.any(2).mean(1).max(initial=0) * (1 if was_at or item.place.site is Site.FIXED else 0.5)
-        rates = error_rates.MISSED if not seen else error_rates.LOST if self.motion.steady else error_rates.OVERLOOKED
+        rates = error_rates.LOST if seen and self.motion.steady else error_rates.OVERLOOKED
+        rates = error_rates.MISSED if self.before.view is self.view else rates
         cost = float(np.interp(cover, (0, 1), rates))
-        return min(cost, _NESTED) if (_may_be_nested(item) if may_be_nested is None else may_be_nested) else cost
+        return min(cost, _NESTED) if self._may_be_nested(item) else cost
+
+    def _may_be_nested(self, item: Item) -> bool:
+        """Whether it may be under a larger piece, or lost in the count of a stack, where order is not recorded."""
+        if item.whole or item.stack.flat:
+            return False
+        size, near = item.stack.pieces[0].size, np.flatnonzero((self._cost_in(item.place) < 2) & ~self._untouched)
+        stacks = (self.view.finds[index] for index in near)
+        return any(not stack.flat and (len(stack.pieces) > 1 or stack.pieces[0].size > size) for stack in stacks)
+
+    def _cost_in(self, place: Place) -> Array:
+        if (where := _where(place)) not in self._costs_in:
+            self._costs_in[where] = self.where.cost_in(place)
+        return self._costs_in[where]
 
     @staticmethod
     def _count(item: Item) -> int:
@@ -232,11 +252,8 @@ def _fewer(view: View, index: int) -> float:
     return math.log(max(heights.get(count, 0), 0.002) / max(heights.get(count - 1, 0), 0.002))
 
 
-def _may_be_nested(item: Item) -> bool:
-    stack, place = item.stack, item.place
-    if item.whole or stack.flat:
-        return False
-    return sum(piece.size >= stack.pieces[0].size for s in place.stacks if not s.flat for piece in s.pieces) > 1
+def _where(place: Place) -> Hashable:
+    return place.name, place.centre if place.site is Site.FIXED else None, place.frame.turn
 
 
 def _not_aside(layout: Layout) -> Iterable[Piece]:

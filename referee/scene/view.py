@@ -2,7 +2,7 @@
 
 import cmath
 import math
-from collections.abc import Hashable
+from collections.abc import Collection, Hashable
 from functools import cached_property
 
 import cv2
@@ -10,15 +10,17 @@ import numpy as np
 
 from referee.scene import error_rates
 from referee.scene.boards import Board
-from referee.scene.transform import Array, points
+from referee.scene.transform import Array, distances, points
 from rules.layout import Layout, Site
-from rules.pieces import Piece, base_heights
-from rules.table import Stack, Table
+from rules.pieces import Colour, Piece, base_heights
+from rules.table import PieceOdds, Stack, Table
 
 _LEVELS = np.array([0.1, 0.35, 0.6])
 """The shares of a stack's height at which it is tested for being behind another."""
 _ON_CUE = 3.5
 """The fitted odds are of any find. One that is imagined seldom falls just where a move would put it."""
+_FOREIGN = 0.03
+_CROWDED_MM = 24.0
 _SUREST = 0.9995
 _MISREAD_KNEE = 1.0
 
@@ -26,18 +28,20 @@ _MISREAD_KNEE = 1.0
 class View:
     """Its finds are the table's stacks and then its faint ones. They are named by their index."""
 
-    def __init__(self, table: Table) -> None:
-        self.table = table
+    def __init__(self, table: Table, colours: Collection[Colour] = tuple(Colour)) -> None:
+        """`colours` are those of the game."""
+        self.table, self._colours = table, colours
         self.finds = (*table.stacks, *table.faint)
         self.middles = np.array([middle(stack) for stack in self.finds], complex)
         self.layers = [(index, level) for index, stack in enumerate(self.finds) for level in range(len(stack.pieces))]
         self.find_of = np.array([index for index, _ in self.layers], int)
         self.tops = np.array([level == len(self.finds[index].pieces) - 1 for index, level in self.layers], bool)
+        self.foreign = np.array([all(is_foreign(layer, colours) for layer in s.chances.layers) for s in self.finds], bool)
         self._misread: dict[Hashable, Array] = {}
         self._boards: dict[Hashable, Board] = {}
 
-    def __reduce__(self) -> tuple[type["View"], tuple[Table]]:
-        return View, (self.table,)
+    def __reduce__(self) -> tuple[type["View"], tuple[Table, Collection[Colour]]]:
+        return View, (self.table, self._colours)
 
     def board(self, layout: Layout) -> Board:
         """It is costly to look for, and most layouts of a game have the same one."""
@@ -73,7 +77,14 @@ class View:
     def imagined(self) -> Array:
         """The cost of each find being nothing at all. Below 0, it costs that much to believe in it."""
         real = np.clip([stack.chances.real for stack in self.finds], 1 - _SUREST, _SUREST)
-        return error_rates.IMAGINED[0] + error_rates.IMAGINED[1] * np.log(real / (1 - real)) + _ON_CUE * real
+        level, slope = np.array(error_rates.IMAGINED)[self.crowded.astype(int)].T
+        return level + slope * np.log(real / (1 - real)) + _ON_CUE * real
+
+    @cached_property
+    def crowded(self) -> Array:
+        """Whether each find is so near another stack that it may be part of that one."""
+        near = distances(self.middles, self.middles[: len(self.table.stacks)]) < _CROWDED_MM
+        return near.sum(1) > (np.arange(len(self.finds)) < len(self.table.stacks))
 
     def misread(self, pieces: tuple[Piece, ...], flat: bool | None, any_colour: bool, whole: bool) -> Array:
         """For each layer, the cost of its being this piece, or if `whole`, of its stack showing these pieces."""
@@ -113,6 +124,10 @@ class View:
     def landmarks(self) -> Array:
         """What another picture of the same table can be fitted to: the stacks, and then the cards."""
         return points(thing.at for thing in (*self.table.stacks, *self.table.cards))
+
+
+def is_foreign(layer: PieceOdds, colours: Collection[Colour]) -> bool:
+    return sum(layer.colours[colour] for colour in colours) < _FOREIGN
 
 
 def middle(stack: Stack) -> complex:

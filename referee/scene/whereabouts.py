@@ -9,7 +9,7 @@ import numpy as np
 from referee.scene.scene import ASIDE, Role, Scene
 from referee.scene.transform import Array, distances, points
 from rules.appearance import Item, span
-from rules.layout import Matters, Place, Site
+from rules.layout import Layout, Matters, Place, Site
 
 MISPLACED = 11.0
 """The most that being in the wrong place costs. It is less than a stack missed and another imagined."""
@@ -29,10 +29,10 @@ _OUT_OF_ORDER = 5.0
 class Whereabouts:
     """`spots` are the finds in the layout's millimetres, and `roles` what stood on those spots before."""
 
-    def __init__(self, before: Scene, spots: Array, roles: Sequence[Role | None], found: bool, steady: bool) -> None:
+    def __init__(self, before: Scene, expected: Layout, spots: Array, roles: Sequence[Role | None], found: bool, steady: bool) -> None:
         self._before, self.spots, self._roles, self._steady = before, spots, roles, steady
         self._gaps = distances(spots, spots).tolist()
-        self._spaces = [place for place in before.layout if place.site is Site.FIXED]
+        self._spaces = [place for place in expected if place.site is Site.FIXED]
         self._to_spaces = distances(spots, points(place.centre for place in self._spaces)) + (0 if found else 1e4)
         self._to_space = self._to_spaces.min(1, initial=math.inf)
         self._off_centre = self._to_space

@@ -18,7 +18,7 @@ from referee.search.judge import outcome_of
 from referee.search.lines import Footing, Line
 from referee.search.search import WINDOW, Search, Story
 from rules.actions import CHANCE
-from rules.appearance import look_alike
+from rules.appearance import look_alike, signature
 
 _MOST_LINES, _MOST_SCENES = 70, 10
 _PUT_RIGHT = 0.5
@@ -50,13 +50,14 @@ def kept(stories: Sequence[Story]) -> Beam:
 
 def searched(beam: Beam, view: View, match: MatchState, mounted: bool) -> list[Story]:
     """Empty if the picture is not of the table that was last seen."""
-    search, moves, weighed = Search(), dict[View, list[Motion]](), dict[Scene, list[Evidence]]()
+    search, moves, weighed = Search(), dict[View, list[Motion]](), dict[tuple[Scene, bool], list[Evidence]]()
     for number, (line, scene) in enumerate(beam):
         if scene.view not in moves:
             moves[scene.view] = motions(scene.view, view, mounted)
-        if scene not in weighed:
-            weighed[scene] = [Evidence(scene, view, motion) for motion in moves[scene.view]]
-        for evidence in weighed[scene]:
+        if (scene, line.behind) not in weighed:
+            expected = line.state.layout() if line.behind else None
+            weighed[scene, line.behind] = [Evidence(scene, view, motion, expected) for motion in moves[scene.view]]
+        for evidence in weighed[scene, line.behind]:
             _start(search, replace(line, cost=line.cost + evidence.cost), evidence, match, first=not number)
     return search.stories()
 
@@ -86,7 +87,7 @@ def _retreats(line: Line) -> Iterator[Line]:
         yield replace(line, play=Continuation(line.play.start, line.play.steps[:-seen]), cost=line.cost + _PUT_BACK)
     earlier = dict.fromkeys(line.play.last_turns(turns).start for turns in (1, 2))
     for state in (state for state in earlier if not look_alike(state, line.state)):
-        yield Line(Continuation(state), line.cost + _TAKEN_BACK, Footing.TAKEN_BACK)
+        yield Line(Continuation(state), line.cost + _TAKEN_BACK, Footing.TAKEN_BACK, turn_passed=True)
 
 
 def allowed(beam: Iterable[Belief], match: MatchState) -> Beam:
@@ -105,7 +106,19 @@ def allowed(beam: Iterable[Belief], match: MatchState) -> Beam:
     return [Belief(replace(line, cost=line.cost - found[0].line.cost), scene) for line, scene in found]
 
 
+def after_a_tap(belief: Belief) -> Belief:
+    """The table is behind if the tap moved pieces. If not, it may still have moved a space or laid a card."""
+    line, scene = belief
+    if line.foul:
+        return belief
+    layout = line.state.layout()
+    if signature(layout) != signature(scene.layout):
+        return Belief(replace(line, behind=True), scene)
+    same = all((a.name, a.centre, a.cards) == (b.name, b.centre, b.cards) for a, b in zip(layout, scene.layout, strict=False))
+    return Belief(replace(line, behind=False), scene if same else replace(scene, layout=layout))
+
+
 def vouched_for(scene: Scene, match: MatchState) -> Belief:
     """A person has said that the last picture shows the official position, whatever it was read as."""
-    evidence = Evidence(scene, scene.view, standing_still(scene.view), corrected=True)
+    evidence = Evidence(scene, scene.view, standing_still(scene.view), match.position.layout(), corrected=True)
     return Belief(Line(match.recent), Fit(evidence, match.position.layout()).scene)

@@ -12,7 +12,7 @@ from referee.core.events import Kind
 from referee.core.state import MatchState, Start
 from referee.core.steps import Continuation
 from referee.core.verdicts import Explanation, Verdict
-from referee.positions.belonging import NotThatGame, check_is_of
+from referee.positions.belonging import NotThatGame, check_is_of, view_of
 from referee.positions.placing import Hints, placings
 from referee.positions.recognise import NotReady, recognise
 from referee.scene.transform import Transform, points
@@ -24,9 +24,8 @@ from referee.search.judge import Judge, outcome_of
 from referee.search.lines import Foul, Line, after_telling, announced
 from referee.search.search import Search, Story
 from referee.search.verdicts import Verdicts, explanation, wait, worded
-from rules import stand_ins
 from rules.actions import Action, Concession
-from rules.appearance import look_alike, signature
+from rules.appearance import look_alike
 from rules.errors import Refused
 from rules.layout import Matters, Site
 from rules.pieces import Piece, showing
@@ -63,7 +62,7 @@ class Follower:
 
     def see(self, table: Table, match: MatchState, mounted: bool) -> Verdict:
         trial, shown, self._last_shown = self.copy(), self._last_shown, table
-        verdict = trial._judged(View(stand_ins.undressed(table, match.position.setup)), match, mounted)
+        verdict = trial._judged(view_of(table, match.position, match.start is not Start.AWAITED or not match.position.OWN_COLOURS), match, mounted)
         self.obscured = not may_judge(verdict, match, table, self._last, shown)
         if self.obscured:
             return Verdict()
@@ -183,10 +182,7 @@ class Follower:
         beliefs.sort(key=lambda each: each.line.cost)
         if not any(announced(line.play).end == after.position or line.state == after.position for line, _ in beliefs):
             beliefs = [Belief(Line(after.recent), scene) for line, scene in was if line.cost < 1][:4]
-        return [
-            Belief(replace(line, behind=not line.foul and signature(line.state.layout()) != signature(scene.layout)), scene)
-            for line, scene in beliefs[:70]
-        ]
+        return [beam.after_a_tap(belief) for belief in beliefs[:40]]
 
     # The board.
 

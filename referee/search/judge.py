@@ -90,7 +90,7 @@ def _loss(taken: Story, true: Story) -> float:
     if taken is true:
         return 0.0
     if not taken.line.is_legal:
-        return _FALSE_FOUL if taken.line.footing is Footing.LEGAL else _LATE
+        return _FALSE_FOUL if taken.line.footing is Footing.LEGAL and true.line.is_legal else _LATE
     if not true.line.is_legal:
         return _FOUL_MISSED
     ours, theirs = ([step.action for step in each.line.play.steps if not step.assumed] for each in (taken, true))

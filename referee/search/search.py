@@ -53,6 +53,8 @@ class Search:
         self._open: list[tuple[float, int, tuple[bool, Hashable], Story]] = []
         self._order = itertools.count()
         self._least = self._limit = float("inf")
+        self._best: Story | None = None
+        self._to_step: list[Story] = []
         self._stepped: Counter[Hashable] = Counter()
         self._work = 0
         self._fits: dict[Hashable, Fit] = {}
@@ -71,10 +73,13 @@ class Search:
 
     def stories(self, extended: bool = True) -> list[Story]:
         """Likeliest first. Unless they are `extended`, nothing but cards is taken to have been played."""
-        while extended and self._open and self._work < _MOST_WORK:
-            *_, key, story = heapq.heappop(self._open)
-            if story.cost - self._hope(story) < self._limit and self._stories[key] is story:
-                self._extend(story)
+        while extended and (self._open or self._to_step) and self._work < _MOST_WORK:
+            if self._open:
+                *_, key, story = heapq.heappop(self._open)
+                if self._room(story) > 0 and self._stories[key] is story:
+                    self._extend(story)
+            elif self._is_worth_stepping(story := self._to_step.pop(0)):
+                self._step(story)
         ended = [story for (kept, _), story in self._stories.items() if kept]
         return list(_unexcused(sorted(ended, key=lambda story: story.cost)))
 
@@ -119,11 +124,27 @@ class Search:
         if key not in self._stories or story.cost < self._stories[key].cost:
             self._stories[key] = story
             if kept:
+                self._best = story if story.cost < self._least else self._best
                 self._least = min(self._least, story.cost)
                 self._limit = min(self._limit, story.cost + _WORTH_EXTENDING[not line.is_legal])
             if extend and not line.behind and not (line.foul and line.footing is Footing.LEGAL):
                 heapq.heappush(self._open, (story.cost - _GREED * self._hope(story), next(self._order), key, story))
         return story
+
+    def _room(self, story: Story) -> float:
+        """What further steps may cost, if they explained everything."""
+        return self._limit - story.cost + self._hope(story)
+
+    def _is_worth_stepping(self, story: Story) -> bool:
+        """Trying every action is dear. It finds the rivals of a doubtful reading, and what the game could not."""
+        best, line = self._best, story.line
+        assert best
+        # Lines that differ only in their dice mostly allow the same steps, and the game has been asked of each.
+        self._stepped[key := (story.fit, line.state.turn, line.footing)] += 1
+        if self._stepped[key] > _BRANCHES or self._room(story) < STEP / 2:
+            return False
+        explained = best.line.is_legal and best.fit.unexplained < _PLAIN
+        return not explained or (story.fit.evidence is best.fit.evidence and _is_doubtful(story.fit))
 
     def _hope(self, story: Story) -> float:
         """The most that extending it could save."""
@@ -135,15 +156,12 @@ class Search:
             return
         puzzled = fit.unexplained >= NOTABLE
         thrown = bool(fit.evidence.throw.thrown) and not line.thrown
-        room = self._limit - story.cost + self._hope(story)
+        room = self._room(story)
         if thrown or (puzzled and room > STEP):
             self._assume(story, room - STEP if puzzled else 0, thrown)
         if puzzled and room > STEP / 2 and not (CHANCE in line.state.actors() and unseen_actions(line.state)):
             self._interpret(story)
-            # Lines that differ only in their dice mostly allow the same steps, and the game has been asked of each.
-            self._stepped[key := (fit, line.state.turn, line.footing)] += 1
-            if self._stepped[key] <= _BRANCHES:
-                self._step(story)
+            self._to_step.append(story)
 
     def _assume(self, story: Story, room: float, thrown: bool) -> None:
         line, fit, throw = story.line, story.fit, story.fit.evidence.throw
@@ -248,6 +266,14 @@ def _texts(values: Iterable[object]) -> Iterator[str]:
             yield value
         elif isinstance(value, tuple):
             yield from _texts(value)
+
+
+def _is_doubtful(fit: Fit) -> bool:
+    """Whether what has changed could be read in more than one way."""
+    evidence = fit.evidence
+    finds = [index for difference in fit.differences if (index := fit.find(difference)) is not None]
+    unsure = any((stack := evidence.view.finds[index]).surprise(stack.pieces) > 0.15 for index in finds)
+    return unsure or not finds or bool(fit.swaps and max(fit.swaps.values()) > 0) or len(evidence.where.spaces_near(finds)) > len(set(finds))
 
 
 def _disputed(fit: Fit) -> set[str]:
