@@ -23,7 +23,7 @@ from rules import registry
 from rules.pieces import PIECES, Piece, showing
 from rules.table import Stack
 
-_NEAR_MM = 12.0
+_NEAR_MM = 20.0
 
 Samples = dict[str, list[tuple]]
 
@@ -38,7 +38,9 @@ def main(
         last = None
         for scene, (picture, *_) in zip(game.scenes, game.pictures, strict=True) if game.camera != "filmed" else ():
             before = _sample(samples, picture, scene.table.stacks, before, last)
-            for die in picture.table.dice if scene.table.dice and not (last and last.table.dice == picture.table.dice) else ():
+            for die in (
+                picture.table.dice if scene.table.dice and not (last and last.table.dice == picture.table.dice) else ()
+            ):
                 samples["dice"].append((logit(min(die.confidence, 0.998)), str(die) in map(str, scene.table.dice)))
             last = picture
     fitted = {
@@ -46,7 +48,7 @@ def main(
         "OVERLOOKED": _missed(samples["overlooked"]),
         "LOST": _missed(samples["lost"]),
         "IMAGINED": (_logistic(samples["alone"]), _logistic(samples["crowded"])),
-        "MISREAD": (_slope(samples["plain"]), _slope(samples["in line"])),
+        "MISREAD": (_slope(samples["plain"]), _slope(samples["awkward"])),
         "DIE_RIGHT": _logistic(samples["dice"]),
         "REPEATED": float(np.mean(samples["repeated"])),
     }
@@ -68,7 +70,9 @@ def _sample(
     spots = np.array([middle(replace(stack, flat=False)) for stack in true], complex)
     gaps = distances(spots, np.array([complex(*stack.at) for stack in view.finds], complex))
     gaps[:, len(view.table.stacks) :] += 3
-    pairs = {i: j for i, j in zip(*linear_sum_assignment(gaps.clip(max=_NEAR_MM)), strict=True) if gaps[i, j] < _NEAR_MM}
+    pairs = {
+        i: j for i, j in zip(*linear_sum_assignment(gaps.clip(max=_NEAR_MM)), strict=True) if gaps[i, j] < _NEAR_MM
+    }
     steady = last is not None and last.table.view == picture.table.view
     reused = {index for index, stack in enumerate(view.finds) if steady and last and stack in View(last.table).finds}
     covers = view.covering(spots, np.array([height(stack) for stack in true])).any(2).mean(1)
@@ -85,7 +89,7 @@ def _sample(
         if find and pairs[number] not in reused:
             shown = showing(stack.pieces)
             surprises = [find.surprise(pieces, flat) for pieces, flat in _rivals(shown, stack.flat, find)]
-            samples["in line" if view.in_line[pairs[number]] else "plain"].append(tuple(surprises))
+            samples["awkward" if view.awkward[pairs[number]] else "plain"].append(tuple(surprises))
             if was and not steady and was.pieces != shown:
                 samples["repeated"].append((was.pieces == find.pieces,))
     return now
@@ -94,7 +98,9 @@ def _sample(
 def _rivals(true: tuple[Piece, ...], flat: bool, find: Stack) -> Iterator[tuple[tuple[Piece, ...], bool]]:
     """The truth, and then what was read and all that is one slip from that."""
     read = find.pieces
-    slips = [(*read[:n], piece, *read[n + 1 :]) for n, was in enumerate(read) for piece in PIECES if set(piece) & set(was)]
+    slips = [
+        (*read[:n], piece, *read[n + 1 :]) for n, was in enumerate(read) for piece in PIECES if set(piece) & set(was)
+    ]
     slips += [(*read[:n], *read[n + 1 :]) for n in range(len(read) - 1)] + [(read[0], *read)]
     yield from dict.fromkeys([(true, flat), (read, not find.flat), *((pieces, find.flat) for pieces in slips)])
 

@@ -58,7 +58,9 @@ def follow(game: Game, scenes: Sequence[GameScene], pictures: Sequence[Sequence[
     return tally
 
 
-def ends_right(game: Game, scenes: Sequence[GameScene], pictures: Sequence[Sequence[Table]], mounted: bool = True) -> bool:
+def ends_right(
+    game: Game, scenes: Sequence[GameScene], pictures: Sequence[Sequence[Table]], mounted: bool = True
+) -> bool:
     """With nobody to answer a question or correct a mistake, as `icewatch watch` follows a game."""
     players = _Players(game, scenes[0].state, mounted)
     for scene, tables in zip(scenes, pictures, strict=True):
@@ -95,10 +97,11 @@ class _Players:
     def agrees(self, scene: GameScene, play: Continuation | None = None) -> bool:
         match = self.tracker.match
         official = list(reachable(play or match.recent)) if self.tracker.state else []
+        truths = [scene.state, *scene.later, *reachable(Continuation([scene.state, *scene.later][-1]))]
         fitting = [
             naming
             for naming in (self._namings if match.start is Start.FINAL else self._any_naming)
-            if any(naming.same(true, state) for true in (scene.state, *scene.later) for state in official)
+            if any(naming.same(true, state) for true in truths for state in official)
         ]
         self._namings = fitting or self._namings
         return bool(fitting)

@@ -51,7 +51,10 @@ def _measured(game_id: str, seeds: list[int], turns: int | None, unattended: boo
     game, total, reading = registry.find(game_id), Tally(), list[float]()
     for seed in seeds:
         each = played(game, seed, turns)
-        tables, mounted = [[picture.table for picture in pictures] for pictures in each.pictures], each.camera != "by hand"
+        tables, mounted = (
+            [[picture.table for picture in pictures] for pictures in each.pictures],
+            each.camera != "by hand",
+        )
         tally = follow(game, each.scenes, tables, mounted)
         right = unattended and ends_right(game, each.scenes, tables, mounted)
         total.counts.update(tally.counts, games=1, turns=each.turns, **{"ended right": int(right)})

@@ -171,7 +171,11 @@ def _filmed(stage: Stage, tables: Sequence[Table], read: partial[Reading], seed:
     for _ in tables:
         pictures, scene = list[Picture](), list(itertools.islice(frames, FRAMES_A_SCENE))
         resting = itertools.cycle(scene[-4:])
-        waiting = (next(resting) for _ in range(_LONGEST_WAIT_S * FPS) if view.unread or (pictures and pictures[-1].table.hidden))
+        waiting = (
+            next(resting)
+            for _ in range(_LONGEST_WAIT_S * FPS)
+            if view.unread or (pictures and pictures[-1].table.hidden)
+        )
         for frame, number in zip(itertools.chain(scene, waiting), numbers, strict=False):
             if still := view.offer(VideoFrame(frame, number, number / FPS)):
                 began = time.process_time()

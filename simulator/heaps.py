@@ -39,6 +39,8 @@ def added(stacks: list[Stack], piece: Piece, heap: str) -> bool:
         else:
             fits = heap in ("trees", "nests") and stack.pieces[0].colour is piece.colour and piece not in stack.pieces
         if fits:
-            stacks[index] = replace(stack, pieces=tuple(sorted((*stack.pieces, piece), key=lambda p: p.size, reverse=heap != "nests")))
+            stacks[index] = replace(
+                stack, pieces=tuple(sorted((*stack.pieces, piece), key=lambda p: p.size, reverse=heap != "nests"))
+            )
             return True
     return False

@@ -1,6 +1,7 @@
 """A stand-in for the camera and the networks, which costs nothing to run: a true Table in, a flawed reading out."""
 
 import cmath
+import itertools
 import math
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
@@ -8,7 +9,7 @@ from random import Random
 from typing import TypeVar
 
 from rules.pieces import PIECES, Colour, Piece, Size, showing
-from rules.table import Card, Die, PieceOdds, Stack, StackOdds, Table
+from rules.table import Card, Die, PieceOdds, Point, Stack, StackOdds, Table
 
 _Value = TypeVar("_Value")
 _Printed = TypeVar("_Printed", Card, Die)
@@ -56,8 +57,31 @@ def misread(table: Table, rng: Random, flaws: Flaws = USUAL) -> Table:
         at = spin * complex(*thing.at) + shift
         return replace(thing, at=(at.real, at.imag))
 
+    outlines = ([spin * complex(*corner) + shift for corner in marking.outline] for marking in table.markings)
+    edges = (ends for outline in outlines for ends in itertools.pairwise([*outline, outline[0]]))
     return Table(
-        tuple(rng.sample(moved, len(moved))), tuple(map(drifted, table.cards)), tuple(map(drifted, table.dice))
+        tuple(rng.sample(moved, len(moved))),
+        tuple(map(drifted, table.cards)),
+        tuple(map(drifted, table.dice)),
+        lines=tuple(((one.real, one.imag), (other.real, other.imag)) for one, other in edges),
+    )
+
+
+def seen_from(table: Table, bearing: float) -> Table:
+    """As a camera has it that stands so many degrees anticlockwise round the table from seat 1."""
+    spin = cmath.rect(1, -math.radians(bearing))
+
+    def moved(point: Point) -> Point:
+        spot = complex(*point) * spin
+        return spot.real, spot.imag
+
+    return Table(
+        tuple(replace(stack, at=moved(stack.at), heading=(stack.heading - bearing) % 360) for stack in table.stacks),
+        tuple(replace(card, at=moved(card.at), heading=(card.heading - bearing) % 360) for card in table.cards),
+        tuple(replace(die, at=moved(die.at)) for die in table.dice),
+        tuple(replace(marking, outline=tuple(map(moved, marking.outline))) for marking in table.markings),
+        table.token and moved(table.token),
+        tuple(tuple(map(moved, outline)) for outline in table.hidden),
     )
 
 

@@ -8,14 +8,16 @@ from referee.scene.groups import is_tree
 from referee.scene.view import View, is_foreign
 from rules.game import Game
 from rules.layout import Matters, Site
-from rules.pieces import Colour, Piece, Size
+from rules.pieces import Colour, Piece, Size, showing
 from rules.stand_ins import undressed
 from rules.state import ImpossibleLayout, State
-from rules.table import Stack, Table
+from rules.table import PieceOdds, Stack, Table
 
 _NEARLY = 7.0
 """The surprise within which a stack is taken for a Tree, or for one in the game's colours."""
 _MANY = 5
+_FOREIGN = 0.02
+"""How much less likely than the others a colour is that the game lacks."""
 
 
 class NotThatGame(ImpossibleLayout):
@@ -28,14 +30,27 @@ def view_of(table: Table, position: State, colours_known: bool = True) -> View:
     table = undressed(table, position.setup)
 
     def parted(stack: Stack) -> Stack:
-        layers = stack.chances.layers
-        if len(layers) > 1 and not position.may_stand(stack.pieces[:1] * 2) and not is_tree(stack):
+        if not stack.odds:
+            stack = replace(stack, pieces=showing(stack.pieces))
+        elif len(colours) < len(Colour):
+            layers = tuple(_among(layer, colours) for layer in stack.odds.layers)
+            stack = replace(
+                stack, pieces=tuple(each.likeliest for each in layers), odds=replace(stack.odds, layers=layers)
+            )
+        if len(stack.pieces) > 1 and not position.may_stand(stack.pieces[:1] * 2) and not is_tree(stack):
             return _with_levels(stack, [0])  # Nothing is stacked in this game, so another shows from behind it.
         # A pale square passes for a white piece, and a shadow for a black one.
-        ours = [level for level, layer in enumerate(layers) if not is_foreign(layer, colours)]
-        return _with_levels(stack, ours) if len(ours) >= len(layers) / 2 and len(ours) < len(layers) else stack
+        ours = [level for level, piece in enumerate(stack.pieces) if piece.colour in colours or not piece.colour.opaque]
+        return _with_levels(stack, ours) if 0 < len(ours) < len(stack.pieces) else stack
 
-    return View(replace(table, stacks=tuple(map(parted, table.stacks))), colours)
+    stacks, faint = (tuple(map(parted, each)) for each in (table.stacks, table.faint))
+    return View(replace(table, stacks=stacks, faint=faint, cards=table.cards * position.CARDS), colours)
+
+
+def _among(layer: PieceOdds, colours: set[Colour]) -> PieceOdds:
+    chances = {colour: chance * (1 if colour in colours else _FOREIGN) for colour, chance in layer.colours.items()}
+    total = sum(chances.values())
+    return PieceOdds({colour: chance / total for colour, chance in chances.items()}, layer.sizes)
 
 
 def _with_levels(stack: Stack, levels: Sequence[int]) -> Stack:

@@ -32,9 +32,9 @@ from rules.table import Stack, Table
 
 _MOST_COST = 7.0
 _MOST_TRIED = 12
-_OTHER_SEAT = 1.0
+_OTHER_SEAT = 1.3
 """Somebody other than the one expected is to move."""
-_PLAIN = 4.0
+_PLAIN = 3.3
 """A difference that costs this much is not lightly put down to the camera."""
 _MISREAD_SHARE = 1 / 6
 _UNDER_WAY = 2.5
@@ -72,6 +72,9 @@ def recognise(game: Game, setup: Setup, view: View, hints: Hints | None = None) 
         try:
             found += _under_way(game, opening, view, hints, _UNDER_WAY + nearest.cost * bool(found))
         except ImpossibleLayout as problem:
+            plain = sum(difference.cost > _PLAIN for difference in nearest.fit.differences)
+            if not (found or shuffled or _is_half_set_up(nearest.fit)) and plain <= max(1, _expected(nearest.fit) / 3):
+                found = as_drawn  # It can be nothing else.
             if not found:
                 raise NotReady(str(problem), Redrawing(nearest.fit, opening).advice()) from None
     best = min(found, key=lambda each: each.cost)
@@ -105,9 +108,12 @@ def _is_only_misread(fit: Fit) -> bool:
     """Whether the table is the layout, but for as many misreadings as one must expect."""
     plain = [difference for difference in fit.differences if difference.cost > _PLAIN]
     missing = {each.item.shown for each in plain if each.item and each.layer is None}
-    finds = (fit.evidence.view.finds[index] for each in plain if not each.item and (index := fit.find(each)) is not None)
+    finds = (
+        fit.evidence.view.finds[index] for each in plain if not each.item and (index := fit.find(each)) is not None
+    )
     moved = any(each.misplaced for each in plain) or any(find.pieces in missing for find in finds)
-    return len(plain) <= _expected(fit) * _MISREAD_SHARE and not moved
+    hidden = sum(each.layer is None and each.cost <= _PLAIN for each in fit.pairings)
+    return len(plain) + hidden <= _expected(fit) * _MISREAD_SHARE and not moved
 
 
 def _is_half_set_up(fit: Fit) -> bool:
@@ -226,12 +232,16 @@ def _sorted(opening: State, evidence: Evidence, stacks: dict[int, Stack]) -> Lay
     held: dict[str, list[Stack]] = {place.name: [] for place in layout}
     for index, stack in sorted(stacks.items(), key=lambda each: evidence.where.spots[each[0]].real):
         spot = evidence.where.spots[index]
-        areas = (name for name, spots in evidence.before.spots.items() if name != ASIDE and np.isclose(spots, spot).any())
+        areas = (
+            name for name, spots in evidence.before.spots.items() if name != ASIDE and np.isclose(spots, spot).any()
+        )
         place = evidence.where.spaces[index] or next((layout[name] for name in areas), None)
         if not place and not is_tree(stack):
             place = min(aside, key=lambda each: abs(spot - _kept_at(each, opening.setup)), default=None)
         if place:
-            held[place.name].append(replace(stack, at=(0.0, 0.0), heading=(laid(stack).heading - place.frame.turn) % 360))
+            held[place.name].append(
+                replace(stack, at=(0.0, 0.0), heading=(laid(stack).heading - place.frame.turn) % 360)
+            )
     return replace(layout, places=tuple(place.holding(held[place.name]) for place in layout))
 
 

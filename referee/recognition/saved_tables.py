@@ -11,7 +11,8 @@ from scipy.optimize import linear_sum_assignment
 
 from referee.errors import NotFound
 from referee.recognition.recogniser import Snapshot
-from referee.search.alignment import distances, points, register
+from referee.scene.registration import polished, registrations
+from referee.scene.transform import Transform, distances, points
 from referee.storage.photo_store import Usage
 from referee.storage.store import Store
 from rules import stored
@@ -139,7 +140,12 @@ def compare(saved: SavedTable, seen: Table) -> Progress:
     shape = len(wanted), len(seen.stacks)
     surprise = np.array([[s.surprise(showing(w.pieces), w.flat) for s in seen.stacks] for w in wanted]).reshape(shape)
     old, new = points(stack.at for stack in wanted), points(stack.at for stack in seen.stacks)
-    moved = register(old, new, np.exp(-surprise / 3), _REACH_MM, (0.7, 1.4), 180).transform
+    alike = np.exp(-surprise / 6)
+    ways = [polished(Transform(), old, new, alike, _REACH_MM), *registrations(old, new, alike, _REACH_MM, (0.7, 1.4))]
+    # Any two points fit any two others, so it takes more than that to believe that the table has been turned.
+    moved = max(
+        ways, key=lambda way: way.support + (way is ways[0]) if way is ways[0] or len(way.pairs) > 2 else 0
+    ).transform
     gaps = distances(moved(old), new)
     near = {
         i: j for i, j in zip(*linear_sum_assignment(gaps.clip(max=_REACH_MM)), strict=True) if gaps[i, j] < _REACH_MM

@@ -27,15 +27,18 @@ from rules.table import PieceOdds, Stack
 
 _UNTOUCHED = 3.5
 """A stack that looks just as it did, on just the same spot, has been changed all the same."""
+_SAME_SPOT = 2.5
+"""Another piece has been put on just the spot where one stood."""
 _UNTOUCHED_MM = 0.6
 _MISPOINTED = 11.0
 _NESTED = 3.0
 """A piece is under a larger one, in a place where that is not recorded."""
-_FOREIGN = 1.0
+_FOREIGN = 0.9
 """Something of a colour that the game lacks is no part of it, wherever it stands."""
 _OUT_OF_VIEW = 0.5
 _UNEXPECTED, _FROM_NOWHERE, _NOT_SEEN, _MOST_ASIDE = 1.3, 2.2, 0.6, 4.5
 """For each piece aside: it comes or goes for no reason; more if it is put down; it fails to. And for any number."""
+_FROM_ANOTHER_ANGLE = 0.7
 
 
 class Row(NamedTuple):
@@ -56,7 +59,9 @@ class Evidence:
     ) -> None:
         self.before, self.view, self.motion = before, view, motion
         expected, board = expected or before.layout, before.board.then(motion.transform)
-        as_it_was = before.view is view or (before.found and motion.steady and view.table.cards == before.view.table.cards)
+        as_it_was = before.view is view or (
+            before.found and motion.steady and view.table.cards == before.view.table.cards
+        )
         cost, marked = (0.0, None) if as_it_was else view.board(expected).nearest(board, before.found)
         self.cost = motion.cost + cost
         """Of the camera and the board being where this takes them to be."""
@@ -71,8 +76,16 @@ class Evidence:
         self.roles: list[Role | None] = [before.roles[stood[j]] if j in stood else None for j in range(count)]
         self.where = Whereabouts(before, expected, board.back(view.middles), self.roles, self.found, motion.steady)
         self.same = np.array([j in stood and not corrected and self._reads_the_same(j) for j in range(count)], bool)
-        gaps = np.abs(view.middles - motion.transform(before.view.middles)[[stood.get(j, 0) for j in range(count)]]) if stood else math.inf
-        self._untouched = self.same & motion.steady & (gaps < _UNTOUCHED_MM)
+        gaps = (
+            np.abs(view.middles - motion.transform(before.view.middles)[[stood.get(j, 0) for j in range(count)]])
+            if stood
+            else math.inf
+        )
+        self._unmoved = (
+            np.array([role is not None for role in self.roles], bool) & motion.steady & (gaps < _UNTOUCHED_MM)
+        )
+        self._untouched = self.same & self._unmoved
+        self._bases = [{key.pieces[0] for key in role.items} if role else set() for role in self.roles]
         self._repeated = 1.0 if motion.steady else error_rates.REPEATED
         self.spare = self._cost_spare()
         """Of each layer being nothing in play."""
@@ -92,7 +105,9 @@ class Evidence:
     def _reads_the_same(self, index: int) -> bool:
         now, was = self.view.finds[index], self.before.view.finds[self.motion.stood[index]]
         points_alike = not now.flat or apart(now.heading, was.heading + self.motion.transform.turn) < 30
-        as_sure = (index < len(self.view.table.stacks)) == (self.motion.stood[index] < len(self.before.view.table.stacks))
+        as_sure = (index < len(self.view.table.stacks)) == (
+            self.motion.stood[index] < len(self.before.view.table.stacks)
+        )
         return (now.pieces, now.flat) == (was.pieces, was.flat) and points_alike and as_sure
 
     def _again(self, costs: Array) -> Array:
@@ -137,7 +152,8 @@ class Evidence:
         # A piece that was put down askew has been paid for, so long as its tile has not been moved.
         misplaced = np.where(kept & (misplaced < 10), 0, misplaced)
         misread = np.where((kept & self.same)[finds], self._again(misread), misread)
-        misread += _UNTOUCHED * (self._untouched & ~kept)[finds]
+        replaced = np.array([bool(bases) and item.stack.pieces[0] not in bases for bases in self._bases], bool)
+        misread += (~kept * np.where(self._untouched, _UNTOUCHED, _SAME_SPOT * (self._unmoved & replaced)))[finds]
         return Row(item, missed, misread, misplaced, np.minimum(0, misread + misplaced[finds] - missed - spare - 1e-6))
 
     def _cost_misread(self, item: Item) -> Array:
@@ -189,7 +205,7 @@ class Evidence:
 
     def cost_aside(self, layout: Layout, aside: Iterable[int]) -> float:
         """Pieces are conserved: what leaves play turns up aside, and what enters it is missed there."""
-        if not (self.motion.steady and self._counted):
+        if not self._counted:
             return 0.0
         was_aside, was_elsewhere = self._counted
         finds = {index: list(map(self._kind, self.view.finds[index].pieces)) for index in aside}
@@ -198,8 +214,10 @@ class Evidence:
         to_come, to_go = was_elsewhere - elsewhere, elsewhere - was_elsewhere
         put_down = Counter(kind for index, kinds in finds.items() if self.roles[index] is None for kind in kinds)
         unexpected, unseen = (came - to_come) + (went - to_go), (to_come - came) + (to_go - went)
-        cost = _FROM_NOWHERE * ((came - to_come) & put_down).total() + _UNEXPECTED * unexpected.total()
-        return min(_MOST_ASIDE, cost + _NOT_SEEN * unseen.total())
+        cost = _UNEXPECTED * unexpected.total() + _NOT_SEEN * unseen.total()
+        if not self.motion.steady:
+            return min(_MOST_ASIDE, cost) * _FROM_ANOTHER_ANGLE
+        return min(_MOST_ASIDE, cost + _FROM_NOWHERE * ((came - to_come) & put_down).total())
 
     @cached_property
     def _counted(self) -> tuple[Counter[Hashable], Counter[Hashable]] | None:

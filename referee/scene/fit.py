@@ -103,7 +103,9 @@ class Fit:
             if layer is not None:
                 index, level = view.layers[layer]
                 place, held, spare = roles[index]
-                roles[index] = Role(item.place.name, held | {item.key}, spare) if item else Role(place, held, spare | {level})
+                roles[index] = (
+                    Role(item.place.name, held | {item.key}, spare) if item else Role(place, held, spare | {level})
+                )
             elif item:
                 count = unseen.get(item.key, Unseen(0, 0)).count + 1
                 paid = evidence.before.unseen.get(item.key, Unseen(0, 0)).cost
@@ -115,12 +117,18 @@ class Fit:
                 spots[name] = at[finds]
             elif name in evidence.before.spots:
                 spots[name] = evidence.before.spots[name]
-        return Scene(self.layout, view, board, evidence.found, evidence.marked, tuple(roles), spots, unseen, evidence.throw.lying)
+        return Scene(
+            self.layout, view, board, evidence.found, evidence.marked, tuple(roles), spots, unseen, evidence.throw.lying
+        )
 
     def _board(self) -> Transform:
         """Held to what stands on it, or with no board, turned to the way that the pieces point."""
         evidence, board = self.evidence, self.evidence.board
-        seen = [(p.item, index) for p in self.pairings if p.item and p.cost < _ASTRAY and (index := self.find(p)) is not None]
+        seen = [
+            (p.item, index)
+            for p in self.pairings
+            if p.item and p.cost < _ASTRAY and (index := self.find(p)) is not None
+        ]
         if evidence.marked or (evidence.motion.steady and all(evidence.same[index] for _, index in seen)):
             return board
         alone = [(item, index) for item, index in seen if item.place.site is Site.FIXED and len(item.place.stacks) == 1]
@@ -128,6 +136,10 @@ class Fit:
             drawn = np.array([complex(*item.place.centre) for item, _ in alone])
             return board.refined(drawn, evidence.view.middles[[index for _, index in alone]], firmness=8)
         finds = evidence.view.finds
-        turns = [finds[i].heading - item.heading - board.turn for item, i in seen if item.heading is not None and finds[i].flat]
+        turns = [
+            finds[i].heading - item.heading - board.turn
+            for item, i in seen
+            if item.heading is not None and finds[i].flat
+        ]
         agreed = 0.5 + sum(cmath.rect(1, math.radians(turn)) for turn in turns)
         return Transform.similar(agreed / abs(agreed)).then(board)

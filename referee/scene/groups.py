@@ -66,7 +66,9 @@ def placed(
     return float(costs[rows, columns].sum()), {loose[r].name: found[c] for r, c in zip(rows, columns, strict=True)}
 
 
-def anchors(places: dict[str, list[int]], others: Sequence[list[int]], view: View, board: Transform) -> dict[str, Array]:
+def anchors(
+    places: dict[str, list[int]], others: Sequence[list[int]], view: View, board: Transform
+) -> dict[str, Array]:
     """For `Scene.spots`. `others` are in play, though in no place that is known."""
     named = places | {f"?{number}": group for number, group in enumerate(others)}
     aside = sorted({*range(len(view.table.stacks))} - {index for group in named.values() for index in group})

@@ -52,7 +52,9 @@ def motions(old: View, new: View, mounted: bool) -> list[Motion]:
         costs.append((-_PER_LANDMARK * unmoved, still, True))
     costs.sort(key=lambda each: each[0])
     least = costs[0][0]
-    return [_motion(old, new, *rest)._replace(cost=cost - least) for cost, *rest in costs[:3] if cost < least + _MOST_COST]
+    return [
+        _motion(old, new, *rest)._replace(cost=cost - least) for cost, *rest in costs[:3] if cost < least + _MOST_COST
+    ]
 
 
 def standing_still(view: View) -> Motion:

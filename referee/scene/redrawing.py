@@ -57,7 +57,9 @@ class Redrawing:
             found = None if index is None else self._place_for(index, places, contents)
             where = f" from {found}" if found and found.name in places else ""
             if index is not None and not item:
-                lines.append(f"Take {describe(self._view.finds[index], found.matters if found else USUAL)}{where} away.")
+                lines.append(
+                    f"Take {describe(self._view.finds[index], found.matters if found else USUAL)}{where} away."
+                )
             elif item and index is None:
                 lines.append(f"Put {_wanted(item)} {_on(item.place)}.")
             elif item and difference.misplaced and found != item.place:

@@ -19,7 +19,7 @@ _LEVELS = np.array([0.1, 0.35, 0.6])
 """The shares of a stack's height at which it is tested for being behind another."""
 _ON_CUE = 3.5
 """The fitted odds are of any find. One that is imagined seldom falls just where a move would put it."""
-_FOREIGN = 0.03
+_FOREIGN = 0.1
 _CROWDED_MM = 24.0
 _SUREST = 0.9995
 _MISREAD_KNEE = 1.0
@@ -36,7 +36,9 @@ class View:
         self.layers = [(index, level) for index, stack in enumerate(self.finds) for level in range(len(stack.pieces))]
         self.find_of = np.array([index for index, _ in self.layers], int)
         self.tops = np.array([level == len(self.finds[index].pieces) - 1 for index, level in self.layers], bool)
-        self.foreign = np.array([all(is_foreign(layer, colours) for layer in s.chances.layers) for s in self.finds], bool)
+        self.foreign = np.array(
+            [all(is_foreign(layer, colours) for layer in s.chances.layers) for s in self.finds], bool
+        )
         self._misread: dict[Hashable, Array] = {}
         self._boards: dict[Hashable, Board] = {}
 
@@ -68,10 +70,11 @@ class View:
         return not self.table.view or cv2.pointPolygonTest(self._outline, (spot.real, spot.imag), measureDist=True) > 10
 
     @cached_property
-    def in_line(self) -> Array:
-        """Whether each find hides, or is hidden by, another."""
+    def awkward(self) -> Array:
+        """Whether each find is several pieces, or hides another, or is hidden."""
         hides = self.covering(self.middles, self._heights).any(1)
-        return hides.any(1) | np.r_[hides[: len(self.table.stacks)].any(0), np.zeros(len(self.table.faint), bool)]
+        in_front = np.r_[hides[: len(self.table.stacks)].any(0), np.zeros(len(self.table.faint), bool)]
+        return hides.any(1) | in_front | np.array([len(stack.pieces) > 1 for stack in self.finds], bool)
 
     @cached_property
     def imagined(self) -> Array:
@@ -91,7 +94,9 @@ class View:
         key = (pieces, flat, any_colour, whole)
         if key not in self._misread:
             if whole:
-                each = [stack.surprise(pieces, flat, any_colour) - _own(stack, flat, any_colour) for stack in self.finds]
+                each = [
+                    stack.surprise(pieces, flat, any_colour) - _own(stack, flat, any_colour) for stack in self.finds
+                ]
                 surprises = np.array(each)[self.find_of]
             else:
                 layers = ((self.finds[index], level) for index, level in self.layers)
@@ -101,7 +106,7 @@ class View:
 
     def cost_of(self, surprises: Array) -> Array:
         """For each layer. It grows slowly, because a stack that is misread at all is often misread in several ways."""
-        slopes = np.where(self.in_line[self.find_of], *error_rates.MISREAD[::-1])
+        slopes = np.where(self.awkward[self.find_of], *error_rates.MISREAD[::-1])
         return slopes * np.log1p(np.maximum(surprises, 0) / _MISREAD_KNEE)
 
     @cached_property

@@ -29,7 +29,9 @@ _OUT_OF_ORDER = 5.0
 class Whereabouts:
     """`spots` are the finds in the layout's millimetres, and `roles` what stood on those spots before."""
 
-    def __init__(self, before: Scene, expected: Layout, spots: Array, roles: Sequence[Role | None], found: bool, steady: bool) -> None:
+    def __init__(
+        self, before: Scene, expected: Layout, spots: Array, roles: Sequence[Role | None], found: bool, steady: bool
+    ) -> None:
         self._before, self.spots, self._roles, self._steady = before, spots, roles, steady
         self._gaps = distances(spots, spots).tolist()
         self._spaces = [place for place in expected if place.site is Site.FIXED]
@@ -55,7 +57,10 @@ class Whereabouts:
         left = distances(self._before.spots.get(ASIDE, self.spots[:0]), self.spots).min(1, initial=math.inf) > 20
         tidied = left.sum() >= max(3, 0.4 * len(left))
         new = np.array([role is None for role in self._roles], bool)
-        strayed = np.minimum(_reach(to_aside) + FIDDLED * new * self._steady, 0.5 if tidied else _STRAYED)
+        in_a_heap = (np.array(self._gaps).reshape(len(new), len(new)) < 1.5 * _TOGETHER_MM) @ new.astype(int) >= 3
+        strayed = np.minimum(
+            _reach(to_aside) + FIDDLED * new * self._steady, np.where(tidied & in_a_heap, 0.5, _STRAYED)
+        )
         return np.where(kept, 0, np.maximum(strayed, 2 * self._trespass(to_aside)))
 
     def _trespass(self, to_own: Array) -> Array:
@@ -73,7 +78,9 @@ class Whereabouts:
         to_own = self._to.get(place.name)
         if place.stays:
             far = self._cost_unused(place) if to_own is None else _reach(to_own)
-            costs = np.maximum(np.minimum(far, _AREA_MOVED), self._trespass(to_own if to_own is not None else gaps + 1e3))
+            costs = np.maximum(
+                np.minimum(far, _AREA_MOVED), self._trespass(to_own if to_own is not None else gaps + 1e3)
+            )
         else:
             costs = np.full(len(gaps), 0.3) if to_own is None else np.minimum(_reach(to_own), _TOWED)
         for index, role in enumerate(self._roles):

@@ -1,5 +1,6 @@
 """The few lines that are still possible, each with what it takes the table to be."""
 
+import itertools
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from typing import NamedTuple
@@ -8,10 +9,12 @@ from referee.core.camera import may_accept
 from referee.core.state import MatchState
 from referee.core.steps import Continuation
 from referee.core.verdicts import Explanation
+from referee.positions.placing import SAME_SIDE, Hints, placings
 from referee.scene.evidence import Evidence
 from referee.scene.fit import Fit
 from referee.scene.motion import Motion, motions, standing_still
 from referee.scene.scene import Scene
+from referee.scene.transform import apart
 from referee.scene.view import View
 from referee.search.fouls import left_standing
 from referee.search.judge import outcome_of
@@ -44,7 +47,10 @@ def kept(stories: Sequence[Story]) -> Beam:
             line = story.line
             waits = line.reported and not story.fit.evidence.throw.thrown and not line.fresh
             anew = Line(line.play, story.cost - least, line.footing, line.foul, line.behind, line.opening, waits)
-            beam.append(Belief(replace(anew, descent=outcome_of(story)), story.fit.scene))
+            evidence = story.fit.evidence
+            went = evidence.motion.steady and len(evidence.view.layers) < len(evidence.before.view.layers)
+            unaccounted = not (line.fresh or line.foul) and ((went and story.fit.cost_aside >= 1) or line.unaccounted)
+            beam.append(Belief(replace(anew, descent=outcome_of(story), unaccounted=unaccounted), story.fit.scene))
     return beam
 
 
@@ -114,11 +120,25 @@ def after_a_tap(belief: Belief) -> Belief:
     layout = line.state.layout()
     if signature(layout) != signature(scene.layout):
         return Belief(replace(line, behind=True), scene)
-    same = all((a.name, a.centre, a.cards) == (b.name, b.centre, b.cards) for a, b in zip(layout, scene.layout, strict=False))
+    same = all(
+        (a.name, a.centre, a.cards) == (b.name, b.centre, b.cards) for a, b in zip(layout, scene.layout, strict=False)
+    )
     return Belief(replace(line, behind=False), scene if same else replace(scene, layout=layout))
 
 
-def vouched_for(scene: Scene, match: MatchState) -> Belief:
+def from_another_side(scene: Scene, match: MatchState) -> Beam:
+    """If the last picture shows the official position after all, as when a wrong answer about the seats is undone."""
+    placed = sorted(placings(match.position, scene.view, Hints()), key=lambda each: each.cost)
+    fits = (Fit(each.evidence, match.position.layout()) for each in placed)
+    fitting = (fit.scene for fit in fits if not fit.differences and apart(fit.scene.bearing, scene.bearing) > SAME_SIDE)
+    return [Belief(Line(match.recent), other) for other in itertools.islice(fitting, 1) if not match.recent.steps]
+
+
+def vouched_for(beam: Beam, match: MatchState) -> Belief:
     """A person has said that the last picture shows the official position, whatever it was read as."""
-    evidence = Evidence(scene, scene.view, standing_still(scene.view), match.position.layout(), corrected=True)
-    return Belief(Line(match.recent), Fit(evidence, match.position.layout()).scene)
+    layout, fits = match.position.layout(), []
+    for scene, cost in {scene: line.cost for line, scene in reversed(beam)}.items():
+        fit = Fit(Evidence(scene, scene.view, standing_still(scene.view), layout, corrected=True), layout)
+        # The lines may differ in where the board and the seats are, and this position says which is right.
+        fits.append((fit.cost + cost / 10, fit))
+    return Belief(Line(match.recent), min(fits, key=lambda each: each[0])[1].scene)

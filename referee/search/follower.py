@@ -62,7 +62,11 @@ class Follower:
 
     def see(self, table: Table, match: MatchState, mounted: bool) -> Verdict:
         trial, shown, self._last_shown = self.copy(), self._last_shown, table
-        verdict = trial._judged(view_of(table, match.position, match.start is not Start.AWAITED or not match.position.OWN_COLOURS), match, mounted)
+        verdict = trial._judged(
+            view_of(table, match.position, match.start is not Start.AWAITED or not match.position.OWN_COLOURS),
+            match,
+            mounted,
+        )
         self.obscured = not may_judge(verdict, match, table, self._last, shown)
         if self.obscured:
             return Verdict()
@@ -90,10 +94,18 @@ class Follower:
 
     def _verdict(self, stories: list[Story], match: MatchState, was: Beam = ()) -> Verdict:
         best, asked = stories[0], match.call is not None and match.call.kind is Kind.QUESTION
-        went_on = asked and best.line.is_legal and bool(best.line.fresh) and any(b.line.descent == best.line.descent for b in was)
+        went_on = (
+            asked
+            and best.line.is_legal
+            and bool(best.line.fresh)
+            and any(b.line.descent == best.line.descent for b in was)
+        )
         doubted = went_on and Judge(stories, match).chosen is None
         if went_on:
-            costs = (each._replace(cost=each.cost + _PASSED_OVER * (each.line.descent != best.line.descent)) for each in stories)
+            costs = (
+                each._replace(cost=each.cost + _PASSED_OVER * (each.line.descent != best.line.descent))
+                for each in stories
+            )
             stories = sorted(costs, key=lambda story: story.cost)
         judge = Judge(stories, match)
         self._beam, self._hints = beam.kept(stories), Hints(self._hints.bearing)
@@ -106,7 +118,9 @@ class Follower:
         search = Search()
         found = recognise(match.game, match.position.setup, view, self._hints)
         for each in found:
-            search.start(Line(Continuation(each.state), each.cost - each.fit.cost, opening=each.opening), each.fit.evidence)
+            search.start(
+                Line(Continuation(each.state), each.cost - each.fit.cost, opening=each.opening), each.fit.evidence
+            )
         return search.stories(extended=False)
 
     def _opening(self, view: View, match: MatchState) -> list[Story]:
@@ -130,7 +144,8 @@ class Follower:
         handicapped = (each._replace(cost=each.cost + _WHILE_AWAY * _is_news(each)) for each in search.stories())
         stories = sorted(handicapped, key=lambda story: story.cost)
         best = stories[0]
-        if _is_muddle(best) or (best.line.foul and not foul and _only_vanished(best)):
+        being_set_out = not self._beam or self._beam[0].line.behind
+        if best.line.foul and not foul and (_only_vanished(best) or (_is_muddle(best) and being_set_out)):
             advice = Verdicts(Judge(stories, match), match).advice(best, match.position)
             return Verdict(call=wait("Waiting for the table to match the game.", advice))
         return self._verdict(stories, match)
@@ -145,7 +160,10 @@ class Follower:
     def ways_to(self, action: Action, match: MatchState) -> list[Explanation]:
         """Each line on which an action that a phone reports is legal, likeliest first."""
         beliefs = (each.line for each in beam.allowed(self._beam, match) if each.line.cost < _MAY_BE_TAPPED)
-        lines = [Line(match.recent), *(line for line in beliefs if line.is_legal and not isinstance(action, Concession))]
+        lines = [
+            Line(match.recent),
+            *(line for line in beliefs if line.is_legal and not isinstance(action, Concession)),
+        ]
         told = sorted((each for _, each in after_telling(lines, action)), key=lambda line: line.cost)
         if isinstance(action, Concession):
             return [Explanation(line.play) for line in told]
@@ -159,17 +177,21 @@ class Follower:
             return
         match given:
             case inputs.Corrected() | inputs.RollCorrected() | inputs.PositionSet(on_the_table=True):
-                self._beam = [beam.vouched_for(_nearest(was, after).scene, after)]
+                self._beam = [beam.vouched_for(was, after)]
             case inputs.Answered(choice=choice) if before.alert and not before.alert.choices[choice].takes_back:
                 self._beam = self._answered(was, before.alert.choices[choice].then, after)
             case _:
                 told = [step.action for step in after.recent.steps if step.told and step.revision > before.revision]
                 self._beam = self._told(was, told, after, conceded=bool(after.foul))
+                if not told and self._beam[0].line.behind:
+                    self._beam = beam.from_another_side(was[0].scene, after) or self._beam
 
     def _answered(self, was: Beam, then: Call | None, after: MatchState) -> Beam:
         if then is None:
-            return [beam.vouched_for(_nearest(was, after).scene, after)]
-        fouls = [Belief(replace(line, cost=0.0), scene) for line, scene in was if line.foul and line.state == after.position]
+            return [beam.vouched_for(was, after)]
+        fouls = [
+            Belief(replace(line, cost=0.0), scene) for line, scene in was if line.foul and line.state == after.position
+        ]
         if after.foul_on_the_table and fouls:
             return fouls[:1]
         return was if then.choices else [Belief(Line(after.recent, behind=True), was[0].scene)]
@@ -178,7 +200,9 @@ class Follower:
         """The table is as it was, though the game may not be."""
         beliefs = [each for each in was if each.line.is_legal or conceded] if actions else []
         for action in actions:
-            beliefs = [Belief(line, beliefs[n].scene) for n, line in after_telling([each.line for each in beliefs], action)]
+            beliefs = [
+                Belief(line, beliefs[n].scene) for n, line in after_telling([each.line for each in beliefs], action)
+            ]
         beliefs.sort(key=lambda each: each.line.cost)
         if not any(announced(line.play).end == after.position or line.state == after.position for line, _ in beliefs):
             beliefs = [Belief(Line(after.recent), scene) for line, scene in was if line.cost < 1][:4]
@@ -214,18 +238,19 @@ class Follower:
         if line.behind or not line.is_legal or line.state.setup.stand_ins:
             return {}
         coloured = {place.name for place in scene.layout if Matters.COLOUR in place.matters}
-        alone = ((n, next(iter(role.items))) for n, role in enumerate(scene.roles) if len(role.items) == 1 and role.place in coloured)
+        alone = (
+            (n, next(iter(role.items)))
+            for n, role in enumerate(scene.roles)
+            if len(role.items) == 1 and role.place in coloured
+        )
         shown = ((index, showing(key.pieces)) for index, key in alone if index < len(table.stacks))
-        return {n: pieces for n, pieces in shown if [p.size for p in pieces] == [p.size for p in table.stacks[n].pieces]}
+        return {
+            n: pieces for n, pieces in shown if [p.size for p in pieces] == [p.size for p in table.stacks[n].pieces]
+        }
 
 
 def _spaces(match: MatchState) -> dict[str, Point]:
     return {place.name: place.centre for place in match.position.layout() if place.site is Site.FIXED}
-
-
-def _nearest(was: Beam, match: MatchState) -> Belief:
-    """The belief that a person has agreed with, or failing that the likeliest."""
-    return next((each for each in was if announced(each.line.play).end == match.position), was[0])
 
 
 def _is_unplayed(match: MatchState) -> bool:
@@ -244,4 +269,8 @@ def _only_vanished(story: Story) -> bool:
     """Whether all that is new is that pieces cannot be seen."""
     evidence = story.fit.evidence
     new = (index for index, role in enumerate(story.fit.scene.roles) if role.items and evidence.roles[index] is None)
-    return not any(True for _ in new) if evidence.before.roles else story.fit.layout.pieces() < story.line.state.layout().pieces()
+    return (
+        not any(True for _ in new)
+        if evidence.before.roles
+        else story.fit.layout.pieces() < story.line.state.layout().pieces()
+    )

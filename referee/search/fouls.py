@@ -25,10 +25,11 @@ def named_foul(line: Line, action: Action, refusal: IllegalAction, before: Layou
         text = f"{action.sentence(line.state)} {refusal}"
     except (LookupError, ValueError):  # A sentence may need pieces that an illegal action does not have.
         text = str(refusal)
-    doubtful = isinstance(refusal, DoubtfulAction)
+    out_of_turn = action.seat not in line.state.actors()
+    doubtful = isinstance(refusal, DoubtfulAction) or (out_of_turn and line.unaccounted)
     further = _further(before, after)
     foul = Foul(text, str(refusal), action, further < 3, _on_its_premises(line.play, action, refusal), doubtful)
-    cost = FOUL + _FURTHER_PLACE * further + _OUT_OF_TURN * (action.seat not in line.state.actors())
+    cost = FOUL + _FURTHER_PLACE * further + _OUT_OF_TURN * out_of_turn
     return replace(line, foul=foul, cost=line.cost + cost + 1.5 * line.turn_passed)
 
 

@@ -13,8 +13,9 @@ from rules.mechanics.dice import Roll
 from rules.state import State
 
 STEP = 2.5
-_FURTHER_STEP = 1.5
-_MISSED_TURN = 3.0
+FURTHER_STEP = 1.7
+"""In a turn that has begun, if only with a roll."""
+_MISSED_TURN = 3.7
 _UNSEEN_STEP = 0.3
 _UNREPORTED_ROLL = 2.5
 """By players whose other rolls were seen or told."""
@@ -57,6 +58,9 @@ class Line:
     reported: bool = False
     """Whether a phone has given a roll since the last picture."""
 
+    unaccounted: bool = False
+    """Whether a piece went from a supply at the last picture, and was not seen to be played."""
+
     # Of the present picture.
     fresh: tuple[Action, ...] = ()
     """The actions that it shows."""
@@ -81,7 +85,8 @@ class Line:
 
     def seen(self, action: Action) -> "Line":
         """Raises IllegalAction."""
-        step, cost = Step.of(self.state, action), _FURTHER_STEP if self.fresh else STEP
+        begun = self.fresh or (self.play.steps and not self.play.steps[-1].closes and not self.play.steps[-1].assumed)
+        step, cost = Step.of(self.state, action), FURTHER_STEP if begun else STEP
         if self.turn_passed and self.state.turn:
             cost = STEP + _MISSED_TURN
         play, fresh = self.play.then([step]), (*self.fresh, action)
@@ -112,16 +117,18 @@ def announced(play: Continuation, at_any_price: bool = False) -> Continuation:
     while steps and steps[-1].assumed:
         steps.pop()
     play = Continuation(play.start, steps)
-    while play.steps and not play.steps[-1].closes and (step := _closing(play.end, at_any_price)):
+    # Where the roll was not seen, it may have left more to do.
+    guessed = any(step.assumed and step.action.seat == CHANCE for step in play.last_turns(0).steps)
+    while play.steps and not play.steps[-1].closes and (step := _closing(play.end, at_any_price, not guessed)):
         play = play.then([step])
     return play
 
 
-def _closing(state: State, at_any_price: bool) -> Step | None:
+def _closing(state: State, at_any_price: bool, if_forced: bool) -> Step | None:
     for step in (Step.of(state, action, assumed=True) for action in unseen_actions(state) if action.seat != CHANCE):
         outcome = step.after.outcome()
         wins = outcome is not None and step.action.seat in outcome.winners
-        due = wins or (at_any_price and step.closes) or (not outcome and _is_only_action(state))
+        due = wins or (at_any_price and step.closes) or (if_forced and not outcome and _is_only_action(state))
         if due and look_alike(state, step.after):
             return step
     return None

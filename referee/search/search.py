@@ -33,6 +33,8 @@ _WORTH_EXTENDING = (3.0, 7.0)
 """Behind a legal line, and behind a foul, which calls for a harder look."""
 _MOST_WORK = 700
 """Layouts fitted and questions put to the game. A bound on the clock would make a slow machine judge otherwise."""
+_ROUTE = 8
+"""The work of asking a game that searches for the way itself."""
 _GREED = 0.6
 _BRANCHES = 3
 _PLAIN = 3.0
@@ -65,7 +67,9 @@ class Search:
         self._redrawn: dict[Hashable, Layout] = {}
         self._misfits: dict[tuple[Fit, Action], float] = {}
 
-    def start(self, line: Line, evidence: Evidence, layout: Layout | None = None, only_if_played_on: bool = False) -> None:
+    def start(
+        self, line: Line, evidence: Evidence, layout: Layout | None = None, only_if_played_on: bool = False
+    ) -> None:
         """`layout` is how the table lies on this line. Without it, that is as its state does."""
         while line.is_legal and line.state.CARDS and (card := self._card_played(line.state, evidence)):
             line, layout = line.then(Step.of(line.state, card), 0), layout if line.behind else None
@@ -96,7 +100,9 @@ class Search:
 
     def _card_played(self, state: State, evidence: Evidence) -> Action | None:
         if (state, evidence) not in self._cards:
-            self._cards[state, evidence] = card_played(state, evidence.view.table, evidence.board) if evidence.found else None
+            self._cards[state, evidence] = (
+                card_played(state, evidence.view.table, evidence.board) if evidence.found else None
+            )
         return self._cards[state, evidence]
 
     def _layout(self, state: State) -> Layout:
@@ -111,7 +117,9 @@ class Search:
         return self._actions[state]
 
     def _story(self, line: Line, fit: Fit) -> Story:
-        touched = {name for action in (*line.fresh, line.foul and line.foul.action) if action for name in _named(action)}
+        touched = {
+            name for action in (*line.fresh, line.foul and line.foul.action) if action for name in _named(action)
+        }
         return Story(line, fit, line.cost + fit.cost_after(touched) + _dice_unexplained(line, fit))
 
     def _add(self, line: Line, fit: Fit, kept: bool = True, extend: bool = True) -> Story:
@@ -154,7 +162,7 @@ class Search:
         line, fit = story.line, story.fit
         if line.state.outcome():
             return
-        puzzled = fit.unexplained >= NOTABLE
+        puzzled = bool(fit.differences) or (fit.evidence.motion.steady and fit.cost_aside >= NOTABLE)
         thrown = bool(fit.evidence.throw.thrown) and not line.thrown
         room = self._room(story)
         if thrown or (puzzled and room > STEP):
@@ -173,11 +181,18 @@ class Search:
         for action in actions:
             if action.seat != CHANCE:
                 longer = line.assumed(action)
-                after = fit if isinstance(action, EndTurn | RollAgain) else self.fit(fit.evidence, self._layout(longer.state))
+                after = (
+                    fit
+                    if isinstance(action, EndTurn | RollAgain)
+                    else self.fit(fit.evidence, self._layout(longer.state))
+                )
                 shows = after is not fit and after.signature != fit.signature
                 self._add(line.seen(action) if shows else longer, after, kept=shows)
             elif line.cost_of_assuming(action) < room:
-                longer, against = line.assumed(action), 0 if line.thrown else throw.cost_unseen(line.state.dice_of(action))
+                longer, against = (
+                    line.assumed(action),
+                    0 if line.thrown else throw.cost_unseen(line.state.dice_of(action)),
+                )
                 if longer.cost - line.cost + against < room:
                     self._add(replace(longer, cost=longer.cost + against), fit, kept=False)
         self._work += 1 + len(actions) // 10
@@ -192,7 +207,7 @@ class Search:
                 continue
             if (key := (fit, *map(id, believed))) not in self._redrawn:
                 self._redrawn[key] = Redrawing(fit, line.state).believing(believed)
-            after, self._work = self._redrawn[key], self._work + 2
+            after, self._work = self._redrawn[key], self._work + (_ROUTE if line.state.INTERPRETS_FULLY else 2)
             if not self._attempt(story, before, after) and line.is_legal and not line.fresh:
                 self._add_foul(unnamed_foul(line, before, after), fit, after)
 
@@ -205,13 +220,15 @@ class Search:
             # A misreading can make a layout that no author foresaw, and the search goes on without their help.
             _LOG.debug("%s could not interpret a table", line.state.setup.game, exc_info=True)
             return False
-        for action in actions:
+        for number, action in enumerate(actions, 1):
             try:
                 unseen = action.implied and action.source is not Source.CAMERA
                 line = line.assumed(action) if unseen else line.seen(action)
             except IllegalAction as refusal:
                 if line.footing is Footing.LEGAL and line.cost + FOUL < self._least + WINDOW:
-                    self._add_foul(named_foul(line, action, refusal, self._layout(line.state), after), story.fit, after)
+                    foul = named_foul(line, action, refusal, self._layout(line.state), after)
+                    rest = sum(each.source is Source.CAMERA for each in actions[number:]) - action.implied
+                    self._add_foul(replace(foul, cost=foul.cost + STEP * max(rest, 0)), story.fit, after)
                 break
             # What comes later may explain only a misreading.
             self._add(line, self.fit(evidence, self._layout(line.state)), kept=bool(line.fresh))
@@ -253,7 +270,10 @@ def _unexcused(stories: Iterable[Story]) -> Iterator[Story]:
 
 
 def _dice_unexplained(line: Line, fit: Fit) -> float:
-    return 0.0 if line.thrown or line.reported or not line.state.has_dice() else fit.evidence.throw.cost_if_no_roll
+    if not fit.evidence.throw.thrown or line.thrown or line.reported or not line.state.has_dice():
+        return 0.0
+    # Of two throws with no play between them, it is the later that counts.
+    return fit.evidence.throw.cost_if_no_roll * (0.9 if CHANCE in line.state.actors() else 1)
 
 
 def _named(action: Action) -> set[str]:
@@ -273,7 +293,12 @@ def _is_doubtful(fit: Fit) -> bool:
     evidence = fit.evidence
     finds = [index for difference in fit.differences if (index := fit.find(difference)) is not None]
     unsure = any((stack := evidence.view.finds[index]).surprise(stack.pieces) > 0.15 for index in finds)
-    return unsure or not finds or bool(fit.swaps and max(fit.swaps.values()) > 0) or len(evidence.where.spaces_near(finds)) > len(set(finds))
+    return (
+        unsure
+        or not finds
+        or bool(fit.swaps and max(fit.swaps.values()) > 0)
+        or len(evidence.where.spaces_near(finds)) > len(set(finds))
+    )
 
 
 def _disputed(fit: Fit) -> set[str]:

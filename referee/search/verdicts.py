@@ -33,8 +33,17 @@ def explanation(line: Line, match: MatchState, unchecked: bool = False) -> Expla
     play, was = announced(line.play), match.recent.start
     if match.start is Start.AWAITED or not look_alike(play.start, was):
         text = f"{match.game.name} {'is set up' if line.opening else 'starts from the position on the table'}."
-        return Explanation(play, unchecked, text, line.opening if match.recent.fork(play) is None or match.start is Start.AWAITED else None)
-    first = f"{play.start.name(play.start.turn)} moves first." if play.start.turn != was.turn else "The set-up is corrected."
+        return Explanation(
+            play,
+            unchecked,
+            text,
+            line.opening if match.recent.fork(play) is None or match.start is Start.AWAITED else None,
+        )
+    first = (
+        f"{play.start.name(play.start.turn)} moves first."
+        if play.start.turn != was.turn
+        else "The set-up is corrected."
+    )
     return Explanation(play, unchecked, first * (line.opening is not None), routine=True)
 
 
@@ -48,7 +57,9 @@ def worded(call: Call, position: State) -> Call:
     def real(text: str) -> str:
         return reworded(str(text), position.setup)
 
-    choices = (replace(each, text=real(each.text), then=each.then and worded(each.then, position)) for each in call.choices)
+    choices = (
+        replace(each, text=real(each.text), then=each.then and worded(each.then, position)) for each in call.choices
+    )
     return replace(
         call, text=real(call.text), choices=tuple(choices), advice=tuple(map(real, call.advice)), rule=real(call.rule)
     )
@@ -84,7 +95,9 @@ class Verdicts:
             return Verdict(call=self._possible_foul(foul), attempt=foul.line.foul.action)
         if other := next((story for story in offered[:2] if not story.line.is_legal), None):
             return self.on(other)
-        return Verdict(call=self._which("Which of these happened?", [each for each in offered if each.line.is_legal]), legal=True)
+        return Verdict(
+            call=self._which("Which of these happened?", [each for each in offered if each.line.is_legal]), legal=True
+        )
 
     def advice(self, story: Story, state: State) -> tuple[str, ...]:
         return Redrawing(Fit(story.fit.evidence, state.layout()), state).advice()
@@ -145,7 +158,9 @@ class Verdicts:
             stand = (Choice("Yes, and it stands", Continuation(state)) for state in stands)
             return Call(Kind.QUESTION, f"Did this happen? {foul.text}", (confirm, *stand, *legal), rule=foul.rule)
         played = [choice for choice in legal if choice.play]
-        going_on = (Choice(f"Go on from the table as it is{_whose_turn(state)}", Continuation(state)) for state in stands)
+        going_on = (
+            Choice(f"Go on from the table as it is{_whose_turn(state)}", Continuation(state)) for state in stands
+        )
         return Call(Kind.QUESTION, NO_LEGAL_PLAY, (*played, Choice(_MISREAD), *going_on, legal[-1]), advice)
 
     def _taken_back(self, story: Story) -> Call:
@@ -166,12 +181,16 @@ class Verdicts:
     def _set_up(self, stories: Sequence[Story]) -> Call:
         text = "Some of the table is hard to see. Is it drawn right? If not, tap the piece that is wrong."
         others = [Choice(f"It is {each.line.state.position()}", each.line.play) for each in stories[1:2]]
-        return Call(Kind.QUESTION, text, (Choice("It is right"), *others[: len(others[0].text) < 120], self._none_of_these()))
+        return Call(
+            Kind.QUESTION, text, (Choice("It is right"), *others[: len(others[0].text) < 120], self._none_of_these())
+        )
 
     def _seats(self, sides: Sequence[Story]) -> Call:
         left_to_right = sorted(sides, key=lambda story: math.sin(math.radians(story.fit.evidence.board.turn)))
         choices = (*(Choice(_seat(story), story.line.play) for story in left_to_right), self._none_of_these())
-        return Call(Kind.QUESTION, f"Where does {sides[0].line.state.name(1)} sit, as the picture shows the table?", choices)
+        return Call(
+            Kind.QUESTION, f"Where does {sides[0].line.state.name(1)} sit, as the picture shows the table?", choices
+        )
 
 
 def _seat(story: Story) -> str:

@@ -56,7 +56,9 @@ def follow(
         if not (setup or tracker.state):
             likeliest = likeliest_setup(game, reading.table)
             tracker = tracker if likeliest == tracker.match.position.setup else Tracker(game, likeliest)
-        yield from ((number, event) for event in seen_unattended(tracker, reading.table, mounted=not still.frame.settled))
+        yield from (
+            (number, event) for event in seen_unattended(tracker, reading.table, mounted=not still.frame.settled)
+        )
     if number is None:
         raise NeverSettled
     yield from told_before(math.inf)

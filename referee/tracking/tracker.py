@@ -128,7 +128,11 @@ class Tracker:
 
     def see(self, table: Table, mounted: bool = False, photo: TablePhoto | None = None) -> list[Event]:
         """Take in a settled table. One that is not from a `mounted` camera may be from any side."""
-        return self._search(lambda follower, match: follower.see(table, match, mounted), photo) if self.match.in_play else []
+        return (
+            self._search(lambda follower, match: follower.see(table, match, mounted), photo)
+            if self.match.in_play
+            else []
+        )
 
     def finish(self) -> list[Event]:
         """Close the open turn, if the rules allow it to end here."""
@@ -138,7 +142,9 @@ class Tracker:
         """Say where two or more spaces of the board are, in the millimetres of the last reading."""
         self._search(lambda follower, match: follower.pin(spots, match))
 
-    def _search(self, work: Callable[[Follower, MatchState], Verdict | None], photo: TablePhoto | None = None) -> list[Event]:
+    def _search(
+        self, work: Callable[[Follower, MatchState], Verdict | None], photo: TablePhoto | None = None
+    ) -> list[Event]:
         """A verdict on a match that has meanwhile moved on is worked out again."""
         while True:
             match, follower = self._caught_up()

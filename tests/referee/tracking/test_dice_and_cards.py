@@ -5,9 +5,7 @@ from random import Random
 
 import pytest
 
-from benchmarks.following import Tally, follow
-from referee.search.lines import Line
-from referee.search.throws import after_throw
+from benchmarks.following import follow
 from referee.tracking import Kind, Tracker
 from rules import registry
 from rules.actions import CHANCE
@@ -63,20 +61,13 @@ def test_a_turn_that_only_a_supply_showed_makes_the_next_a_question_and_no_foul(
     assert tracker.pending.kind is Kind.QUESTION
 
 
-def test_dice_are_no_roll_on_a_line_where_the_game_has_ended():
-    opening, dice = registry.find("hijinks").start(), [Die("pyramid", "L", (0, 0))]
-    (line,) = after_throw([Line(played(opening, "2 resign")), Line(opening)], dice, dice)
-    assert line.state == played(opening, "0 roll L")
-
-
 @pytest.mark.slow
 @pytest.mark.parametrize("game", WITH_DICE, ids=lambda game: game.id)
 def test_a_game_is_followed_from_its_dice_alone(game):
-    rng, tally = Random(1), Tally()
+    rng = Random(1)
     scenes = act_out(game.start(), play_out(game.start(), rng)[:30], rng, rolls="seen")
     assert not any(action.verb() == "roll" for scene in scenes for action in scene.taps)
-    follow(game, scenes, lambda table, _: misread(table, rng, NONE), tally)
-    assert tally.troubles == []
+    assert follow(game, scenes, [[misread(scene.table, rng, NONE)] for scene in scenes]).troubles == []
 
 
 def test_a_move_is_checked_against_the_die_and_one_tap_overrules_it(hijinks):

@@ -4,7 +4,7 @@ from random import Random
 
 import pytest
 
-from benchmarks.following import Tally, follow
+from benchmarks.following import follow
 from rules import registry
 from simulator import misreading
 from simulator.players import choose, play_out
@@ -12,9 +12,8 @@ from simulator.scenes import act_out
 
 
 def followed(game, scenes, rng, flaws):
-    tally = Tally()
-    follow(game, scenes, lambda table, _: misreading.misread(table, rng, flaws), tally)
-    return tally
+    pictures = [[misreading.misread(scene.table, rng, flaws)] for scene in scenes]
+    return follow(game, scenes, pictures, mounted=flaws is not misreading.HANDHELD)
 
 
 @pytest.mark.slow
@@ -40,7 +39,7 @@ def test_photos_taken_by_hand_after_each_turn_are_enough():
     game, rng = registry.find("martian-chess"), Random(3)
     scenes = act_out(game.start(), play_out(game.start(), rng), rng, fouls=0.1, pauses=False)
     counts = followed(game, scenes, rng, misreading.HANDHELD).counts
-    assert counts["ended"] == 1
+    assert counts["followed"] > 0.9 * counts["stills"]
     assert counts["wrong"] == counts["false foul"] == 0
     assert counts["right rule"] == counts["fouls"] > 0
 

@@ -5,12 +5,13 @@ from random import Random
 
 import pytest
 
-from benchmarks.following import Tally, follow
-from referee.search.bearings import apart
+from benchmarks.following import follow
+from referee.scene.transform import apart
 from referee.tracking import Kind, Tracker
 from rules import registry
 from rules.layout import Site, rectangle
 from simulator.arranging import Arranger
+from simulator.misreading import seen_from
 from simulator.players import choose
 from simulator.scenes import act_out
 
@@ -40,7 +41,7 @@ class Filmed:
         return self.arranger.arrange(self.state.layout())
 
     def see(self, table):
-        return self.tracker.see(replace(table.turned(-self.bearing), bearing=0), mounted=True)
+        return self.tracker.see(seen_from(table, self.bearing), mounted=True)
 
     def play(self, *turns):
         return [event.kind for turn in turns for event in self.see(self.table(turn))]
@@ -55,7 +56,7 @@ class Filmed:
 def test_the_seats_are_found_with_no_question(game, turns, bearing):
     filmed = Filmed(game, bearing)
     assert filmed.play(*turns) == [Kind.TURN] * 3
-    assert filmed.followed and filmed.tracker.follower.seats_known and apart(filmed.tracker.bearing, bearing) < 15
+    assert filmed.followed and apart(filmed.tracker.bearing, bearing) < 15
 
 
 def test_the_player_whom_the_camera_stands_behind_is_seat_1_whoever_moves_first():
@@ -75,7 +76,10 @@ def test_a_game_under_way_seen_from_the_side_takes_one_tap(bearing, where):
     filmed = Filmed("homeworlds", bearing, MIDGAME)
     start, question = filmed.first
     labels = [choice.text for choice in question.choices]
-    assert (start.kind, sorted(labels)) == (Kind.START, ["Player 1 sits on the left", "Player 1 sits on the right"])
+    assert (start.kind, labels) == (
+        Kind.START,
+        ["Player 1 sits on the left", "Player 1 sits on the right", "None of these"],
+    )
     filmed.tracker.answer(labels.index(f"Player 1 sits {where}"))
     assert filmed.play("build g1 Player1", "build y1 Player2") == [Kind.TURN] * 2
     assert filmed.followed
@@ -86,7 +90,7 @@ def test_the_question_is_asked_once_and_play_goes_on_without_an_answer():
     turns = ("build g1 Player1", "build y1 Player2", "trade g1 r1 Player1", "build g1 Player2", "build r1 Player1")
     kinds = filmed.play(*turns)
     assert kinds.count(Kind.TURN) == 5 and not {Kind.QUESTION, Kind.FOUL} & {*kinds}
-    assert filmed.tracker.follower.seats_known and not filmed.tracker.pending
+    assert not filmed.tracker.pending
 
 
 def test_a_game_under_way_seen_from_behind_a_player_takes_none():
@@ -110,21 +114,19 @@ def test_a_stand_carried_to_another_side_invents_no_move_and_hides_none():
     assert filmed.followed
 
 
-def test_a_bare_board_gives_no_sign_so_what_may_be_a_foul_is_a_question_about_the_seats():
+def test_a_bare_board_gives_no_sign_of_the_seats_so_the_first_move_shows_them():
     game = registry.find("pharaoh")
     state = game.start().play(game.start().parse_action("0 roll 1,2"))
     entered = state.play(next(action for action in state.actions() if not action.implied))
 
     def seen(state):
         layout = state.layout()
-        return replace(layout, places=tuple(p for p in layout if p.site is Site.FIXED)).tidy().turned(-90)
+        return seen_from(replace(layout, places=tuple(p for p in layout if p.site is Site.FIXED)).tidy(), 90)
 
     tracker = Tracker(game, game.setup())
-    tracker.see(replace(seen(state), bearing=0), mounted=True)
+    tracker.see(seen(state), mounted=True)
     tracker.tell(state.parse_action("0 roll 1,2"))
-    *_, question = tracker.see(replace(seen(entered), bearing=0), mounted=True)
-    assert question.text.startswith("Where does Red sit")
-    tracker.answer([choice.text for choice in question.choices].index("Red sits on the left"))
+    tracker.see(seen(entered), mounted=True)
     assert tracker.state.position() == entered.position() and not tracker.pending
 
 
@@ -137,11 +139,10 @@ def test_every_game_is_followed_from_a_corner(game):
     while len(actions) < 8 and not state.outcome():
         actions.append(choose(state, rng))
         state = state.play(actions[-1])
-    tally = Tally()
-    follow(game, act_out(opening, actions, rng), lambda table, _: replace(table.turned(-40), bearing=0), tally, 40)
-    counts = tally.counts
+    scenes = act_out(opening, actions, rng)
+    counts = follow(game, scenes, [[seen_from(scene.table, 40)] for scene in scenes]).counts
     assert counts["wrong"] == counts["false foul"] == counts["tap refused"] == 0
-    assert counts["followed"] > counts["asked"] and counts["seats asked"] <= 1
+    assert counts["asked"] <= 1
 
 
 def under_a_hand(table, at=(0, -60)):
@@ -199,8 +200,9 @@ def test_the_first_move_may_be_tapped_in(bearing):
 
 def test_a_wrong_answer_about_the_seats_can_be_undone():
     filmed = Filmed("homeworlds", 90, MIDGAME)
-    right = filmed.tracker.follower.bearings_offered.index(pytest.approx(90, abs=15))
-    filmed.tracker.answer(1 - right)
+    filmed.tracker.answer(
+        [choice.text for choice in filmed.tracker.pending.choices].index("Player 1 sits on the right")
+    )
     filmed.tracker.restart(filmed.state)
     filmed.see(filmed.table())
     assert filmed.play("build g1 Player1") == [Kind.TURN] and filmed.followed

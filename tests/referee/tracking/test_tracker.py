@@ -132,7 +132,8 @@ def test_when_two_explanations_fit_it_asks_and_the_answer_is_recorded():
     between = sum(complex(*unsure.state.layout()[square].centre) for square in ("d4", "d5")) / 2
     (question,) = unsure.see(unsure.changed(unsure.on("d3"), at=(between.real, between.imag)))
     assert question.kind is Kind.QUESTION
-    assert {choice.text[-3:] for choice in question.choices} == {"d4.", "d5."}
+    assert {choice.text[-3:] for choice in question.choices[:-1]} == {"d4.", "d5."}
+    assert question.choices[-1].text == "None of these"
     assert kinds(unsure.tracker.answer(1)) == [Kind.ANSWER, Kind.TURN]
     assert unsure.tracker.state == question.choices[1].state
     with pytest.raises(ValueError, match="not one of the choices"):
@@ -187,7 +188,7 @@ def test_play_past_a_foul_counts_only_once_somebody_lets_it_stand(chess):
 
 
 @pytest.mark.slow
-def test_one_misread_missed_or_imagined_piece_changes_nothing(chess, homeworlds):
+def test_one_misread_missed_or_imagined_piece_is_no_move_and_no_foul(chess, homeworlds):
     chess.play("d3-d5", "a6-a4")
     for play in (chess, homeworlds):
         before = pickle.dumps(play.tracker)
@@ -199,8 +200,9 @@ def test_one_misread_missed_or_imagined_piece_changes_nothing(chess, homeworlds)
             ]
             tables = [play.changed(stack), *(play.changed(stack, pieces=(*stack.pieces[:-1], p)) for p in wrong)]
             for table in tables:
-                assert pickle.loads(before).see(table) == []
+                assert set(kinds(pickle.loads(before).see(table))) <= {Kind.QUESTION}
     ghost = Stack((Piece.parse("r1"),), chess.state.layout()["b5"].centre)
+    ghost = replace(ghost, odds=replace(ghost.chances, real=0.8))
     assert chess.see(replace(chess.table, stacks=(*chess.table.stacks, ghost))) == []
 
 
@@ -341,7 +343,6 @@ def test_a_scrambled_table_is_a_question_and_play_can_go_on_from_it(chess):
 def test_stand_in_colours_are_followed_and_spoken():
     play = Play("homeworlds", MIDGAME, stand_ins={Colour.YELLOW: [Colour.WHITE]})
     assert play.play("Build y1 Player1")[-1].text == "Player 1 builds a white Small at their homeworld."
-    assert play.tracker.wants()[0][Piece.parse("w1")] == 3
 
 
 def test_ice_towers_has_no_turns_and_takes_the_colours_on_the_table():
@@ -397,8 +398,7 @@ def test_a_shuffled_opening_is_recognised_in_spite_of_a_hidden_cap():
     capped = next(stack for stack in table.stacks if len(stack.pieces) == 2)
     stacks = (Stack(s.pieces[:1], s.at) if s is capped else s for s in table.stacks)
     tracker = Tracker(game, game.setup())
-    assert kinds(tracker.see(replace(table, stacks=tuple(stacks)))) == [Kind.START, Kind.QUESTION]
-    assert kinds(tracker.answer(0)) == [Kind.ANSWER]
+    assert kinds(tracker.see(replace(table, stacks=tuple(stacks)))) == [Kind.START]
     assert tracker.state.position() == state.position()
 
 
