@@ -49,6 +49,11 @@ def check_name(text: str) -> None:
         )
 
 
+def plain_text(text: str) -> str:
+    """As `plain`, for a text of several lines."""
+    return "\n".join(plain(line.replace("\t", " ")) for line in text.splitlines()).strip()
+
+
 def first_fault(messages: Any, path: tuple[str, ...] = ()) -> str:
     """Of marshmallow's nested messages."""
     if not isinstance(messages, dict):

@@ -274,4 +274,5 @@ class Pausing(Revision):
 
 
 class SavedGame(Dated):
-    file = File(required=True)
+    file = File(required=True, metadata={"description": "It may be given several times, or be a zip file."})
+    game = fields.String(load_default="", metadata={"description": "For records that could be of several games."})

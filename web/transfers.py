@@ -6,6 +6,7 @@ import mmap
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
+from typing import IO
 
 from flask import Response, request
 
@@ -32,9 +33,12 @@ def uploaded_photo() -> Iterator[Picture]:
         yield load_photo(request.files["photo"].read())
 
 
-def uploaded_file() -> memoryview:
-    """A large one stays on the disk."""
-    stream = request.files["file"].stream
+def uploaded_files() -> list[tuple[str, memoryview]]:
+    """Each one's name and contents. A large one stays on the disk."""
+    return [(file.filename or "", _contents(file.stream)) for file in request.files.getlist("file")]
+
+
+def _contents(stream: IO[bytes]) -> memoryview:
     if isinstance(stream, io.BytesIO) or not stream.seek(0, io.SEEK_END):
         stream.seek(0)
         return memoryview(stream.read())

@@ -16,7 +16,8 @@ from referee.core.clocks import MOST_SECONDS
 from referee.core.events import Kind
 from referee.errors import TooLarge
 from referee.hints import Strength
-from referee.limits import MOST_EVENTS, MOST_JSON_BYTES, MOST_TEXT, check_name, first_fault, load_json
+from referee.limits import MOST_EVENTS, MOST_JSON_BYTES, MOST_TEXT, check_name, first_fault, load_json, plain_text
+from referee.storage.catalogue import MOST_NOTE
 from rules.errors import Refused
 from rules.names import NAME_LENGTH, plain
 from vision.photos import MAX_BYTES
@@ -91,6 +92,7 @@ class _Head(_Lenient):
     computers = fields.List(fields.Integer(), load_default=list)
     clocks = fields.List(fields.Float(validate=validate.Range(0, MOST_SECONDS)), load_default=None)
     state = fields.Dict(load_default=None)
+    note = fields.String(load_default="", validate=validate.Length(max=MOST_NOTE))
 
 
 class _FirstHead(_Head):
@@ -112,6 +114,7 @@ class _Parts(msgspec.Struct):
     computers: Raw = _NULL
     clocks: Raw = _NULL
     state: Raw = _NULL
+    note: Raw = _NULL
     events: Raw = _NULL
     photos: Raw = Raw(b"{}")
 
@@ -133,7 +136,8 @@ class SavedGameFile:
             raise TooLarge(f"This saved game's log is larger than the limit of {MOST_LOG_BYTES // 10**6} MB.")
         head = _checked(_HEADS[version](), {name: value for name, value in given.items() if value is not None}, "")
         self.date: str = plain(head["date"])
-        self.names: list[str] = list(map(plain, head["names"]))
+        self.names: list[str] = [plain(name).strip() for name in head["names"]]
+        self.note: str = plain_text(head["note"])
         self.computers: list[int] = head["computers"]
         self.clocks: list[float] | None = head["clocks"]
         self.state: dict[str, Any] | None = head["state"]
@@ -166,7 +170,8 @@ class SavedGameFile:
 
 def starts_like_json(data: bytes | memoryview) -> bool:
     head = bytes(data[:64])
-    return head.decode(json.detect_encoding(head), "ignore").lstrip().startswith(("{", "["))
+    # A record may start with a tag in brackets, such as [Event "Club night"].
+    return bool(re.match(r'\s*+(?:\{|\[(?!\w+ "))', head.decode(json.detect_encoding(head), "ignore")))
 
 
 def _as_utf8(data: bytes | memoryview) -> bytes | memoryview:

@@ -20,11 +20,13 @@ from referee.matches.match import Match
 from referee.matches.rows import pack, state_row, unpack, upgraded
 from referee.matches.saved_game_parser import FORMAT, VERSION, SavedGameFile, damaged
 from referee.people import COMPUTER, Seat
+from referee.storage.catalogue import ItemKind
 from referee.storage.store import EventRow, Store
-from rules import registry
 from rules.actions import Unreadable
+from rules.errors import Refused
 from rules.names import plain
 from rules.options import Setup
+from rules.possible import possible_state
 from rules.state import State
 from vision.photos import as_stored
 
@@ -34,9 +36,8 @@ TryOut = Callable[[State, bool], object]
 _EVENTS_A_PIECE = 100
 _BYTES_A_WRITE = 500_000
 """A write holds up every game, and for a moment takes twice its size on the disk."""
-# The largest position of the 25 games has some 600 values and 90 pieces.
+# The largest position of the 25 games has some 600 values.
 _MOST_VALUES = 3_000
-_MOST_PIECES = 500
 _LEFT_BEHIND = ("seats", "players", "request", "revision", "undo_to", "moved_at", "asked_at")
 """The fields of a match's state that name this server's guests, or that its log gives."""
 
@@ -55,6 +56,8 @@ def export_match(store: Store, match: Match) -> Iterator[bytes]:
         "computers": [number for number, seat in enumerate(seats, 1) if seat.holder == COMPUTER.id],
         "state": {name: value for name, value in stored.to_plain(now).items() if name not in _LEFT_BEHIND},
     }
+    if (item := store.catalogue.of(ItemKind.MATCH, match.id)) and item.note:
+        head["note"] = item.note
 
     def pieces() -> Iterator[bytes]:
         yield _json(head).removesuffix(b"}") + b',"events":['
@@ -90,12 +93,17 @@ def import_match(
     cleaned: Callable[[bytes, str], bytes] = as_stored,
     try_out: TryOut = lambda *_: None,
 ) -> Match:
-    """The whole file is checked before anything is stored. People's seats are open, whoever held them."""
+    """The whole file is checked before anything is stored. People's seats are open, whoever held them.
+
+    A game that was imported before is not copied.
+    """
     store, file = library.store, SavedGameFile(data)
     events, keys = _events(file, try_out)
     setup = unpack(events[0].state).setup
     seats = _seats(file, setup)
     match = _match_state(file, events, seats, any(keys), try_out)
+    if known := store.catalogue.imported_as(fingerprint := _fingerprint(file, events, match)):
+        return library.match(known)
 
     def photo(key: str) -> bytes:
         return cleaned(file.photo(key), "A photo in this saved game")
@@ -117,27 +125,41 @@ def import_match(
         for start in range(0, len(events), step):
             store.append(number, *events[start : start + step])
         store.set_state(number, state_row(match))
+        store.catalogue.set_imported(number, fingerprint, file.note)
     return library.match(number)
+
+
+def _fingerprint(file: SavedGameFile, events: Sequence[EventRow], match: MatchState) -> str:
+    """The same however an editor has laid the file out."""
+    digest = hashlib.sha256(_json([file.date, file.names, file.computers, file.note, state_row(match)]))
+    for event in events:
+        digest.update(json.dumps([event.kind, event.text, event.state, event.detail], sort_keys=True).encode())
+    for key in sorted(file.photos):
+        digest.update(memoryview(file.photos[key]))
+    return digest.hexdigest()
 
 
 def _events(file: SavedGameFile, try_out: TryOut) -> tuple[list[EventRow], list[str | None]]:
     """With the key of each one's photo."""
     events, keys, games = [], [], set()
 
-    def packed(data: dict[str, Any], last: bool = False) -> str:
-        state = _state(data, try_out, last)
+    def packed(data: dict[str, Any], where: str, last: bool = False) -> str:
+        state = _state(data, where, try_out, last)
         games.add((state.setup.game, state.setup.players))
         if len(games) > 1:
-            raise damaged("it mixes positions from different games")
+            raise damaged(f"{where} is from another game than the events before it")
         return pack(state)
 
     for revision, detail in enumerate(file.events()):
         kind, text, state, undo_to, key = (detail.pop(name) for name in ("kind", "text", "state", "undo_to", "photo"))
         if undo_to is not None and not 0 <= undo_to < revision:
-            raise damaged(f"event {revision} follows one that does not come before it")
+            raise damaged(f"event {revision}: undo_to names no event that comes before it")
         if choices := detail.pop("choices"):
-            detail["choices"] = [choice | {"state": packed(choice["state"])} for choice in choices]
-        events.append(EventRow(revision, kind, text, packed(state, revision == file.length - 1), undo_to, None, detail))
+            detail["choices"] = [
+                choice | {"state": packed(choice["state"], f"event {revision}: choices")} for choice in choices
+            ]
+        position = packed(state, f"event {revision}: state", revision == file.length - 1)
+        events.append(EventRow(revision, kind, text, position, undo_to, None, detail))
         keys.append(key)
     return events, keys
 
@@ -148,7 +170,7 @@ def _match_state(
     last, position = events[-1], unpack(events[-1].state)
 
     def restore(data: dict[str, Any]) -> State:
-        state = _state(data, try_out, False)
+        state = _state(data, "state", try_out, False)
         if (state.setup.game, state.setup.players) != (position.setup.game, position.setup.players):
             raise damaged("it mixes positions from different games")
         return state
@@ -203,19 +225,10 @@ def _seats(file: SavedGameFile, setup: Setup) -> list[Seat]:
     return [Seat(name, COMPUTER.id if number in file.computers else None) for number, name in enumerate(file.names, 1)]
 
 
-def _state(data: dict[str, Any], try_out: TryOut, last: bool) -> State:
+def _state(data: dict[str, Any], where: str, try_out: TryOut, last: bool) -> State:
     if sum(map(len, levels(data))) > _MOST_VALUES:
-        raise TooLarge(f"A position in this saved game has more than the limit of {_MOST_VALUES:,} values.")
-    state = registry.restore(data)
-    setup = state.setup
-    registry.find(setup.game).setup(setup.players, dict(setup.options), first=setup.first)
+        raise TooLarge(f"In this saved game, {where} has more than the limit of {_MOST_VALUES:,} values.")
     try:
-        state.outcome(), state.actors(), state.position(), state.scores()
-        sound = state.turn in (0, *setup.seats) and state.layout().pieces().total() <= _MOST_PIECES
-        if sound:
-            try_out(state, last)
-    except Exception:  # Well-formed fields can still make a position that no game reaches.
-        sound = False
-    if not sound:
-        raise damaged("it holds a position that makes no sense")
-    return state
+        return possible_state(data, lambda state: try_out(state, last))
+    except Refused as problem:
+        raise damaged(f"{where}: {str(problem).removesuffix('.')}") from None

@@ -43,6 +43,37 @@ DELETE FROM notes WHERE key GLOB 'guest:*';
 ALTER TABLE matches ADD COLUMN state TEXT;
 DELETE FROM notes WHERE key GLOB 'handed-out:*';
 """,
+    """
+CREATE TABLE members (
+    id INTEGER PRIMARY KEY AUTOINCREMENT, name TEXT NOT NULL, key TEXT UNIQUE, enrolled INTEGER NOT NULL,
+    retired INTEGER NOT NULL DEFAULT 0, merged_into INTEGER
+);
+CREATE TABLE items (
+    id INTEGER PRIMARY KEY AUTOINCREMENT, kind TEXT NOT NULL, number INTEGER NOT NULL, listed INTEGER NOT NULL,
+    touched INTEGER NOT NULL, decided INTEGER NOT NULL DEFAULT 0, stale INTEGER NOT NULL DEFAULT 1,
+    game TEXT NOT NULL DEFAULT '', date TEXT NOT NULL DEFAULT '', title TEXT NOT NULL DEFAULT '',
+    finished INTEGER NOT NULL DEFAULT 0, rated INTEGER NOT NULL DEFAULT 0, fingerprint TEXT,
+    note TEXT NOT NULL DEFAULT '', words TEXT NOT NULL DEFAULT '', UNIQUE (kind, number)
+);
+CREATE INDEX items_in_order ON items (touched, listed, kind, game, date, words);
+CREATE INDEX stale_items ON items (kind) WHERE stale AND listed;
+CREATE INDEX items_by_fingerprint ON items (fingerprint) WHERE fingerprint NOT NULL;
+CREATE TABLE item_players (
+    item INTEGER NOT NULL REFERENCES items ON DELETE CASCADE, place INTEGER NOT NULL, role TEXT NOT NULL,
+    member INTEGER, won INTEGER NOT NULL, points INTEGER, PRIMARY KEY (item, place)
+) WITHOUT ROWID;
+CREATE INDEX item_players_by_member ON item_players (member);
+CREATE TABLE evenings (id INTEGER PRIMARY KEY AUTOINCREMENT, body TEXT NOT NULL);
+CREATE TABLE scorecards (
+    id INTEGER PRIMARY KEY AUTOINCREMENT, name TEXT NOT NULL UNIQUE, evening INTEGER, photo INTEGER, body TEXT NOT NULL
+);
+CREATE INDEX scorecards_by_evening ON scorecards (evening);
+CREATE TABLE tournaments (id INTEGER PRIMARY KEY AUTOINCREMENT, body TEXT NOT NULL);
+INSERT INTO items (kind, number, listed, touched, decided, game)
+    SELECT 'match', id, status = 'listed', touched, touched, game FROM matches;
+INSERT INTO items (kind, number, listed, touched) SELECT 'table', id, 1, 0 FROM keepsakes WHERE kind = 'table';
+UPDATE notes SET value = '{"version": 1, "throwdown": ' || value || '}' WHERE key = 'throwdown';
+""",
 )
 """Each leads from one version of the format to the next. Add to them, and never change one."""
 VERSION = len(MIGRATIONS)

@@ -2,7 +2,7 @@
 
 import json
 import sqlite3
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from enum import StrEnum
@@ -11,11 +11,14 @@ from typing import Any
 
 from referee.errors import StoreError
 from referee.people import Seat
+from referee.storage.catalogue import Catalogue, ItemKind
 from referee.storage.database import Database
+from referee.storage.members import Members
 from referee.storage.photo_store import BUDGET_BYTES, PhotoStore
 
 # An event forgets a photo that has been deleted.
 _EVENT = "revision, kind, text, state, undo_to, (SELECT id FROM photos WHERE id = photo), detail"
+_DECIDING = ("end", "confirmed")
 
 
 class Status(StrEnum):
@@ -62,6 +65,8 @@ class Store:
     def __init__(self, folder: Path, photo_budget: int = BUDGET_BYTES) -> None:
         self.database = Database(folder)
         self.photos = PhotoStore(self.database, photo_budget)
+        self.members = Members(self.database)
+        self.catalogue = Catalogue(self.database, self.members)
         with suppress(StoreError):  # What an interrupted import left is never seen, so it can wait.
             self._purge(Status.IMPORTING)
 
@@ -74,7 +79,8 @@ class Store:
         """Store a whole match or none of it."""
         with self.database.transaction() as db:
             match = _create(db, game, date, seats, Status.LISTED)
-            _append(db, match, events)
+            self.catalogue.add(ItemKind.MATCH, match)
+            self.append(match, *events)
             self.set_state(match, state)
         return match
 
@@ -83,6 +89,7 @@ class Store:
         """A match too large for one transaction. It is listed once the block has filled it, or else never."""
         with self.database.transaction() as db:
             match = _create(db, game, date, seats, Status.IMPORTING)
+            self.catalogue.add(ItemKind.MATCH, match, listed=False)
         try:
             yield match
             self.move(match, Status.IMPORTING, Status.LISTED)
@@ -93,18 +100,30 @@ class Store:
     def append(self, match: int, *events: EventRow) -> None:
         with self.database.transaction() as db:
             _append(db, match, events)
+            self.catalogue.touch(ItemKind.MATCH, match, any(event.kind in _DECIDING for event in events))
 
     def set_state(self, match: int, state: Mapping[str, Any]) -> None:
         self.database.rows("UPDATE matches SET state = ? WHERE id = ?", json.dumps(state, separators=(",", ":")), match)
 
     def seat(self, match: int, number: int, seat: Seat) -> None:
-        self.database.rows("REPLACE INTO seats VALUES (?, ?, ?, ?)", match, number, seat.name, seat.holder)
+        with self.database.transaction() as db:
+            db.execute("REPLACE INTO seats VALUES (?, ?, ?, ?)", (match, number, seat.name, seat.holder))
+            self.catalogue.outdate(ItemKind.MATCH, match)
+
+    def rename_seats(self, renamed: Callable[[Seat], Seat]) -> None:
+        """In every match, those in the bin too."""
+        with self.database.transaction() as db:
+            for match, number, name, holder in db.execute("SELECT match, seat, name, holder FROM seats").fetchall():
+                if (seat := renamed(Seat(name, holder))).name != name:
+                    self.seat(match, number, seat)
 
     def move(self, match: int, old: Status, new: Status) -> bool:
         """Whether there was such a match to move."""
         with self.database.transaction(making_room=new is Status.BINNED) as db:
             query = "UPDATE matches SET status = ? WHERE id = ? AND status = ?"
-            return bool(db.execute(query, (new, match, old)).rowcount)
+            if moved := bool(db.execute(query, (new, match, old)).rowcount):
+                self.catalogue.set_listed(ItemKind.MATCH, match, new is Status.LISTED)
+            return moved
 
     def empty_bin(self) -> None:
         self._purge(Status.BINNED)
@@ -115,6 +134,7 @@ class Store:
             with self.database.transaction(making_room=True) as db:
                 if db.execute("DELETE FROM matches WHERE id = ? AND status = ?", (match, status)).rowcount:
                     db.execute("DELETE FROM notes WHERE key GLOB ?", (f"*:{match}",))
+                    self.catalogue.remove(ItemKind.MATCH, match)
         if doomed:
             self.photos.shrink()
 
@@ -124,6 +144,10 @@ class Store:
     def entries(self, count: int, skip: int = 0, status: Status = Status.LISTED) -> list[Entry]:
         """The matches played most lately come first."""
         return self._entries(status, "ORDER BY touched DESC LIMIT ? OFFSET ?", count, skip)
+
+    def newest(self) -> int:
+        """The highest id that a match has."""
+        return self.database.rows("SELECT ifnull(max(id), 0) FROM matches")[0][0]
 
     def _entries(self, status: Status, clause: str, *values: int) -> list[Entry]:
         with self.database.lock:

@@ -166,7 +166,7 @@ def test_a_long_log_is_measured_before_it_is_imported_and_shown_to_the_host(tmp_
         phone.ask("/matches", {"game": "give-or-take"})
         file = phone.ask("/matches/1/export")
         file["events"] = [file["events"][0] | {"advice": ["a" * 5000] * 30}] * 200
-        first, second = (phone.upload("/imports", file=json.dumps(file).encode()) for _ in range(2))
+        first, second = (phone.upload("/imports", file=json.dumps(file | {"date": day}).encode()) for day in "12")
         assert (first.status, second.status, "the disk has" in second.json["message"]) == (201, 413, True)
         assert [(game["id"], game["log_bytes"] // 10**6) for game in phone.ask("/storage")["games"]] == [(2, 30)]
 

@@ -3,9 +3,9 @@
 import re
 
 from rules.actions import Unreadable
-from rules.games.homeworlds.grammar import UNFINISHED
-from rules.games.homeworlds.site_names import check_two, checked, one_word, unlike
+from rules.games.homeworlds.site_names import SiteRecord, check_two, checked, legible, one_word, unlike
 from rules.names import NAME_LENGTH
+from rules.records import UNFINISHED
 
 _FOUNDS = " establishes a homeworld with "
 _FOUNDING = re.compile(rf"(.+?){_FOUNDS}an? (\w+) ship at (\w+) and (\w+) binary stars", re.IGNORECASE)
@@ -24,11 +24,13 @@ _END = re.compile(r"ends (?:their|his|her) turn", re.IGNORECASE)
 _TAKEN_BACK = re.compile(r"restarts (?:their|his|her) turn|concedes", re.IGNORECASE)
 _NO_ACTION = re.compile(r"(?:offers|accepts|cancels) |is forgotten", re.IGNORECASE)
 _SOMEONES_ACTION = re.compile(r"s an? (?:[rygb][123] s(?:hip|ystem)|\w++ catastrophe in) ", re.IGNORECASE)
+_GAME_OVER = re.compile(r"(?:the )?end of (?:the )?game\b[ :(]*+(?:(tie)\b.*|(.+) wins!?)", re.IGNORECASE)
+_DRAWN = re.compile(r"accepts (?:the|a) draw", re.IGNORECASE)
 _HOME = "homeworld "
 
 
-def arena_turns(typed: list[str]) -> list[str] | None:
-    """The turns, or None if this is no such log."""
+def arena_record(typed: list[str]) -> SiteRecord | None:
+    """None if this is no such log."""
     if not any(_FOUNDS in " ".join(line.lower().split()) for line in typed if "stablishes" in line.lower()):
         return None
     lines = [" ".join(line.split()).removesuffix(".") for line in typed]
@@ -40,15 +42,17 @@ def arena_turns(typed: list[str]) -> list[str] | None:
     log = _Log()
     for line in lines:
         log.read(line)
-    return log.turns + ([f"{log.mover}: {'; '.join([*log.actions, UNFINISHED])}"] if log.actions else [])
+    turns = log.turns + ([f"{log.mover}: {'; '.join([*log.actions, UNFINISHED])}"] if log.actions else [])
+    return SiteRecord(turns, [*map(legible, log.players), ""][:2], log.endings) if turns else None
 
 
 class _Log:
     def __init__(self) -> None:
         self.turns: list[str] = []
         self.actions: list[str] = []
+        self.endings: list[str] = []
         self.mover = 0
-        self._players: list[str] = []
+        self.players: list[str] = []
         self._systems: dict[str, str] = {}
         """Our name for each of the site's, which tells `Homeworld Vega` from `Vega`."""
         self._taken = {"*"}
@@ -57,15 +61,18 @@ class _Log:
     def read(self, line: str) -> None:
         if founding := _FOUNDING.match(line):
             player, ship, *stars = founding.groups()
-            self._players.append(checked(player))
-            check_two(self._players)
+            self.players.append(checked(player))
+            check_two(self.players)
             home = self._named(_HOME + player, player)
-            self.turns.append(f"{len(self._players)}: homeworld {' '.join(stars)} {ship} {home}")
+            self.turns.append(f"{len(self.players)}: homeworld {' '.join(stars)} {ship} {home}")
+            return
+        if over := _GAME_OVER.fullmatch(line):
+            self.endings.append("result: draw" if over[1] else f"winner: {legible(over[2])}")
             return
         # One name may start with the other, so the speaker is the one whom a known sentence follows.
         said = {
             seat: line[len(name) + 1 :]
-            for seat, name in enumerate(self._players, 1)
+            for seat, name in enumerate(self.players, 1)
             if line[: len(name) + 1].casefold() == f"{name} ".casefold()
         }
         if any(self._follow(seat, said[seat]) for seat in sorted(said, key=lambda seat: len(said[seat]))):
@@ -82,6 +89,10 @@ class _Log:
             self._discovery = found
         elif _TAKEN_BACK.match(said):
             self.actions, self._discovery = [], None
+            if said.lower().startswith("concedes"):
+                self.endings += [f"result: {'0-1' if seat == 1 else '1-0'}", "termination: resignation"]
+        elif _DRAWN.match(said):
+            self.endings.append("result: draw")
         elif action := self._action(said):
             if self.actions and seat != self.mover:
                 self._close()

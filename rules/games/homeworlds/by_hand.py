@@ -10,6 +10,7 @@ from rules.game import LONGEST_POSITION
 from rules.games.homeworlds.galaxy import SEATS, home_name, parse_position
 from rules.games.homeworlds.grammar import Names, Phrase, bracketed, phrases, seat_of
 from rules.games.homeworlds.notation import OWN_HOME
+from rules.record_remarks import listed
 from rules.records import HEADER, MOST_ACTIONS, MOST_TURNS
 from rules.text import RecordLine, lines_of
 
@@ -21,6 +22,7 @@ _POSITION = re.compile(
 )
 _TWO_PIECES = re.compile(r"[rygb][123][ ,/+-]*+[rygb][123]|\( ?\d", re.IGNORECASE)
 """Or a home's number. A quick test, since every game's records come here on import."""
+_SIDES = ("north", "south", "east", "west", "n", "s", *OWN_HOME)
 _OWN_NAMES = {home_name(seat).casefold() for seat in SEATS}
 
 
@@ -53,7 +55,10 @@ def completed(typed: list[str]) -> list[str] | None:
         head.append(RecordLine(f"position: {position}"))
         with suppress(Refused):
             names = Names(system.name for system in parse_position(position[:LONGEST_POSITION]))
-    return list(map(str, [*head, *_Naming(names).named(lines[end:])]))
+    naming = _Naming(names)
+    turns = naming.named(lines[end:])
+    movers = [listed("movers", naming.founders)] if naming.founders else []
+    return [*movers, *map(str, [*head, *turns])]
 
 
 class _Naming:
@@ -68,6 +73,13 @@ class _Naming:
         self._stars: list[_Nameless] = []
         self._opening: list[str] = []
         """The verb of each action after the set-up, until one names a system."""
+
+    @property
+    def founders(self) -> list[str]:
+        """A home bears its player's name, unless it is called after its side of the table."""
+        homes = [phrase.name for turn in self._turns for phrase in turn if phrase.verb == "homeworld"]
+        names = ["" if home.lower() in _SIDES else " ".join(home.replace("_", " ").split()) for home in homes]
+        return names if any(names) else []
 
     def named(self, lines: list[RecordLine]) -> list[RecordLine]:
         actions = 0

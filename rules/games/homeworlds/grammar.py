@@ -9,6 +9,7 @@ from typing import NamedTuple
 from rules.actions import Unreadable
 from rules.games.homeworlds.galaxy import COLOURS
 from rules.pieces import Colour, Piece, Size
+from rules.records import UNFINISHED
 
 # NEW is a piece, or only its colour, since the rules fix its size.
 _FORMS = {
@@ -37,8 +38,6 @@ _EITHER_ORDER = ("build", "trade", "attack", "sacrifice", "catastrophe")
 """Their last two words may change places."""
 
 NO_STAR = "-"
-UNFINISHED = "..."
-"""After a turn's last action, it says that the player has not ended the turn."""
 
 _MOST_WORDS = 100
 """In one turn. A sacrifice, its three actions and nine catastrophes take 45."""

@@ -7,7 +7,7 @@ as they appear.
 import re
 
 from rules.actions import Unreadable
-from rules.games.homeworlds.site_names import check_two
+from rules.games.homeworlds.site_names import SiteRecord, check_two
 
 _PIECE = "[rygb][123][a-e]"
 _FOUNDING = re.compile(rf"\s*+h(?:\s*+,\s*+{_PIECE}){{3}}[\s;]*+", re.IGNORECASE)
@@ -29,16 +29,21 @@ _FORMS = {
 _MOST_ACTIONS = 25
 
 
-def live_turns(typed: list[str]) -> list[str] | None:
-    """The turns, or None if this is no such summary."""
+def live_record(typed: list[str]) -> SiteRecord | None:
+    """None if this is no such summary."""
     if not any(map(_FOUNDING.fullmatch, typed)):
         return None
-    lines = []
-    for line in ("".join(line.split()).lower() for line in typed):
-        if header := _HEADER.fullmatch(line):
+    lines, remarks = [], []
+    for written in typed:
+        if header := _HEADER.fullmatch(line := "".join(written.split()).lower()):
             check_two(header[2].split(",") if header[1] == "players" else [])
+            # A count of players would be taken for the general form's header.
+            if header[1] == "winner" or (header[1] and "," in line):
+                remarks.append(f"{header[1]}: {written.partition(':')[2]}")
         elif line.startswith("e,"):
-            break  # The site puts out a player who resigns or runs out of time, which is no move.
+            # The site puts out a player who resigns or runs out of time, which is no move.
+            remarks.append(f"result: {written.partition(',')[2].strip(' ;')} loses")
+            break
         else:
             lines.append(line)
     lines = "\n".join(lines).strip().split("\n")
@@ -46,7 +51,8 @@ def live_turns(typed: list[str]) -> list[str] | None:
     if lines[1:2] == [""]:
         lines = lines[::2] if not any(lines[1::2]) else list(filter(None, lines))
     fleet = _Fleet()
-    return [f"{number % 2 + 1}: {fleet.turn(number + 1, line)}" for number, line in enumerate(lines)]
+    turns = [f"{number % 2 + 1}: {fleet.turn(number + 1, line)}" for number, line in enumerate(lines)]
+    return SiteRecord(turns, [], remarks)
 
 
 class _Fleet:

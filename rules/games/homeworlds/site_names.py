@@ -2,6 +2,7 @@
 
 import re
 from itertools import count
+from typing import NamedTuple
 
 from rules.actions import Unreadable
 from rules.names import NAME_LENGTH
@@ -11,8 +12,20 @@ _MISDECODED = re.compile(r"[\x80-\x9f]")
 """Controls that are left in a name where a site's page was saved in the wrong encoding."""
 
 
+class SiteRecord(NamedTuple):
+    turns: list[str]
+    names: list[str]
+    """By seat."""
+    remarks: list[str]
+    """As the general form writes them, such as `result: 1-0`."""
+
+
+def legible(name: str) -> str:
+    return _MISDECODED.sub("", name)
+
+
 def one_word(name: str) -> str:
-    word = _MISDECODED.sub("", _GAPS.sub("_", name.strip()))
+    word = legible(_GAPS.sub("_", name.strip()))
     # By itself it would start a comment.
     return "#_" if word == "#" else word
 

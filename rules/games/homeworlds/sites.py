@@ -2,33 +2,37 @@
 
 import re
 from collections.abc import Sequence
+from itertools import takewhile
 
 from rules.actions import Unreadable
 from rules.games.homeworlds import by_hand
-from rules.games.homeworlds.arena import arena_turns
+from rules.games.homeworlds.arena import arena_record
 from rules.games.homeworlds.galaxy import home_name
 from rules.games.homeworlds.grammar import slots_of, verb_of
-from rules.games.homeworlds.live import live_turns
-from rules.games.homeworlds.site_names import check_two, checked, one_word, unlike
+from rules.games.homeworlds.live import live_record
+from rules.games.homeworlds.site_names import SiteRecord, check_two, checked, legible, one_word, unlike
 from rules.names import plain
+from rules.record_remarks import REMARK, listed
 
 # No two repeats in a pattern may be able to take the same characters, or a long line costs its length squared.
 _NUMBERED = re.compile(r"\s*+(\d{1,6})\)([^:]++):(.*)")
 _CHAT = re.compile(r"\s++[^\s:]++:|\t[^:]++:")
 _PARTICIPANTS = re.compile(r"\s*+participants:(.*)", re.IGNORECASE)
-_CONCESSION = re.compile(r"[12] (resign|agree-draw)")
+_TITLE = re.compile(r"homeworlds online \(.*", re.IGNORECASE)
+_CONCESSION = re.compile(r"[12] (resign|agree-draw|lose-on-time)")
 
 
 def split_record(text: str) -> list[str] | None:
     """The lines of the same record in the general form, or None if nothing shows that it is of Homeworlds."""
     lines = text.split("\n")
     if any(map(_NUMBERED.match, lines)):
-        turns: list[str] | None = _super_duper_games(lines)
+        found: SiteRecord | None = _super_duper_games(lines)
     else:
-        turns = arena_turns(lines) or live_turns(lines)
-    if turns is None:
+        found = arena_record(lines) or live_record(lines)
+    if found is None:
         return by_hand.completed(lines)
-    return [f"{number}. {turn}" for number, turn in enumerate(turns, 1)]
+    names = [listed("names", found.names)] if found.names else []
+    return [*names, *found.remarks, *(f"{number}. {turn}" for number, turn in enumerate(found.turns, 1))]
 
 
 def join_record(turns: Sequence[str], names: Sequence[str]) -> str:
@@ -66,8 +70,10 @@ def join_record(turns: Sequence[str], names: Sequence[str]) -> str:
     return "\n".join(lines)
 
 
-def _super_duper_games(lines: list[str]) -> list[str]:
-    players = _participants(lines)
+def _super_duper_games(lines: list[str]) -> SiteRecord:
+    head = [line.strip() for line in takewhile(lambda line: not _NUMBERED.match(line), lines)]
+    spelt = {name.casefold(): name for name in _participants(head)}
+    players = list(spelt)
     seats: list[str] = []
     turns: list[list[str]] = []
     # Until the first turn we are in the header, which like chat runs on until a turn starts.
@@ -82,6 +88,7 @@ def _super_duper_games(lines: list[str]) -> list[str]:
                 skipped.clear()
                 if player.casefold() not in seats:
                     seats.append(player.casefold())
+                    spelt.setdefault(player.casefold(), player)
                 check_two(seats)
                 prefix = f"{seats.index(player.casefold()) + 1}: "
             elif chatting:
@@ -97,16 +104,21 @@ def _super_duper_games(lines: list[str]) -> list[str]:
     # Chat can quote a later turn, but a run of them means that the real next turn was lost.
     if not turns or any(number > len(turns) and number + 1 in skipped for number in skipped):
         raise Unreadable(f"Turn {len(turns) + 1} is missing from the record.")
-    return ["; ".join(turn) for turn in turns]
+    names = [legible(spelt[player]) for player in dict.fromkeys([*seats, *players])]
+    return SiteRecord(["; ".join(turn) for turn in turns], [*names, ""][:2], _remarks(head))
+
+
+def _remarks(head: list[str]) -> list[str]:
+    """The site puts `Started:` and `Ended:` on one line."""
+    parts = (" ".join(part.split()) for line in head for part in re.split(r"(?i), (?=ended:)", legible(line)))
+    return list(filter(REMARK.fullmatch, (f"title: {part}" if _TITLE.match(part) else part for part in parts)))
 
 
 def _participants(lines: list[str]) -> list[str]:
     for line in lines:
-        if _NUMBERED.match(line):
-            break
-        if listed := _PARTICIPANTS.match(line):
-            check_two(names := listed[1].split(",", 2))
-            return [checked(re.sub(r"\(\w\)$", "", name.strip()).strip()).casefold() for name in names]
+        if found := _PARTICIPANTS.match(line):
+            check_two(names := found[1].split(",", 2))
+            return [checked(re.sub(r"\(\w\)$", "", name.strip()).strip()) for name in names]
     return []
 
 
