@@ -63,12 +63,16 @@ def _counted(pieces: Counter[Piece], any_colours: bool) -> object:
     return sorted((piece.size, count) for piece, count in pieces.items()) if any_colours else pieces
 
 
+def _fields(kind: type) -> dict[str, Any]:
+    return stored.field_types(kind)
+
+
 def _unreadable_field(data: Any) -> str:
     fields = data.get("state") if isinstance(data, Mapping) else None
     game = registry.games().get(data.get("game")) if isinstance(fields, Mapping) else None
     if not (game and isinstance(fields, Mapping)) or data.get("version") != game.version:
         return ""
-    for name, kind in stored.field_types(game.state).items():
+    for name, kind in _fields(game.state).items():
         try:
             if name in fields:
                 stored.from_plain(kind, fields[name])
@@ -80,7 +84,7 @@ def _unreadable_field(data: Any) -> str:
 def _field_at_fault(state: State, try_out: Callable[[State], object]) -> str:
     """The first that mends the position when it is put back as the game starts."""
     opening = registry.find(state.setup.game).start(state.setup)
-    for name in stored.field_types(type(state)):
+    for name in _fields(type(state)):
         with suppress(ValueError):  # A class may check its own fields.
             if not _fault(state.but(**{name: getattr(opening, name)}), try_out):
                 return name

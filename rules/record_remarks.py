@@ -97,8 +97,8 @@ class Remarks:
     @property
     def others(self) -> list[str]:
         """Those that are of interest only to a reader, such as the event or the site."""
-        used = ("names", "movers", "players", "participants", "white", "black", "versus", *_ENDINGS)
-        used += ("date", "started") if self.date else ()
+        used = ["names", "movers", "players", "participants", "white", "black", "versus", *_ENDINGS]
+        used += ["date", "started"] if self.date else []
         return [value if key == "title" else f"{key.title()}: {value}" for key, value in self.pairs if key not in used]
 
     def result(self, state: State, names: Sequence[str]) -> StatedResult:

@@ -14,6 +14,9 @@ from rules.options import Setup
 from rules.pieces import Colour, Piece, Size
 from rules.table import DIE_FACES, RANKS, SUITS, Card, Die, Stack
 
+SCORED_GAME = "ice-towers"
+"""What a photo is scored as, unless another game is named."""
+
 _TALLEST = 90
 
 
@@ -94,6 +97,7 @@ class NewMatch(Proposal):
     hints = fields.List(_number(), metadata={"description": "The seats that may ask for hints. All, by default."})
     rated = fields.Boolean(metadata={"description": "A rated game has no hints, and no review until it is over."})
     clock = fields.Nested(Clock)
+    takebacks = fields.Boolean(metadata={"description": "If false, only the host can undo."})
 
 
 class Revision(Schema):
@@ -265,8 +269,8 @@ class Photo(Schema):
     photo = File(required=True)
 
 
-class PhotoToScore(Photo):
-    game = fields.String(load_default="ice-towers")
+class PhotoToScore(Photo, Dated):
+    game = fields.String(load_default=SCORED_GAME)
 
 
 class Pausing(Revision):

@@ -8,15 +8,18 @@ from flask import current_app, g, request
 
 from referee.cameras.watching import Cameras, Frames
 from referee.club.guests import Guest
+from referee.club.roster import Roster
 from referee.club.throwdown import Organiser
+from referee.club.tournaments import TournamentDesk
 from referee.hints import Hinter
 from referee.matches.change_signal import ChangeSignal
 from referee.matches.library import Library
 from referee.matches.opponent import Opponent
 from referee.matches.timekeeper import Timekeeper
 from referee.people import Person
-from referee.recognition.recogniser import Recogniser, Snapshot
-from referee.recognition.scorecards import Scorecard
+from referee.recognition.evenings import Evenings
+from referee.recognition.recogniser import Recogniser
+from referee.recognition.scorebook import Scorebook
 from web.auth import Auth
 from web.lan import Listener, Tickets
 from web.recent import Recent
@@ -39,8 +42,7 @@ class Services:
     tickets: Tickets = field(default_factory=Tickets)
     hinter: Hinter = field(default_factory=Hinter)
     timekeeper: Timekeeper = field(default_factory=Timekeeper)
-    scorecards: Recent[Scorecard] = field(default_factory=Recent)
-    looks: Recent[Snapshot] = field(default_factory=Recent)
+    looks: Recent = field(default_factory=Recent)
     waiting: threading.Semaphore = field(default_factory=lambda: threading.Semaphore(MOST_WAITING))
     uploads: threading.Semaphore = field(default_factory=lambda: threading.Semaphore(MOST_UPLOADS))
     importing: threading.Semaphore = field(default_factory=threading.Semaphore)
@@ -53,6 +55,10 @@ class Services:
         self.recogniser = Recogniser(self.library.store)
         self.cameras = Cameras(self.library, self.recogniser, self.frames)
         self.organiser = Organiser(self.library)
+        self.desk = TournamentDesk(self.library)
+        self.roster = Roster(self.library, self.organiser, self.desk)
+        self.scorebook = Scorebook(self.library.store, self.recogniser.own_set)
+        self.evenings = Evenings(self.library.store, self.scorebook)
         self.opponent = Opponent(self.hinter, self.closing)
         self.library.listeners += [self.timekeeper.notice, self.opponent.notice]
 

@@ -1,1 +1,1 @@
-"""A club's people and evenings: guests, players' records, the equipment owned, and Throwdowns."""
+"""A club's people and evenings: guests, the roster and its results, the equipment owned, and tournaments."""

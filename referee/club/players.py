@@ -3,10 +3,9 @@
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from functools import lru_cache
 
-from referee.matches.rows import is_provisional, unpack
-from referee.people import COMPUTER
+from referee.club.results import all_results
+from referee.storage.members import name_key
 from referee.storage.store import Store
 from rules import registry
 from rules.errors import Refused
@@ -18,9 +17,9 @@ _TITLES = ((10, "Starship Captain"), (3, "First Class Space Cadet"), (0, "Space 
 
 @dataclass
 class Player:
-    """Known by name alone, in any letter case."""
-
     name: str
+    id: int
+    retired: bool = False
     played: Counter[str] = field(default_factory=Counter)
     """Finished games, by id."""
     won: Counter[str] = field(default_factory=Counter)
@@ -37,33 +36,45 @@ class Player:
 
 
 def all_players(store: Store) -> list[Player]:
-    found = {key: Player(name, ranked=ranked) for key, (name, ranked) in _lists(store).items()}
-    for entry in store.entries(-1):
-        winners = None if is_provisional(entry) else _winners(entry.last.state)
-        for number, seat in enumerate(entry.seats, 1):
-            if seat.name and seat.holder != COMPUTER.id:
-                player = found.setdefault(seat.name.casefold(), Player(seat.name))
-                player.played.update([entry.game] * (winners is not None))
-                player.won.update([entry.game] * (number in (winners or ())))
+    results, lists = all_results(store), _lists(store)
+    found = {
+        member.id: Player(member.name, member.id, member.retired, ranked=lists.get(name_key(member.name), ("", ()))[1])
+        for member in store.members.all()
+    }
+    for result in results:
+        for member, won in result.players.items():
+            if player := found.get(member):
+                player.played.update([result.game])
+                player.won.update([result.game] * won)
     return sorted(found.values(), key=lambda player: (-player.won.total(), player.name.casefold()))
 
 
 def rank_games(store: Store, name: str, games: Sequence[str]) -> None:
     """Favourite first."""
-    lists = _lists(store) | {name.casefold(): (name, list(dict.fromkeys(registry.find(game).id for game in games)))}
-    if not name or len(lists) > _MOST_LISTS:
-        raise Refused(f"Icewatch keeps lists for up to {_MOST_LISTS} players, each with a name.")
-    store.set_note("academy", {"version": _VERSION, "lists": lists})
+    with store.database.transaction():
+        ranked = list(dict.fromkeys(registry.find(game).id for game in games))
+        lists = _lists(store) | {name_key(name): (name, ranked)}
+        if len(lists) > _MOST_LISTS or not store.members.id_for(name, enrol=True):
+            raise Refused(f"Icewatch keeps lists for up to {_MOST_LISTS} players, each with a name.")
+        _keep(store, lists)
+
+
+def move_list(store: Store, old: str, new: str) -> None:
+    """To another name, after any list that it has."""
+    lists = _lists(store)
+    if moved := lists.pop(name_key(old), None):
+        _, had = lists.get(name_key(new), (new, []))
+        _keep(store, lists | {name_key(new): (new, list(dict.fromkeys([*had, *moved[1]])))})
+
+
+def names_with_lists(store: Store) -> list[str]:
+    return [name for name, _ in _lists(store).values()]
 
 
 def _lists(store: Store) -> dict[str, tuple[str, list[str]]]:
-    return store.versioned_note("academy", _VERSION).get("lists", {})
+    kept = store.versioned_note("academy", _VERSION).get("lists", {})
+    return {name_key(name): (name, ranked) for name, ranked in kept.values()}
 
 
-@lru_cache(2048)
-def _winners(packed: str) -> tuple[int, ...] | None:
-    try:
-        outcome = unpack(packed).outcome()
-    except Refused:  # Its game is no longer installed.
-        return None
-    return outcome.winners if outcome else None
+def _keep(store: Store, lists: dict[str, tuple[str, list[str]]]) -> None:
+    store.set_note("academy", {"version": _VERSION, "lists": lists})

@@ -2,19 +2,22 @@
 
 import threading
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from random import Random, SystemRandom
 
+from referee.club.cupboard import Cupboard
 from referee.errors import NotFound
 from referee.matches.change_signal import ChangeSignal
 from referee.matches.library import Library
 from referee.matches.match import Match
 from referee.people import Seat
+from referee.storage.catalogue import ItemKind
 from rules import registry, stored
 from rules.errors import Refused
 
 WINS_NEEDED = 2
 _NOTE = "throwdown"
+_VERSION = 1
 
 
 @dataclass(frozen=True)
@@ -28,17 +31,19 @@ class Throwdown:
     order: tuple[str, ...] = ()
     """The games to play, once they have been drawn."""
     matches: tuple[int | None, ...] = ()
+    unowned: frozenset[str] = field(default=frozenset(), compare=False)
+    """The games that the club lacks the pieces for. It is not stored."""
 
     @classmethod
-    def among(cls, names: Sequence[str]) -> "Throwdown":
-        throwdown = cls(tuple(names), (None,) * 2 * len(names))
+    def among(cls, names: Sequence[str], unowned: frozenset[str] = frozenset()) -> "Throwdown":
+        throwdown = cls(tuple(names), (None,) * 2 * len(names), unowned=unowned)
         if len(names) < 2 or len(throwdown.open_games) < 2 * len(names):
-            raise Refused(f"There are not enough games for a Throwdown of {len(names)}.")
+            raise Refused(f"The club does not own enough games for a Throwdown of {len(names)}.")
         return throwdown
 
     @property
     def open_games(self) -> list[str]:
-        gone = {*self.picks, *(game for _, game in self.vetoes)}
+        gone = {*self.picks, *self.unowned, *(game for _, game in self.vetoes)}
         return [game.id for game in registry.games().values() if len(self.names) in game.counts and game.id not in gone]
 
     @property
@@ -49,7 +54,7 @@ class Throwdown:
         if player != self.picking:
             raise Refused("It is not that player's pick.")
         if game not in self.open_games:
-            raise Refused("That game has been picked or vetoed, or is not for this many players.")
+            raise Refused("That game has been picked or vetoed, or the club cannot play it with this many.")
         return self._with_pick(self.picks.index(None), game)
 
     def veto(self, player: int, game: str) -> "Throwdown":
@@ -60,6 +65,16 @@ class Throwdown:
         if len(self.open_games) <= self.picks.count(None):
             raise Refused("No game is left to take its place.")
         return replace(self._with_pick(self.picks.index(game), None), vetoes=(*self.vetoes, (player, game)))
+
+    def withdraw(self, player: int, game: str) -> "Throwdown":
+        """Take back a pick or a veto. A game whose veto is taken back can be picked again."""
+        if self.order:
+            raise Refused("The games have been drawn.")
+        if (player, game) in self.vetoes:
+            return replace(self, vetoes=tuple(veto for veto in self.vetoes if veto != (player, game)))
+        if game not in self.picks or self.picks.index(game) % len(self.names) + 1 != player:
+            raise Refused("That player has neither picked nor vetoed that game.")
+        return self._with_pick(self.picks.index(game), None)
 
     def _with_pick(self, index: int, game: str | None) -> "Throwdown":
         return replace(self, picks=(*self.picks[:index], game, *self.picks[index + 1 :]))
@@ -79,24 +94,36 @@ class Organiser:
     def __init__(self, library: Library) -> None:
         self.changes = ChangeSignal()
         self._library = library
-        self._lock = threading.RLock()
+        self.lock = threading.RLock()
         library.listeners.append(lambda match: self.changes.notify())
 
     @property
     def current(self) -> Throwdown | None:
-        return stored.from_plain(Throwdown | None, self._library.store.note(_NOTE))
+        throwdown = self._stored()
+        return throwdown and replace(throwdown, unowned=self._unowned(len(throwdown.names)))
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        return throwdown.names if (throwdown := self._stored()) else ()
+
+    def _stored(self) -> Throwdown | None:
+        return stored.from_plain(Throwdown | None, self._library.store.versioned_note(_NOTE, _VERSION).get("throwdown"))
+
+    def _unowned(self, players: int) -> frozenset[str]:
+        cupboard = Cupboard.open(self._library.store)
+        return frozenset(game.id for game in registry.games().values() if players not in cupboard.seats_for(game))
 
     def begin(self, names: Sequence[str]) -> None:
-        with self._lock:
+        with self.lock:
             if self.current:
                 raise Refused("A Throwdown is under way. Clear it away first.")
-            self._keep(Throwdown.among(names))
+            self._keep(Throwdown.among(names, self._unowned(len(names))))
 
     def clear(self) -> None:
         self._keep(None)
 
     def change(self, step: Callable[[Throwdown], Throwdown]) -> None:
-        with self._lock:
+        with self.lock:
             self._keep(step(self._under_way()))
 
     def draw(self) -> None:
@@ -104,15 +131,16 @@ class Organiser:
 
     def play(self, index: int, date: str) -> Match:
         """The match of one of the games, started if it has not been. Who goes first passes round."""
-        with self._lock:
+        with self.lock:
             throwdown = self._under_way()
             if not 0 <= index < len(throwdown.order):
                 raise NotFound("The Throwdown has no such game.")
             if match := self.matches(throwdown)[index]:
                 return match
             game, players = registry.find(throwdown.order[index]), len(throwdown.names)
-            opening = game.start(game.setup(players, first=index % players + 1), SystemRandom().getrandbits(32))
-            match = self._library.start(opening, list(map(Seat, throwdown.names)), date)
+            seed = SystemRandom().getrandbits(32)
+            opening = game.start(game.setup(players, first=index % players + 1), seed)
+            match = self._library.start(opening, list(map(Seat, throwdown.names)), date, seed=seed)
             numbers = (*throwdown.matches[:index], match.id, *throwdown.matches[index + 1 :])
             self._keep(replace(throwdown, matches=numbers))
             return match
@@ -124,7 +152,12 @@ class Organiser:
     def standings(self, throwdown: Throwdown) -> tuple[list[int], list[int]]:
         """Each player's wins, and who has taken the Throwdown. If nobody wins two, it goes to those who won most."""
         wins = [0] * len(throwdown.names)
-        outcomes = [match and match.now.result for match in self.matches(throwdown)]
+        matches, catalogue = self.matches(throwdown), self._library.store.catalogue
+        # In the order in which they were decided, so that a later result never takes it from the first to win two.
+        matches.sort(
+            key=lambda match: item.decided if match and (item := catalogue.of(ItemKind.MATCH, match.id)) else 0
+        )
+        outcomes = [match and match.now.result for match in matches]
         for outcome in outcomes:
             for seat in outcome.winners if outcome else ():
                 wins[seat - 1] += 1
@@ -139,5 +172,5 @@ class Organiser:
         raise NotFound("No Throwdown is under way.")
 
     def _keep(self, throwdown: Throwdown | None) -> None:
-        self._library.store.set_note(_NOTE, stored.to_plain(throwdown))
+        self._library.store.set_note(_NOTE, {"version": _VERSION, "throwdown": stored.to_plain(throwdown)})
         self.changes.notify()

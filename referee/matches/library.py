@@ -22,7 +22,7 @@ from referee.storage.store import Status, Store
 from rules.errors import Refused
 from rules.state import State
 
-TERMS = ("strength", "hints", "rated", "clock")
+TERMS = ("strength", "hints", "rated", "clock", "takebacks")
 """What may be agreed for a match, besides its game's options."""
 
 _KEPT_IN_MEMORY = 32

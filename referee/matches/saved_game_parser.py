@@ -80,6 +80,7 @@ class _Event(_Lenient):
     replaces = fields.Integer(validate=validate.Range(0))
     by = fields.Integer()
     rated = fields.Boolean()
+    takebacks = fields.Boolean()
     seed = fields.Integer()
     hints = fields.List(fields.Integer())
     strength = fields.Enum(Strength, by_value=True)

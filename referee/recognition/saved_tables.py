@@ -12,10 +12,12 @@ from scipy.optimize import linear_sum_assignment
 from referee.errors import NotFound
 from referee.recognition.recogniser import Snapshot
 from referee.search.alignment import distances, points, register
+from referee.storage.catalogue import ItemKind, Summary
 from referee.storage.photo_store import Usage
 from referee.storage.store import Store
 from rules import stored
 from rules.errors import Refused
+from rules.names import plain
 from rules.pieces import Piece, showing
 from rules.table import Card, Die, Point, Stack, Table
 
@@ -104,7 +106,22 @@ class Progress(NamedTuple):
 
 
 def save(store: Store, table: SavedTable, jpeg: bytes) -> int:
-    return store.photos.add_labelled(_KIND, _plain(table), jpeg)
+    with store.database.transaction():
+        number = store.photos.add_labelled(_KIND, _plain(table), jpeg)
+        store.catalogue.add(ItemKind.TABLE, number)
+        index_new(store)
+    return number
+
+
+def index_new(store: Store) -> None:
+    """Put the tables that the library's index does not yet describe into it."""
+
+    def summary(number: int) -> Summary:
+        kept = store.photos.labelled(_KIND, number)
+        table = kept[0].get("table", {}) if kept else {}
+        return Summary(title=plain(table.get("name", "")), date=plain(table.get("date", "")))
+
+    store.catalogue.refresh(ItemKind.TABLE, summary)
 
 
 def amend(store: Store, number: int, table: SavedTable) -> None:
@@ -129,6 +146,7 @@ def usage(store: Store) -> Usage:
 
 
 def delete(store: Store, number: int) -> None:
+    store.catalogue.remove(ItemKind.TABLE, number)
     if not store.photos.delete_labelled(_KIND, number):
         raise NotFound(f"There is no saved table number {number}.")
 

@@ -12,6 +12,7 @@ from typing import NamedTuple
 from referee.errors import NotFound, StoreError
 from referee.storage.database import Database
 from referee.storage.members import Members
+from rules.names import plain
 
 MOST_NOTE = 2_000
 """In characters."""
@@ -49,7 +50,7 @@ class Summary:
 
 
 @dataclass(frozen=True, kw_only=True)
-class Item(Summary):
+class CatalogueItem(Summary):
     id: int
     kind: ItemKind
     number: int
@@ -151,12 +152,12 @@ class Catalogue:
         rows = self._database.rows("SELECT id FROM items WHERE kind = ? AND number = ?", kind, number)
         return rows[0][0] if rows else None
 
-    def item(self, item: int) -> Item:
+    def item(self, item: int) -> CatalogueItem:
         for found in self._items("listed AND items.id = ?", item):
             return found
         raise NotFound(f"The library has no item number {item}.")
 
-    def of(self, kind: ItemKind, number: int) -> Item | None:
+    def of(self, kind: ItemKind, number: int) -> CatalogueItem | None:
         return next(iter(self._items("listed AND kind = ? AND number = ?", kind, number)), None)
 
     def imported_as(self, fingerprint: str) -> int | None:
@@ -164,14 +165,14 @@ class Catalogue:
         rows = self._database.rows("SELECT number FROM items WHERE fingerprint = ? AND listed", fingerprint)
         return rows[0][0] if rows else None
 
-    def search(self, wanted: Wanted, count: int, skip: int = 0) -> list[Item]:
+    def search(self, wanted: Wanted, count: int, skip: int = 0) -> list[CatalogueItem]:
         """Those changed most lately come first."""
         condition, values = _condition(wanted)
         # This index holds every column that is asked about, in order, so a search reads nothing else.
         found = f"SELECT id FROM items INDEXED BY items_in_order WHERE {condition} ORDER BY touched DESC"
         return self._items(f"items.id IN ({found} LIMIT ? OFFSET ?)", *values, count, skip)
 
-    def finished(self, wanted: Wanted) -> list[Item]:
+    def finished(self, wanted: Wanted) -> list[CatalogueItem]:
         condition, values = _condition(wanted)
         return self._items(f"items.id IN (SELECT id FROM items WHERE finished AND {condition})", *values)
 
@@ -179,7 +180,7 @@ class Catalogue:
         query = "SELECT 1 FROM item_players a JOIN item_players b USING (item) WHERE a.member = ? AND b.member = ?"
         return bool(self._database.rows(query, one, other))
 
-    def _items(self, condition: str, *values: object) -> list[Item]:
+    def _items(self, condition: str, *values: object) -> list[CatalogueItem]:
         query = f"""
             SELECT {_COLUMNS}, role, member, won, points, ifnull(name, '') FROM items
             LEFT JOIN item_players ON item = items.id LEFT JOIN members ON members.id = member
@@ -189,9 +190,11 @@ class Catalogue:
         for head, rows in groupby(self._database.rows(query, *values), lambda row: row[:-5]):
             item, kind, number, game, date, title, note, finished, rated, decided = head
             players = [ItemPlayer(row[-5], row[-4], bool(row[-3]), *row[-2:]) for row in rows if row[-5] is not None]
-            known = {"id": item, "kind": ItemKind(kind), "number": number, "note": note, "decided": decided}
-            flags = {"finished": bool(finished), "rated": bool(rated)}
-            items.append(Item(game=game, date=date, title=title, players=players, **known, **flags))
+            kind, finished, rated = ItemKind(kind), bool(finished), bool(rated)
+            summary = {"game": game, "date": date, "title": title, "finished": finished, "rated": rated}
+            items.append(
+                CatalogueItem(id=item, kind=kind, number=number, note=note, decided=decided, players=players, **summary)
+            )
         return items
 
 
@@ -202,7 +205,7 @@ def _condition(wanted: Wanted) -> tuple[str, list[object]]:
         ("date >= ?", wanted.since),
         ("date BETWEEN '0' AND ?", wanted.until),
         ("id IN (SELECT item FROM item_players WHERE member = ?)", wanted.member),
-        *(("instr(words, ?)", word) for word in _folded(wanted.words).split()),
+        *(("instr(words, ?)", word) for word in map(plain, _folded(wanted.words).split())),
     ]
     used = [(test, value) for test, value in tests if value]
     return " AND ".join(["listed", *(test for test, _ in used)]), [value for _, value in used]

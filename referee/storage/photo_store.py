@@ -106,6 +106,10 @@ class PhotoStore:
         rows = self._database.rows("SELECT jpeg FROM photos WHERE id = ? AND match = ?", photo, match)
         return rows[0][0] if rows else None
 
+    def latest(self, match: int) -> bytes | None:
+        rows = self._database.rows("SELECT max(id) FROM photos WHERE match = ?", match)
+        return self.get(match, rows[0][0])
+
     def usage(self) -> dict[int, Usage]:
         """By match."""
         query = "SELECT match, count(*), sum(bytes), sum(bytes * NOT kept) FROM photos GROUP BY match"

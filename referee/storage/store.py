@@ -7,7 +7,9 @@ from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from enum import StrEnum
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
+
+import msgspec
 
 from referee.errors import StoreError
 from referee.people import Seat
@@ -19,6 +21,14 @@ from referee.storage.photo_store import BUDGET_BYTES, PhotoStore
 # An event forgets a photo that has been deleted.
 _EVENT = "revision, kind, text, state, undo_to, (SELECT id FROM photos WHERE id = photo), detail"
 _DECIDING = ("end", "confirmed")
+
+
+Stored = TypeVar("Stored")
+
+
+class _Versioned(msgspec.Struct):
+    version: int
+    body: msgspec.Raw
 
 
 class Status(StrEnum):
@@ -188,6 +198,14 @@ class Store:
         query = "SELECT 1 FROM events WHERE match = ? AND (photo NOT NULL OR detail GLOB '*photo_not_kept*') LIMIT 1"
         return bool(self.database.rows(query, match))
 
+    def decoded(self, text: str, kind: type[Stored], version: int, what: str) -> Stored:
+        """The dataclass that `encoded` wrote."""
+        if (found := msgspec.json.decode(text, type=_Versioned)).version != version:
+            raise StoreError(
+                f"{self.database.path} holds {what} in format {found.version}, from a newer Icewatch. Upgrade."
+            )
+        return msgspec.json.decode(found.body, type=kind)
+
     def note(self, key: str) -> Any:
         """A small value kept by name, or None. One whose name ends in `:` and a match's id goes with that match."""
         rows = self.database.rows("SELECT value FROM notes WHERE key = ?", key)
@@ -204,6 +222,12 @@ class Store:
                 f"{self.database.path} holds {key} in format {note['version']}, from a newer Icewatch. Upgrade."
             )
         return note
+
+
+def encoded(value: object, version: int) -> str:
+    """A dataclass as JSON, under its format's version. Its fields' names are that format."""
+    # What a camera read holds NumPy's numbers.
+    return msgspec.json.encode({"version": version, "body": value}, enc_hook=lambda number: number.tolist()).decode()
 
 
 def _create(db: sqlite3.Connection, game: str, date: str, seats: Sequence[Seat], status: Status) -> int:

@@ -89,13 +89,12 @@ def test_clocks_hints_for_one_seat_a_record_and_a_picture(server, phone):
     press(page, "Player 2", "Resign", "Resign")
     shows(page, "Zoë wins")
     page.goto(f"{server.address}/#/players")
-    shows(page, "Players")  # Until then the match is still on the screen, with a button of the same name.
-    press(page, "Zoë")
+    page.get_by_role("link", name="Zoë Won 1 of 1").tap()
     for game in ("Volcano", "Hijinks"):
         page.get_by_label("Add a game").select_option(game)
         expect(page.get_by_role("button", name=f"Raise {game}")).to_be_visible()
-    press(page, "Raise Volcano")
-    expect(page.get_by_text("First Class Space Cadet · likes Volcano")).to_be_attached()
+    press(page, "Raise Hijinks")
+    expect(page.get_by_text("First Class Space Cadet · likes Hijinks")).to_be_attached()
 
 
 def test_any_table_is_saved_and_set_up_again_from_elsewhere(server, phone):
@@ -117,6 +116,12 @@ def test_counters_are_worth_1_5_and_25(server, phone):
     send(page.locator("footer"), "Count", photo_of(scattered(SCATTER)))
     for colour, points in {"Red": 26, "Blue": 26, "Yellow": 25, "Green": 5}.items():
         expect(page.locator(".seat", has_text=colour)).to_have_text(f"{colour}{points}")
+    page.locator(".photo").get_by_label("Yellow Large").tap()
+    page.get_by_role("group", name="Size").get_by_text("Medium").tap()
+    press(page, "Save")
+    expect(page.locator(".seat", has_text="Yellow")).to_have_text("Yellow5")
+    press(page, "Add a missed stack", "Save")
+    expect(page.locator(".seat").first).to_contain_text("27")
 
 
 def test_cards_with_only_pictures_are_known_once_they_are_taught(server, phone):

@@ -11,6 +11,8 @@ from vision.photos import load_photo
 from web.server import Server
 
 M = "/matches/{number}"
+T = "/tournaments/{number}"
+TOURNAMENT = {"system": "swiss", "game": "volcano", "names": ["South", "North", "East"]}
 PHOTO = noise_photo(0, (64, 48))
 REVISION = {"revision": "current"}
 HOSTS = {
@@ -32,6 +34,17 @@ HOSTS = {
     ("GET", "/own-set/examples"): None,
     ("DELETE", "/own-set/examples"): None,
     ("DELETE", "/tables/{number}"): None,
+    ("DELETE", "/scores/{name}"): None,
+    ("DELETE", "/evenings/{number}"): None,
+    ("DELETE", T): None,
+    ("PATCH", "/members/{number}"): {"name": "West"},
+    ("POST", "/members/{number}/merge"): {"into": 2},
+}
+DIRECTOR = {
+    ("POST", f"{T}/rounds"): {},
+    ("DELETE", f"{T}/rounds/{{at}}"): None,
+    ("POST", f"{T}/players"): {"name": "West"},
+    ("PUT", f"{T}/players/{{player}}"): {"left": True},
 }
 SEAT_ONE = {
     ("POST", f"{M}/actions"): REVISION | {"action": "1 resign"},
@@ -47,6 +60,7 @@ NOBODY_YET = {
     ("GET", f"{M}/photos/{{photo}}"): None,
     ("GET", f"{M}/export"): None,
     ("GET", f"{M}/record"): None,
+    ("GET", f"{M}/page"): None,
 }
 PLAYERS = {
     ("GET", f"{M}/hint"): None,
@@ -73,7 +87,9 @@ EVERYONE = {
             *("/table", "/invitation.svg", "/games", "/games/{name}", "/matches", "/players", "/cupboard", "/own-set"),
             *(M, f"{M}/actions", f"{M}/events", f"{M}/events/{{revision}}", f"{M}/review", "/throwdown"),
             *("/tables", "/tables/{number}", "/tables/{number}/photo", "/looks/{name}/photo"),
-            *("/scores/{name}", "/scores/{name}/photo"),
+            *("/scores/{name}", "/scores/{name}/photo", "/scores/{name}/picture", "/scores/{name}/thumbnail"),
+            *("/library", "/library/{number}/thumbnail", "/members", "/members/{number}", "/season"),
+            *("/evenings", "/evenings/{number}", "/tournaments", T, f"{T}/standings.csv"),
         ]
     ),
     ("POST", "/matches"): {"game": "martian-chess"},
@@ -90,11 +106,24 @@ EVERYONE = {
     ("POST", "/throwdown"): {"names": ["South", "North"]},
     ("POST", "/throwdown/picks"): {"player": 1, "game": "volcano"},
     ("POST", "/throwdown/vetoes"): {"player": 2, "game": "volcano"},
+    ("POST", "/throwdown/withdrawals"): {"player": 2, "game": "volcano"},
     ("POST", "/throwdown/draw"): None,
     ("POST", "/throwdown/games/{index}"): {},
     ("DELETE", "/throwdown"): None,
+    ("POST", f"{M}/again"): {},
+    ("PUT", "/library/{number}/note"): {"note": "Close."},
+    ("POST", "/members"): {"name": "West"},
+    ("PATCH", "/scores/{name}"): {},
+    ("POST", "/counters"): {"look": "none"},
+    ("POST", "/evenings"): {},
+    ("PUT", "/evenings/{number}/players"): {"players": {}},
+    ("POST", "/evenings/{number}/rounds"): {"photo": PHOTO},
+    ("PUT", "/evenings/{number}/rounds/{name}"): None,
+    ("POST", "/tournaments"): TOURNAMENT,
+    ("PUT", f"{T}/rounds/{{at}}/tables/{{table}}/result"): {"result": "draw"},
+    ("POST", f"{T}/rounds/{{at}}/tables/{{table}}/match"): {},
 }
-ROUTES = HOSTS | SEAT_ONE | NOBODY_YET | EVERYONE | PLAYERS
+ROUTES = HOSTS | DIRECTOR | SEAT_ONE | NOBODY_YET | EVERYONE | PLAYERS
 JPEG = b"\xff\xd8\xff"
 
 
@@ -157,7 +186,9 @@ def test_a_stranger_on_the_servers_own_machine_gets_nothing(server, owner, rival
 def test_what_a_guest_and_a_rival_may_do_and_see(server, store, owner, rival, guest, who):
     secret_game(owner, rival)
     assert store.photos.usage()[1].photos == 1
-    phone, forbidden = (guest, {*ROUTES} - {*EVERYONE}) if who == "guest" else (rival, {*HOSTS, *SEAT_ONE, *NOBODY_YET})
+    owner.ask("/tournaments", TOURNAMENT)
+    not_a_rivals = {*HOSTS, *DIRECTOR, *SEAT_ONE, *NOBODY_YET}
+    phone, forbidden = (guest, {*ROUTES} - {*EVERYONE}) if who == "guest" else (rival, not_a_rivals)
     answers = {route: ask(server, phone, route) for route in ROUTES}
     assert {route for route, answer in answers.items() if answer.status in (401, 403)} == forbidden
     for route, answer in answers.items():

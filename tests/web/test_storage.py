@@ -94,7 +94,9 @@ def test_a_corrected_photo_is_kept_once_and_none_is_dropped(host, store, photogr
     with zipfile.ZipFile(io.BytesIO(host.send("GET", "/own-set/examples").data)) as archive:
         assert (len(archive.namelist()), archive.read("00201.json").count(b'"agreed": ["r1"]')) == (402, 5)
     host.send("DELETE", "/own-set/examples")
-    assert host.ask("/storage")["used_bytes"] == 0
+    assert (stored := host.ask("/storage"))["used_bytes"] == stored["scores"]["bytes"] > 0
+    host.send("DELETE", f"/scores/{card}")
+    assert (host.ask("/storage")["used_bytes"], host.ask("/library")["items"]) == (0, [])
 
 
 @pytest.mark.slow

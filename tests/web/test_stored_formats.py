@@ -135,3 +135,13 @@ def test_the_club_keeps_what_it_owns_has_learnt_and_has_begun(join):
     assert [pick["id"] for pick in phone.get("/api/throwdown").json["picks"]] == ["volcano"]
     saved = phone.get("/api/tables/1").json
     assert saved["name"] == "Zendo" and sum(len(place["stacks"]) for place in saved["table"]["places"]) == 4
+
+
+def test_its_names_become_the_roster_and_everything_is_in_the_library(join):
+    phone = join()
+    assert [member["name"] for member in phone.get("/api/members").json] == ["North", "South"]
+    items = [item for skip in (0, 20) for item in phone.get(f"/api/library?skip={skip}").json["items"]]
+    assert {item["path"] for item in items} == {"/tables/1", *(f"/matches/{n}" for n in range(1, PAUSED + 1))}
+    assert (items[0]["status"], items[-1]["title"]) == ("Paused: South to play", "Zendo")
+    assert [phone.get(item["thumbnail"]).mimetype for item in (items[0], items[-1])] == ["image/jpeg"] * 2
+    assert len(phone.get("/api/library?words=south+volcano").json["items"]) == 1

@@ -4,6 +4,7 @@ from web.api import (
     cameras,
     clocks,
     club,
+    evenings,
     games,
     guests,
     hints,
@@ -13,9 +14,11 @@ from web.api import (
     matches,
     rulings,
     scores,
+    search,
     storage,
     table,
     throwdown,
+    tournaments,
 )
 
 BLUEPRINTS = [
@@ -36,5 +39,8 @@ BLUEPRINTS = [
         looks,
         club,
         throwdown,
+        search,
+        evenings,
+        tournaments,
     )
 ]

@@ -26,13 +26,12 @@ from web.wording import status
 routes = APIBlueprint("imports", __name__)
 
 _LONGEST_NAME = 200
+_OF_SEVERAL: Json = {"description": "Of several files", "content": {"application/json": {"schema": ImportReport}}}
 
 
 @routes.post("/imports")
 @routes.input(inputs.SavedGame, location="form_and_files")
-@routes.doc(
-    responses={200: {"description": "Of several files", "content": {"application/json": {"schema": ImportReport}}}}
-)
+@routes.doc(responses={200: _OF_SEVERAL})
 def restore(form_and_files_data: Json) -> tuple[Json, int]:
     """Make a match from an exported file or a written record: 201, or 200 if it was imported before.
 

@@ -9,6 +9,7 @@ from flask import Response
 
 from referee.errors import Forbidden, NotFound
 from referee.hints import why_no_play
+from referee.matches.library import TERMS
 from referee.matches.match import Match
 from referee.matches.records import export_record
 from referee.matches.rows import is_paused, is_provisional, unpack
@@ -18,7 +19,9 @@ from referee.storage.store import Entry
 from rules import registry
 from rules.errors import Refused
 from web import inputs
+from web.club_answers import StartedMatch
 from web.drawing import Json
+from web.match_page import match_page
 from web.services import guest, person, services
 from web.tables import table_view, viewer_of
 from web.transfers import attachment, download
@@ -47,7 +50,7 @@ def start(json_data: Json) -> tuple[Json, int]:
     seats = [
         Seat(COMPUTER.name, COMPUTER.id) if n in computers else Seat(names.get(n, "").strip()) for n in setup.seats
     ]
-    terms = {name: json_data[name] for name in ("strength", "hints", "rated", "clock") if name in json_data}
+    terms = {name: json_data[name] for name in TERMS if name in json_data}
     seed = secrets.randbits(32)
     match = services().library.start(game.start(setup, seed), seats, json_data["date"], seed=seed, **terms)
     if cameras.movable and json_data.get("camera", True):
@@ -55,24 +58,38 @@ def start(json_data: Json) -> tuple[Json, int]:
     return match_view(match, person()), 201
 
 
+@routes.post(f"{MATCH}/again")
+@routes.input(inputs.Dated)
+@routes.output(StartedMatch)
+def again(number: int, json_data: Json) -> Json:
+    """Start a match with the same players, options and clock, or find the one that another phone has just started."""
+    library, cameras = services().library, services().cameras
+    match = library.again(number, person(), json_data["date"])
+    if match.now.held_by(COMPUTER):
+        services().hinter.warm(match.game.id)
+    if cameras.movable and library.match(number).now.watched and not cameras.area(match):
+        cameras.offer_to(match, guest())
+    return {"match": match.id}
+
+
 @routes.get("/matches")
 @routes.input(inputs.Page, location="query")
 def library(query_data: Json) -> Json:
     """Twenty matches, those played most lately first."""
     entries = services().library.store.entries(_PAGE + 1, query_data["skip"])
-    return {"matches": list(map(_listed, entries[:_PAGE])), "more": len(entries) > _PAGE}
+    return {"matches": list(map(listed_match, entries[:_PAGE])), "more": len(entries) > _PAGE}
 
 
-def _listed(entry: Entry) -> Json:
+def listed_match(entry: Entry) -> Json:
     listed = {"id": entry.id, "date": entry.date, "names": [seat.name for seat in entry.seats if seat.name]}
     try:
         state = unpack(entry.last.state)
     except Refused as problem:
         return listed | {"game": entry.game, "status": str(problem), "over": True, "your_turn": False}
-    paused = is_paused(entry)
+    paused, standing = is_paused(entry), named(status(state, is_provisional(entry)), entry.seats)
     return listed | {
         "game": registry.find(entry.game).name,
-        "status": "Paused" if paused else named(status(state, is_provisional(entry)), entry.seats),
+        "status": f"Paused: {standing}" if paused else standing,
         "over": state.outcome() is not None and not is_provisional(entry),
         "your_turn": not paused and any(seat and entry.seats[seat - 1].holder == guest().id for seat in state.actors()),
     }
@@ -122,11 +139,15 @@ def photo(number: int, photo: int) -> Response:
 @routes.get(f"{MATCH}/export")
 def export(number: int) -> Response:
     """The whole match as one file. While it holds secrets, it needs a phone with every seat, and no photos."""
-    store = services().library.store
-    with _for_export(number) as match:
-        if match.now.keeps_secrets and number in store.photos.usage():
-            raise Forbidden("This game has secrets and photos, so it can be exported only once it is over.")
-        return download(export_match(store, match), f"{match.game.id}-{number}.icewatch.json")
+    with _for_export(number, with_photos=True) as match:
+        return download(export_match(services().library.store, match), f"{match.game.id}-{number}.icewatch.json")
+
+
+@routes.get(f"{MATCH}/page")
+def page(number: int) -> Response:
+    """The match as one web page that needs no other file, with its moves, diagrams and photos."""
+    with _for_export(number, with_photos=True) as match:
+        return download(match_page(services().library.store, match), f"{match.game.id}-{number}.html")
 
 
 @routes.get(f"{MATCH}/record")
@@ -137,9 +158,11 @@ def record(number: int) -> Response:
 
 
 @contextmanager
-def _for_export(number: int) -> Iterator[Match]:
+def _for_export(number: int, with_photos: bool = False) -> Iterator[Match]:
     match = services().library.match(number)
     with match.lock:
         if match.now.keeps_secrets and any(seat.holder != guest().id for seat in match.now.seats):
             raise Forbidden("This game has secrets, so it can be exported only once it is over.")
+        if with_photos and match.now.keeps_secrets and number in services().library.store.photos.usage():
+            raise Forbidden("This game has secrets and photos, so it can be exported only once it is over.")
         yield match

@@ -9,7 +9,7 @@ from referee.recognition import saved_tables
 from referee.storage.photo_store import Usage
 from referee.storage.store import Entry, Status
 from rules import registry
-from web import answers, inputs
+from web import club_answers, inputs
 from web.api.library import MATCH
 from web.drawing import Json
 from web.services import guest, services
@@ -27,7 +27,7 @@ def _hosts_only() -> None:
 
 
 @routes.get("/storage")
-@routes.output(answers.Storage)
+@routes.output(club_answers.StorageUse)
 def storage() -> Json:
     """What takes the room: games with photos or a large log, largest first, and the bin. Only a host may ask."""
     store = services().library.store
@@ -50,6 +50,7 @@ def storage() -> Json:
         "games": sorted(games, key=lambda game: -game["bytes"] - game["log_bytes"]),
         "bin": list(map(sized, store.entries(-1, status=Status.BINNED))),
         "tables": saved_tables.usage(store)._asdict(),
+        "scores": services().scorebook.usage._asdict(),
         "examples": services().recogniser.own_set.examples._asdict(),
     }
 

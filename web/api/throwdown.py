@@ -56,6 +56,14 @@ def veto(json_data: Json) -> Json:
     return _view()
 
 
+@routes.post("/throwdown/withdrawals")
+@routes.input(inputs.Pick)
+def withdraw(json_data: Json) -> Json:
+    """Take back a player's pick or veto, until the games are drawn."""
+    services().organiser.change(lambda throwdown: throwdown.withdraw(json_data["player"], json_data["game"]))
+    return _view()
+
+
 @routes.post("/throwdown/draw")
 def draw() -> Json:
     """Draw the last game, and the order of play."""
@@ -97,6 +105,7 @@ def _view() -> Json:
             for index, game in enumerate(throwdown.picks)
             if game
         ],
+        "vetoes": [_game(game) | {"player": player} for player, game in throwdown.vetoes],
         "games": [
             _game(game)
             | {"status": match and named(status(match.now.position, match.now.provisional), match.now.seats)}

@@ -1,11 +1,14 @@
 from contextlib import closing
+from dataclasses import replace
 from random import Random
 
 import pytest
 
+from referee.club.cupboard import Cupboard
 from referee.club.throwdown import Organiser, Throwdown
 from referee.core.inputs import SatDown
 from referee.matches.library import Library
+from referee.matches.records import export_record
 from referee.storage.store import Store
 from rules.errors import Refused
 from tests.referee.matches.tables import GUEST
@@ -48,3 +51,36 @@ def test_two_wins_take_it_and_an_undo_gives_it_back(tmp_path):
         assert Organiser(Library(store)).standings(organiser.current) == ([0, 2], [2])
         match.undo(GUEST, match.now.revision)
         assert organiser.standings(organiser.current) == ([0, 1], [])
+
+
+def test_a_later_result_never_takes_it_from_the_first_to_win_two(library):
+    organiser = Organiser(library)
+    organiser.begin(["a", "b", "c"])
+    organiser.change(picked)
+    organiser.draw()
+    for index, winner in ((3, 1), (2, 1), (0, 2), (1, 2)):
+        match = organiser.play(index, "")
+        for seat in {1, 2, 3} - {winner}:
+            match.apply(SatDown(GUEST, seat))
+            match.play(GUEST, match.now.revision, f"{seat} resign")
+        assert organiser.standings(organiser.current)[1] == [1] * (index != 3)
+
+
+def test_only_games_that_the_club_owns_are_offered_and_a_random_set_up_is_kept(library):
+    organiser = Organiser(library)
+    replace(Cupboard.open(library.store), lacking=frozenset({"Pyramid die"})).save(library.store)
+    organiser.begin(["a", "b"])
+    with pytest.raises(Refused, match="cannot play it"):
+        organiser.current.pick(1, "ice-dice")
+    organiser.change(lambda throwdown: picked(throwdown.pick(1, "volcano")))
+    organiser.draw()
+    match = organiser.play(organiser.current.order.index("volcano"), "")
+    assert f"\nseed: {match.terms['seed']}\n" in export_record(match)
+
+
+def test_a_pick_or_a_veto_is_taken_back_once():
+    before = Throwdown.among(["a", "b"]).pick(1, "volcano")
+    assert before.pick(2, "pharaoh").withdraw(2, "pharaoh") == before
+    assert before.veto(2, "volcano").withdraw(2, "volcano").pick(1, "volcano") == before
+    with pytest.raises(Refused, match="neither picked nor vetoed"):
+        before.withdraw(2, "volcano")

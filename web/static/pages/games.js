@@ -4,9 +4,12 @@ import { api, today } from "../api.js";
 import { button, capital, choices, field, h, header, icon, link, menu, put, redraw, remembered, sheet, toast } from "../dom.js";
 import { COLOURS } from "../pieces.js";
 import { drawTable } from "../table.js";
+import { rosterChips } from "../ui/club/picking.js";
 import { html } from "../ui/html.js";
 import { ClockForm } from "../ui/match/clocks.js";
 import { render } from "../vendor/preact.js";
+
+const DOUBLE_TAP_MS = 400;
 
 const anyOf = (things) => things[Math.floor(Math.random() * things.length)];
 
@@ -18,7 +21,8 @@ function facts({ players, minutes }) {
 
 export async function chooser(page) {
   const games = await api("GET", "/games");
-  const wanted = { players: 0, minutes: 0, complexity: 0 };
+  const wanted = { players: 0, minutes: 0, complexity: 0, ...remembered.get("filters") };
+  const vetoes = h("div.chips");
   const list = h("div.list");
   const fits = (game) =>
     (wanted.players ? game.equipped_for.includes(wanted.players) : game.equipped_for.length > 0) &&
@@ -26,27 +30,41 @@ export async function chooser(page) {
   const fitting = () => games.filter(fits);
   const lacking = games.filter((game) => !game.equipped_for.length);
   const row = (game) => link(`#/games/${game.id}`, [game.name, h("small.aside", {}, facts(game))], game.summary);
-  const draw = () => put(list, fitting().length ? fitting().map(row) : h("p.row", {}, "No game fits."));
-  const filter = (label, key, values, unit) => field(label, menu([[0, "Any"], ...values.map((value) => [value, unit(value)])], 0, (value) => draw((wanted[key] = value))));
+  function draw() {
+    remembered.set("filters", wanted);
+    put(list, fitting().length ? fitting().map(row) : h("p.row", {}, "No game fits."));
+    const lift = (game) => button(`${game.name} ×`, () => draw(setVetoed(vetoed().filter((id) => id !== game.id))), "chip", { "aria-label": `Lift the veto on ${game.name}` });
+    put(vetoes, vetoed().length > 0 && h("small", {}, "Vetoed today:"), games.filter((game) => vetoed().includes(game.id)).map(lift));
+  }
+  const filter = (label, key, values, unit) => field(label, menu([[0, "Any"], ...values.map((value) => [value, unit(value)])], wanted[key], (value) => draw((wanted[key] = value))));
   const counts = [...new Set(games.flatMap((game) => game.players))].sort((a, b) => a - b);
   draw();
   put(page, header("Choose a game"),
     h("main.narrow", {}, 
       h("div.filters", {}, filter("Players", "players", counts, String), filter("Minutes", "minutes", [5, 10, 20, 30], (most) => `Up to ${most}`),
         filter("Rules", "complexity", ["simple", "medium", "complex"], capital)),
+      vetoes,
       list,
       lacking.length > 0 && h("details.card", {}, h("summary", {}, "Games that need more than we own"), h("div.list", {}, lacking.map(row))),
       h("a.button.plain", { href: "#/cupboard" }, "Say what we own")),
-    h("footer", {}, button([icon("die"), "Draw one at random"], () => drawAtRandom(fitting()), "grow")),
+    h("footer", {}, button([icon("die"), "Draw one at random"], () => drawAtRandom(fitting(), draw), "grow")),
   );
 }
 
-function drawAtRandom(games) {
+// A veto lasts for the evening.
+const vetoed = () => (remembered.get("vetoes")?.date === today() ? remembered.get("vetoes").games : []);
+const setVetoed = (games) => remembered.set("vetoes", { date: today(), games });
+
+function drawAtRandom(fitting, changed) {
+  const games = fitting.filter((game) => !vetoed().includes(game.id));
+  const shownAt = performance.now();
   if (!games.length) return toast("No game is left to draw.");
   const game = anyOf(games);
   const veto = () => {
+    if (performance.now() - shownAt < DOUBLE_TAP_MS) return;
     dialog.close();
-    drawAtRandom(games.filter((other) => other !== game));
+    changed(setVetoed([...vetoed(), game.id]));
+    drawAtRandom(games.filter((other) => other !== game), changed);
   };
   const dialog = sheet(game.name, h("small", {}, facts(game)), h("p", {}, game.summary),
     h("div.line", {}, button("Veto", veto, "grow"), h("a.button.primary.grow", { href: `#/games/${game.id}` }, "Play it")));
@@ -61,7 +79,7 @@ export const howToPlay = (game) => [
 
 const BASES = { variant: "", "house ruling": "House ruling. ", unknown: "Our guess, not the printed rule. " };
 
-function optionField(option, values, changed) {
+export function optionField(option, values, changed) {
   const set = (value) => changed((values[option.id] = value));
   const value = values[option.id] ?? option.default;
   const listed = typeof value === "boolean" ? [[false, "No"], [true, "Yes"]] : option.choices.map((choice) => [choice, capital(`${choice}`)]);
@@ -70,7 +88,7 @@ function optionField(option, values, changed) {
 }
 
 export async function newMatch(page, leaving, id) {
-  const [game, table] = await Promise.all([api("GET", `/games/${id}`), api("GET", "/table")]);
+  const [game, table, members] = await Promise.all([api("GET", `/games/${id}`), api("GET", "/table"), api("GET", "/members")]);
   const setup = { players: game.players.includes(2) ? 2 : game.players[0], options: {}, stand_ins: {} };
   const match = { names: [remembered.get("name") ?? ""], computers: [], strength: "medium", first: 1, camera: table.cameras.some((camera) => !camera.problem) };
   const terms = { rated: false, hints: "all", clock: null };
@@ -108,7 +126,8 @@ export async function newMatch(page, leaving, id) {
     };
     const firsts = [...opening.roles.map((role, index) => [index + 1, role]), [0, "Draw lots"]];
     const strengths = ["easy", "medium", "strong"].map((strength) => [strength, capital(strength)]);
-    redraw(seats, opening.roles.map(seatRow),
+    const open = opening.roles.map((_, index) => index).filter((index) => !match.computers.includes(index + 1));
+    redraw(seats, opening.roles.map(seatRow), rosterChips(members, match.names, open, drawSeats),
       match.computers.length > 0 && choices("Icewatch's strength", strengths, match.strength, (strength) => drawSeats((match.strength = strength))),
       opening.takes_turns && setup.players > 1 && field("Who goes first", menu(firsts, match.first, (seat) => (match.first = seat))),
       h("div.tiles", {},

@@ -1,6 +1,6 @@
 // The front page, and the door for a phone that has not joined.
 
-import { api, form } from "../api.js";
+import { api, form, today } from "../api.js";
 import { CAMERA, busy, button, choices, field, fileButton, h, icon, link, put, remembered, sheet } from "../dom.js";
 import { matchRow } from "./library.js";
 
@@ -12,21 +12,27 @@ function masthead() {
 }
 
 export async function home(page) {
-  const [table, { matches }] = await Promise.all([api("GET", "/table"), api("GET", "/matches")]);
+  const [table, { matches }, evenings, tournaments] = await Promise.all(["/table", "/matches", "/evenings", "/tournaments"].map((path) => api("GET", path)));
+  const tonight = [
+    ...evenings.filter(({ date }) => date === today()).slice(0, 2).map(({ id, game, players }) => link(`#/evenings/${id}`, `${game.name}: the tally`, Object.values(players).join(", "), "count")),
+    ...tournaments.filter(({ over, date }) => !over || date === today()).slice(0, 2).map(({ id, name, status }) => link(`#/tournaments/${id}`, name, status, "cup")),
+  ];
   const playing = matches.filter((match) => !match.over).slice(0, SHOWN);
-  const scoreTowers = async (photo) => (location.hash = `/scores/${(await api("POST", "/scores", form({ photo }))).id}`);
+  const scoreTowers = async (photo) => (location.hash = `/scores/${(await api("POST", "/scores", form({ photo, date: today() }))).id}`);
   put(page, masthead(), h("main.narrow", {},
     table.notice && h("div.alert.question", {}, h("p", {}, table.notice), table.host && storageLink()),
-    playing.length > 0 && [h("h2", {}, "On the table"), h("div.list", {}, playing.map(matchRow))],
+    playing.length + tonight.length > 0 && [h("h2", {}, "On the table"), h("div.list", {}, tonight, playing.map(matchRow))],
     h("div.tiles", {},
       h("a.button.tile.primary", { href: "#/games" }, icon("play"), h("b", {}, "New game"), h("small", {}, "Refereed by camera, photos or touch")),
-      fileButton([icon("camera"), h("b", {}, "Score Ice Towers"), h("small", {}, "One photo of the finished towers")], CAMERA, scoreTowers, "tile"),
+      fileButton([icon("camera"), h("b", {}, "Score Ice Towers"), h("small", {}, "One photo, before anyone restacks")], CAMERA, scoreTowers, "tile"),
     ),
     h("div.list", {},
       button([icon("people"), h("span.grow", {}, h("b", {}, "Invite a player"), h("small", {}, `The table's code is ${table.code}`)), icon("next")], () => invite(table), "row"),
-      link("#/throwdown", "Throwdown", "A tournament: first to win two games", "cup"),
-      link("#/matches", "Library", "Saved and finished games", "library"),
-      link("#/players", "Players", "Records, and each one's ranked list of games", "star"),
+      link("#/evenings", "Ice Towers evening", "A photo for each round, and a tally", "count"),
+      link("#/tournaments", "Tournaments", "Swiss or round robin", "cup"),
+      link("#/throwdown", "Throwdown", "Several games: first to win two", "die"),
+      link("#/matches", "Library", "Every match, score and saved table", "library"),
+      link("#/players", "Players", "The roster, records and the season's table", "star"),
     ),
     h("div.list", {},
       link("#/tables", "Save any table", "For games that Icewatch does not referee", "save"),

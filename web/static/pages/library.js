@@ -1,30 +1,14 @@
-// Every stored game, and the timeline of one.
+// A match as a line of a list, and its timeline.
 
-import { api, form, today } from "../api.js";
+import { api } from "../api.js";
 import { written } from "../clocks.js";
-import { button, fileButton, h, header, link, put, sheet } from "../dom.js";
+import { button, h, header, link, put, sheet } from "../dom.js";
 import { drawTable } from "../table.js";
 
 export const matchRow = (match) =>
   link(`#/matches/${match.id}`,
     [match.game, match.your_turn ? h("span.pill", {}, "Your turn") : h("small.aside", {}, match.date)],
     [match.status, match.names.join(", ")].filter(Boolean).join(" · "));
-
-export async function library(page) {
-  const list = h("div.list");
-  const more = button("Show older games", load);
-  async function load() {
-    const answer = await api("GET", `/matches?skip=${list.children.length}`);
-    list.append(...answer.matches.map(matchRow));
-    more.hidden = !answer.more;
-  }
-  await load();
-  const restore = async (file) => (location.hash = `/matches/${(await api("POST", "/imports", form({ file, date: today() }))).id}`);
-  put(page, header("Library"),
-    h("main.narrow", {}, list.children.length ? list : h("p.quiet", {}, "No games yet. Each is saved here as it is played."), more),
-    h("footer", {}, fileButton("Import a saved game or a record", {}, restore, "grow")),
-  );
-}
 
 export const eventText = (event) => `${event.kind === "foul" ? "Foul: " : ""}${event.text}${event.unchecked ? " (Unchecked.)" : ""}`;
 

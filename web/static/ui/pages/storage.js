@@ -8,7 +8,7 @@ import { Button, Header, List, Row, Topic } from "../controls.js";
 import { html, mount } from "../html.js";
 import { counted, size } from "../words.js";
 
-/** @import { Photos, Storage, StoredGame } from "api-answers" */
+/** @import { Photos, StorageUse as Storage, StoredGame } from "api-answers" */
 /** @import { Change } from "../answer.js" */
 /** @import { Choice } from "../ask.js" */
 /** @typedef {{ stored: Storage, change: Change }} Props */
@@ -77,6 +77,7 @@ function Room({ stored }) {
   const shares = {
     Games: total(stored.games, "bytes"),
     "The bin": total(stored.bin, "bytes"),
+    "Scored tables": stored.scores.bytes,
     "Saved tables": stored.tables.bytes,
     "Corrected photos": stored.examples.bytes,
   };
@@ -206,7 +207,7 @@ function Bin({ stored: { bin }, change }) {
 }
 
 /** @param {Props} props */
-function OtherPhotos({ stored: { examples, tables }, change }) {
+function OtherPhotos({ stored: { examples, scores, tables }, change }) {
   const deleteExamples = () =>
     ask(
       "Delete the corrected photos?",
@@ -228,6 +229,7 @@ function OtherPhotos({ stored: { examples, tables }, change }) {
     <${Topic} title="Other photos">
       <div class="list">
         <${Row} title="Corrected photos" detail=${amount(examples)} work=${offer} disabled=${!examples.photos} />
+        <${Row} title="Scored tables" detail=${amount(scores)} href="#/matches?kind=score" />
         <${Row} title="Saved tables" detail=${amount(tables)} href="#/tables" />
       </div>
     <//>`;
