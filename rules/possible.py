@@ -42,12 +42,22 @@ def _fault(state: State, try_out: Callable[[State], object]) -> str:
         layout = state.layout()
         if _printed(layout) != _printed(opening):
             return "its board is not the game's"
-        if _counted(layout.pieces(), state.OWN_COLOURS) != _counted(opening.pieces(), state.OWN_COLOURS):
+        whole = _counted(layout.pieces(), state.OWN_COLOURS) == _counted(opening.pieces(), state.OWN_COLOURS)
+        if not (whole or _may_be_set_up(state)):
             return "its pieces are not the game's set"
         try_out(state)
     except Exception:
         return "the game cannot be played from it"
     return ""
+
+
+def _may_be_set_up(state: State) -> bool:
+    """Some games let a puzzle be set with part of their pieces."""
+    try:
+        again = registry.find(state.setup.game).from_position(state.setup, state.position())
+    except Refused:
+        return False
+    return again.layout().pieces() == state.layout().pieces()
 
 
 @lru_cache(64)

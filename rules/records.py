@@ -20,8 +20,7 @@ from rules.record_remarks import REMARK, RESULT, SCORELINE, Remarks, listed
 from rules.state import State
 from rules.text import RecordLine, as_text, lines_of
 
-FORMAT = 2
-"""It adds the headers `names:` and `state:`. A record that has neither is written as format 1."""
+FORMAT = 1
 UNFINISHED = "..."
 """After a turn's last action, it says that the player has not ended the turn."""
 
@@ -171,8 +170,7 @@ def records_from(game: Game, opening: State, actions: Sequence[Action], remarks:
 
 def _general_form(setup: Setup, game: Game, start: list[str], remarks: Sequence[str], turns: list[str]) -> str:
     chosen = [option.id for option in game.options if setup[option.id] != option.default]
-    version = FORMAT if any(map(_VERBATIM.fullmatch, (*start, *remarks))) else 1
-    lines = [f"record: {version}", f"game: {game.id}", f"players: {setup.players}", f"first: {setup.first}", *start]
+    lines = [f"record: {FORMAT}", f"game: {game.id}", f"players: {setup.players}", f"first: {setup.first}", *start]
     if chosen:
         lines.append("options: " + " ".join(f"{name}={quote(str(setup[name]))}" for name in chosen))
     return "\n".join([*lines, *remarks, *turns, ""])
@@ -347,7 +345,7 @@ def _opening(game: Game, headers: dict[str, str]) -> State:
             raise Unreadable(f"The record's line `{name}:` must give a whole number.")
         return int(value)
 
-    if number("record", FORMAT) not in (1, FORMAT):
+    if number("record", FORMAT) != FORMAT:
         raise Unreadable(f"This record is in format {headers['record']}, and this Icewatch reads format {FORMAT}.")
     if headers.get("game", game.id).lower() not in (game.id, game.name.lower()):
         raise Unreadable(f"This is a record of {headers['game']}, not of {game.id}.")

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from markupsafe import escape
 
 from rules.layout import Frame, Matters, Place, Site
-from rules.pieces import Colour, Piece
+from rules.pieces import Colour, Piece, Size
 from rules.stand_ins import dressed
 from rules.state import State
 from rules.table import Card, Die, Marking, Point, Stack
@@ -27,6 +27,7 @@ _ANY_COLOUR = "#34598f"
 _BAND_MM = 8
 """How much of each piece in a stack shows."""
 _MARGIN_MM = 6
+_NOTHING_YET = Place("", (0, 0), (Stack((Piece(Colour.CLEAR, Size.LARGE),), (0, 0)),))
 
 
 def position_svg(state: State, brief: bool = False) -> str:
@@ -41,6 +42,8 @@ def position_svg(state: State, brief: bool = False) -> str:
     # The farthest first, so that a stack hides what is behind it.
     for place in sorted(shown, key=lambda place: -place.centre[1]):
         sheet.place(place)
+    if brief and sheet.is_empty:
+        sheet.place(_NOTHING_YET)
     return sheet.svg()
 
 
@@ -50,10 +53,17 @@ class _SvgSheet:
     def __init__(self, lettered: bool) -> None:
         self._lettered, self._parts, self._points = lettered, list[str](), list[Point]()
 
+    @property
+    def is_empty(self) -> bool:
+        return not self._parts
+
     def svg(self) -> str:
         xs, ys = zip(*(self._points or [(0, 0)]), strict=True)
         box = min(xs), -max(ys), max(xs) - min(xs), max(ys) - min(ys)
         left, top, width, height = (round(n + _MARGIN_MM * side) for n, side in zip(box, (-1, -1, 2, 2), strict=True))
+        if not self._lettered:  # A thumbnail is square.
+            side = max(width, height)
+            left, top, width, height = left - (side - width) // 2, top - (side - height) // 2, side, side
         return (
             f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="{left} {top} {width} {height}" role="img" '
             'aria-label="The position" font-family="sans-serif" text-anchor="middle" stroke-width="0.7">'

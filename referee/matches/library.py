@@ -80,6 +80,7 @@ class Library:
         for match in matches:
             with match.lock, suppress(Refused):  # It is in the bin, and will be opened afresh.
                 match.write(replace(match.now, seats=tuple(map(renamed, match.now.seats))), [], None)
+                match.tracker.match = match.now
 
     def match(self, number: int) -> Match:
         with self._lock:

@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import unicodedata
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
@@ -37,7 +38,8 @@ def import_record(library: Library, data: bytes, date: str = "", game_id: str = 
     names = _checked(remarks.names(setup.players, setup.first))
     stated = remarks.result(replay.state, names)
     told = [pack(replay.states[0]), [list(map(str, turn)) for turn in (*replay.played, stated.concessions)]]
-    fingerprint = hashlib.sha256(json.dumps([*told, names, remarks.date, remarks.others]).encode()).hexdigest()
+    whole = json.dumps([*told, names, remarks.date, remarks.others], ensure_ascii=False)
+    fingerprint = hashlib.sha256(unicodedata.normalize("NFC", whole).encode()).hexdigest()
     if number := store.catalogue.imported_as(fingerprint):
         return library.match(number)
 

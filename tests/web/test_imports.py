@@ -75,3 +75,9 @@ def test_a_position_that_cannot_exist_is_refused_by_its_event_and_field(join, ga
     file["events"][0]["state"]["state"][field].pop()
     message = send(phone, ("a.json", json.dumps(file).encode())).json["message"]
     assert all(part in message for part in ("event 0", f"its {fault}", f"`{field}`")), message
+
+
+def test_a_puzzle_that_is_set_with_part_of_the_pieces_comes_back(join):
+    record = b"game: volcano\nposition: k1 k1 w1 w1 w1 / - - - - - / - - - - - / - - - - - / k1 - r1 - -; y2; -\na1-b1"
+    send(phone := join(), ("a.txt", record))
+    assert send(phone, ("a.json", phone.get("/api/matches/1/export").data)).status_code == 201

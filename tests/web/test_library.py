@@ -139,6 +139,7 @@ def test_a_typo_is_merged_and_a_member_renamed_everywhere(join, boss):
     assert boss.post(f"/api/members/{anm}/merge", json={"into": ann}).json["name"] == "Ann"
     boss.patch(f"/api/members/{ann}", json={"name": " Anne "})
 
+    phone.post(f"{live}/actions", json={"revision": 0, "action": "1 move c3 d4"})
     assert ids(phone).keys() == {"Anne", "Bo"}
     assert [phone.get(live).json["seats"][0]["name"], phone.get("/api/throwdown").json["players"][0]["name"]] == [
         "Anne"

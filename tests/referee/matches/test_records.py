@@ -147,8 +147,12 @@ def test_a_record_brings_its_players_date_and_result(library, text, names, date,
 
 
 def test_a_record_is_kept_once_until_it_is_deleted(library):
-    text = f"Ann vs Bo\n{MOVES}"
-    copies = [text.encode(), text.replace("\n", "\r\n").encode("utf-16"), f"{text}1-0".encode()]
+    text = f"Zo\xeb vs Bo\n{MOVES}"
+    copies = [
+        text.encode(),
+        text.replace("\n", "\r\n").replace("\xeb", "e\u0308").encode("utf-16"),
+        f"{text}1-0".encode(),
+    ]
     assert [import_record(library, data, f"day {n}").id for n, data in enumerate(copies)] == [1, 1, 2]
     library.delete(1)
     assert import_record(library, copies[0]).id == 3

@@ -7,12 +7,17 @@ import pytest
 
 from referee.cameras.watching import Cameras
 from referee.club.guests import GuestList
+from referee.club.tournaments import TournamentDesk
 from referee.core.calls import Ruling
 from referee.errors import StoreError
 from referee.matches.library import Library
 from referee.matches.saved_games import export_match, import_match
 from referee.people import COMPUTER, Seat
+from referee.recognition.evenings import Evenings
+from referee.recognition.own_set import OwnSet
 from referee.recognition.recogniser import Recogniser
+from referee.recognition.scorebook import Scorebook
+from referee.storage.catalogue import Wanted
 from referee.storage.store import EventRow, Store
 from tests.referee.matches.tables import GUEST
 
@@ -106,3 +111,16 @@ def test_formats_4_and_3_keep_a_foul_its_photos_the_clocks_and_a_pause(tmp_path,
     assert (now.agreed_photo.revision, now.called_photo.size, len(now.foul.spots)) == (2, (800, 600), 2)
     assert [str(step.action) for step in now.recent.steps] == ["1 move c3 d4"]
     assert stored_as != "database" or now.request.waiting == (1,)
+
+
+def test_format_5_keeps_an_evening_a_tournament_a_note_and_a_merged_member(tmp_path):
+    with from_dump(tmp_path, "store-5.sql") as store:
+        book, desk = Scorebook(store, OwnSet(store)), TournamentDesk(Library(store))
+        evenings, (card,) = Evenings(store, book), book.rounds(1)
+        book.correct(card.id, 0, card.towers[0].pieces)  # It is scored again, from what was read in the photo.
+        tally = evenings.tally(evenings.get(1), book.rounds(1))
+        assert [(line.name, line.points) for line in tally] == [("North", 20), ("South", 16)]
+        assert desk.results(tournament := desk.get(1)) == [["first", "draw"]]
+        assert (tournament.name, tournament.terms["clock"]["minutes"], tournament.swiss_rounds) == ("Winter", 5, 3)
+        assert [item.number for item in store.catalogue.search(Wanted(words="short"), 9)] == [1]
+        assert not Library(store).match(1).now.takebacks

@@ -34,7 +34,7 @@ function ColourNames({ first, members, finishes, close }) {
 
   /** @param {string} name A name that has a colour already loses it, unless another colour is waiting for one. */
   function give(name) {
-    const had = Object.keys(names).find((each) => sameName(names[each] ?? "", name));
+    const had = name && Object.keys(names).find((each) => sameName(names[each] ?? "", name));
     const changed = { ...names, ...(had && { [had]: "" }), ...(colour && { [colour]: name }) };
     setNames(changed);
     setColour(unnamed(changed));
@@ -62,5 +62,6 @@ function ColourNames({ first, members, finishes, close }) {
     ${spare.length > 0 && html`<${Menu} key=${spare.length} label="Add a colour" options=${options} chosen="" choose=${add} />`}
     <h3 role="status">${colour ? `Who plays ${colour}?` : "Tap a colour to change its player."}</h3>
     ${colour && html`<${NamePicker} members=${members} picked=${Object.values(names)} tap=${give} />`}
+    ${names[colour] && html`<${Button} class="plain" work=${() => give("")}>Nobody plays ${colour}<//>`}
     ${buttons}`;
 }

@@ -28,5 +28,5 @@ export function NextRound({ evening, round }) {
     const card = await api("POST", `/evenings/${evening}/rounds`, form({ photo, round }));
     location.hash = `/scores/${card.id}`;
   }
-  return html`<${FileButton} kind="primary grow" work=${send}><${Icon} name="camera" />Score round ${round}<//>`;
+  return html`<${FileButton} kind="primary grow wide" work=${send}><${Icon} name="camera" />Score round ${round}<//>`;
 }

@@ -83,12 +83,11 @@ function Round({ round: { round, tables, bye, free }, ...props }) {
       <${Row} key=${table.table} title="${table.first} v ${table.second}" aside="Table ${table.table}"
         detail=${stateOf(table)} work=${() => offer(round, table, props)} />`,
   );
-  const help = dotted(
-    "The first named moves first",
-    bye && `${bye} has a bye`,
-    free.length > 0 && `No game for ${free.join(", ")}`,
-  );
-  return html`<${Topic} title="Round ${round}" help=${help}><div class="list">${rows}</div><//>`;
+  const idle = dotted(bye && `${bye} has a bye`, free.length > 0 && `No game for ${free.join(", ")}`);
+  return html`
+    <${Topic} title="Round ${round}" help="The first named moves first.">
+      <div class="list">${rows}${idle && html`<p class="row">${idle}</p>`}</div>
+    <//>`;
 }
 
 /**
