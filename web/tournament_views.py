@@ -22,7 +22,8 @@ def tournament_brief(number: int, tournament: Tournament, results: Results) -> J
     game, rounds = game_title(tournament.game), len(tournament.rounds)
     waiting = sum(decided.count(None) for decided in results)
     over = not (waiting or tournament.has_another_round)
-    status = f"Round {rounds}" + f" of {tournament.swiss_rounds}" * (tournament.system is PairingSystem.SWISS)
+    swiss = tournament.system is PairingSystem.SWISS
+    status = f"Round {rounds} of {tournament.swiss_rounds}" if swiss else f"Round {rounds} is being played"
     if over:
         names = _names(tournament)
         winners = [names[each.player] for each in standings(tournament, results) if each.place == 1]

@@ -40,7 +40,7 @@ def test_each_of_many_files_has_its_own_fate(join):
     ]
     assert "Turn 2" in fates[1]["message"]
     again = send(phone, ("first.txt", RECORD))
-    assert (again.status_code, again.json["id"], again.json["status"]) == (200, 2, "Ann wins")
+    assert (again.status_code, again.json["new"], again.json["id"], again.json["status"]) == (201, False, 2, "Ann wins")
 
 
 def test_a_record_that_fits_several_games_is_told_its_game(join):

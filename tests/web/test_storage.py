@@ -92,7 +92,7 @@ def test_a_corrected_photo_is_kept_once_and_none_is_dropped(host, store, photogr
         host.send("PUT", f"/scores/{card}/stacks/{stack}", {"pieces": [{"colour": "red", "size": "small"}]})
     assert host.ask("/own-set")["examples"] == 201
     with zipfile.ZipFile(io.BytesIO(host.send("GET", "/own-set/examples").data)) as archive:
-        assert (len(archive.namelist()), archive.read("00201.json").count(b'"agreed": ["r1"]')) == (402, 5)
+        assert (len(archive.namelist()), archive.read("00202.json").count(b'"agreed": ["r1"]')) == (402, 5)
     host.send("DELETE", "/own-set/examples")
     assert (stored := host.ask("/storage"))["used_bytes"] == stored["scores"]["bytes"] > 0
     host.send("DELETE", f"/scores/{card}")

@@ -26,14 +26,16 @@ from web.wording import status
 routes = APIBlueprint("imports", __name__)
 
 _LONGEST_NAME = 200
-_OF_SEVERAL: Json = {"description": "Of several files", "content": {"application/json": {"schema": ImportReport}}}
+_ANSWERS: dict[int | str, Json] = {
+    200: {"description": "Of several files", "content": {"application/json": {"schema": ImportReport}}}
+}
 
 
 @routes.post("/imports")
 @routes.input(inputs.SavedGame, location="form_and_files")
-@routes.doc(responses={200: _OF_SEVERAL})
+@routes.doc(responses=_ANSWERS)
 def restore(form_and_files_data: Json) -> tuple[Json, int]:
-    """Make a match from an exported file or a written record: 201, or 200 if it was imported before.
+    """Make a match from an exported file or a written record. If it was imported before, `new` is false.
 
     For several files, or a zip file, the answer lists as `files` what became of each.
     """
@@ -41,7 +43,7 @@ def restore(form_and_files_data: Json) -> tuple[Json, int]:
     with one_of(services().importing, "Another game is being imported. Send this one again in a moment."):
         if len(sent) == 1 and not is_zip(sent[0][1]):
             match, new = _imported(sent[0][1], given)
-            return match_view(match, person()) | {"new": new}, 201 if new else 200
+            return match_view(match, person()) | {"new": new}, 201
         files: list[tuple[str, Callable[[], bytes | memoryview]]] = []
         for name, data in sent:
             files += files_in(data) if is_zip(data) else [(name, data.toreadonly)]

@@ -80,7 +80,7 @@ function Result({ card, send }) {
     (line) => html`
       <div class="seat ${line.won && "acting"}">
         ${line.colour in COLOURS && html`<${Swatch} colour=${line.colour} />`}
-        <span class="grow">${who(line)}</span><b class="points">${line.points}</b>
+        <b class="grow">${who(line)}</b><b class="points">${line.points}</b>
       </div>`,
   );
   const unsure = card.check && !card.by_hand && (card.doubts.length > 0 || !card.check.adds_up);
