@@ -77,6 +77,8 @@ class MatchState:
     watched: bool = False
     """Whether a camera has a say in it, so that players do not tap everything."""
     rated: bool = False
+    takebacks: bool = True
+    """Without them, only a host can undo."""
     hints_for: frozenset[int] = frozenset()
 
     revision: int = 0

@@ -33,6 +33,8 @@ def undo_asked(change: Change, given: UndoAsked) -> None:
 def ask(change: Change, person: Person, takeback: Takeback, seats: Collection[int] | None) -> None:
     """Take it back at once, or ask those whom it concerns. `seats` are those whose doing it was, if that is known."""
     match = change.match
+    if not (match.takebacks or person.host):
+        raise Forbidden("This game is played with no takebacks. Only the host can undo.")
     asker, waiting = replace(person, name=match.name_of(person)), rivals(match, person)
     if person.host or not waiting or _is_harmless(match, person, takeback, seats):
         _take_back(change, takeback, asker.name, f"{asker.name} takes back {takeback.text}.")

@@ -47,6 +47,7 @@ class Library:
         if clocks and len(clocks.left) != players:
             raise Refused(f"Give each of the {players} players a time.")
         match = MatchState.new(state, seats, clocks, terms.get("rated", False), terms.get("hints"))
+        match = replace(match, takebacks=terms.get("takebacks", True))
         opening = Event(
             Kind.START, "A new game.", state, at=self._instant().of_day, clocks=clocks.left if clocks else ()
         )
