@@ -74,4 +74,4 @@ def _if_misread(die: Die) -> float:
     """Of its showing one other face in particular."""
     sure = min(max(die.confidence, 0.01), _SUREST)
     right = error_rates.DIE_RIGHT[0] + error_rates.DIE_RIGHT[1] * math.log(sure / (1 - sure))
-    return max(0.2, right + 1)
+    return max(0.2, right + math.log(5))

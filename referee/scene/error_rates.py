@@ -10,7 +10,7 @@ IMAGINED = ((1.7, 0.84), (1.21, 0.67))
 """A find is no stack: at even odds by the network, and how that grows with the log of its odds. Alone, and crowded."""
 MISREAD = (3.62, 2.71)
 """How fast a misreading grows unlikely with the network's surprise: for a lone piece in plain view, and otherwise."""
-DIE_RIGHT = (-0.31, 0.92)
+DIE_RIGHT = (0.39, 1.41)
 """A die is not misread: as for `IMAGINED`, by the log of the network's odds."""
 REPEATED = 0.31
 """The chance that a misreading is made again from another angle."""

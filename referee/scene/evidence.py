@@ -31,6 +31,8 @@ _SAME_SPOT = 2.5
 """Another piece has been put on just the spot where one stood."""
 _UNTOUCHED_MM = 0.6
 _MISPOINTED = 11.0
+_RUN_TOGETHER = (3.0, 5.5)
+"""If a stack is expected behind it, and if one may only have been put there."""
 _NESTED = 3.0
 """A piece is under a larger one, in a place where that is not recorded."""
 _FOREIGN = 0.9
@@ -59,6 +61,7 @@ class Evidence:
     ) -> None:
         self.before, self.view, self.motion = before, view, motion
         expected, board = expected or before.layout, before.board.then(motion.transform)
+        self._expected = expected
         as_it_was = before.view is view or (
             before.found and motion.steady and view.table.cards == before.view.table.cards
         )
@@ -160,10 +163,26 @@ class Evidence:
         view, matters = self.view, item.place.matters
         flat = item.stack.flat if Matters.POSE in matters else None
         costs = view.misread(item.shown, flat, Matters.COLOUR not in matters, item.whole)
+        if item.whole and self._run_together.min(initial=math.inf) < math.inf:
+            lowest = view.misread(item.shown[:1], flat, Matters.COLOUR not in matters, whole=False)[view.bottoms]
+            costs = np.minimum(costs, (self._run_together + lowest)[view.find_of])
         costs = costs + np.maximum(-view.imagined, 0)[view.find_of]
         if item.heading is not None:
             off = np.array([apart(s.heading, item.heading + self.board.turn) * s.flat for s in view.finds])
             costs += (_MISPOINTED * ((off - 25) / 60).clip(0, 1))[view.find_of]
+        return costs
+
+    @cached_property
+    def _run_together(self) -> Array:
+        """For each find, the cost of its upper layers being those of a stack behind it that was not found itself."""
+        costs, stacks = np.full(len(self.view.finds), math.inf), self.view.table.stacks
+        taken = {place.name for place in self.where.spaces[: len(stacks)] if place}
+        vacant = [place for place in self._expected if place.site is Site.FIXED and place.name not in taken]
+        tall = np.full(len(vacant), Size.MEDIUM.height_mm)
+        hides = self.view.covering(self.board(points(place.centre for place in vacant)), tall).any(1)
+        for space, index in np.argwhere(hides):
+            if len(stacks[index].pieces) > 1:
+                costs[index] = min(costs[index], _RUN_TOGETHER[not vacant[space].stacks])
         return costs
 
     def cost_missed(self, item: Item, was_unseen: bool = True) -> float:

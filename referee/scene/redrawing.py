@@ -12,7 +12,7 @@ from rules.appearance import Item, describe
 from rules.layout import USUAL, Layout, Matters, Place, Site
 from rules.pieces import showing
 from rules.state import State
-from rules.table import Point, Stack
+from rules.table import Point, Stack, Table
 
 _MOST_ADVICE = 6
 _NEIGHBOURS_MM = 65.0
@@ -96,7 +96,7 @@ class Redrawing:
 
     @cached_property
     def _groups(self) -> dict[int, Place] | None:
-        return gathered(self._state, self._view.table)
+        return gathered(self._state, Table(self._view.finds))
 
     def _place_for(self, index: int, places: dict[str, Place], contents: Contents) -> Place | None:
         """Where a find stands, or None if it has been set aside."""

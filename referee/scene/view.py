@@ -35,6 +35,7 @@ class View:
         self.middles = np.array([middle(stack) for stack in self.finds], complex)
         self.layers = [(index, level) for index, stack in enumerate(self.finds) for level in range(len(stack.pieces))]
         self.find_of = np.array([index for index, _ in self.layers], int)
+        self.bottoms = np.array([number for number, (_, level) in enumerate(self.layers) if not level], int)
         self.tops = np.array([level == len(self.finds[index].pieces) - 1 for index, level in self.layers], bool)
         self.foreign = np.array(
             [all(is_foreign(layer, colours) for layer in s.chances.layers) for s in self.finds], bool

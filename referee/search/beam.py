@@ -24,6 +24,8 @@ from rules.actions import CHANCE
 from rules.appearance import look_alike, signature
 
 _MOST_LINES, _MOST_SCENES = 70, 10
+_A_MOVE = 7.0
+"""So much left unexplained may have been a move that nothing fitted."""
 _PUT_RIGHT = 0.5
 _FOUL_STANDS = 3.0
 _TAKEN_BACK, _PUT_BACK = 5.5, 4.0
@@ -49,7 +51,8 @@ def kept(stories: Sequence[Story]) -> Beam:
             anew = Line(line.play, story.cost - least, line.footing, line.foul, line.behind, line.opening, waits)
             evidence = story.fit.evidence
             went = evidence.motion.steady and len(evidence.view.layers) < len(evidence.before.view.layers)
-            unaccounted = not (line.fresh or line.foul) and ((went and story.fit.cost_aside >= 1) or line.unaccounted)
+            unaccounted = not (line.fresh or line.foul) and (
+(went and story.fit.cost_aside >= 1) or story.fit.unexplained > _A_MOVE or line.unaccounted)
             beam.append(Belief(replace(anew, descent=outcome_of(story), unaccounted=unaccounted), story.fit.scene))
     return beam
 

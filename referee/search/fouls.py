@@ -3,15 +3,15 @@
 from dataclasses import replace
 
 from referee.core.steps import Continuation, Step
-from referee.search.lines import Foul, Line
+from referee.search.lines import STEP, Foul, Line
 from rules.actions import Action, DoubtfulAction, IllegalAction
 from rules.appearance import IN_PLAY
 from rules.layout import Layout
 from rules.shifts import shifts
 from rules.state import ImpossibleLayout, State
 
-FOUL = 6.0
-"""Against `lines.STEP`, that makes about one turn in thirty a foul."""
+FOUL = 3.5
+"""Beyond the cost of a legal step. That makes about one in thirty a foul."""
 
 _OUT_OF_TURN = 0.5
 _UNNAMED = 0.7
@@ -29,14 +29,14 @@ def named_foul(line: Line, action: Action, refusal: IllegalAction, before: Layou
     doubtful = isinstance(refusal, DoubtfulAction) or (out_of_turn and line.unaccounted)
     further = _further(before, after)
     foul = Foul(text, str(refusal), action, further < 3, _on_its_premises(line.play, action, refusal), doubtful)
-    cost = FOUL + _FURTHER_PLACE * further + _OUT_OF_TURN * out_of_turn
-    return replace(line, foul=foul, cost=line.cost + cost + 1.5 * line.turn_passed)
+    cost = line.cost_of_a_step + FOUL + _FURTHER_PLACE * further + _OUT_OF_TURN * out_of_turn
+    return replace(line, foul=foul, cost=line.cost + cost)
 
 
 def unnamed_foul(line: Line, before: Layout, after: Layout) -> Line:
     further = _further(before, after)
     foul = Foul(NO_LEGAL_PLAY, NO_LEGAL_PLAY, simple=not further)
-    return replace(line, foul=foul, cost=line.cost + FOUL + _UNNAMED + _FURTHER_PLACE * further)
+    return replace(line, foul=foul, cost=line.cost + STEP + FOUL + _UNNAMED + _FURTHER_PLACE * further)
 
 
 def left_standing(line: Line, layout: Layout) -> list[State]:

@@ -13,7 +13,7 @@ from rules.mechanics.dice import Roll
 from rules.state import State
 
 STEP = 2.5
-FURTHER_STEP = 1.7
+_FURTHER_STEP = 1.7
 """In a turn that has begun, if only with a roll."""
 _MISSED_TURN = 3.7
 _UNSEEN_STEP = 0.3
@@ -59,7 +59,7 @@ class Line:
     """Whether a phone has given a roll since the last picture."""
 
     unaccounted: bool = False
-    """Whether a piece went from a supply at the last picture, and was not seen to be played."""
+    """Whether the table has changed in a way that may have been a turn, as when a piece goes from a supply."""
 
     # Of the present picture.
     fresh: tuple[Action, ...] = ()
@@ -85,12 +85,16 @@ class Line:
 
     def seen(self, action: Action) -> "Line":
         """Raises IllegalAction."""
-        begun = self.fresh or (self.play.steps and not self.play.steps[-1].closes and not self.play.steps[-1].assumed)
-        step, cost = Step.of(self.state, action), FURTHER_STEP if begun else STEP
-        if self.turn_passed and self.state.turn:
-            cost = STEP + _MISSED_TURN
+        step = Step.of(self.state, action)
         play, fresh = self.play.then([step]), (*self.fresh, action)
-        return replace(self, play=play, cost=self.cost + cost, fresh=fresh, turn_passed=step.closes)
+        return replace(self, play=play, cost=self.cost + self.cost_of_a_step, fresh=fresh, turn_passed=step.closes)
+
+    @property
+    def cost_of_a_step(self) -> float:
+        if self.turn_passed and self.state.turn:
+            return STEP + _MISSED_TURN
+        last = self.play.steps[-1] if self.play.steps else None
+        return _FURTHER_STEP if self.fresh or (last and not last.closes and not last.assumed) else STEP
 
     def assumed(self, action: Action) -> "Line":
         """With a step that nobody need report."""

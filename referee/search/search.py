@@ -78,11 +78,11 @@ class Search:
     def stories(self, extended: bool = True) -> list[Story]:
         """Likeliest first. Unless they are `extended`, nothing but cards is taken to have been played."""
         while extended and (self._open or self._to_step) and self._work < _MOST_WORK:
-            if self._open:
+            if self._open and not (self._to_step and self._work > _MOST_WORK / 4):
                 *_, key, story = heapq.heappop(self._open)
                 if self._room(story) > 0 and self._stories[key] is story:
                     self._extend(story)
-            elif self._is_worth_stepping(story := self._to_step.pop(0)):
+            elif self._is_worth_stepping(story := self._to_step.pop(min(range(len(self._to_step)), key=lambda n: self._to_step[n].cost))):
                 self._step(story)
         ended = [story for (kept, _), story in self._stories.items() if kept]
         return list(_unexcused(sorted(ended, key=lambda story: story.cost)))
@@ -225,7 +225,7 @@ class Search:
                 unseen = action.implied and action.source is not Source.CAMERA
                 line = line.assumed(action) if unseen else line.seen(action)
             except IllegalAction as refusal:
-                if line.footing is Footing.LEGAL and line.cost + FOUL < self._least + WINDOW:
+                if line.footing is Footing.LEGAL and line.cost + STEP + FOUL < self._least + WINDOW:
                     foul = named_foul(line, action, refusal, self._layout(line.state), after)
                     rest = sum(each.source is Source.CAMERA for each in actions[number:]) - action.implied
                     self._add_foul(replace(foul, cost=foul.cost + STEP * max(rest, 0)), story.fit, after)

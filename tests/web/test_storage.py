@@ -92,9 +92,11 @@ def test_a_corrected_photo_is_kept_once_and_none_is_dropped(host, store, photogr
         host.send("PUT", f"/scores/{card}/stacks/{stack}", {"pieces": [{"colour": "red", "size": "small"}]})
     assert host.ask("/own-set")["examples"] == 201
     with zipfile.ZipFile(io.BytesIO(host.send("GET", "/own-set/examples").data)) as archive:
-        assert (len(archive.namelist()), archive.read("00201.json").count(b'"agreed": ["r1"]')) == (402, 5)
+        assert (len(archive.namelist()), archive.read("00202.json").count(b'"agreed": ["r1"]')) == (402, 5)
     host.send("DELETE", "/own-set/examples")
-    assert host.ask("/storage")["used_bytes"] == 0
+    assert (stored := host.ask("/storage"))["used_bytes"] == stored["scores"]["bytes"] > 0
+    host.send("DELETE", f"/scores/{card}")
+    assert (host.ask("/storage")["used_bytes"], host.ask("/library")["items"]) == (0, [])
 
 
 @pytest.mark.slow
@@ -166,7 +168,7 @@ def test_a_long_log_is_measured_before_it_is_imported_and_shown_to_the_host(tmp_
         phone.ask("/matches", {"game": "give-or-take"})
         file = phone.ask("/matches/1/export")
         file["events"] = [file["events"][0] | {"advice": ["a" * 5000] * 30}] * 200
-        first, second = (phone.upload("/imports", file=json.dumps(file).encode()) for _ in range(2))
+        first, second = (phone.upload("/imports", file=json.dumps(file | {"date": day}).encode()) for day in "12")
         assert (first.status, second.status, "the disk has" in second.json["message"]) == (201, 413, True)
         assert [(game["id"], game["log_bytes"] // 10**6) for game in phone.ask("/storage")["games"]] == [(2, 30)]
 
