@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from random import Random
 from typing import Any, Literal, NamedTuple
 
@@ -60,10 +61,10 @@ class Game:
     def counts(self) -> Sequence[int]:
         return self.player_counts or range(self.players[0], self.players[1] + 1)
 
-    @property
+    @cached_property
     def reads_prints(self) -> bool:
-        """Whether it has cards or dice for a camera to read."""
-        return self.state.CARDS or self.state.has_dice()
+        """Whether it has cards or dice for a camera to read, if only cards that mark its board."""
+        return self.state.CARDS or self.state.has_dice() or any(place.cards for place in self.start().layout())
 
     @property
     def has_jottings(self) -> bool:

@@ -5,9 +5,11 @@ from typing import Any
 
 from rules.pieces import Piece
 from rules.table import Card, Die, Point, Table
+from vision.changes import Changes
 from vision.crops import Array
 from vision.inference import Predictions
 from vision.orientation import before_turning
+from vision.photos import turned
 from vision.pinhole import PinholeCamera
 
 
@@ -80,6 +82,11 @@ class Reading:
     def hidden_px(self) -> list[Array]:
         """The outlines of `table.hidden` in the picture."""
         return [self.camera.to_pixels([(*at, 0) for at in outline]) for outline in self.table.hidden]
+
+    def has_the_view_of(self, picture: Array) -> bool:
+        """Whether a picture was taken from just where this one was, as by a phone on a stand."""
+        shown, thumbnail = turned(picture, self.rotation), self.predictions and self.predictions.thumbnail
+        return bool(thumbnail and shown.shape[1::-1] == self.camera.size and Changes.between(thumbnail, shown))
 
     def as_json(self) -> dict[str, Any]:
         """Its pixels are the picture's own, as it came."""

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import numpy as np
 
-from models.training.scenes import SIDE, Scene, Truth
+from models.training.scenes import SIDE, TrainingScene, Truth
 from simulator.camera_effects import CameraEffects
 from vision.crops import Axis
 from vision.scaling import Scaler
@@ -36,7 +36,7 @@ def load_negatives(folder: Path) -> list[list[Axis]]:
     return [negatives for shard in shards for negatives in pickle.loads(shard.with_suffix(".negatives").read_bytes())]
 
 
-def _is_negative(axis: Axis, scene: Scene) -> bool:
+def _is_negative(axis: Axis, scene: TrainingScene) -> bool:
     # Clear of the border, or the grey beyond it would come to mean "no pyramid".
     inside = np.abs(axis.middle - SIDE / 2).max() < SIDE / 2 - axis.width / 2
     return bool(inside) and all(_is_clear(axis, stack) for stack in scene.stacks)

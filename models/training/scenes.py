@@ -49,14 +49,14 @@ class Truth:
 
 
 @dataclass(frozen=True)
-class Scene:
+class TrainingScene:
     picture: Array
     stacks: tuple[Truth, ...]
 
 
-def random_scene(rng: Generator, photos: RealPhotos) -> Scene:
+def random_scene(rng: Generator, photos: RealPhotos) -> TrainingScene:
     if rng.random() < _REAL:
-        return Scene(cutting(rng, photos.surfaces, SIDE, least=0.15), ())
+        return TrainingScene(cutting(rng, photos.surfaces, SIDE, least=0.15), ())
     empty = rng.random() < _EMPTY
     least, most = (15, 150) if empty else _LARGE_PX
     per_mm = np.exp(rng.uniform(np.log(least), np.log(most))) / Size.LARGE.base_mm
@@ -88,7 +88,7 @@ def random_scene(rng: Generator, photos: RealPhotos) -> Scene:
     stage = Stage(view, surface, _light(rng, view, pyramids, stacks), pyramids, None, np.concatenate(oddments), *makes)
     shot = stage.photograph(Table(stacks, cards, dice), hands)
     truths = (_truth(stack, [p for p in shot.pieces if p.stack == number]) for number, stack in enumerate(stacks))
-    return Scene(unevenly_lit(rng, shot.picture), tuple(truths))
+    return TrainingScene(unevenly_lit(rng, shot.picture), tuple(truths))
 
 
 def any_view(rng: Generator, per_mm: float, elevation: float, roll: float) -> Viewpoint:

@@ -44,7 +44,8 @@ def view_of(table: Table, position: State, colours_known: bool = True) -> View:
         return _with_levels(stack, ours) if 0 < len(ours) < len(stack.pieces) else stack
 
     stacks, faint = (tuple(map(parted, each)) for each in (table.stacks, table.faint))
-    return View(replace(table, stacks=stacks, faint=faint, cards=table.cards * position.CARDS), colours)
+    cards = table.cards if position.CARDS or any(place.cards for place in position.layout()) else ()
+    return View(replace(table, stacks=stacks, faint=faint, cards=cards), colours)
 
 
 def _among(layer: PieceOdds, colours: set[Colour]) -> PieceOdds:

@@ -63,9 +63,11 @@ class Recogniser:
 
     def read_for(self, match: Match, picture: Picture) -> Snapshot:
         """Read a photo that a player took, to `referee`."""
-        read = self._reader_for(match)
+        read, last = self._reader_for(match), self._snapshots.get(match)
         with self._reading:
-            return _snapshot(picture, read(picture))
+            # What has changed shows a piece that has been put behind another, which a fresh look would miss.
+            like = last.reading if last and last.reading.has_the_view_of(picture) else None
+            return _snapshot(picture, read(picture, like=like))
 
     def referee_still(self, match: Match, view: MountedView, still: Still, private: bool = False) -> None:
         """Referee what a mounted camera's view has picked out."""

@@ -32,7 +32,7 @@ _LEEWAY = np.array([0.2, 0.2, 0.2, 0.2, 0.3, 0.3, 0.02, 0.02])
 _MOST_STRETCH = 2.2
 
 
-class Fit(NamedTuple):
+class DrawingFit(NamedTuple):
     to_drawing: Transform
     support: Array
     """For each of the drawing's points, from 0 to 1: the share of the parallel lines near it that pass through it."""
@@ -55,15 +55,15 @@ class Drawing:
                 marks[self._pixels(self.points[parallel])] = parallel
                 nearest[:] = marks[tuple(distance_transform_edt(marks < 0, None, False, True))]
 
-    def fits(self, lines: Array) -> list[Fit]:
+    def fits(self, lines: Array) -> list[DrawingFit]:
         """From the few best guesses. Lines that two fits have used start no more, so that other boards get a turn."""
-        fits: list[Fit] = []
+        fits: list[DrawingFit] = []
         fresh = (each for each in self._guesses(lines) if sum(fit.used[each[0]] for fit in fits) < 2)
         for _, guess, middle in islice(fresh, _GROWN):
             fits += self.grown(lines, guess, middle)
         return fits
 
-    def grown(self, lines: Array, guess: Transform, middle: complex, radii: Iterable[float] = _RADII) -> list[Fit]:
+    def grown(self, lines: Array, guess: Transform, middle: complex, radii: Iterable[float] = _RADII) -> list[DrawingFit]:
         """Fitted to the lines within each radius of `middle` in turn. Nothing, if no camera would distort it so."""
         spots, ways, owner = _cut(lines, 0.9 * _STEP * abs(guess.back(middle + 1) - guess.back(middle)))
         ahead = spots + ways
@@ -77,7 +77,7 @@ class Drawing:
         across, up = (guess.back(middle + way) - guess.back(middle) for way in (1, 1j))
         if abs(across + 1j * up) / abs(across - 1j * up) > (_MOST_STRETCH - 1) / (_MOST_STRETCH + 1):
             return []
-        return [Fit(guess, support, np.bincount(owner, closeness - 0.5) > 0)]
+        return [DrawingFit(guess, support, np.bincount(owner, closeness - 0.5) > 0)]
 
     def _guesses(self, lines: Array) -> Iterator[tuple[int, Transform, complex]]:
         """Best first: a line, the guess made from it, and the point of the drawing at which that holds."""

@@ -31,7 +31,7 @@ _SAME_SPOT = 2.5
 """Another piece has been put on just the spot where one stood."""
 _UNTOUCHED_MM = 0.6
 _MISPOINTED = 11.0
-_RUN_TOGETHER = (3.0, 5.5)
+_RUN_TOGETHER = (3.0, 4.0)
 """If a stack is expected behind it, and if one may only have been put there."""
 _NESTED = 3.0
 """A piece is under a larger one, in a place where that is not recorded."""
@@ -187,12 +187,11 @@ class Evidence:
 
     def cost_missed(self, item: Item, was_unseen: bool = True) -> float:
         was_at = [index for index, role in enumerate(self.before.roles) if item.key in role.items]
-        if was_at:
-            spots = self.motion.transform(self.before.view.middles[was_at])
-        elif item.place.site is Site.FIXED:
-            spots = self.board(np.array([complex(*item.place.centre)]))
-        else:
-            spots = self.board(self.before.spots.get(item.place.name, np.zeros(0, complex)))
+        spots = self.motion.transform(self.before.view.middles[was_at])
+        if item.place.site is Site.FIXED:
+            spots = np.r_[spots, self.board(complex(*item.place.centre))]
+        elif not was_at:
+            spots = self.board(self.before.spots.get(item.place.name, spots))
         if not all(map(self.view.takes_in, spots)):
             return _OUT_OF_VIEW
         hides = self.view.covering(spots, np.full(len(spots), height(item.stack)))

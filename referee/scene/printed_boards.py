@@ -12,7 +12,7 @@ import cv2
 import numpy as np
 from scipy.ndimage import uniform_filter
 
-from referee.scene.drawing import Drawing, Fit
+from referee.scene.drawing import Drawing, DrawingFit
 from referee.scene.transform import Array, Transform, distances, points
 from rules.layout import Layout, Site, rectangle
 from rules.table import Marking, Point
@@ -93,10 +93,10 @@ def _on_a_grid(centres: Array, lines: Array) -> Iterator[Placing]:
                 yield cost + costs[each], Transform.similar(spin, shifts[each]).then(fit.to_drawing.back)
 
 
-def _lattices(lines: Array, files: int, ranks: int) -> Iterator[tuple[float, Fit]]:
+def _lattices(lines: Array, files: int, ranks: int) -> Iterator[tuple[float, DrawingFit]]:
     """Those with room for the board, each fitted to lines of its own. A fainter one costs more, but is not lost."""
 
-    def support(fit: Fit) -> float:
+    def support(fit: DrawingFit) -> float:
         windows = (
             uniform_filter(_sides(fit), size, mode="constant") for size in ((1, files, ranks), (1, ranks, files))
         )
@@ -120,7 +120,7 @@ def _lattice() -> Drawing:
     return Drawing(np.r_[along, 1j * along.conj()], np.array(anchors))
 
 
-def _sides(fit: Fit) -> Array:
+def _sides(fit: DrawingFit) -> Array:
     """By file and rank, the support for each square's near and far sides, then for its left and right."""
     edges = fit.support.reshape(2, _SQUARES, _SQUARES + 1, -1).mean(-1)
     along, up = (edges[..., 1:] + edges[..., :-1]) / 2

@@ -18,7 +18,7 @@ from referee.scene.transform import apart
 from referee.scene.view import View
 from referee.search.fouls import left_standing
 from referee.search.judge import outcome_of
-from referee.search.lines import Footing, Line
+from referee.search.lines import Footing, Foul, Line
 from referee.search.search import WINDOW, Search, Story
 from rules.actions import CHANCE
 from rules.appearance import look_alike, signature
@@ -26,6 +26,8 @@ from rules.appearance import look_alike, signature
 _MOST_LINES, _MOST_SCENES = 70, 10
 _A_MOVE = 7.0
 """So much left unexplained may have been a move that nothing fitted."""
+_WHILE_AWAY = 3.0
+"""Something has been played since the table was last seen."""
 _PUT_RIGHT = 0.5
 _FOUL_STANDS = 3.0
 _TAKEN_BACK, _PUT_BACK = 5.5, 4.0
@@ -86,6 +88,20 @@ def _start(search: Search, line: Line, evidence: Evidence, match: MatchState, fi
         if first and line.is_legal and not line.behind:
             for retreat in _retreats(line):
                 search.start(retreat, evidence)
+
+
+def afresh(view: View, match: MatchState, hints: Hints) -> list[Story]:
+    """With no picture to compare it with: the table shows the official position, any foul on it, or play since."""
+    search, foul = Search(), match.foul_on_the_table
+    stand = foul.choices[0].state if foul else None
+    for cost, evidence in placings(match.position, view, hints):
+        search.start(Line(match.recent, cost), evidence)
+        if foul and stand and not look_alike(stand, match.position):
+            search.start(Line(match.recent, cost, foul=Foul(foul.text, foul.rule)), evidence, stand.layout())
+            stands = Line(Continuation(stand), cost, Footing.PAST_A_FOUL)
+            search.start(stands, evidence, only_if_played_on=True)
+    stories = (each._replace(cost=each.cost + _WHILE_AWAY * bool(each.line.fresh)) for each in search.stories())
+    return sorted(stories, key=lambda story: story.cost)
 
 
 def _retreats(line: Line) -> Iterator[Line]:

@@ -13,7 +13,7 @@ from referee.core.state import MatchState, Start
 from referee.core.steps import Continuation
 from referee.core.verdicts import Explanation, Verdict
 from referee.positions.belonging import NotThatGame, check_is_of, view_of
-from referee.positions.placing import Hints, placings
+from referee.positions.placing import Hints
 from referee.positions.recognise import NotReady, recognise
 from referee.scene.transform import Transform, points
 from referee.scene.view import View
@@ -21,11 +21,10 @@ from referee.search import beam
 from referee.search.beam import Beam, Belief
 from referee.search.hands import may_judge
 from referee.search.judge import Judge, outcome_of
-from referee.search.lines import Foul, Line, after_telling, announced
+from referee.search.lines import Line, after_telling, announced
 from referee.search.search import Search, Story
 from referee.search.verdicts import Verdicts, explanation, wait, worded
 from rules.actions import Action, Concession
-from rules.appearance import look_alike
 from rules.errors import Refused
 from rules.layout import Matters, Site
 from rules.pieces import Piece, showing
@@ -34,8 +33,6 @@ from rules.table import Point, Table
 
 _PASSED_OVER = 3.5
 """Added to the answers that were not the likeliest, once play has gone on from a question."""
-_WHILE_AWAY = 3.0
-"""Something has been played since the game was put away."""
 _MAY_BE_TAPPED = 4.0
 """How unlikely a line may be, and still be taken up because a tap fits it."""
 
@@ -87,7 +84,7 @@ class Follower:
             return Verdict(call=wait("The board cannot be found. Show its lines to the camera, or mark it."))
         if _is_muddle(best) and _is_unplayed(match) and (opening := self._opening(view, match)):
             return self._verdict(opening, match)
-        if _is_muddle(best) and (was[0].line.behind or _only_vanished(best)):
+        if _is_unlike(best) or (_is_muddle(best) and (was[0].line.behind or _only_vanished(best))):
             text = "Waiting for the table to match the game." if was[0].line.behind else "Some pieces are out of sight."
             return Verdict(call=wait(text, Verdicts(Judge(stories, match), match).advice(best, match.position)))
         return self._verdict(stories, match, was)
@@ -135,17 +132,10 @@ class Follower:
     def _found_again(self, view: View, match: MatchState) -> Verdict:
         """With no picture to compare it with, the table must show the official position, or play from it."""
         check_is_of(match.game, match.position, view.table.stacks)
-        search, foul = Search(), match.foul_on_the_table
-        stand = foul.choices[0].state if foul else None
-        for cost, evidence in placings(match.position, view, Hints(self.bearing, self._hints.board)):
-            search.start(Line(match.recent, cost), evidence)
-            if foul and stand and not look_alike(stand, match.position):
-                search.start(Line(match.recent, cost - 1, foul=Foul(foul.text, foul.rule)), evidence, stand.layout())
-        handicapped = (each._replace(cost=each.cost + _WHILE_AWAY * _is_news(each)) for each in search.stories())
-        stories = sorted(handicapped, key=lambda story: story.cost)
-        best = stories[0]
-        being_set_out = not self._beam or self._beam[0].line.behind
-        if best.line.foul and not foul and (_only_vanished(best) or (_is_muddle(best) and being_set_out)):
+        stories = beam.afresh(view, match, Hints(self.bearing, self._hints.board))
+        best, being_set_out = stories[0], not self._beam or self._beam[0].line.behind
+        amiss = best.line.foul and not match.foul_on_the_table
+        if _is_unlike(best) or (amiss and (_only_vanished(best) or (_is_muddle(best) and being_set_out))):
             advice = Verdicts(Judge(stories, match), match).advice(best, match.position)
             return Verdict(call=wait("Waiting for the table to match the game.", advice))
         return self._verdict(stories, match)
@@ -263,6 +253,12 @@ def _is_news(story: Story) -> bool:
 
 def _is_muddle(story: Story) -> bool:
     return bool(story.line.foul and not story.line.foul.simple)
+
+
+def _is_unlike(story: Story) -> bool:
+    """Whether even the likeliest story leaves too much of the table unexplained to be believed."""
+    expected = sum(pairing.item is not None for pairing in story.fit.pairings)
+    return sum(difference.cost > 3 for difference in story.fit.differences) > max(3, expected / 4)
 
 
 def _only_vanished(story: Story) -> bool:

@@ -15,7 +15,7 @@ FOUL = 3.5
 
 _OUT_OF_TURN = 0.5
 _UNNAMED = 0.7
-_FURTHER_PLACE = 4.5
+_FURTHER_PLACE = 5.5
 """For each beyond the two of a plain move. It is as dear as a misreading, or fouls would be made of those."""
 NO_LEGAL_PLAY = "No legal play leads to this table."
 

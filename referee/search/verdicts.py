@@ -78,7 +78,8 @@ class Verdicts:
             return Verdict(call=self._gone_past(story))
         news = self._news(line, unchecked)
         if line.foul:
-            sure = line.foul.simple and not line.foul.doubtful
+            # A change that the game cannot name is a foul only if the rest of the table is plainly read.
+            sure = line.foul.simple and not line.foul.doubtful and (line.foul.action or story.fit.unexplained < 1)
             call = self._foul(story) if sure else self._possible_foul(story)
             return Verdict(news if sure else (), call, attempt=line.foul.action)
         if line.behind:

@@ -38,17 +38,17 @@ class TablePhoto(NamedTuple):
     """Whether the input is refused if there is no room for it."""
 
 
-class Wanted(NamedTuple):
+class LookedFor(NamedTuple):
     """What to read in a picture besides the pyramids."""
 
     prints: bool
     lines: bool
 
 
-def looked_for(match: MatchState) -> Wanted:
+def looked_for(match: MatchState) -> LookedFor:
     """Until a game has started, its token may show whose turn it is."""
     has_board = any(place.site is Site.FIXED for place in match.position.layout())
-    return Wanted(match.game.reads_prints or match.start is Start.AWAITED, has_board)
+    return LookedFor(match.game.reads_prints or match.start is Start.AWAITED, has_board)
 
 
 class MatchLog(Protocol):

@@ -9,7 +9,7 @@ from torch.nn import functional
 from models import StackDetectorOutput as Output
 from models.training.networks import StackDetectorNet
 from models.training.peaks import cell_middles, peak_loss, signature
-from models.training.scenes import SIDE, Scene
+from models.training.scenes import SIDE, TrainingScene
 from models.training.shards import load_shards
 from models.training.sources import Sources
 from simulator.camera_effects import CameraEffects
@@ -101,7 +101,7 @@ class StackDetectorDataset:
         }
 
 
-def _worth(scene: Scene) -> int:
+def _worth(scene: TrainingScene) -> int:
     """How often it comes up. The hardest pieces to find are seen along their axis, or lie partly hidden."""
     tops = [(stack.layers[0], stack.flat) for stack in scene.stacks]
     end_on = sum(1 + 2 * flat for top, flat in tops if np.hypot(*(top["tip"] - top["foot"])) < top["width"])

@@ -10,7 +10,7 @@ from torch.nn import functional
 from models import StackReaderOutput as Output
 from models.training.hard_negatives import load_negatives
 from models.training.networks import ROWS, StackReaderNet
-from models.training.scenes import SIDE, Scene, Truth
+from models.training.scenes import SIDE, TrainingScene, Truth
 from models.training.shards import load_shards
 from models.training.sources import Sources
 from rules.pieces import Size
@@ -101,7 +101,7 @@ class StackReaderDataset:
         }
 
 
-def blob(rng: Generator, scenes: list[Scene]) -> tuple[Scene, Axis]:
+def blob(rng: Generator, scenes: list[TrainingScene]) -> tuple[TrainingScene, Axis]:
     """A blob that is no pyramid, since bare table teaches little."""
     scene, width = scenes[rng.integers(len(scenes))], np.exp(rng.uniform(np.log(10), np.log(55)))
     per_width = width / _BLOB_STEP
@@ -142,7 +142,7 @@ def _as_detected(rng: Generator, axis: Axis) -> Axis:
     return Axis(foot, tip, axis.width * float(np.exp(rng.normal(0, 0.04 + 0.7 * error))))
 
 
-def _photographed(rng: Generator, scene: Scene, from_crop: Array, axis: Axis) -> Array:
+def _photographed(rng: Generator, scene: TrainingScene, from_crop: Array, axis: Axis) -> Array:
     shrink = max(1.0, axis.width / rng.uniform(9, 26)) if rng.random() < 0.3 else 1.0
     part, into_part = surroundings(scene.picture, from_crop, shrink)
     effects = CameraEffects.random(rng, harshness=rng.uniform(0.4, 1) if shrink == 1 else rng.uniform(0.3, 0.8))

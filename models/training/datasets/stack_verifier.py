@@ -9,7 +9,7 @@ from numpy.random import Generator
 from models.training.datasets.stack_reader import blob
 from models.training.hard_negatives import load_negatives
 from models.training.real_photos import real_photos
-from models.training.scenes import SIDE, Scene
+from models.training.scenes import SIDE, TrainingScene
 from models.training.shards import load_shards
 from models.training.sources import Sources
 from simulator.camera_effects import CameraEffects
@@ -22,7 +22,7 @@ from vision.stack_verifier import portrait
 
 def portraits(sources: Sources, rng: Generator) -> Iterator[tuple[Array, bool]]:
     """Without end: two pyramids, a rendered thing that is none, and a real one, in turn."""
-    scenes: list[Scene] = load_shards(sources.scenes)
+    scenes: list[TrainingScene] = load_shards(sources.scenes)
     stacks = [
         (scene, stack.axis)
         for scene in scenes
@@ -39,11 +39,11 @@ def portraits(sources: Sources, rng: Generator) -> Iterator[tuple[Array, bool]]:
             yield _photographed(rng, scene, axis), False
 
 
-def _real_things(sources: Sources, rng: Generator) -> Iterator[tuple[Scene, Axis]]:
+def _real_things(sources: Sources, rng: Generator) -> Iterator[tuple[TrainingScene, Axis]]:
     """Whatever in a real photo the detector likes best, or failing that whatever stands out."""
     photos, detector = real_photos(sources.photos).surfaces, StackDetector(sources.run, threads=1)
     while True:
-        scene = Scene(cutting(rng, photos, SIDE, least=0.25), ())
+        scene = TrainingScene(cutting(rng, photos, SIDE, least=0.25), ())
         found = detector.detect_at(Scaler(scene.picture), rng.uniform(0.5, 1))
         axes = [each.axis for each in found[:2] if _is_inside(each.axis)]
         yield from ((scene, axis) for axis in axes) if axes else [blob(rng, [scene])]
@@ -53,7 +53,7 @@ def _is_inside(axis: Axis) -> bool:
     return bool(np.abs(axis.middle - SIDE / 2).max() < SIDE / 2 - axis.width / 2)
 
 
-def _photographed(rng: Generator, scene: Scene, axis: Axis) -> Array:
+def _photographed(rng: Generator, scene: TrainingScene, axis: Axis) -> Array:
     # Most pieces are as sharp as a scene has them, and some are a dozen pixels wide.
     scale = min(1.0, rng.uniform(11, 60) / axis.width)
     corner = np.clip(axis.tip - 4 * axis.width, 0, SIDE - 16).astype(int)

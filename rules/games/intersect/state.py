@@ -48,7 +48,6 @@ class Intersect(ColouredSeats):
     """The seat that owes a card."""
 
     ACTIONS = (Put, Pass, Choose, Take, Discard)
-    CARDS = True
 
     @classmethod
     def start(cls, setup: Setup, rng: Random) -> Self:

@@ -17,6 +17,7 @@ from rules.actions import IllegalAction
 from rules.errors import Refused
 from rules.layout import upright
 from rules.pieces import Piece
+from simulator.misreading import seen_from
 from tests.referee.matches.tables import ANN, BO, FOULED, GUEST, MOVED, OPENING, carried, decide, kinds, show, watched
 
 
@@ -179,7 +180,7 @@ def test_undo_and_a_correction_leave_a_paused_game_paused(library, play):
 def test_the_answer_about_the_seats_is_kept_through_a_restart(library):
     game = registry.find("martian-chess")
     state = game.state.from_position(game.setup(), "332./.21./.1../...2/3..3/.11./.12./.233", 1)
-    table = replace(state.layout().tidy().turned(-270), bearing=0)
+    table = seen_from(state.layout().tidy(), 270)
     match = library.start(game.start())
     show(match, table, mounted=True)
     labels = [choice.text for choice in match.now.call.choices]

@@ -15,7 +15,7 @@ from simulator.misreading import NONE, misread
 from simulator.players import play_out
 from simulator.scenes import act_out
 
-WITH_DICE = [game for game in registry.games().values() if game.reads_prints and not game.state.CARDS]
+WITH_DICE = [game for game in registry.games().values() if game.state.has_dice() and not game.state.CARDS]
 
 
 def played(state, *texts):
