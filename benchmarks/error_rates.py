@@ -41,7 +41,9 @@ def main(
             for die in (
                 picture.table.dice if scene.table.dice and not (last and last.table.dice == picture.table.dice) else ()
             ):
-                if die.kind in {each.kind for each in scene.table.dice} and len(picture.table.dice) <= len(scene.table.dice):
+                if die.kind in {each.kind for each in scene.table.dice} and len(picture.table.dice) <= len(
+                    scene.table.dice
+                ):
                     samples["dice"].append((logit(min(die.confidence, 0.998)), str(die) in map(str, scene.table.dice)))
             last = picture
     fitted = {

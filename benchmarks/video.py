@@ -10,6 +10,7 @@ import sys
 import tempfile
 from collections import Counter
 from collections.abc import Iterator
+from contextlib import closing
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -20,11 +21,22 @@ import typer
 from benchmarks import SHARED
 from benchmarks.pace import cpu_seconds, described, prototype_pass
 from hardware.sources import open_recording
+from referee.core.events import Kind
+from referee.matches.library import Library
+from referee.matches.rows import unpack
+from referee.positions.recognise import likeliest_setup
+from referee.recognition.recogniser import Recogniser
+from referee.storage.store import Store
+from rules import registry
 from vision.photos import load_photo, to_jpeg
 from vision.settle import Settler
 from vision.video_frames import VideoFrame
 
-SERIES = ("side-homeworlds-a", "corner-martian-chess", "spares-homeworlds", "series-martian-chess")
+SERIES = (
+    *("side-homeworlds-a", "spares-homeworlds", "corner-martian-chess", "series-martian-chess", "seats-martian-chess"),
+    *("iceglotz-a", "dice-pharaoh-a", "live-towers-a", "volcano-a"),
+)
+_BY_HAND = ("seats-martian-chess",)
 _TOWERS = {"red": 21, "blue": 15}
 
 
@@ -54,6 +66,25 @@ def score_of(source: Path, truth: Path) -> Counter[str]:
     return _scorer()["score"](_icewatch("watch", game, source), truth)
 
 
+def score_by_photos(truth: Path, data: Path) -> Counter[str]:
+    """Each still is sent to a match, as the server has it from a phone."""
+    first = json.loads((truth / "00.json").read_text())
+    game, events = registry.find(first["game"]), []
+    with closing(Store(data)) as store:
+        recogniser, pictures = Recogniser(store), [load_photo(file) for file in sorted(truth.glob("*.jpg"))]
+        match = Library(store).start(game.start(likeliest_setup(game, recogniser.read(pictures[0]).reading.table)))
+        for frame, picture in enumerate(pictures):
+            known = match.now.revision
+            recogniser.referee(match, recogniser.read_for(match, picture))
+            rows = store.events(match.id)[known + 1 :]
+            if match.now.foul and match.now.recent.last_turns(0).steps:
+                events.append({"event": "turn", "frame": frame, "position": match.now.position.position()})
+            for row in (row for row in rows if not row.detail.get("routine")):
+                kind = "question" if row.kind in (Kind.WAITING, Kind.SET) else row.kind
+                events.append({"event": kind, "frame": frame, "position": unpack(row.state).position()})
+    return _scorer()["score"](events, truth)
+
+
 def is_met(score: Counter[str]) -> bool:
     followed = score["followed"] == score["turns"] and score["called"] == score["fouls"]
     return followed and not score["wrong"] and not score["false_fouls"] and score["questions"] <= 1
@@ -73,6 +104,10 @@ def _clips(scratch: Path) -> Iterator[tuple[bool, str]]:
 def _series(scratch: Path, seeds: range) -> Iterator[tuple[bool, str]]:
     for truth in (SHARED / "renders" / name for name in SERIES):
         yield _scored(f"{truth.name}, stills", truth, truth)
+        score = score_by_photos(truth, scratch / truth.name)
+        yield is_met(score), f"{truth.name}, by the Photo button: {_scorer()['describe'](score)}"
+        if truth.name in _BY_HAND:
+            continue
         yield _scored(f"{truth.name}, filmed", filmed(truth, scratch / "film.mp4"), truth)
         for seed in seeds:
             video = filmed(_varied(truth, scratch / f"{truth.name}-{seed}", seed), scratch / "film.mp4")

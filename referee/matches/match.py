@@ -12,7 +12,7 @@ from referee.core.events import Event, Kind
 from referee.core.state import MatchState
 from referee.errors import NoRoom, NotFound, StoreError, TooLarge
 from referee.limits import MOST_EVENTS
-from referee.matches import rows
+from referee.matches import readings, rows
 from referee.matches.change_signal import ChangeSignal
 from referee.people import Person
 from referee.positions.placing import SAME_SIDE
@@ -46,7 +46,7 @@ class Match:
         self.pictures = threading.RLock()
         """Held while one is refereed, to keep them in order. No tap waits for it."""
         self.binned = False
-        self._store = store
+        self._store, self._read_at = store, self.now.revision
         self._on_change = on_change
         self._bearing: float | None = store.versioned_note(f"bearing:{entry.id}", _BEARING_VERSION).get("degrees")
         self.tracker = Tracker.of(self.now, self, self._bearing)
@@ -88,8 +88,11 @@ class Match:
     def see(self, table: Table, photo: TablePhoto, mounted: bool = False) -> list[Event]:
         """Referee a settled table. The photo is kept only if something happened."""
         with self.pictures:
-            events = self.tracker.see(table, mounted, photo)
+            before, events = self.now, self.tracker.see(table, mounted, photo)
             self._keep_bearing()
+            if photo.jpeg and before.in_play:  # One that may not be kept may show another game's secrets.
+                readings.keep(self._store, self.id, before, self._read_at, table, mounted, events)
+            self._read_at = self.now.revision
             return events
 
     def _keep_bearing(self) -> None:

@@ -17,7 +17,7 @@ from referee.positions.likeliest import LikeliestTable
 from referee.positions.placing import Hints, Placed, placings
 from referee.positions.views import Spot
 from referee.scene.evidence import Evidence
-from referee.scene.fit import Fit
+from referee.scene.fit import PLAIN, Fit
 from referee.scene.groups import is_tree
 from referee.scene.redrawing import Redrawing
 from referee.scene.scene import ASIDE
@@ -34,8 +34,6 @@ _MOST_COST = 7.0
 _MOST_TRIED = 12
 _OTHER_SEAT = 1.3
 """Somebody other than the one expected is to move."""
-_PLAIN = 3.3
-"""A difference that costs this much is not lightly put down to the camera."""
 _MISREAD_SHARE = 1 / 6
 _UNDER_WAY = 2.5
 _MOST_SWAPS = 5
@@ -72,7 +70,7 @@ def recognise(game: Game, setup: Setup, view: View, hints: Hints | None = None) 
         try:
             found += _under_way(game, opening, view, hints, _UNDER_WAY + nearest.cost * bool(found))
         except ImpossibleLayout as problem:
-            plain = sum(difference.cost > _PLAIN for difference in nearest.fit.differences)
+            plain = sum(difference.cost > PLAIN for difference in nearest.fit.differences)
             if not (found or shuffled or _is_half_set_up(nearest.fit)) and plain <= max(1, _expected(nearest.fit) / 3):
                 found = as_drawn  # It can be nothing else.
             if not found:
@@ -106,19 +104,19 @@ def _expected(fit: Fit) -> int:
 
 def _is_only_misread(fit: Fit) -> bool:
     """Whether the table is the layout, but for as many misreadings as one must expect."""
-    plain = [difference for difference in fit.differences if difference.cost > _PLAIN]
+    plain = [difference for difference in fit.differences if difference.cost > PLAIN]
     missing = {each.item.shown for each in plain if each.item and each.layer is None}
     finds = (
         fit.evidence.view.finds[index] for each in plain if not each.item and (index := fit.find(each)) is not None
     )
     moved = any(each.misplaced for each in plain) or any(find.pieces in missing for find in finds)
-    hidden = sum(each.layer is None and each.cost <= _PLAIN for each in fit.pairings)
+    hidden = sum(each.layer is None and each.cost <= PLAIN for each in fit.pairings)
     return len(plain) + hidden <= _expected(fit) * _MISREAD_SHARE and not moved
 
 
 def _is_half_set_up(fit: Fit) -> bool:
     """Whether all that is in play is where the opening has it, and the rest has yet to come."""
-    plain = [difference for difference in fit.differences if difference.cost > _PLAIN]
+    plain = [difference for difference in fit.differences if difference.cost > PLAIN]
     return bool(plain) and all(difference.layer is None for difference in plain)
 
 

@@ -11,8 +11,9 @@ from scipy.optimize import linear_sum_assignment
 
 from referee.errors import NotFound
 from referee.recognition.recogniser import Snapshot
-from referee.scene.registration import polished, registrations
+from referee.scene.motion import motions
 from referee.scene.transform import Transform, distances, points
+from referee.scene.view import View
 from referee.storage.catalogue import ItemKind, Summary
 from referee.storage.photo_store import Usage
 from referee.storage.store import Store
@@ -25,6 +26,7 @@ from rules.table import Card, Die, Point, Stack, Table
 _KIND = "table"
 _VERSION = 1
 _REACH_MM = 22.0
+_CARD_REACH_MM = 40.0
 _ALIKE = 2.0
 _TURNED_DEGREES = 40
 
@@ -158,12 +160,9 @@ def compare(saved: SavedTable, seen: Table) -> Progress:
     shape = len(wanted), len(seen.stacks)
     surprise = np.array([[s.surprise(showing(w.pieces), w.flat) for s in seen.stacks] for w in wanted]).reshape(shape)
     old, new = points(stack.at for stack in wanted), points(stack.at for stack in seen.stacks)
-    alike = np.exp(-surprise / 6)
-    ways = [polished(Transform(), old, new, alike, _REACH_MM), *registrations(old, new, alike, _REACH_MM, (0.7, 1.4))]
-    # Any two points fit any two others, so it takes more than that to believe that the table has been turned.
-    moved = max(
-        ways, key=lambda way: way.support + (way is ways[0]) if way is ways[0] or len(way.pairs) > 2 else 0
-    ).transform
+    cards = [thing for each in saved.printed if isinstance(thing := each.thing, Card)]
+    found = motions(View(Table(tuple(wanted), tuple(cards))), View(seen), mounted=False)
+    moved = found[0].transform if found else Transform()
     gaps = distances(moved(old), new)
     near = {
         i: j for i, j in zip(*linear_sum_assignment(gaps.clip(max=_REACH_MM)), strict=True) if gaps[i, j] < _REACH_MM
@@ -185,6 +184,12 @@ def compare(saved: SavedTable, seen: Table) -> Progress:
             advice.append(f"Take away {_worded(stack)} {_whereabouts((spot.real, spot.imag), old)}.")
     there = {str(thing) for thing in (*seen.cards, *seen.dice)}
     missing = (each.thing for each in saved.printed if each.name[0] and str(each.thing) not in there)
+    for card in (card for card in cards if card.rank and str(card) in there):
+        spots = points(other.at for other in seen.cards if str(other) == str(card))
+        if np.abs(spots - moved(complex(*card.at))).min() > _CARD_REACH_MM:
+            advice.append(
+                f"Move the {card} to where it is drawn, {_whereabouts(card.at, points(c.at for c in cards))}."
+            )
     return Progress(placed, [*advice, *(f"Lay out the {thing}." for thing in missing)])
 
 

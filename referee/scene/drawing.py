@@ -63,7 +63,9 @@ class Drawing:
             fits += self.grown(lines, guess, middle)
         return fits
 
-    def grown(self, lines: Array, guess: Transform, middle: complex, radii: Iterable[float] = _RADII) -> list[DrawingFit]:
+    def grown(
+        self, lines: Array, guess: Transform, middle: complex, radii: Iterable[float] = _RADII
+    ) -> list[DrawingFit]:
         """Fitted to the lines within each radius of `middle` in turn. Nothing, if no camera would distort it so."""
         spots, ways, owner = _cut(lines, 0.9 * _STEP * abs(guess.back(middle + 1) - guess.back(middle)))
         ahead = spots + ways

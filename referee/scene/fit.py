@@ -18,6 +18,8 @@ from rules.layout import Layout, Site
 
 NOTABLE = 1.0
 """The least that counts as a difference between the table and a layout."""
+PLAIN = 3.0
+"""One that costs this much is not lightly put down to the camera."""
 _ASTRAY = 3.0
 
 

@@ -6,7 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
-from referee.scene.fit import Fit, Pairing
+from referee.scene.fit import PLAIN, Fit, Pairing
 from referee.scene.groups import gathered
 from rules.appearance import Item, describe
 from rules.layout import USUAL, Layout, Matters, Place, Site
@@ -16,8 +16,6 @@ from rules.table import Point, Stack, Table
 
 _MOST_ADVICE = 6
 _NEIGHBOURS_MM = 65.0
-_PLAIN = 2.5
-"""A difference that costs less is not put to the players."""
 
 Contents = dict[str, list[tuple[Stack, int | None]]]
 """Each place's stacks, with the find of each."""
@@ -83,7 +81,7 @@ class Redrawing:
 
     @cached_property
     def _plain(self) -> list[Pairing]:
-        return [difference for difference in self._fit.differences if difference.cost >= _PLAIN]
+        return [difference for difference in self._fit.differences if difference.cost >= PLAIN]
 
     def _without(self, differences: Sequence[Pairing]) -> tuple[dict[str, Place], Contents]:
         places = {place.name: place for place in self._fit.layout}
@@ -130,11 +128,12 @@ class Redrawing:
             pieces = pieces[:1]  # Another piece shows from behind it.
         if item and pairing.misplaced:
             blind = Matters.COLOUR not in item.place.matters
-            if self._view.misread(item.shown, None, blind, item.whole)[pairing.layer] < 2 * _PLAIN:
+            if self._view.misread(item.shown, None, blind, item.whole)[pairing.layer] < 2 * PLAIN:
                 pieces = item.stack.pieces  # It only moved, so it is what it was, with whatever it covers.
         elif item and item.whole:  # What was covered is still there, if a piece has only been added or taken.
             was = item.stack.pieces
-            pieces = next((each for each in (was[:-1], (*was, pieces[-1])) if showing(each) == pieces), pieces)
+            alike = (each for each in (was[:-1], (*was, pieces[-1])) if showing(each) == pieces)
+            pieces = next(filter(self._state.may_stand, alike), pieces)
         heading = (seen.heading - self._fit.evidence.board.turn - place.frame.turn) % 360
         return Stack(pieces, (0.0, 0.0), seen.flat, heading if seen.flat else 0.0)
 

@@ -11,12 +11,13 @@ from referee.core.steps import Continuation
 from referee.core.verdicts import Explanation
 from referee.positions.placing import SAME_SIDE, Hints, placings
 from referee.scene.evidence import Evidence
-from referee.scene.fit import Fit
+from referee.scene.fit import NOTABLE, PLAIN, Fit
 from referee.scene.motion import Motion, motions, standing_still
+from referee.scene.redrawing import Redrawing
 from referee.scene.scene import Scene
 from referee.scene.transform import apart
 from referee.scene.view import View
-from referee.search.fouls import left_standing
+from referee.search.fouls import NO_LEGAL_PLAY, left_standing
 from referee.search.judge import outcome_of
 from referee.search.lines import Footing, Foul, Line
 from referee.search.search import WINDOW, Search, Story
@@ -54,7 +55,8 @@ def kept(stories: Sequence[Story]) -> Beam:
             evidence = story.fit.evidence
             went = evidence.motion.steady and len(evidence.view.layers) < len(evidence.before.view.layers)
             unaccounted = not (line.fresh or line.foul) and (
-(went and story.fit.cost_aside >= 1) or story.fit.unexplained > _A_MOVE or line.unaccounted)
+                (went and story.fit.cost_aside >= 1) or story.fit.unexplained > _A_MOVE or line.unaccounted
+            )
             beam.append(Belief(replace(anew, descent=outcome_of(story), unaccounted=unaccounted), story.fit.scene))
     return beam
 
@@ -70,7 +72,7 @@ def searched(beam: Beam, view: View, match: MatchState, mounted: bool) -> list[S
             weighed[scene, line.behind] = [Evidence(scene, view, motion, expected) for motion in moves[scene.view]]
         for evidence in weighed[scene, line.behind]:
             _start(search, replace(line, cost=line.cost + evidence.cost), evidence, match, first=not number)
-    return search.stories()
+    return _or_as_it_lies(stories, match) if (stories := search.stories()) else []
 
 
 def _start(search: Search, line: Line, evidence: Evidence, match: MatchState, first: bool) -> None:
@@ -101,7 +103,20 @@ def afresh(view: View, match: MatchState, hints: Hints) -> list[Story]:
             stands = Line(Continuation(stand), cost, Footing.PAST_A_FOUL)
             search.start(stands, evidence, only_if_played_on=True)
     stories = (each._replace(cost=each.cost + _WHILE_AWAY * bool(each.line.fresh)) for each in search.stories())
-    return sorted(stories, key=lambda story: story.cost)
+    return _or_as_it_lies(sorted(stories, key=lambda story: story.cost), match)
+
+
+def _or_as_it_lies(stories: list[Story], match: MatchState) -> list[Story]:
+    """If even the likeliest story leaves much unexplained, the table is simply not one that play has led to."""
+    best, layout = stories[0], match.position.layout()
+    expected = sum(pairing.item is not None for pairing in best.fit.pairings)
+    if sum(difference.cost > PLAIN for difference in best.fit.differences) <= max(3, expected / 4):
+        return stories
+    fit = Fit(best.fit.evidence, layout)
+    unseen = (each for each in fit.pairings if each.layer is None and each.cost < NOTABLE)
+    lies = Redrawing(fit, match.position).believing([*fit.differences, *unseen])
+    line = Line(match.recent, foul=Foul(NO_LEGAL_PLAY, NO_LEGAL_PLAY, simple=False), opening=best.line.opening)
+    return [Story(line, Fit(fit.evidence, lies), best.cost - WINDOW), *stories]
 
 
 def _retreats(line: Line) -> Iterator[Line]:

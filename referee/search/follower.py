@@ -15,6 +15,7 @@ from referee.core.verdicts import Explanation, Verdict
 from referee.positions.belonging import NotThatGame, check_is_of, view_of
 from referee.positions.placing import Hints
 from referee.positions.recognise import NotReady, recognise
+from referee.scene.fit import PLAIN, Fit
 from referee.scene.transform import Transform, points
 from referee.scene.view import View
 from referee.search import beam
@@ -67,7 +68,9 @@ class Follower:
         self.obscured = not may_judge(verdict, match, table, self._last, shown)
         if self.obscured:
             return Verdict()
-        self._beam, self._hints, self._last = trial._beam, trial._hints, table
+        # Marks that did not fit are forgotten, and the board is where it was thought to be.
+        self._hints = Hints(trial._hints.bearing) if trial._beam else trial._hints
+        self._beam, self._last = trial._beam, table
         return replace(verdict, call=verdict.call and worded(verdict.call, match.position))
 
     def _judged(self, view: View, match: MatchState, mounted: bool) -> Verdict:
@@ -75,7 +78,7 @@ class Follower:
             if match.start is Start.AWAITED or (self._hints.board and _is_unplayed(match)):
                 return self._verdict(self._started(view, match), match)
             was = beam.allowed(self._beam, match)
-            if not (stories := beam.searched(was, view, match, mounted)):
+            if self._hints.board or not (stories := beam.searched(was, view, match, mounted)):
                 return self._found_again(view, match)
         except (NotReady, NotThatGame) as problem:
             return Verdict(call=wait(str(problem), problem.advice if isinstance(problem, NotReady) else ()))
@@ -84,7 +87,7 @@ class Follower:
             return Verdict(call=wait("The board cannot be found. Show its lines to the camera, or mark it."))
         if _is_muddle(best) and _is_unplayed(match) and (opening := self._opening(view, match)):
             return self._verdict(opening, match)
-        if _is_unlike(best) or (_is_muddle(best) and (was[0].line.behind or _only_vanished(best))):
+        if _is_muddle(best) and (was[0].line.behind or _only_vanished(best, match)):
             text = "Waiting for the table to match the game." if was[0].line.behind else "Some pieces are out of sight."
             return Verdict(call=wait(text, Verdicts(Judge(stories, match), match).advice(best, match.position)))
         return self._verdict(stories, match, was)
@@ -105,7 +108,7 @@ class Follower:
             )
             stories = sorted(costs, key=lambda story: story.cost)
         judge = Judge(stories, match)
-        self._beam, self._hints = beam.kept(stories), Hints(self._hints.bearing)
+        self._beam = beam.kept(stories)
         if asked and was and not any(map(_is_news, judge.offered)) and outcome_of(best) == was[0].line.descent:
             return Verdict(call=match.call)
         verdicts = Verdicts(judge, match)
@@ -135,7 +138,7 @@ class Follower:
         stories = beam.afresh(view, match, Hints(self.bearing, self._hints.board))
         best, being_set_out = stories[0], not self._beam or self._beam[0].line.behind
         amiss = best.line.foul and not match.foul_on_the_table
-        if _is_unlike(best) or (amiss and (_only_vanished(best) or (_is_muddle(best) and being_set_out))):
+        if amiss and (_only_vanished(best, match) or (_is_muddle(best) and being_set_out)):
             advice = Verdicts(Judge(stories, match), match).advice(best, match.position)
             return Verdict(call=wait("Waiting for the table to match the game.", advice))
         return self._verdict(stories, match)
@@ -208,7 +211,7 @@ class Follower:
         old, new = points(map(drawn.__getitem__, spots)), points(spots.values())
         spin, shift = np.linalg.lstsq(np.c_[old, np.ones(len(old))], new, rcond=None)[0]
         board = Transform.similar(complex(spin), complex(shift)).refined(old, new, 0.05)
-        self._beam, self._hints = (), Hints(None, board)
+        self._hints = Hints(None, board)
 
     def spots(self, match: MatchState) -> dict[str, Point]:
         """Where the board's spaces are thought to be, if it has been found."""
@@ -255,18 +258,7 @@ def _is_muddle(story: Story) -> bool:
     return bool(story.line.foul and not story.line.foul.simple)
 
 
-def _is_unlike(story: Story) -> bool:
-    """Whether even the likeliest story leaves too much of the table unexplained to be believed."""
-    expected = sum(pairing.item is not None for pairing in story.fit.pairings)
-    return sum(difference.cost > 3 for difference in story.fit.differences) > max(3, expected / 4)
-
-
-def _only_vanished(story: Story) -> bool:
-    """Whether all that is new is that pieces cannot be seen."""
-    evidence = story.fit.evidence
-    new = (index for index, role in enumerate(story.fit.scene.roles) if role.items and evidence.roles[index] is None)
-    return (
-        not any(True for _ in new)
-        if evidence.before.roles
-        else story.fit.layout.pieces() < story.line.state.layout().pieces()
-    )
+def _only_vanished(story: Story, match: MatchState) -> bool:
+    """Whether all that is amiss is that pieces cannot be seen."""
+    plain = (each for each in Fit(story.fit.evidence, match.position.layout()).differences if each.cost > PLAIN)
+    return all(difference.layer is None for difference in plain)

@@ -14,7 +14,7 @@ from typing import NamedTuple
 
 from referee.core.steps import Step
 from referee.scene.evidence import Evidence
-from referee.scene.fit import NOTABLE, Fit, Pairing
+from referee.scene.fit import NOTABLE, PLAIN, Fit, Pairing
 from referee.scene.redrawing import Redrawing
 from referee.search.dealing import card_played
 from referee.search.fouls import FOUL, named_foul, unnamed_foul
@@ -37,7 +37,6 @@ _ROUTE = 8
 """The work of asking a game that searches for the way itself."""
 _GREED = 0.6
 _BRANCHES = 3
-_PLAIN = 3.0
 _STOLEN = 3.0
 
 
@@ -82,7 +81,9 @@ class Search:
                 *_, key, story = heapq.heappop(self._open)
                 if self._room(story) > 0 and self._stories[key] is story:
                     self._extend(story)
-            elif self._is_worth_stepping(story := self._to_step.pop(min(range(len(self._to_step)), key=lambda n: self._to_step[n].cost))):
+            elif self._is_worth_stepping(
+                story := self._to_step.pop(min(range(len(self._to_step)), key=lambda n: self._to_step[n].cost))
+            ):
                 self._step(story)
         ended = [story for (kept, _), story in self._stories.items() if kept]
         return list(_unexcused(sorted(ended, key=lambda story: story.cost)))
@@ -151,7 +152,7 @@ class Search:
         self._stepped[key := (story.fit, line.state.turn, line.footing)] += 1
         if self._stepped[key] > _BRANCHES or self._room(story) < STEP / 2:
             return False
-        explained = best.line.is_legal and best.fit.unexplained < _PLAIN
+        explained = best.line.is_legal and best.fit.unexplained < PLAIN
         return not explained or (story.fit.evidence is best.fit.evidence and _is_doubtful(story.fit))
 
     def _hope(self, story: Story) -> float:
@@ -312,7 +313,7 @@ def _disputed(fit: Fit) -> set[str]:
 
 def _subsets(differences: Sequence[Pairing]) -> list[tuple[Pairing, ...]]:
     """The plain ones; those with one more, and with all; then all but one; pairs; and single ones."""
-    plain = tuple(each for each in differences if each.cost >= _PLAIN)
+    plain = tuple(each for each in differences if each.cost >= PLAIN)
     choices = [
         plain,
         *((*plain, slight) for slight in differences[len(plain) :][:3]),

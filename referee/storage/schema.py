@@ -69,6 +69,10 @@ CREATE TABLE scorecards (
 );
 CREATE INDEX scorecards_by_evening ON scorecards (evening);
 CREATE TABLE tournaments (id INTEGER PRIMARY KEY AUTOINCREMENT, body TEXT NOT NULL);
+CREATE TABLE readings (
+    id INTEGER PRIMARY KEY, match INTEGER NOT NULL REFERENCES matches ON DELETE CASCADE, body BLOB NOT NULL
+);
+CREATE INDEX readings_by_match ON readings (match);
 INSERT INTO items (kind, number, listed, touched, decided, game)
     SELECT 'match', id, status = 'listed', touched, touched, game FROM matches;
 INSERT INTO items (kind, number, listed, touched) SELECT 'table', id, 1, 0 FROM keepsakes WHERE kind = 'table';

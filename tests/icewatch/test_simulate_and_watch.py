@@ -6,7 +6,7 @@ import shutil
 import numpy as np
 import pytest
 
-from benchmarks.video import SERIES, is_met, score_of
+from benchmarks.video import SERIES, is_met, score_by_photos, score_of
 from hardware.recordings import write_video
 from icewatch.cli import main
 from vision.photos import load_photo, turned
@@ -96,6 +96,11 @@ def test_what_else_a_folder_holds_is_named(icewatch, towers, tmp_path):
 @pytest.mark.parametrize("series", SERIES)
 def test_a_game_from_another_renderer_is_followed_from_any_side(shared, series):
     assert is_met(score_of(shared / "renders" / series, shared / "renders" / series))
+
+
+@pytest.mark.parametrize("series", ["seats-martian-chess", "spares-homeworlds"])
+def test_a_game_from_another_renderer_is_followed_by_the_photo_button(shared, series, tmp_path):
+    assert is_met(score_by_photos(shared / "renders" / series, tmp_path))
 
 
 @pytest.mark.parametrize("name", ["upside-down.mp4", "variable-rate.mp4"])

@@ -16,6 +16,7 @@ TOURNAMENT = {"system": "swiss", "game": "volcano", "names": ["South", "North", 
 PHOTO = noise_photo(0, (64, 48))
 REVISION = {"revision": "current"}
 HOSTS = {
+    ("GET", "/matches/{number}/readings"): None,
     ("GET", "/guests"): None,
     ("DELETE", "/guests"): None,
     ("PUT", "/guests/{number}"): {"host": True},

@@ -11,6 +11,7 @@ from referee.errors import Forbidden, NotFound
 from referee.hints import why_no_play
 from referee.matches.library import TERMS
 from referee.matches.match import Match
+from referee.matches.readings import report
 from referee.matches.records import export_record
 from referee.matches.rows import is_paused, is_provisional, unpack
 from referee.matches.saved_games import export_match
@@ -155,6 +156,16 @@ def record(number: int) -> Response:
     """The turns as a written record: for Homeworlds, in the notation of SuperDuperGames."""
     with _for_export(number) as match:
         return attachment(export_record(match).encode(), f"{match.game.id}-{number}.txt")
+
+
+@routes.get(f"{MATCH}/readings")
+def camera_readings(number: int) -> Response:
+    """What the camera read in a finished match, to send with a report of a wrong verdict. Only a host may ask."""
+    guest().must_be_host("export what the camera read")
+    match = services().library.match(number)
+    if not match.now.result:
+        raise Refused("What the camera read can be exported once the game is over and its result is confirmed.")
+    return attachment(report(services().library.store, number), f"{match.game.id}-{number}-readings.gz")
 
 
 @contextmanager

@@ -75,6 +75,10 @@ CREATE INDEX stale_items ON items (kind) WHERE stale AND listed;
 CREATE INDEX items_by_fingerprint ON items (fingerprint) WHERE fingerprint NOT NULL;
 CREATE INDEX item_players_by_member ON item_players (member);
 CREATE INDEX scorecards_by_evening ON scorecards (evening);
+CREATE TABLE readings (
+    id INTEGER PRIMARY KEY, match INTEGER NOT NULL REFERENCES matches ON DELETE CASCADE, body BLOB NOT NULL
+);
+CREATE INDEX readings_by_match ON readings (match);
 DELETE FROM "sqlite_sequence";
 INSERT INTO "sqlite_sequence" VALUES('guests',1);
 INSERT INTO "sqlite_sequence" VALUES('items',2);

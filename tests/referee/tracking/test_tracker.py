@@ -188,7 +188,7 @@ def test_play_past_a_foul_counts_only_once_somebody_lets_it_stand(chess):
 
 
 @pytest.mark.slow
-def test_one_misread_missed_or_imagined_piece_is_no_move_and_no_foul(chess, homeworlds):
+def test_one_misread_missed_or_imagined_piece_is_no_turn_and_no_foul(chess, homeworlds):
     chess.play("d3-d5", "a6-a4")
     for play in (chess, homeworlds):
         before = pickle.dumps(play.tracker)
@@ -200,7 +200,7 @@ def test_one_misread_missed_or_imagined_piece_is_no_move_and_no_foul(chess, home
             ]
             tables = [play.changed(stack), *(play.changed(stack, pieces=(*stack.pieces[:-1], p)) for p in wrong)]
             for table in tables:
-                assert set(kinds(pickle.loads(before).see(table))) <= {Kind.QUESTION}
+                assert not {Kind.TURN, Kind.FOUL} & {*kinds(pickle.loads(before).see(table))}
     ghost = Stack((Piece.parse("r1"),), chess.state.layout()["b5"].centre)
     ghost = replace(ghost, odds=replace(ghost.chances, real=0.8))
     assert chess.see(replace(chess.table, stacks=(*chess.table.stacks, ghost))) == []

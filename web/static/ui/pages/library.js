@@ -135,7 +135,8 @@ function Choices({ item: { id, kind, path, names, date, note }, noted, close }) 
     <${Row} title="Play again" detail="The same players, options and clock" work=${() => playAgain(path)} />
     ${exported("Export as a web page", "Its moves, diagrams and photos, for anyone to read", "page")}
     ${exported("Export as a file", "All of it, for another Icewatch", "export")}
-    ${exported("Export the turns as text", "A written record", "record")}`;
+    ${exported("Export the turns as text", "A written record", "record")}
+    ${exported("Export for a bug report", "What the camera read, with no pictures. For the host.", "readings")}`;
   return html`
     <small>${dotted(names.join(", "), date)}</small>
     <${Field} label="Note"><${Input} tag="textarea" rows="3" maxlength="2000" value=${typed} set=${setTyped} /><//>
