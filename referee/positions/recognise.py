@@ -30,6 +30,8 @@ from rules.pieces import Colour, Piece
 from rules.state import ImpossibleLayout, State
 from rules.table import Stack, Table
 
+NO_BOARD = "The board cannot be found. Show its lines to the camera, or mark it."
+
 _MOST_COST = 7.0
 _MOST_TRIED = 12
 _OTHER_SEAT = 1.3
@@ -61,7 +63,9 @@ def recognise(game: Game, setup: Setup, view: View, hints: Hints | None = None) 
     placed = (placings(opening, view, hints, by_contents=False) if shuffled else []) or placings(opening, view, hints)
     as_drawn = [Recognised(c + (fit := Fit(each, opening.layout())).cost, opening, fit, True) for c, each in placed]
     nearest = min(as_drawn, key=lambda each: each.cost)
-    if not shuffled:
+    if view.table.stacks and _expected(nearest.fit) and not nearest.fit.evidence.found:
+        found = []
+    elif not shuffled:
         found = [each for each in as_drawn if each.cost < nearest.cost + _MOST_COST and _is_only_misread(nearest.fit)]
     else:
         found = _shuffled(opening, placed)
@@ -71,7 +75,11 @@ def recognise(game: Game, setup: Setup, view: View, hints: Hints | None = None) 
             found += _under_way(game, opening, view, hints, _UNDER_WAY + nearest.cost * bool(found))
         except ImpossibleLayout as problem:
             plain = sum(difference.cost > PLAIN for difference in nearest.fit.differences)
-            if not (found or shuffled or _is_half_set_up(nearest.fit)) and plain <= max(1, _expected(nearest.fit) / 3):
+            if (
+                nearest.fit.evidence.found
+                and not (found or shuffled or _is_half_set_up(nearest.fit))
+                and plain <= max(1, _expected(nearest.fit) / 3)
+            ):
                 found = as_drawn  # It can be nothing else.
             if not found:
                 raise NotReady(str(problem), Redrawing(nearest.fit, opening).advice()) from None
@@ -173,7 +181,9 @@ def _shuffled(opening: State, placed: Sequence[Placed]) -> list[Recognised]:
 
 
 def _cost_on(evidence: Evidence, space: Place, stack: Stack) -> float:
-    return sum(row.missed + row.gain.min(initial=0) for row in evidence.rows(space.holding([stack])))
+    on_it = np.array([bool(each and each.name == space.name) for each in evidence.where.spaces], bool)
+    rows = evidence.rows(space.holding([stack]))
+    return sum(row.missed + row.gain[on_it[evidence.view.find_of]].min(initial=0) for row in rows)
 
 
 def _swapped(order: np.ndarray, costs: np.ndarray, stacks: Sequence[Stack], spaces: int) -> Iterator[np.ndarray]:
@@ -193,7 +203,7 @@ def _under_way(game: Game, opening: State, view: View, hints: Hints, handicap: f
     placed = sorted(placings(opening, view, hints, by_contents=False), key=lambda each: each.cost)[:_MOST_TRIED]
     stacks, spare = view.table.stacks, spares(opening, view.table.stacks)
     if not placed or len(stacks) == len(spare):
-        raise ImpossibleLayout("The board cannot be found. Mark it." if stacks else "The table is not set up yet.")
+        raise ImpossibleLayout(NO_BOARD if stacks else "The table is not set up yet.")
     spots = [Spot({0: replace(stack, odds=stack.chances)}) for stack in stacks]
     equipment = equipment_of(opening)
     best = LikeliestTable(game, equipment, spots, dict.fromkeys(spare, ())).best

@@ -67,7 +67,7 @@ class Board:
             return facing[0] if facing else (_MOST_COST * bool(self.by_marks), None)
         gaps = [np.abs(board.back(found(self.centres)) - self.centres).mean() / self.pitch for _, found in facing]
         cost, found = facing[int(np.argmin(gaps))]
-        return (cost / 2, found) if min(gaps) < 0.6 else (_MOST_COST / 2, None)
+        return (cost / 2, found) if min(gaps) < 0.6 else (_MOST_COST, facing[0][1])
 
     def _by_lines(self) -> list[Placing]:
         outlines = (marking.outline for marking in self._table.markings)

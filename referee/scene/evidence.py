@@ -156,6 +156,7 @@ class Evidence:
         misplaced = np.where(kept & (misplaced < 10), 0, misplaced)
         misread = np.where((kept & self.same)[finds], self._again(misread), misread)
         replaced = np.array([bool(bases) and item.stack.pieces[0] not in bases for bases in self._bases], bool)
+        replaced &= item.whole | (np.bincount(finds, minlength=len(kept)) == 1)
         misread += (~kept * np.where(self._untouched, _UNTOUCHED, _SAME_SPOT * (self._unmoved & replaced)))[finds]
         return Row(item, missed, misread, misplaced, np.minimum(0, misread + misplaced[finds] - missed - spare - 1e-6))
 
@@ -289,7 +290,7 @@ def _fewer(view: View, index: int) -> float:
 
 
 def _where(place: Place) -> Hashable:
-    return place.name, place.centre if place.site is Site.FIXED else None, place.frame.turn
+    return place.name, place.centre if place.site is Site.FIXED else place.stays and len(place.pieces), place.frame.turn
 
 
 def _not_aside(layout: Layout) -> Iterable[Piece]:

@@ -46,9 +46,11 @@ class Fit:
         pairs = [(rows[row].item, view.layers[layer][0]) for row, layer in self._paired.items()]
         self._strays = evidence.where.strays(pairs)
         self._aside = set(evidence.may_be_aside) - {index for _, index in pairs}
+        doubted = (index for index in self._aside if not view.foreign[index])
+        self._left_out = evidence.where.left_out(doubted, [index for _, index in pairs])
         self.cost_aside = evidence.cost_aside(layout, self._aside)
         in_play = sum(row.missed for row in rows) + evidence.spare.sum() + saved.sum() + sum(self._strays)
-        self.cost = float(in_play) + self.cost_aside
+        self.cost = float(in_play) + sum(self._left_out.values()) + self.cost_aside
 
     def cost_after(self, touched: Collection[str]) -> float:
         """Once it is known which spaces the players touched. That tells a piece swapped for its like."""
@@ -74,7 +76,11 @@ class Fit:
             spare -= set(range(layer - level * row.item.whole, layer + 1))
             astray = float(row.misplaced[index] + strays[number])
             pairings.append(Pairing(row.item, layer, float(row.misread[layer]) + astray, astray >= _ASTRAY))
-        return pairings + [Pairing(None, layer, float(self.evidence.spare[layer])) for layer in sorted(spare)]
+        for layer in sorted(spare):
+            index = layers[layer][0]
+            share = self._left_out.get(index, 0) / len(self.evidence.view.finds[index].pieces)
+            pairings.append(Pairing(None, layer, float(self.evidence.spare[layer] + share)))
+        return pairings
 
     @cached_property
     def differences(self) -> list[Pairing]:

@@ -48,7 +48,7 @@ def motions(old: View, new: View, mounted: bool) -> list[Motion]:
     if len(here) >= 6 and max(each.support for each in found) < max(2.5, len(here) / 5):
         return []
     costs = [(_oddness(each, mounted) - _PER_LANDMARK * each.support, each.transform, False) for each in found]
-    if mounted:
+    if mounted or unmoved >= 3:
         costs.append((-_PER_LANDMARK * unmoved, still, True))
     costs.sort(key=lambda each: each[0])
     least = costs[0][0]

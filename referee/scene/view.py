@@ -82,7 +82,7 @@ class View:
         """The cost of each find being nothing at all. Below 0, it costs that much to believe in it."""
         real = np.clip([stack.chances.real for stack in self.finds], 1 - _SUREST, _SUREST)
         level, slope = np.array(error_rates.IMAGINED)[self.crowded.astype(int)].T
-        return level + slope * np.log(real / (1 - real)) + _ON_CUE * real
+        return level + slope * np.log(real / (1 - real)) + _ON_CUE * real**4
 
     @cached_property
     def crowded(self) -> Array:

@@ -2,7 +2,7 @@
 
 import cmath
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 
 import numpy as np
 
@@ -22,6 +22,7 @@ FIDDLED = 1.5
 _STRAYED = 8.5
 """A stack is set aside far from all else that is."""
 _REGROUPED = 4.0
+_OTHER_SIDE = 3.5
 _AREA_MOVED = 6.0
 _OUT_OF_ORDER = 5.0
 
@@ -46,6 +47,7 @@ class Whereabouts:
             self.spaces = [place if off < 0.75 else None for place, off in zip(nearest, self._off_centre, strict=True)]
         self._to = {name: distances(spots, at).min(1, initial=math.inf) for name, at in before.spots.items()}
         self._to_any = np.min([np.full(len(spots), math.inf), *self._to.values()], axis=0)
+        self._to_aside = self._to.get(ASIDE, np.full(len(spots), math.inf))
         self.aside = self._cost_aside()
 
     def _cost_aside(self) -> Array:
@@ -53,7 +55,7 @@ class Whereabouts:
         kept = np.array([role is not None and role.place == ASIDE for role in self._roles], bool)
         if self._spaces:
             return 2 * MISPLACED * np.clip((0.95 - self._off_centre) / 0.35, 0, 1) * ~(kept & (self._off_centre > 0.6))
-        to_aside = self._to.get(ASIDE, np.full(len(self.spots), math.inf))
+        to_aside = self._to_aside
         left = distances(self._before.spots.get(ASIDE, self.spots[:0]), self.spots).min(1, initial=math.inf) > 20
         tidied = left.sum() >= max(3, 0.4 * len(left))
         new = np.array([role is None for role in self._roles], bool)
@@ -93,7 +95,7 @@ class Whereabouts:
         if not area.owner:
             return 0.5 + (np.abs(self.spots) / 200) ** 2 / 2
         toward = (self.spots * complex(*area.centre).conjugate()).real / abs(complex(*area.centre))
-        return 0.5 + np.logaddexp(0, (20 - toward) / 30)
+        return 0.5 + np.minimum(np.logaddexp(0, (20 - toward) / 30), _OTHER_SIDE) / max(1, len(area.pieces))
 
     def _regrouped(self, role: Role, place: Place) -> float:
         """A stack has not moved, and is taken to be in another place. A tower may only have been given a new name."""
@@ -118,6 +120,13 @@ class Whereabouts:
                 for number, other in zip(numbers, sorted(numbers, key=lambda n: along[pairs[n][1]]), strict=True):
                     costs[number] += _OUT_OF_ORDER * (pairs[number][0].key != pairs[other][0].key)
         return costs
+
+    def left_out(self, aside: Iterable[int], in_play: list[int]) -> dict[int, float]:
+        """For each new find that is taken to be aside, the cost of its standing among pieces in play."""
+        new = [index for index in aside if self._roles[index] is None] if in_play and not self._spaces else []
+        gaps = {index: min(self._gaps[index][other] for other in in_play) for index in new}
+        near = (index for index, gap in gaps.items() if gap < min(_TOGETHER_MM, self._to_aside[index]))
+        return {index: _AREA_MOVED - self.aside[index] for index in near if self.aside[index] < _AREA_MOVED}
 
     def spaces_near(self, finds: list[int]) -> set[str]:
         """Those that any of these finds may be on."""

@@ -14,7 +14,7 @@ from referee.core.steps import Continuation
 from referee.core.verdicts import Explanation, Verdict
 from referee.positions.belonging import NotThatGame, check_is_of, view_of
 from referee.positions.placing import Hints
-from referee.positions.recognise import NotReady, recognise
+from referee.positions.recognise import NO_BOARD, NotReady, recognise
 from referee.scene.fit import PLAIN, Fit
 from referee.scene.transform import Transform, points
 from referee.scene.view import View
@@ -84,7 +84,7 @@ class Follower:
             return Verdict(call=wait(str(problem), problem.advice if isinstance(problem, NotReady) else ()))
         best = stories[0]
         if not best.fit.evidence.found and not all(best.fit.evidence.same[: len(view.table.stacks)]):
-            return Verdict(call=wait("The board cannot be found. Show its lines to the camera, or mark it."))
+            return Verdict(call=wait(NO_BOARD))
         if _is_muddle(best) and _is_unplayed(match) and (opening := self._opening(view, match)):
             return self._verdict(opening, match)
         if _is_muddle(best) and (was[0].line.behind or _only_vanished(best, match)):
@@ -137,6 +137,8 @@ class Follower:
         check_is_of(match.game, match.position, view.table.stacks)
         stories = beam.afresh(view, match, Hints(self.bearing, self._hints.board))
         best, being_set_out = stories[0], not self._beam or self._beam[0].line.behind
+        if not best.fit.evidence.found and any(pairing.item for pairing in best.fit.pairings):
+            return Verdict(call=wait(NO_BOARD))
         amiss = best.line.foul and not match.foul_on_the_table
         if amiss and (_only_vanished(best, match) or (_is_muddle(best) and being_set_out)):
             advice = Verdicts(Judge(stories, match), match).advice(best, match.position)

@@ -85,6 +85,7 @@ class Search:
                 story := self._to_step.pop(min(range(len(self._to_step)), key=lambda n: self._to_step[n].cost))
             ):
                 self._step(story)
+                self._interpret(story, slice(1, None))
         ended = [story for (kept, _), story in self._stories.items() if kept]
         return list(_unexcused(sorted(ended, key=lambda story: story.cost)))
 
@@ -169,7 +170,7 @@ class Search:
         if thrown or (puzzled and room > STEP):
             self._assume(story, room - STEP if puzzled else 0, thrown)
         if puzzled and room > STEP / 2 and not (CHANCE in line.state.actors() and unseen_actions(line.state)):
-            self._interpret(story)
+            self._interpret(story, slice(1))
             self._to_step.append(story)
 
     def _assume(self, story: Story, room: float, thrown: bool) -> None:
@@ -198,11 +199,11 @@ class Search:
                     self._add(replace(longer, cost=longer.cost + against), fit, kept=False)
         self._work += 1 + len(actions) // 10
 
-    def _interpret(self, story: Story) -> None:
+    def _interpret(self, story: Story, subsets: slice) -> None:
         """Redraw the layout with some of the differences believed, and ask the game what was tried."""
         line, fit = story.line, story.fit
         before = fit.layout
-        for believed in _subsets(fit.differences):
+        for believed in _subsets(fit.differences)[subsets]:
             saving = sum(each.cost for each in believed) + fit.cost_aside + _dice_unexplained(line, fit)
             if story.cost - saving + STEP > self._limit:
                 continue
