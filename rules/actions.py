@@ -3,7 +3,7 @@
 import functools
 import re
 import typing
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from enum import Enum, StrEnum
@@ -12,6 +12,7 @@ from urllib.parse import quote, unquote
 
 from rules import stored
 from rules.errors import Refused
+from rules.gestures import Gesture
 from rules.pieces import Piece
 
 CHANCE = 0
@@ -65,6 +66,8 @@ class Action:
     """Unseen, but taken as done when a later move needs it: ending a turn, a roll, declining to interrupt."""
     secret: ClassVar[bool] = False
     """Its fields are for its own seat's eyes only, so its sentence must not give them away."""
+    button: ClassVar[str] = ""
+    """What its button on a phone says, if not its verb."""
 
     def apply(self, state: Any) -> Any:
         """The next state, or IllegalAction. Call `State.play`, which first checks that this seat may act."""
@@ -73,6 +76,10 @@ class Action:
     def sentence(self, state: Any) -> str:
         """What to say aloud, given the state before: "Player 1 moves a Pawn from b2 to a3." """
         return f"{state.name(self.seat)}: {str(self).partition(' ')[2]}."
+
+    def gestures(self, state: Any) -> Sequence[Gesture]:
+        """The ways to enter it by touch, if not by tapping the places that its fields name, in order."""
+        return ()
 
     @classmethod
     def verb(cls) -> str:

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from typing import NamedTuple, Self
 
 from rules.actions import CHANCE, Action, IllegalAction, Source, require
+from rules.gestures import Button, Gesture
 from rules.layout import Place, Site
 from rules.pieces import Colour, Size
 from rules.state import State
@@ -99,6 +100,13 @@ class Roll(Action):
     def sentence(self, state: "Rolling") -> str:
         shown = [die.say(face) for die, face in zip(state.to_roll(), self.faces, strict=False)]
         return f"{state.roller()} rolls {listed(shown or self.faces)}."
+
+    def gestures(self, state: "Rolling") -> list[Gesture]:
+        """Like dice may be tapped in any order."""
+        dice = zip(state.to_roll(), self.faces, strict=True)
+        buttons = [Button(kind.say(face), die=Die(kind.name, face, (0, 0))) for kind, face in dice]
+        kinds = [kind.name for kind in state.to_roll()]
+        return [order for order in itertools.permutations(buttons) if [b.die and b.die.kind for b in order] == kinds]
 
 
 @dataclass(frozen=True)

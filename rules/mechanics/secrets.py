@@ -33,6 +33,10 @@ class Secrets:
     def view(self, viewer: int | None) -> "Secrets":
         return Secrets(tuple((seat, choice if seat == viewer else "") for seat, choice in self.made))
 
+    def reminders(self, in_words: Callable[[str], str] = str) -> list[str]:
+        """For the notes of a view, which holds no choice but its own seat's."""
+        return [f"Your secret choice: {in_words(choice)}." for _, choice in self.made if choice]
+
     def sample(self, rng: Random, choices: Callable[[int], Sequence[str]]) -> "Secrets":
         """With each hidden choice guessed from those open to its seat."""
         return Secrets(tuple((seat, choice or rng.choice(choices(seat))) for seat, choice in self.made))

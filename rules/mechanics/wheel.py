@@ -3,6 +3,8 @@
 `I` touches the centre, `M` is the middle one, and `A` and then `B` lie on the rim.
 """
 
+import re
+
 from rules.mechanics.shapes import middle, polar
 from rules.mechanics.spaces import Graph, Link, Space
 
@@ -33,3 +35,8 @@ def _links(wedge: int) -> list[Link]:
 WHEEL = Graph((s for wedge in range(10) for s in _spaces(wedge)), (k for wedge in range(10) for k in _links(wedge)))
 WHEEL_ACROSS = Graph(WHEEL.spaces.values(), (*WHEEL.links, *((f"I{n}", f"I{n + 5}") for n in range(5))))
 """With the five links across the centre that Petri Dish adds."""
+
+
+def spaces_in_words(text: str) -> str:
+    parts = {"I": "inner", "M": "middle", "A": "first outer", "B": "second outer"}
+    return re.sub(r"\b([IMAB])(\d)\b", lambda found: f"{parts[found[1]]} {found[2]}", text)

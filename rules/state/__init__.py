@@ -12,13 +12,14 @@ from rules.state.core import ImpossibleLayout, Outcome
 from rules.state.evaluation import Evaluation
 from rules.state.hidden_information import HiddenInformation
 from rules.state.notation import Notation
+from rules.state.presentation import Presentation
 from rules.state.turn_order import TurnOrder
 
 __all__ = ["ImpossibleLayout", "Outcome", "State"]
 
 
 @dataclass(frozen=True, kw_only=True)
-class State(TurnOrder, CameraHooks, Evaluation, Notation, HiddenInformation):
+class State(TurnOrder, CameraHooks, Evaluation, Notation, Presentation, HiddenInformation):
     """What callers ask. These check whose turn it is, so that no game has to. `outcome` and `layout` are inherited."""
 
     @final

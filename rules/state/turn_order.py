@@ -41,7 +41,8 @@ class TurnOrder(Core):
         waiting = [seat for seat in self.to_act() if seat != CHANCE]
         if not waiting:
             return "The roll or draw comes first."
-        return f"It is {' and '.join(map(self.name, waiting))}'s turn."
+        names = " and ".join(map(self.name, waiting))
+        return f"It is {names}'s turn." if waiting == [self.turn] else f"Wait for {names}."
 
     # What follows from those.
 
