@@ -9,6 +9,7 @@ from typing import Self
 
 from rules.actions import Action, require
 from rules.game import Game
+from rules.gestures import Gesture, Tap, either_way
 from rules.layout import Layout, Matters, Place, Site, upright
 from rules.mechanics.areas import area, credited, round_the_table
 from rules.mechanics.dice import PYRAMID_DIE, DieKind, Roll, Rolling, dice_place, listed, sizes_on
@@ -34,6 +35,8 @@ class Move(Action):
     giver: str
     taker: str
 
+    button = "Hand it over"
+
     def apply(self, state: "GiveOrTake") -> "GiveOrTake":
         state.check_holders(self.giver, self.taker)
         sizes = listed([size.name.title() for size in state.sizes], "or")
@@ -47,6 +50,9 @@ class Move(Action):
         if state.holders.get(self.giver) == self.seat:
             return f"{who} gives a {piece} to {state.called(self.taker)}."
         return f"{who} moves a {piece} from {state.called(self.giver)} to {state.called(self.taker)}."
+
+    def gestures(self, state: "GiveOrTake") -> list[Gesture]:
+        return [(Tap(self.giver, self.size), Tap(self.taker))]
 
 
 @dataclass(frozen=True)
@@ -70,6 +76,9 @@ class Trade(Action):
     def sentence(self, state: "GiveOrTake") -> str:
         given = f"{state.called(self.one)}'s {self.gives.name.title()}"
         return f"{state.name(self.seat)} trades {given} for {state.called(self.other)}'s {self.gets.name.title()}."
+
+    def gestures(self, state: "GiveOrTake") -> list[Gesture]:
+        return either_way(Tap(self.one, self.gives), Tap(self.other, self.gets))
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -8,6 +8,7 @@ from typing import Self
 
 from rules.actions import Action, require
 from rules.game import Game
+from rules.gestures import Gesture, Tap
 from rules.grid import Grid
 from rules.layout import Layout, Matters, upright
 from rules.mechanics.dice import PYRAMID_DIE, DieKind, Faces, Roll, Rolling, dice_place, listed, sizes_on
@@ -53,6 +54,9 @@ class Move(Action):
         moved, *riders = [size.word.title() for size in self.sizes] or ["piece"]
         carrying = f", carrying {listed([f'a {rider}' for rider in riders])}" if riders else ""
         return f"{state.name(self.seat)} moves a {moved} from {self.start} to {self.end}{carrying}."
+
+    def gestures(self, state: "Hijinks") -> list[Gesture]:
+        return [(Tap(self.start, self.sizes[0]), Tap(self.end))]
 
 
 @dataclass(frozen=True, kw_only=True)

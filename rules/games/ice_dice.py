@@ -4,10 +4,12 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from random import Random
-from typing import Self
+from typing import ClassVar, Self
 
 from rules.actions import CHANCE, Action, EndTurn, require
+from rules.diagram import Diagram
 from rules.game import Game
+from rules.gestures import Button, Gesture, Tap
 from rules.layout import Layout, Matters, Place, upright
 from rules.mechanics.areas import CLEAR_MM, area, round_the_table
 from rules.mechanics.banks import Heap, bank_place, heap, minus, plus, rest_of, stock_of, with_seat
@@ -69,6 +71,9 @@ class Take(Action):
             return f"{state.name(self.seat)} steals {state.name(victim)}'s {self.piece}."
         return f"{state.name(self.seat)} puts a {self.piece} on the Counter."
 
+    def gestures(self, state: "IceDice") -> list[Gesture]:
+        return [(Tap(self.origin, self.piece), Tap(COUNTER))]
+
 
 @dataclass(frozen=True)
 class Vault(Action):
@@ -88,6 +93,9 @@ class Vault(Action):
         if state.rainbow:
             return f"Rainbow Bonus: {who} vaults all five colours and goes again."
         return f"{who} vaults {count} {'piece' if count == 1 else 'pieces'}."
+
+    def gestures(self, state: "IceDice") -> list[Gesture]:
+        return [(Button("Stop and vault"),), (Tap(COUNTER), Tap(f"vault-{self.seat}"))]
 
 
 @dataclass(frozen=True)
@@ -113,6 +121,10 @@ class IceDice(Rolling):
     """Whether the roll that is showing has given its piece."""
 
     ACTIONS = (Roll, RollAgain, Take, Vault, BustOut, EndTurn)
+    TERMS: ClassVar = {
+        "Vault": "The pieces that you have kept. Three one-colour Trios there win.",
+        "Counter": "Where the pieces of this turn wait. Roll a colour that is already there and you lose them.",
+    }
 
     @classmethod
     def start(cls, setup: Setup, rng: Random) -> Self:
@@ -226,6 +238,9 @@ class IceDice(Rolling):
                 dice_place(_DICE, self.dice, (side - 110, y)),
             )
         )
+
+    def diagram(self) -> Diagram:
+        return Diagram(banks={BANK: DIE_COLOURS})
 
     def _vault(self, seat: int, at: tuple[float, float]) -> Place:
         stacks = [upright(*[piece] * count) for piece, count in Counter(self.vaults[seat - 1]).items()]

@@ -7,9 +7,10 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from random import Random
-from typing import Self
+from typing import ClassVar, Self
 
 from rules.actions import Action, IllegalAction, Source, Unreadable, require
+from rules.diagram import Diagram
 from rules.game import Game
 from rules.grid import DIAGONAL, EVERY_WAY, ORTHOGONAL, Grid
 from rules.layout import Layout, Matters, Place, Site, rectangle, upright
@@ -133,6 +134,7 @@ class Move(Action):
 @dataclass(frozen=True)
 class CallClock(Action):
     source = Source.PHONE
+    button = "Call the clock"
 
     def apply(self, state: "MartianChess") -> "MartianChess":
         require(state.setup["deadlock"], "This game is played without the deadlock rule.")
@@ -170,6 +172,11 @@ class MartianChess(Unstacked):
     """Once the clock is called, how many moves are left."""
 
     ACTIONS = (Move, CallClock, Pass)
+    TERMS: ClassVar = {
+        "Pawn": "A Small. It moves one square diagonally.",
+        "Drone": "A Medium. It moves one or two squares along a rank or a file.",
+        "Queen": "A Large. It moves any distance along a rank, a file or a diagonal.",
+    }
 
     @classmethod
     def start(cls, setup: Setup, rng: Random) -> Self:
@@ -242,6 +249,9 @@ class MartianChess(Unstacked):
             overlays=tuple(Marking(canal, _CANAL) for canal in canals),
             notes=tuple(self._notes()),
         )
+
+    def diagram(self) -> Diagram:
+        return Diagram(sides=(0, 180) if self.setup.players == 2 else (0, 180, 180, 0))
 
     def _notes(self) -> Iterator[str]:
         if self.clock is not None:

@@ -8,7 +8,9 @@ from random import Random
 from typing import Self
 
 from rules.actions import Action, EndTurn, require
+from rules.diagram import Diagram
 from rules.game import Game
+from rules.gestures import Gesture, Tap, either_way
 from rules.grid import EVERY_WAY, Grid
 from rules.layout import Layout, upright
 from rules.mechanics.dice import Roll, RollAgain, dice_place
@@ -57,6 +59,9 @@ class Enter(Action):
 
     def sentence(self, state: "Pharaoh") -> str:
         return f"{state.name(self.seat)} brings the {self.size.word.title()} on at {state.arrival(self.end)}."
+
+    def gestures(self, state: "Pharaoh") -> list[Gesture]:
+        return either_way(Tap(f"supply-{self.seat}", self.size), Tap(self.end))
 
 
 @dataclass(frozen=True)
@@ -162,6 +167,9 @@ class Pharaoh(MovingByPoints):
             x, y = _BESIDE[self.edge(seat)]
             waiting.append(supply_place(seat, supply(seat, self.board.values(), trios=1), (x, y), 32 if x else 100))
         return Layout((*squares, *waiting, dice_place(TWO_DICE, self.dice, (120, -120))), notes=(self.prompt(),))
+
+    def diagram(self) -> Diagram:
+        return Diagram(sides=[90 * list(EDGES).index(self.edge(seat)) for seat in self.setup.seats])
 
     def rearranged(self, layout: Layout) -> Self:
         board = lone_pieces(layout, GRID.squares)

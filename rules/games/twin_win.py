@@ -9,6 +9,7 @@ from typing import Self
 
 from rules.actions import Action, Source, require
 from rules.game import Game
+from rules.gestures import Button, Gesture
 from rules.grid import Grid
 from rules.jottings import Jotting
 from rules.layout import Layout, rectangle, upright
@@ -77,6 +78,7 @@ class Move(Action):
 @dataclass(frozen=True)
 class ChangeGoal(Action):
     source = Source.PHONE
+    button = "Change a goal"
 
     def apply(self, state: "TwinWin") -> "TwinWin":
         state.check_turn(self)
@@ -104,6 +106,10 @@ class ShowGoal(Action):
 
     def sentence(self, state: "TwinWin") -> str:
         return f"{state.name(self.seat)} shows the card of the {self.colour} {self.shape.title()}."
+
+    def gestures(self, state: "TwinWin") -> list[Gesture]:
+        goal = (self.colour, self.shape)
+        return [(Button(f"Show the {goal_name(goal)}", (upright(*GOALS[goal]),)),)]
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -4,8 +4,10 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, TypeVar
 
 from rules.actions import CHANCE, Action, Source, require
+from rules.gestures import Button, Gesture, Tap, either_way
+from rules.layout import upright
 from rules.mechanics.banks import with_seat
-from rules.pieces import Colour
+from rules.pieces import Colour, Piece, Size
 
 if TYPE_CHECKING:
     from rules.games.black_ice.state import BlackIce
@@ -30,6 +32,9 @@ class Peek(Action):
     def sentence(self, state: "BlackIce") -> str:
         return f"{state.name(self.seat)} peeks under Lock {self.column}."
 
+    def gestures(self, state: "BlackIce") -> list[Gesture]:
+        return [(Tap(f"lock-{self.column}"),)]
+
 
 @dataclass(frozen=True)
 class Reset(Action):
@@ -46,6 +51,9 @@ class Reset(Action):
     def sentence(self, state: "BlackIce") -> str:
         return f"{state.name(self.seat)} resets Lock {self.column}: show its Code, load a new one, then bag the old."
 
+    def gestures(self, state: "BlackIce") -> list[Gesture]:
+        return [(Tap(f"lock-{self.column}"),)]
+
 
 @dataclass(frozen=True)
 class SwapLocks(Action):
@@ -61,6 +69,9 @@ class SwapLocks(Action):
     def sentence(self, state: "BlackIce") -> str:
         return f"{state.name(self.seat)} swaps Locks {self.one} and {self.other}."
 
+    def gestures(self, state: "BlackIce") -> list[Gesture]:
+        return either_way(Tap(f"lock-{self.one}"), Tap(f"lock-{self.other}"))
+
 
 @dataclass(frozen=True)
 class SwapKeys(Action):
@@ -75,6 +86,9 @@ class SwapKeys(Action):
 
     def sentence(self, state: "BlackIce") -> str:
         return f"{state.name(self.seat)} swaps their Keys {self.one} and {self.other}."
+
+    def gestures(self, state: "BlackIce") -> list[Gesture]:
+        return either_way(Tap(f"key-{self.seat}-{self.one}"), Tap(f"key-{self.seat}-{self.other}"))
 
 
 @dataclass(frozen=True)
@@ -96,12 +110,17 @@ class Cap(Action):
     def sentence(self, state: "BlackIce") -> str:
         return f"{state.name(self.seat)} caps Key {self.column} with {self.colour}."
 
+    def gestures(self, state: "BlackIce") -> list[Gesture]:
+        cap = Piece(self.colour, Size(self.seat + 1))
+        return either_way(Tap(f"caps-{self.seat}", cap), Tap(f"key-{self.seat}-{self.column}"))
+
 
 @dataclass(frozen=True)
 class Guess(Action):
     """It ends the turn, passing on any dice that are left."""
 
     source = Source.PHONE
+    button = "Claim the win"
 
     def apply(self, state: "BlackIce") -> "BlackIce":
         require(state.dice and not state.guessed, "A guess comes at the end of your own turn.")
@@ -126,3 +145,7 @@ class Reveal(Action):
 
     def sentence(self, state: "BlackIce") -> str:
         return f"The Code under Lock {self.column} is {self.colour}."
+
+    def gestures(self, state: "BlackIce") -> list[Gesture]:
+        code = upright(Piece(self.colour, Size.SMALL))
+        return [(Tap(f"lock-{self.column}"), Button(self.colour, (code,)))]

@@ -5,9 +5,10 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from random import Random
-from typing import NamedTuple, Self
+from typing import ClassVar, NamedTuple, Self
 
 from rules.actions import CHANCE, Action, EndTurn, IllegalAction, require
+from rules.diagram import Diagram
 from rules.games.black_ice.actions import Cap, Guess, Peek, Reset, Reveal, SwapKeys, SwapLocks
 from rules.jottings import Jotting
 from rules.layout import Layout, Matters, Place, Site, rectangle, upright
@@ -54,6 +55,11 @@ class BlackIce(Rolling):
     guessed: bool = False
 
     ACTIONS = (Roll, Peek, Reset, SwapLocks, SwapKeys, Cap, Guess, Reveal, EndTurn)
+    TERMS: ClassVar = {
+        "Lock": "An opaque Large in the middle row, with a Code hidden under it.",
+        "Code": "The Small under a Lock. Match every Code with the caps on your Keys to win.",
+        "Key": "One of your opaque pieces, which you cap with the colour that you think the Code in its column is.",
+    }
 
     @classmethod
     def start(cls, setup: Setup, rng: Random) -> Self:
@@ -222,6 +228,11 @@ class BlackIce(Rolling):
         places.append(bag_place(Piece(colour, Size.SMALL) for colour in self.unseen_codes().elements()))
         places.append(dice_place(lightning.lightning_dice(self.setup), self.dice, (side + 60, 0)))
         return Layout(tuple(places), notes=self._notes())
+
+    def diagram(self) -> Diagram:
+        captions = {f"lock-{n}": f"Lock {n}" for n in self.columns}
+        captions |= {f"key-{seat}-{n}": f"Key {n}" for seat in self.setup.seats for n in self.columns}
+        return Diagram(captions=captions, stretch=0.75, hidden=["bag"])
 
     def _spot(self, name: str, label: str, column: int, seat: int | None, pieces: Sequence[Piece]) -> Place:
         at = ((column - (len(self.locks) + 1) / 2) * _PITCH_MM, (2 * seat - 3) * _ROW_MM if seat else 0)

@@ -8,13 +8,15 @@ from random import Random
 from typing import NamedTuple, Self
 
 from rules.actions import Action, Source, require
+from rules.diagram import Diagram
 from rules.games.color_wheel import puzzle
 from rules.games.color_wheel.puzzle import BRIGHT, SPACES, Wheel
+from rules.gestures import Button, Gesture, Tap, either_way
 from rules.layout import Layout, Matters, Place, Site, lying, upright
 from rules.mechanics.spaces import lone_pieces
 from rules.mechanics.trios import trios_of
 from rules.mechanics.unstacked import Unstacked
-from rules.mechanics.wheel import RADIUS_MM, WHEEL
+from rules.mechanics.wheel import RADIUS_MM, WHEEL, spaces_in_words
 from rules.options import Setup
 from rules.pieces import Colour
 from rules.state import ImpossibleLayout, Outcome
@@ -66,6 +68,9 @@ class Swap(Action):
         # Without turns a camera cannot tell whose hand it was.
         return f"{state.name(self.seat)} swaps {one} with {other}." if state.turn else f"Swapped: {one} and {other}."
 
+    def gestures(self, state: "ColorWheel") -> list[Gesture]:
+        return either_way(Tap(self.one), Tap(self.other))
+
 
 @dataclass(frozen=True)
 class GiveUp(Action):
@@ -77,6 +82,9 @@ class GiveUp(Action):
 
     def sentence(self, state: "ColorWheel") -> str:
         return f"{state.name(self.seat)} gives the puzzle up."
+
+    def gestures(self, state: "ColorWheel") -> list[Gesture]:
+        return [(Button("Give up"), Button("Yes, give the puzzle up"))]
 
 
 @dataclass(frozen=True)
@@ -230,6 +238,13 @@ class ColorWheel(Unstacked):
         unused = tuple(map(upright, (BRIGHT - Counter(self.wheel)).elements()))
         box = Place("box", (0, 0), unused, Site.AWAY, Matters.COLOUR)
         return Layout((*WHEEL.places(standing, Matters.COLOUR), self._track(), box), notes=self._notes())
+
+    @classmethod
+    def spoken(cls, text: str) -> str:
+        return spaces_in_words(text)
+
+    def diagram(self) -> Diagram:
+        return Diagram(hidden=["track"])
 
     def _track(self) -> Place:
         """Its pieces stand up one by one, and past par they lie down again."""

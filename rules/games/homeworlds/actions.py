@@ -5,6 +5,9 @@ from typing import TYPE_CHECKING
 
 from rules.actions import Action, IllegalAction, Source, require
 from rules.games.homeworlds.galaxy import NAMING, OVERPOPULATION, Pieces, System, free_berth, is_name, mirrored, other
+from rules.games.homeworlds.star_map import BANK
+from rules.gestures import Button, Gesture, Tap, either_way
+from rules.layout import facing, upright
 from rules.pieces import Colour, Piece, Size
 
 if TYPE_CHECKING:
@@ -34,6 +37,9 @@ class Homeworld(Action):
         stars = " and ".join(map(str, self.stars))
         return f"{state.name(self.seat)} sets up a {stars} homeworld with a {self.ship} ship."
 
+    def gestures(self, state: "Homeworlds") -> list[Gesture]:
+        return [(*stars, Tap(BANK, self.ship)) for stars in either_way(*(Tap(BANK, star) for star in self.stars))]
+
 
 @dataclass(frozen=True)
 class Build(Action):
@@ -56,6 +62,12 @@ class Build(Action):
     def sentence(self, state: "Homeworlds") -> str:
         return f"{state.name(self.seat)} builds a {self.ship} at {_where(state, self.seat, self.system)}."
 
+    def gestures(self, state: "Homeworlds") -> list[Gesture]:
+        ships = (ship for ship in state.system(self.system).ships(self.seat) if ship.colour == self.ship.colour)
+        button = Button("Build", (upright(self.ship),))
+        by_ship = ((_ship(state, self.seat, ship, self.system), button) for ship in ships)
+        return [(Tap(BANK, self.ship), Tap(self.system)), *by_ship]
+
 
 @dataclass(frozen=True)
 class Trade(Action):
@@ -75,6 +87,9 @@ class Trade(Action):
         where = _where(state, self.seat, self.system)
         return f"{state.name(self.seat)} trades a {self.ship} for a {self.new} at {where}."
 
+    def gestures(self, state: "Homeworlds") -> list[Gesture]:
+        return [(_ship(state, self.seat, self.ship, self.system), Tap(BANK, self.new))]
+
 
 @dataclass(frozen=True)
 class Move(Action):
@@ -91,6 +106,9 @@ class Move(Action):
     def sentence(self, state: "Homeworlds") -> str:
         start, end = _where(state, self.seat, self.start), _where(state, self.seat, self.end)
         return f"{state.name(self.seat)} moves a {self.ship} from {start} to {end}."
+
+    def gestures(self, state: "Homeworlds") -> list[Gesture]:
+        return [(_ship(state, self.seat, self.ship, self.start), Tap(self.end))]
 
 
 @dataclass(frozen=True)
@@ -111,13 +129,18 @@ class Discover(Action):
 
     def sentence(self, state: "Homeworlds") -> str:
         start = _where(state, self.seat, self.start)
-        return f"{state.name(self.seat)} moves a {self.ship} from {start} to a new {self.star} star."
+        return f"{state.name(self.seat)} moves a {self.ship} from {start} to a new {self.star} star, {self.name}."
+
+    def gestures(self, state: "Homeworlds") -> list[Gesture]:
+        return [(_ship(state, self.seat, self.ship, self.start), Tap(BANK, self.star))]
 
 
 @dataclass(frozen=True)
 class Attack(Action):
     ship: Piece
     system: str
+
+    button = "Capture"
 
     def apply(self, state: "Homeworlds") -> "Homeworlds":
         system, enemy = _powered(state, self.seat, self.system, Colour.RED), other(self.seat)
@@ -132,6 +155,9 @@ class Attack(Action):
 
     def sentence(self, state: "Homeworlds") -> str:
         return f"{state.name(self.seat)} captures a {self.ship} at {_where(state, self.seat, self.system)}."
+
+    def gestures(self, state: "Homeworlds") -> list[Gesture]:
+        return [(_ship(state, other(self.seat), self.ship, self.system),)]
 
 
 @dataclass(frozen=True)
@@ -149,6 +175,9 @@ class Sacrifice(Action):
     def sentence(self, state: "Homeworlds") -> str:
         return f"{state.name(self.seat)} sacrifices a {self.ship} at {_where(state, self.seat, self.system)}."
 
+    def gestures(self, state: "Homeworlds") -> list[Gesture]:
+        return [(_ship(state, self.seat, self.ship, self.system),)]
+
 
 @dataclass(frozen=True)
 class Catastrophe(Action):
@@ -165,6 +194,9 @@ class Catastrophe(Action):
     def sentence(self, state: "Homeworlds") -> str:
         where = _where(state, self.seat, self.system)
         return f"{state.name(self.seat)} calls a {self.colour} catastrophe at {where}."
+
+    def gestures(self, state: "Homeworlds") -> list[Gesture]:
+        return [(Button(f"{self.colour} catastrophe at {state.system(self.system).title}"),)]
 
 
 @dataclass(frozen=True)
@@ -187,6 +219,7 @@ class Transfer(Action):
     """Brain Transference. Seats follow the people, so the empires change hands and the Senior Officer is to move."""
 
     source = Source.PHONE
+    button = "Change places"
 
     def apply(self, state: "Homeworlds") -> "Homeworlds":
         require(state.setup["brain-transference"], "This game is not played with Brain Transference.")
@@ -197,6 +230,10 @@ class Transfer(Action):
 
     def sentence(self, state: "Homeworlds") -> str:
         return f"{state.name(self.seat)} changes places with {state.name(other(self.seat))}."
+
+
+def _ship(state: "Homeworlds", owner: int, ship: Piece, system: str) -> Tap:
+    return Tap(system, ship, facing(other(owner) if state.swapped else owner, 2))
 
 
 def _powered(state: "Homeworlds", seat: int, name: str, colour: Colour) -> System:
@@ -244,4 +281,6 @@ def _where(state: "Homeworlds", seat: int, name: str) -> str:
     system = state.find(name)
     if system is None:
         return name
-    return "their homeworld" if system.home == seat else system.label
+    if system.home:
+        return "their homeworld" if system.home == seat else system.label
+    return f"{system.label} {system.name}"

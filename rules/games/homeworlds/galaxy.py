@@ -52,10 +52,15 @@ class System(NamedTuple):
 
     @property
     def label(self) -> str:
-        """How to point it out to players, who have no names for their stars."""
+        """How to point it out to players at a real table, where stars bear no names."""
         if self.home:
             return f"Player {self.home}'s homeworld"
         return f"the {self.stars[0]} star"
+
+    @property
+    def title(self) -> str:
+        """What the star map calls it."""
+        return self.label if self.name == home_name(self.home) else self.name
 
     @property
     def contents(self) -> tuple[int, Pieces, tuple[Pieces, Pieces]]:

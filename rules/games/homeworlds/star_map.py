@@ -2,8 +2,10 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import combinations
 
-from rules.games.homeworlds.galaxy import COLOURS, Pieces, System, bank_of, mirrored, other
+from rules.diagram import Caution, Diagram
+from rules.games.homeworlds.galaxy import COLOURS, OVERPOPULATION, SEATS, Pieces, System, bank_of, mirrored, other
 from rules.layout import Layout, Matters, Place, Site, facing, lying, rectangle, upright
 from rules.table import Stack
 
@@ -19,6 +21,8 @@ _BETWEEN_SYSTEMS_MM = 60.0
 _BETWEEN_SHIPS_MM = 7.0
 _BANK_AT = (-255.0, 0.0)
 _BANK_PITCH_MM = (36.0, 66.0)
+_BAND = 100
+"""More rows than a band of the diagram can need."""
 
 
 def lay_out(systems: Sequence[System], swapped: bool = False) -> Layout:
@@ -67,3 +71,37 @@ def _bank(systems: Sequence[System]) -> Place:
     )
     outline = rectangle(_BANK_AT, 3 * across + 8, 4 * deep)
     return Place(BANK, _BANK_AT, stacks, Site.ASIDE, Matters.COLOUR, width=3 * across, outline=outline)
+
+
+def diagram(systems: Sequence[System], swapped: bool) -> Diagram:
+    seated = mirrored(systems) if swapped else systems
+    homes = {system.home: system for system in seated if system.home}
+    return Diagram(
+        sides=(180, 0) if swapped else (0, 180),
+        starry=True,
+        captions={system.name: system.title for system in systems},
+        cells={system.name: _cell(system, homes) for system in seated},
+        rows=range(0, 5 * _BAND, _BAND),
+        links=[(one.name, two.name) for one, two in combinations(systems, 2) if one.connects(two.stars)],
+        cautions={system.name: list(_cautions(system)) for system in systems},
+        renamable=[system.name for system in systems],
+        banks={BANK: COLOURS},
+    )
+
+
+def _cell(system: System, homes: dict[int, System]) -> tuple[int, int]:
+    """The homes lie at the ends, with three bands between: by the one home, by both or neither, and by the other."""
+    if system.home:
+        return (0 if system.home == 1 else 4 * _BAND, 1)
+    near = [seat in homes and homes[seat].connects(system.stars) for seat in SEATS]
+    band, (column, row) = 1 + near[1] - near[0], divmod(system.berth, 3)
+    # A star that found its band full has a berth in another row. It gets a further row of its own band.
+    return ((band + 1) * _BAND + (row - band) % 3 + column // 3 * 3, column % 3)
+
+
+def _cautions(system: System) -> Iterator[Caution]:
+    for colour in COLOURS:
+        count = system.population(colour)
+        if count >= OVERPOPULATION - 1:
+            danger = "a catastrophe may be called" if count >= OVERPOPULATION else "one more allows a catastrophe"
+            yield Caution(f"{count} {colour}", f"{count} {colour} pieces are here, so {danger}.")

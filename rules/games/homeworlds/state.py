@@ -6,9 +6,10 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import combinations_with_replacement
 from random import Random
-from typing import Self
+from typing import ClassVar, Self
 
 from rules.actions import Action, EndTurn, IllegalAction, Unreadable, require
+from rules.diagram import Diagram
 from rules.errors import Refused
 from rules.games.homeworlds import notation, sites, star_map, strategy, threats
 from rules.games.homeworlds.actions import (
@@ -69,6 +70,13 @@ class Homeworlds(State):
     """Checksums of the positions that the last few turns left."""
 
     ACTIONS = (Homeworld, Build, Trade, Move, Discover, Attack, Sacrifice, Catastrophe, Pass, Transfer, EndTurn)
+    TERMS: ClassVar = {
+        "sacrifice": "Return a ship to the bank for one action of its colour per pip, in any of your systems.",
+        "catastrophe": "Four pieces of a colour in one system, stars included, may all be sent to the bank.",
+        "homeworld": "Your first system. You lose if a turn ends with no ship of yours there, or no star.",
+        "discover": "Move a ship to a new star from the bank, of a size that its system lacks. It needs yellow.",
+        "trade": "Swap a ship for one of the same size and another colour from the bank. It needs blue.",
+    }
     INTERPRETS_FULLY = True
 
     @classmethod
@@ -206,11 +214,14 @@ class Homeworlds(State):
     def lay_out(self) -> Layout:
         return replace(star_map.lay_out(self.systems, self.swapped), notes=tuple(self._notes()))
 
+    def diagram(self) -> Diagram:
+        return star_map.diagram(self.systems, self.swapped)
+
     def _notes(self) -> Iterator[str]:
         if self.result():
             return
         if self.turn in self.homeless:
-            yield "Stack two stars, and lay a Large ship beside them, pointing away from you."
+            yield "Take two stars and then a Large ship from the bank. The ship points away from you."
         if self.power and self.left:
             yield f"The sacrifice leaves {self.left} more to {POWERS[self.power]}."
         if self.begun and not self.holds_home(self.turn):

@@ -5,6 +5,8 @@ from typing import TYPE_CHECKING
 
 from rules.actions import Action, Source, require
 from rules.games.ice_towers.towers import Held, Tower
+from rules.gestures import Button, Gesture, Tap
+from rules.layout import upright
 from rules.pieces import Piece
 
 if TYPE_CHECKING:
@@ -46,6 +48,9 @@ class Cap(Play):
     def sentence(self, state: "IceTowers") -> str:
         return _capping(state, state.tower(self.lone).top, state.tower(self.onto))
 
+    def gestures(self, state: "IceTowers") -> list[Gesture]:
+        return [(Tap(str(self.lone)), Tap(str(self.onto)))]
+
 
 @dataclass(frozen=True)
 class Mine(Play):
@@ -59,9 +64,12 @@ class Mine(Play):
         piece = tower.pieces[self.level - 1]
         require(not state.holding(self.seat), _HANDS_FULL)
         _require_own(state, self.seat, piece)
+        if piece.colour == state.ghost:
+            require(tower.top.colour != piece.colour, "The ghost cannot take a piece from a tower that it controls.")
         require(tower.top.colour != piece.colour, "You cannot take a piece from a tower that you control.")
         inside = sum(other.colour == piece.colour for other in tower.pieces)
-        require(inside >= 2, "You may mine a tower only if two or more of your pieces are in it.")
+        whose = "the ghost's" if piece.colour == state.ghost else "your"
+        require(inside >= 2, f"You may mine a tower only if two or more of {whose} pieces are in it.")
 
     def carry_out(self, state: "IceTowers") -> "IceTowers":
         pieces = list(state.tower(self.tower).pieces)
@@ -72,6 +80,10 @@ class Mine(Play):
         tower = state.tower(self.tower)
         piece = tower.pieces[self.level - 1]
         return f"{state.colour_name(piece.colour)} mines a {piece.size.name.title()} from {tower}."
+
+    def gestures(self, state: "IceTowers") -> list[Gesture]:
+        piece = upright(state.tower(self.tower).pieces[self.level - 1])
+        return [(Tap(str(self.tower)), Button(f"Mine level {self.level}", (piece,)))]
 
 
 @dataclass(frozen=True)
@@ -92,6 +104,9 @@ class Replay(Play):
 
     def sentence(self, state: "IceTowers") -> str:
         return _capping(state, _held(state, self.seat).piece, state.tower(self.onto))
+
+    def gestures(self, state: "IceTowers") -> list[Gesture]:
+        return [(Tap(f"hand-{self.seat}"), Tap(str(self.onto)))]
 
 
 @dataclass(frozen=True)
@@ -133,6 +148,11 @@ class Split(Play):
         tower = state.tower(self.tower)
         return f"{tower} is split above a {tower.pieces[self.level - 1]}.".replace("the", "The", 1)
 
+    def gestures(self, state: "IceTowers") -> list[Gesture]:
+        pieces = state.tower(self.tower).pieces
+        halves = (upright(*pieces[: self.level]), upright(*pieces[self.level :]))
+        return [(Tap(str(self.tower)), Button("Split", halves))]
+
 
 @dataclass(frozen=True)
 class Showdown(Play):
@@ -154,6 +174,7 @@ class Done(Action):
     """The game ends once everyone has said so. Any play withdraws what was said."""
 
     source = Source.PHONE
+    button = "No more plays"
 
     def apply(self, state: "IceTowers") -> "IceTowers":
         require(self.seat not in state.done, "You have already said that you are done.")

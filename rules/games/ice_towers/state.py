@@ -7,13 +7,14 @@ from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from random import Random
 from re import findall, fullmatch
-from typing import Self, cast
+from typing import ClassVar, Self, cast
 
 from rules.actions import Action, IllegalAction, Unreadable
+from rules.diagram import Diagram
 from rules.errors import Refused
 from rules.games.ice_towers.interpreting import Pieces, explain
 from rules.games.ice_towers.plays import Cap, Done, Mine, Play, Replay, SetDown, Showdown, Split, TimeUp
-from rules.games.ice_towers.towers import Held, Tower, clear_spot, spots
+from rules.games.ice_towers.towers import Held, Tower, cells_of, clear_spot, spots
 from rules.layout import Layout, Matters, Place, Site, upright
 from rules.options import Setup
 from rules.pieces import Colour, Piece, Size, pips
@@ -36,6 +37,11 @@ class IceTowers(State):
     """Why the game ended, if it did so while plays were still possible."""
 
     ACTIONS = (Cap, Mine, Replay, SetDown, Split, Showdown, Done, TimeUp)
+    TERMS: ClassVar = {
+        "cap": "Put one of your lone pieces on a tower of another colour, whose top is no smaller.",
+        "mine": "Take one of your pieces out of a tower that holds two or more of them and that you do not top.",
+        "split": "Part a tower between two touching pieces of one colour that is not yours.",
+    }
     OWN_COLOURS = True
     INTERPRETS_FULLY = True
 
@@ -93,6 +99,8 @@ class IceTowers(State):
 
     def objection(self, piece: Piece, tower: Tower) -> str:
         """The rule that keeps a piece from capping a tower, if one does."""
+        if piece.colour == tower.top.colour == self.ghost:
+            return "The ghost cannot cap a tower that already has its colour on top."
         if piece.colour == tower.top.colour:
             return "You cannot cap a tower that already has your colour on top."
         if piece.size > tower.top.size:
@@ -210,6 +218,9 @@ class IceTowers(State):
         notes += [f"{self.name(seat)} is done." for seat in sorted(self.done)]
         notes += [f"The ghost has {self.points(self.ghost)} points."] if self.ghost else []
         return Layout((*towers, *hands), notes=tuple(notes))
+
+    def diagram(self) -> Diagram:
+        return Diagram(cells=cells_of(self.towers), captions={str(tower.number): "" for tower in self.towers})
 
     @classmethod
     def gather(cls, setup: Setup, table: Table) -> Layout:

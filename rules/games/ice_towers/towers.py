@@ -1,6 +1,7 @@
 """Towers, pieces in hand, and where on the table a tower is drawn."""
 
 import functools
+import itertools
 import math
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -58,3 +59,13 @@ def clear_spot(towers: Sequence[Tower], pieces_in_game: int) -> Point:
         return min(_BACK_MM - 10, *(math.hypot(x, y) for x, y in gaps)), min(math.hypot(2 * x, y) for x, y in gaps)
 
     return max(spots(pieces_in_game), key=room)
+
+
+def cells_of(towers: Sequence[Tower]) -> dict[str, tuple[int, int]]:
+    """The row and column in which each stands. One whose cell is taken goes in the next free one to the right."""
+    cells: dict[tuple[int, int], str] = {}
+    for tower in towers:
+        row, first = math.floor(tower.at[1] / _BACK_MM + 0.25), math.floor(tower.at[0] / _ACROSS_MM)
+        column = next(column for column in itertools.count(first) if (row, column) not in cells)
+        cells[row, column] = str(tower.number)
+    return {name: cell for cell, name in cells.items()}

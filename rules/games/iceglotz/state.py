@@ -10,6 +10,7 @@ from typing import Self
 from rules.actions import Action, IllegalAction, Source, require
 from rules.games.iceglotz import board
 from rules.games.iceglotz.board import BARRED, BOARD, SOUTH_NORTH, WEST_EAST, Axis, Direction, Pointer
+from rules.gestures import Button, Gesture, Tap
 from rules.layout import Layout, Matters, lying
 from rules.mechanics.spaces import lone_pieces
 from rules.mechanics.supplies import ColouredSeats, check_supplies, piece_of, seat_of, supply, supply_place
@@ -31,6 +32,10 @@ def _lying(piece: Piece, direction: Direction | None) -> Pointer:
     return Pointer(piece, direction)
 
 
+def _pointing(piece: Piece, direction: Direction | None) -> Button:
+    return Button(direction, (lying(piece, direction.heading),)) if direction else Button("upright")
+
+
 @dataclass(frozen=True)
 class Put(Action):
     size: Size
@@ -46,7 +51,14 @@ class Put(Action):
 
     def sentence(self, state: "IceGlotz") -> str:
         pose = f"pointing {self.direction}" if self.direction else "upright"
-        return f"{state.name(self.seat)} places a {self.size.name.title()} on {self.square}, {pose}."
+        # The first piece may change sides, so its colour would name the wrong player in the log.
+        who = f"Player {self.seat}" if state.setup["swap"] and not state.history else state.name(self.seat)
+        return f"{who} places a {self.size.name.title()} on {self.square}, {pose}."
+
+    def gestures(self, state: "IceGlotz") -> list[Gesture]:
+        side = state.side(self.seat)
+        pointing = _pointing(piece_of(side, self.size), self.direction)
+        return [(Tap(f"supply-{side}", self.size), Tap(self.square), pointing)]
 
 
 @dataclass(frozen=True)
@@ -62,6 +74,9 @@ class Rotate(Action):
 
     def sentence(self, state: "IceGlotz") -> str:
         return f"{state.name(self.seat)} turns the piece on {self.square} {self.direction or 'upright'}."
+
+    def gestures(self, state: "IceGlotz") -> list[Gesture]:
+        return [(Tap(self.square), _pointing(state.board[self.square].piece, self.direction))]
 
 
 @dataclass(frozen=True)
@@ -104,7 +119,8 @@ class SwapSides(Action):
 
     def sentence(self, state: "IceGlotz") -> str:
         other = 3 - self.seat
-        return f"The players swap sides: Player {self.seat} takes over {state.name(other)}, and Player {other} moves."
+        colour = state.name(other).lower()
+        return f"The players swap sides: Player {self.seat} takes over {colour}, and Player {other} moves."
 
 
 @dataclass(frozen=True, kw_only=True)

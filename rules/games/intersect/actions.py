@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from rules.actions import Action, Source, require
+from rules.gestures import Gesture, Tap, either_way
 from rules.mechanics.banks import heap
 from rules.mechanics.supplies import piece_of, seat_of
 from rules.pieces import Size
@@ -31,12 +32,16 @@ class Put(Action):
     def sentence(self, state: "Intersect") -> str:
         return f"{state.name(self.seat)} puts a {self.size.name.title()} on {self.square}."
 
+    def gestures(self, state: "Intersect") -> list[Gesture]:
+        return either_way(Tap(f"supply-{self.seat}", self.size), Tap(self.square))
+
 
 @dataclass(frozen=True)
 class Pass(Action):
     discarding: Size
 
     source = Source.PHONE
+    button = "Discard it and pass"
 
     def apply(self, state: "Intersect") -> "Intersect":
         piece = piece_of(self.seat, self.discarding)
@@ -47,6 +52,9 @@ class Pass(Action):
 
     def sentence(self, state: "Intersect") -> str:
         return f"{state.name(self.seat)} cannot place, and loses a {self.discarding.name.title()}."
+
+    def gestures(self, state: "Intersect") -> list[Gesture]:
+        return [(Tap(f"supply-{self.seat}", self.discarding),)]
 
 
 @dataclass(frozen=True)
@@ -65,6 +73,9 @@ class Choose(Action):
 
     def sentence(self, state: "Intersect") -> str:
         return f"{state.name(self.seat)} chooses a card."
+
+    def gestures(self, state: "Intersect") -> list[Gesture]:
+        return [(Tap(f"card-{self.seat}-{self.card}"),)]
 
 
 @dataclass(frozen=True)
@@ -94,3 +105,6 @@ class Discard(Action):
 
     def sentence(self, state: "Intersect") -> str:
         return f"{state.name(self.seat)} discards the {self.card}."
+
+    def gestures(self, state: "Intersect") -> list[Gesture]:
+        return [(Tap(f"card-{self.seat}-{self.card}"),)]

@@ -9,6 +9,7 @@ from statistics import fmean
 from typing import Self
 
 from rules.actions import Action, require
+from rules.diagram import Diagram
 from rules.games.intersect.actions import Choose, Discard, Pass, Put, Take
 from rules.grid import Grid
 from rules.layout import Layout, Matters, Place, Site, upright
@@ -182,6 +183,9 @@ class Intersect(ColouredSeats):
         sides = [place for seat in self.setup.seats for place in self._side(seat, grid)]
         return Layout((*squares, *sides, lost), notes=() if self.result() else tuple(self._notes()))
 
+    def diagram(self) -> Diagram:
+        return Diagram(sides=(0, 270 if self.setup["second-seat"] == "right" else 90))
+
     def _side(self, seat: int, grid: Grid) -> Iterator[Place]:
         """A seat's four cards, and across the grid from them its stash and winnings."""
         east = 1 if self.setup["second-seat"] == "right" else -1
@@ -190,7 +194,8 @@ class Intersect(ColouredSeats):
         for number in CARDS:
             x, y = grid.centre(self.column(seat, number)[0])
             card = laid(str(number), heading=heading)
-            yield Place(f"card-{seat}-{number}", (x + dx * reach, y + dy * reach), cards=(card,))
+            at, label = (x + dx * reach, y + dy * reach), f"{self.name(seat)}'s card {number}"
+            yield Place(f"card-{seat}-{number}", at, cards=(card,), label=label)
         far = 2 * grid.pitch + 75
         trees = tuple(upright(*stack) for stack in as_trees(self.stash(seat)))
         yield supply_place(seat, (), (-dx * far + dy * 70, -dy * far + dx * 70)).holding(trees)
@@ -216,7 +221,9 @@ class Intersect(ColouredSeats):
         if self.discarding:
             yield f"{self.name(self.discarding)} discards a card."
         for seat, hand in enumerate(self.hands, start=1):
-            yield f"{self.name(seat)} holds {', '.join(map(str, hand))}{' and has chosen' * (seat in self.chosen)}."
+            chosen = " and has chosen" * (seat in self.chosen)
+            yield f"{self.name(seat)} holds {', '.join(map(str, hand))}{chosen}."
+        yield from self.chosen.reminders(lambda card: f"the {card}")
 
     def rearranged(self, layout: Layout) -> Self:
         piles = tuple(layout[square].pieces for square in _INDEX)

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 
 from rules.actions import Action, Source, require
 from rules.games.launchpad_23.site import FACTORY, GRID, STOCK
+from rules.gestures import Gesture, Tap
 from rules.pieces import Piece
 
 if TYPE_CHECKING:
@@ -29,6 +30,9 @@ class Choose(Action):
     def sentence(self, state: "Launchpad") -> str:
         return f"{state.name(self.seat)} chooses a first part."
 
+    def gestures(self, state: "Launchpad") -> list[Gesture]:
+        return [(Tap("bank", self.part),)]
+
 
 @dataclass(frozen=True)
 class Add(Action):
@@ -41,6 +45,9 @@ class Add(Action):
 
     def sentence(self, state: "Launchpad") -> str:
         return f"{state.name(self.seat)} adds a {self.part} to the Factory."
+
+    def gestures(self, state: "Launchpad") -> list[Gesture]:
+        return [(Tap("bank", self.part), Tap(FACTORY))]
 
 
 @dataclass(frozen=True)
@@ -57,6 +64,9 @@ class Steal(Action):
     def sentence(self, state: "Launchpad") -> str:
         return f"{state.name(self.seat)} steals the {self.part} from {state.called(self.start)} for the Factory."
 
+    def gestures(self, state: "Launchpad") -> list[Gesture]:
+        return [(Tap(self.start, self.part), Tap(FACTORY))]
+
 
 @dataclass(frozen=True)
 class StealInPlace(Action):
@@ -64,6 +74,7 @@ class StealInPlace(Action):
 
     source = Source.PHONE
     implied = True
+    button = "Steal from the Factory"
 
     def apply(self, state: "Launchpad") -> "Launchpad":
         there = [part for part in state.shortages if part in state.at(FACTORY)]
@@ -93,6 +104,8 @@ class Move(Action):
 
 @dataclass(frozen=True)
 class TotalSystemFailure(Action):
+    button = "Total System Failure"
+
     def apply(self, state: "Launchpad") -> "Launchpad":
         after, pad = state.using_a_move(), state.pad(self.seat)
         require(state.at(pad), "Your pad is empty already.")

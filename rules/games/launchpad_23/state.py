@@ -7,6 +7,7 @@ from random import Random
 from typing import Self
 
 from rules.actions import Action, EndTurn, require
+from rules.diagram import Diagram
 from rules.games.launchpad_23.actions import Add, Choose, Launch, Move, Steal, StealInPlace, TotalSystemFailure
 from rules.games.launchpad_23.interpreting import what_happened
 from rules.games.launchpad_23.site import CORNERS, DICE, FACTORY, GRID, STOCK, is_rocket
@@ -225,7 +226,13 @@ class Launchpad(Rolling):
             for place in GRID.places(towers, Matters.COLOUR, fills)
         ]
         aside = (bank_place(self.bank, STOCK, (0, 150)), dice_place(DICE, self.dice, (95, 0)))
-        return Layout((*squares, *aside), notes=(self._prompt(),))
+        chosen = self.fists.reminders(lambda code: f"the {Piece.parse(code)}") if self.fists else []
+        return Layout((*squares, *aside), notes=(self._prompt(), *chosen))
+
+    def diagram(self) -> Diagram:
+        captions = {pad: f"{self.name(seat)}'s pad" for pad, seat in self.pads.items()} | {FACTORY: "Factory"}
+        sides = [90 * CORNERS.index(self.pad(seat)) for seat in self.setup.seats]
+        return Diagram(sides=sides, captions=captions, banks={"bank": DIE_COLOURS})
 
     def _prompt(self) -> str:
         if self.fists:

@@ -4,7 +4,8 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from rules.actions import Action, DoubtfulAction, IllegalAction, Source, require
-from rules.games.looney_ludo.boards import Tile, board_name, joined, square_name
+from rules.games.looney_ludo.boards import Tile, board_name, joined, sketch_of, square_name
+from rules.gestures import Button, Gesture, Tap, either_way
 from rules.pieces import Piece
 
 if TYPE_CHECKING:
@@ -31,10 +32,15 @@ class Move(Action):
     def sentence(self, state: "Ludo") -> str:
         return f"{state.name(self.seat)} moves the {self.piece} to {square_name(self.end, state.setup)}."
 
+    def gestures(self, state: "Ludo") -> list[Gesture]:
+        return [(Tap(state.square_of(self.piece), self.piece), Tap(self.end))]
+
 
 @dataclass(frozen=True)
 class Climb(Action):
     piece: Piece
+
+    button = "Climb to the top"
 
     def apply(self, state: "Ludo") -> "Ludo":
         square = state.square_of(self.piece)
@@ -43,6 +49,9 @@ class Climb(Action):
 
     def sentence(self, state: "Ludo") -> str:
         return f"{state.name(self.seat)} brings the {self.piece} to the top of its stack."
+
+    def gestures(self, state: "Ludo") -> list[Gesture]:
+        return [(Tap(state.square_of(self.piece), self.piece),)]
 
 
 @dataclass(frozen=True)
@@ -62,6 +71,10 @@ class Swap(Action):
     def sentence(self, state: "Ludo") -> str:
         boards = " and ".join(board_name(board, state.setup) for board in sorted(self.boards))
         return f"{state.name(self.seat)} swaps {boards}."
+
+    def gestures(self, state: "Ludo") -> list[Gesture]:
+        centres = (Tap(f"{board}:b2") for board in sorted(self.boards))
+        return [(Button("Swap two boards"), *pair) for pair in either_way(*centres)]
 
 
 @dataclass(frozen=True)
@@ -91,6 +104,12 @@ class Hop(Action):
         turned = f", with {_TURNED[self.turns]}" if self.turns in _TURNED else ""
         return f"{state.name(self.seat)} hops {board_name(self.board, state.setup)} {where}{turned}."
 
+    def gestures(self, state: "Ludo") -> list[Gesture]:
+        tile = state.tile(self.board)
+        sketch = sketch_of(state.tiles, tile, (tile.x + self.right, tile.y + self.away))
+        turn = Button(_TURNED.get(self.turns, "no turn"))
+        return [(Button("Hop a board"), Tap(f"{self.board}:b2"), Button("to here", shapes=sketch), turn)]
+
 
 @dataclass(frozen=True)
 class Aim(Action):
@@ -113,3 +132,6 @@ class Aim(Action):
     def sentence(self, state: "Ludo") -> str:
         turn = _TURNED.get(self.turns, "a turn")
         return f"{state.name(self.seat)} aims {board_name(self.board, state.setup)}, giving it {turn}."
+
+    def gestures(self, state: "Ludo") -> list[Gesture]:
+        return [(Button("Aim a board"), Tap(f"{self.board}:b2"), Button(_TURNED[self.turns]))]

@@ -31,6 +31,7 @@ _SHAPES = {4: _BLOCK, 5: ((1, 0), (0, 1), (1, 2), (2, 1), (1, 1)), 6: ((0, 0), (
 _USUAL_DOTS = ("ne", "se", "sw", "nw", "nw", "nw")
 _SQUARE_MM = 24.0
 _INK, _SQUARE, _TARGET, _UNCLAIMED = "#33302b", "#f1ece0", "#c9c0aa", "#b9b2a4"
+_HOPPING = "#19a35a"
 _TINTS = dict(
     zip(
         Colour,
@@ -208,3 +209,9 @@ def print_on(frame: Frame, setup: Setup) -> tuple[Marking, ...]:
         inked += [arrowhead(at, (at[0] + dx, at[1] + dy), 3.6, _SQUARE_MM / 2 + 1.8) for at, (dx, dy) in starts]
     base = frame.marking(rectangle((0, 0), SIDE_MM - 1, SIDE_MM - 1), tint)
     return (base, *(frame.marking(outline, _INK) for outline in inked))
+
+
+def sketch_of(tiles: Tiles, hopping: Tile, spot: Step) -> tuple[Marking, ...]:
+    """The boards in outline, with one moved to a new spot and picked out."""
+    staying = (Marking(rectangle(tile.spot, 0.9, 0.9), _UNCLAIMED) for tile in tiles if tile != hopping)
+    return (*staying, Marking(rectangle(spot, 0.9, 0.9), _HOPPING))

@@ -9,6 +9,7 @@ from random import Random
 from typing import Self
 
 from rules.actions import Action, EndTurn, IllegalAction, require
+from rules.diagram import Diagram
 from rules.games.looney_ludo import boards
 from rules.games.looney_ludo.actions import Aim, Climb, Hop, Move, Swap
 from rules.games.looney_ludo.boards import LETTERS, SIDE_MM, Course, Tile, Tiles, home
@@ -189,6 +190,9 @@ class Ludo(MovingByPoints):
             markings=tuple(marking for frame in frames for marking in boards.print_on(frame, self.setup)),
             notes=tuple(notes),
         )
+
+    def diagram(self) -> Diagram:
+        return Diagram(captions={square: square.partition(":")[2] for square in self.course.exits})
 
     def _seen(self, layout: Layout) -> Stacks:
         return {place.name: place.pieces for place in layout if place.pieces and place.name in self.course.exits}

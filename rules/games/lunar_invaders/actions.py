@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, ClassVar
 
 from rules.actions import Action, IllegalAction, Source, require
 from rules.games.lunar_invaders.moons import FLANKS, FRAMES, landings, moon_of, pad
+from rules.gestures import Gesture, Tap
 from rules.mechanics.banks import minus, with_seat
 from rules.mechanics.dice import listed
 from rules.mechanics.supplies import piece_of, seat_of
@@ -152,10 +153,15 @@ class Teleport(Order):
         destroying = ", destroying what is there" if state.at(self.end) else ""
         return f"{state.name(self.seat)} teleports to {state.called(self.end)}{destroying}."
 
+    def gestures(self, state: "LunarInvaders") -> list[Gesture]:
+        return [(Tap(pad(3 - moon_of(self.end))), Tap(self.end))]
+
 
 @dataclass(frozen=True)
 class Oblivion(Order):
     moon: int
+
+    button = "Beam into oblivion"
 
     def done(self, state: "LunarInvaders") -> "LunarInvaders":
         unit = state.beamed_by(self.seat, self.moon)
@@ -164,6 +170,9 @@ class Oblivion(Order):
 
     def sentence(self, state: "LunarInvaders") -> str:
         return f"{state.name(self.seat)} beams the enemy on {state.called(pad(self.moon))} into oblivion."
+
+    def gestures(self, state: "LunarInvaders") -> list[Gesture]:
+        return [(Tap(pad(self.moon)),)]
 
 
 @dataclass(frozen=True)
@@ -220,6 +229,7 @@ class Answer(Action):
 @dataclass(frozen=True)
 class Allow(Answer):
     implied = True
+    button = "Let it happen"
 
     def apply(self, state: "LunarInvaders") -> "LunarInvaders":
         order = self._order(state)
@@ -249,6 +259,8 @@ class Retreat(Answer):
 @dataclass(frozen=True)
 class Cancel(Answer):
     """A Simple Stop, a Total Shut Down or Blocking Oblivion, according to the order."""
+
+    button = "Stop it with tokens"
 
     def apply(self, state: "LunarInvaders") -> "LunarInvaders":
         return self._paying(state, self._order(state).price).next_turn()

@@ -9,6 +9,7 @@ from random import Random
 from typing import Self
 
 from rules.actions import Action, Source, Unreadable, require
+from rules.diagram import Diagram
 from rules.games.lunar_invaders import moons
 from rules.games.lunar_invaders.actions import (
     Allow,
@@ -214,6 +215,9 @@ class LunarInvaders(ColouredSeats):
             notes.insert(0, f"Announced: {self.announced.sentence(self)} {self.name(3 - self.turn)} may answer.")
         places = (*moons.places(self.units, self.setup), *aside)
         return Layout(places, markings=tuple(moons.markings(self.setup)), notes=tuple(notes))
+
+    def diagram(self) -> Diagram:
+        return Diagram(counters=[f"tokens-{seat}" for seat in FRAMES], captions=dict.fromkeys(self.links, ""))
 
     def _seen(self, layout: Layout) -> dict[str, Unit]:
         return {place.name: _stacked(place.pieces) for place in layout if place.pieces and place.name in self.links}

@@ -7,6 +7,8 @@ from typing import TYPE_CHECKING
 
 from rules.actions import Action, Source, require
 from rules.games.petal_battle.daisy import DAISY, OPPOSITE, reach
+from rules.gestures import Button, Gesture
+from rules.layout import upright
 from rules.mechanics.supplies import piece_of, seat_of
 from rules.pieces import Piece, Size
 
@@ -39,6 +41,11 @@ class Order(Action):
 
     def sentence(self, state: "PetalBattle") -> str:
         return f"{state.name(self.seat)} has a sequencing stack ready."
+
+    def gestures(self, state: "PetalBattle") -> list[Gesture]:
+        order = (self.top, self.middle, self.bottom)
+        stack = upright(*(piece_of(self.seat, size) for size in reversed(order)))
+        return [(Button(", ".join(digits(order)), (stack,), plain=True),)]
 
 
 @dataclass(frozen=True)

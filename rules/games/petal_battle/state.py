@@ -1,12 +1,14 @@
 """A moment in a Petal Battle."""
 
 import math
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from random import Random
 from typing import Self
 
 from rules.actions import Action
+from rules.diagram import Diagram
 from rules.games.petal_battle.actions import ORDERS, Bump, Grow, Move, Order, Pass, Spawn, Squish, digits
 from rules.games.petal_battle.daisy import DAISY, PETALS, reach
 from rules.layout import Layout, Matters, Place, Site, lying, upright
@@ -124,8 +126,15 @@ class PetalBattle(Occupation, Unstacked):
             (*petals, *supplies, *map(self._sequence, self.setup.seats)),
             markings=(Marking(circle((0, 0), 80), "#7f9c6c"),),
             overlays=(Marking(circle((0, 0), 24), "#d9b44a"),),
-            notes=(note,),
+            notes=(note, *([] if self.turn else self.orders.reminders(", ".join))),
         )
+
+    @classmethod
+    def spoken(cls, text: str) -> str:
+        return re.sub(r"\bP(\d)\b", r"petal \1", text)
+
+    def diagram(self) -> Diagram:
+        return Diagram(hidden=[] if self.turn else [f"sequence-{seat}" for seat in self.setup.seats])
 
     def _sequence(self, seat: int) -> Place:
         trio = [Piece(_ORDER_COLOURS[seat], size) for size in (self.order(seat) if self.turn else Size)]

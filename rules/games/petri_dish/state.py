@@ -19,7 +19,7 @@ from rules.mechanics.shapes import polar
 from rules.mechanics.spaces import groups, lone_pieces
 from rules.mechanics.supplies import ColouredSeats, check_supplies, piece_of, seat_of, supply, supply_place
 from rules.mechanics.unstacked import Unstacked
-from rules.mechanics.wheel import RADIUS_MM, WEDGES
+from rules.mechanics.wheel import RADIUS_MM, WEDGES, spaces_in_words
 from rules.mechanics.wheel import WHEEL_ACROSS as DISH
 from rules.options import Setup
 from rules.pieces import Piece, Size
@@ -138,7 +138,8 @@ class PetriDish(Rolling, ColouredSeats, Unstacked):
     def acting(self, face: str, changes: Changes) -> Self:
         left = self.after_paying(face)
         if not left:
-            raise IllegalAction(f"You have no die for a {face.title()}. You have {describe(self.left)} left.")
+            article = "an" if face[0] in "aeiou" else "a"
+            raise IllegalAction(f"You have no die for {article} {face.title()}. You have {describe(self.left)} left.")
         after = self.changed(changes)
         left = gain_wilds(left, len(self.playing()) - len(after.playing()))
         return after.but(left=left) if any(left) and after.colony(self.turn) else after.next_turn()
@@ -177,6 +178,10 @@ class PetriDish(Rolling, ColouredSeats, Unstacked):
         notes += [f"{face.title()} is Wild for now." for face in sorted(null) if face not in self._live_faces]
         spaces = DISH.places({space: [upright(piece)] for space, piece in self.germs})
         return Layout((*spaces, *supplies, dice), notes=tuple(notes))
+
+    @classmethod
+    def spoken(cls, text: str) -> str:
+        return spaces_in_words(text)
 
     def rearranged(self, layout: Layout) -> Self:
         dish = lone_pieces(layout, DISH.spaces)

@@ -5,8 +5,10 @@ from typing import TYPE_CHECKING
 
 from rules.actions import CHANCE, Action, Source, require
 from rules.games.powerhouse.reactions import Step, is_protected
+from rules.gestures import Button, Gesture, Tap
+from rules.layout import upright
 from rules.mechanics.banks import minus, plus, with_seat
-from rules.pieces import Piece, Size
+from rules.pieces import Colour, Piece, Size
 
 if TYPE_CHECKING:
     from rules.games.powerhouse.state import Powerhouse
@@ -31,6 +33,10 @@ class FeelFor(Action):
     def sentence(self, state: "Powerhouse") -> str:
         return f"{state.name(self.seat)} feels in the bag for a {self.size.name.title()}."
 
+    def gestures(self, state: "Powerhouse") -> list[Gesture]:
+        piece = upright(Piece(Colour.CLEAR, self.size))
+        return [(Button(f"Feel for a {self.size.name.title()}", (piece,), plain=True),)]
+
 
 @dataclass(frozen=True)
 class Draw(Action):
@@ -50,6 +56,7 @@ class Draw(Action):
 @dataclass(frozen=True)
 class DrawCube(Action):
     source = Source.PHONE
+    button = "Draw a cube"
 
     def apply(self, state: "Powerhouse") -> "Powerhouse":
         state.check_may_draw()
@@ -86,6 +93,9 @@ class Dump(Action):
     def sentence(self, state: "Powerhouse") -> str:
         return f"{state.name(self.seat)} dumps a {self.piece}."
 
+    def gestures(self, state: "Powerhouse") -> list[Gesture]:
+        return [(Tap(f"grid-{self.seat}", self.piece),)]
+
 
 @dataclass(frozen=True)
 class Transform(Action):
@@ -115,3 +125,7 @@ class Transform(Action):
         other = state.name(state.owners.get(self.grid, self.seat))
         back = f"a {self.taken}" if self.taken else "nothing"
         return f"{state.name(self.seat)} gives {other} a {self.piece} and takes {back}."
+
+    def gestures(self, state: "Powerhouse") -> list[Gesture]:
+        for_nothing = Button(f"Give it to {state.name(state.owners[self.grid])} for nothing")
+        return [(Tap(f"grid-{self.seat}", self.piece), Tap(self.grid, self.taken) if self.taken else for_nothing)]

@@ -5,9 +5,10 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from random import Random
-from typing import Self
+from typing import ClassVar, Self
 
 from rules.actions import CHANCE, Action, EndTurn, IllegalAction, Unreadable, require
+from rules.diagram import Diagram
 from rules.games.powerhouse import reactions
 from rules.games.powerhouse.actions import CUBES, Draw, DrawCube, Dump, FeelFor, Transform
 from rules.games.powerhouse.reactions import AT_REST, COLOURS, Reading, Step
@@ -49,6 +50,12 @@ class Powerhouse(State):
     readings: frozenset[Reading] = frozenset({AT_REST})
 
     ACTIONS = (FeelFor, Draw, DrawCube, Dump, Transform, EndTurn)
+    TERMS: ClassVar = {
+        "Reactor": "Two or more pieces of one colour and size. With exactly two, you must Transform one.",
+        "Battery": "A Small, a Medium and a Large of one colour. You may dump one of them and Transform another.",
+        "Transform": "Give a piece to another player, and take one of theirs or nothing.",
+        "Meltdown": "What a cube causes: everyone dumps a piece for each cube that is out.",
+    }
 
     def __post_init__(self) -> None:
         if self.cubes > CUBES:
@@ -197,6 +204,9 @@ class Powerhouse(State):
         spots = round_the_table(self.setup.players, _GRID, (0, 0))
         cubes = dice_place((STANDARD_DIE,) * self.cubes, ("1",) * self.cubes, (0, 0))
         return Layout((*map(self._grid, self.setup.seats, spots), bag_place(self.bag), cubes), notes=self._notes())
+
+    def diagram(self) -> Diagram:
+        return Diagram(hidden=["dice"], banks={"bag": reactions.COLOURS})
 
     def _grid(self, seat: int, at: Point) -> Place:
         """A row for each size, the Larges nearest their owner. Rows are closed up, so that the Grid holds together."""

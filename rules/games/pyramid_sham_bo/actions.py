@@ -5,6 +5,8 @@ from typing import TYPE_CHECKING
 
 from rules.actions import Action, DoubtfulAction, Source, require
 from rules.games.pyramid_sham_bo.payments import Purse, ways_to_pay
+from rules.gestures import Button, Gesture, Tap
+from rules.layout import upright
 from rules.mechanics.dice import listed
 from rules.mechanics.supplies import SEAT_COLOURS
 from rules.pieces import Colour, Piece, pips
@@ -13,6 +15,7 @@ if TYPE_CHECKING:
     from rules.games.pyramid_sham_bo.state import PyramidShamBo
 
 BEATS = {"rock": "scissors", "paper": "rock", "scissors": "paper"}
+_BY_HAND = Button("We threw by hand")
 
 
 def seat_in(colour: Colour) -> int:
@@ -22,6 +25,10 @@ def seat_in(colour: Colour) -> int:
 
 def in_pips(count: int) -> str:
     return f"{count} pip{'s' * (count != 1)}"
+
+
+def _showing(label: str, pieces: Purse) -> Button:
+    return Button(label, tuple(map(upright, sorted(pieces))))
 
 
 def _named(pieces: Purse) -> str:
@@ -42,6 +49,9 @@ class Challenge(Action):
 
     def sentence(self, state: "PyramidShamBo") -> str:
         return f"{state.name(self.seat)} challenges {self.opponent.title()}."
+
+    def gestures(self, state: "PyramidShamBo") -> list[Gesture]:
+        return [(Tap(self.opponent.value),)]
 
 
 @dataclass(frozen=True)
@@ -69,6 +79,9 @@ class Throw(Action):
     def sentence(self, state: "PyramidShamBo") -> str:
         return f"{state.name(self.seat)} throws."
 
+    def gestures(self, state: "PyramidShamBo") -> list[Gesture]:
+        return [(Button(self.sign),)]
+
 
 @dataclass(frozen=True)
 class Tie(Action):
@@ -80,6 +93,9 @@ class Tie(Action):
 
     def sentence(self, state: "PyramidShamBo") -> str:
         return f"A tie: the fee rises to {in_pips(state.tied().fee)}."
+
+    def gestures(self, state: "PyramidShamBo") -> list[Gesture]:
+        return [(_BY_HAND, Button("A tie"))]
 
 
 @dataclass(frozen=True)
@@ -95,6 +111,9 @@ class Result(Action):
 
     def sentence(self, state: "PyramidShamBo") -> str:
         return f"{self.winner.title()} wins the throw, and {in_pips(state.fee)}."
+
+    def gestures(self, state: "PyramidShamBo") -> list[Gesture]:
+        return [(_BY_HAND, Button(f"{self.winner.title()} won"))]
 
 
 @dataclass(frozen=True)
@@ -124,6 +143,13 @@ class Pay(Action):
         change = f", and gets {_named(self.change)} back" * bool(self.change)
         return f"{self.payer.title()} pays {_named(self.pieces)}{change}."
 
+    def gestures(self, state: "PyramidShamBo") -> list[Gesture]:
+        change = [_showing("Get this back", self.change)] if self.change else []
+        ways: list[Gesture] = [(_showing("Pay", self.pieces), *change)]
+        if len(self.pieces) == 1 and not self.change:
+            ways.append((Tap(self.payer.value, min(self.pieces)), Tap(SEAT_COLOURS[state.winner - 1].value)))
+        return ways
+
 
 @dataclass(frozen=True)
 class MakeChange(Action):
@@ -144,3 +170,7 @@ class MakeChange(Action):
     def sentence(self, state: "PyramidShamBo") -> str:
         helper, player = self.helper.title(), self.player.title()
         return f"{helper} gives {player} {_named(self.change)} for {_named(self.pieces)}."
+
+    def gestures(self, state: "PyramidShamBo") -> list[Gesture]:
+        gives = _showing(f"{self.player.title()} gives", self.pieces)
+        return [(Button("Make change"), gives, _showing(f"{self.helper.title()} gives", self.change))]

@@ -136,6 +136,11 @@ class PyramidShamBo(ColouredSeats):
             return self.throws.awaited(self.duellists)
         return (self.decider,)
 
+    def out_of_turn(self, action: Action) -> str:
+        if self.opponent and not self.winner:
+            return f"Wait for {listed([*map(self.name, self.to_act())])} to throw."
+        return super().out_of_turn(action)
+
     def legal(self, seat: int) -> list[Action]:
         if not self.opponent:
             return [Challenge(seat, colour_of(other)) for other in self.playing() if other != seat]
@@ -201,6 +206,7 @@ class PyramidShamBo(ColouredSeats):
         elif self.opponent:
             names = " against ".join(map(self.name, self.duellists))
             yield f"{names} for {in_pips(self.fee)}. Throw on {self.setup['count']}"
+            yield from self.throws.reminders()
 
     def rearranged(self, layout: Layout) -> Self:
         hands = [layout[colour_of(seat)].pieces for seat in self.setup.seats]

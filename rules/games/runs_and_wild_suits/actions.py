@@ -7,8 +7,11 @@ from typing import TYPE_CHECKING
 from rules.actions import CHANCE, Action, Source, require
 from rules.games.runs_and_wild_suits.hands import has_power
 from rules.games.runs_and_wild_suits.movement import GRID, reach
+from rules.gestures import Button, Gesture, Tap, either_way
 from rules.mechanics.cards import card_name, card_of
+from rules.mechanics.shapes import arrowhead
 from rules.pieces import Piece, Size
+from rules.table import Marking
 
 if TYPE_CHECKING:
     from rules.games.runs_and_wild_suits.state import RunsAndWildSuits
@@ -51,6 +54,9 @@ class Enter(Action):
     def sentence(self, state: "RunsAndWildSuits") -> str:
         return f"{state.name(self.seat)} enters a {self.size.name.title()} on {self.square}."
 
+    def gestures(self, state: "RunsAndWildSuits") -> list[Gesture]:
+        return either_way(Tap(f"off-{self.seat}", self.size), Tap(self.square))
+
 
 @dataclass(frozen=True)
 class Move(Action):
@@ -76,6 +82,9 @@ class Move(Action):
 
     def sentence(self, state: "RunsAndWildSuits") -> str:
         return f"{state.name(self.seat)} moves from {self.start} to {self.end}."
+
+    def gestures(self, state: "RunsAndWildSuits") -> list[Gesture]:
+        return [(Tap(self.start), Tap(self.end))]
 
 
 @dataclass(frozen=True)
@@ -124,6 +133,9 @@ class Exchange(Action):
         taken = state.called(state.matched)
         return f"{state.name(self.seat)} takes {taken}, and leaves the {card_name(self.give)}."
 
+    def gestures(self, state: "RunsAndWildSuits") -> list[Gesture]:
+        return either_way(Tap(f"hand-{self.seat}", self.give), Tap(state.matched))
+
 
 @dataclass(frozen=True)
 class Steal(Action):
@@ -145,6 +157,10 @@ class Steal(Action):
     def sentence(self, state: "RunsAndWildSuits") -> str:
         return f"{state.name(self.seat)} swaps the {card_name(self.give)} for the {card_name(self.take)}."
 
+    def gestures(self, state: "RunsAndWildSuits") -> list[Gesture]:
+        holder = next(seat for seat in state.setup.seats if self.take in state.hand(seat))
+        return either_way(Tap(f"hand-{self.seat}", self.give), Tap(f"hand-{holder}", self.take))
+
 
 @dataclass(frozen=True)
 class Fetch(Action):
@@ -165,6 +181,9 @@ class Fetch(Action):
 
     def sentence(self, state: "RunsAndWildSuits") -> str:
         return f"{state.name(self.seat)} fetches {state.called(self.square)}, and leaves the {card_name(self.give)}."
+
+    def gestures(self, state: "RunsAndWildSuits") -> list[Gesture]:
+        return either_way(Tap(f"hand-{self.seat}", self.give), Tap(self.square))
 
 
 @dataclass(frozen=True)
@@ -188,3 +207,7 @@ class Rotate(Action):
     def sentence(self, state: "RunsAndWildSuits") -> str:
         line = "row" if self.way in ("left", "right") else "column"
         return f"{state.name(self.seat)} moves the Queen's {line} one card {self.way}, as seat 1 sees it."
+
+    def gestures(self, state: "RunsAndWildSuits") -> list[Gesture]:
+        arrow = Marking(arrowhead((0, 0), WAYS[self.way], 1), "#5b7fb8")
+        return [(Button("Shift the line", shapes=(arrow,)),)]

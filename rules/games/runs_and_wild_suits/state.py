@@ -9,6 +9,7 @@ from random import Random
 from typing import Self
 
 from rules.actions import CHANCE, Action, EndTurn, require
+from rules.diagram import Diagram
 from rules.games.runs_and_wild_suits import actions as do
 from rules.games.runs_and_wild_suits.hands import combination, has_power, matches, useful
 from rules.games.runs_and_wild_suits.movement import GRID, reach
@@ -216,6 +217,9 @@ class RunsAndWildSuits(State):
 
     def lay_out(self) -> Layout:
         return drawn(self)
+
+    def diagram(self) -> Diagram:
+        return Diagram(sides=(0, 180) if self.setup.players == 2 else (0, 90, 180, 270)[: self.setup.players])
 
     def rearranged(self, layout: Layout) -> Self:
         pieces = lone_pieces(layout, _SQUARES)

@@ -3,13 +3,14 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from random import Random
-from typing import Self
+from typing import ClassVar, Self
 
 from rules.actions import Action, Source, Unreadable, require
 from rules.game import Game
 from rules.games.treehouse import lines
 from rules.games.treehouse.lines import Line, results
 from rules.games.treehouse.table import EXTENT, lines_like, stacks_of
+from rules.gestures import Button, Gesture, Tap
 from rules.layout import Layout, Matters
 from rules.mechanics.areas import area, credited, round_the_table
 from rules.mechanics.dice import TREEHOUSE_DIE, WILD, DieKind, Faces, Roll, Rolling, dice_place, listed
@@ -51,11 +52,18 @@ class Arrange(Action):
         return after if after.result() else after.next_turn()
 
     def sentence(self, state: "Treehouse") -> str:
-        old = state.lines[0] if self.place == HOUSE else state.own
-        faces = (face for face in (*state.dice, *lines.ACTIONS) if face != WILD and self.line in results(old, face))
         whose = "the House" if self.place == HOUSE else "their Trio"
         made = "; ".join(map(_spoken, self.line))
-        return f"{state.name(self.seat)} {next(faces, 'change')}s {whose}: {made}."
+        return f"{state.name(self.seat)} {self._face(state)}s {whose}: {made}."
+
+    def gestures(self, state: "Treehouse") -> list[Gesture]:
+        result = tuple(stacks_of(self.line, SEAT_COLOURS[0]))
+        return [(Tap(self.place), Button(self._face(state), result, plain=True))]
+
+    def _face(self, state: "Treehouse") -> str:
+        old = state.lines[0] if self.place == HOUSE else state.own
+        faces = (face for face in (*state.dice, *lines.ACTIONS) if face != WILD and self.line in results(old, face))
+        return next(faces, "change")
 
 
 def _spoken(spot: lines.Spot) -> str:
@@ -83,6 +91,7 @@ class Treehouse(Rolling):
     """The House, then each seat's Trio."""
 
     ACTIONS = (Roll, Arrange, Pass)
+    TERMS: ClassVar = {face.title(): rule for face, rule in _RULES.items()}
 
     @classmethod
     def start(cls, setup: Setup, rng: Random) -> Self:

@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
 from rules.actions import Action, DoubtfulAction, IllegalAction, Source, require
+from rules.gestures import Gesture, Tap
 from rules.mechanics.dice import sizes_on
 from rules.pieces import Size
 
@@ -47,11 +48,15 @@ class AddPiece(Action):
     def sentence(self, state: "Verticality") -> str:
         return f"{state.name(self.seat)} adds a {self.size.name.title()}."
 
+    def gestures(self, state: "Verticality") -> list[Gesture]:
+        return [(Tap("pile", self.size), Tap(f"tower-{self.seat}"))]
+
 
 @dataclass(frozen=True)
 class AddCard(Action):
     source = Source.PHONE
     implied = True
+    button = "Lay the card"
 
     def apply(self, state: "Verticality") -> "Verticality":
         state.check_may_build(self.seat)
@@ -65,6 +70,7 @@ class AddCard(Action):
 @dataclass(frozen=True)
 class Fall(Action):
     source = Source.PHONE
+    button = "It fell"
 
     def apply(self, state: "Verticality") -> "Verticality":
         state.check_standing(self.seat)
@@ -74,12 +80,16 @@ class Fall(Action):
     def sentence(self, state: "Verticality") -> str:
         return f"{state.name(self.seat)}'s tower falls."
 
+    def gestures(self, state: "Verticality") -> list[Gesture]:
+        return [(Tap(f"tower-{self.seat}"),)]
+
 
 @dataclass(frozen=True)
 class CardSlips(Action):
     """The top card slides off, and nothing else stirs."""
 
     source = Source.PHONE
+    button = "Its card slipped"
 
     def apply(self, state: "Verticality") -> "Verticality":
         tower = state.check_standing(self.seat)
@@ -90,10 +100,14 @@ class CardSlips(Action):
         again = state.tower(self.seat).slipped
         return f"{state.name(self.seat)}'s card slips{' again: they are out' if again else ', and may be put back'}."
 
+    def gestures(self, state: "Verticality") -> list[Gesture]:
+        return [(Tap(f"tower-{self.seat}"),)]
+
 
 @dataclass(frozen=True)
 class NotTouching(Action):
     source = Source.PHONE
+    button = "A piece is not touching"
 
     def apply(self, state: "Verticality") -> "Verticality":
         tower = state.check_standing(self.seat)
@@ -104,10 +118,14 @@ class NotTouching(Action):
     def sentence(self, state: "Verticality") -> str:
         return f"{state.name(self.seat)} must move a piece so that it touches another."
 
+    def gestures(self, state: "Verticality") -> list[Gesture]:
+        return [(Tap(f"tower-{self.seat}"),)]
+
 
 @dataclass(frozen=True)
 class CloseGap(Action):
     source = Source.PHONE
+    button = "They touch now"
 
     def apply(self, state: "Verticality") -> "Verticality":
         tower = state.check_standing(self.seat)
@@ -123,6 +141,7 @@ class WasFirst(Action):
     """Breaks a tie. A camera that waits for a still table cannot tell who was quicker, so the players say."""
 
     source = Source.PHONE
+    button = "I finished first"
 
     def apply(self, state: "Verticality") -> "Verticality":
         require(not state.standing(), "This matters only if the last towers fall in the same step.")

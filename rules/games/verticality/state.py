@@ -7,6 +7,7 @@ from random import Random
 from typing import Any, Self
 
 from rules.actions import CHANCE, Action, require
+from rules.diagram import Diagram
 from rules.games.verticality.actions import (
     STEPS,
     WALLS,
@@ -163,6 +164,9 @@ class Verticality(Rolling):
         stacks = [upright(*pieces[n : n + 6]) for pieces in spare.values() for n in range(0, len(pieces), 6)]
         pile = Place("pile", (0, 0), tuple(stacks), Site.ASIDE, Matters.SIZE, width=165, label="the spare pyramids")
         return Layout((*places, pile), notes=() if self.result() else tuple(self._notes()))
+
+    def diagram(self) -> Diagram:
+        return Diagram(hidden=[f"below-{seat}" for seat in self.setup.seats])
 
     def _tower_places(self, seat: int, pieces: list[Piece]) -> tuple[Place, Place]:
         """The level being built is in sight. Those under the top card are not."""

@@ -7,12 +7,13 @@ from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise
 from random import Random
-from typing import Self
+from typing import ClassVar, Self
 
 from rules.actions import Action, Unreadable, require
 from rules.errors import Refused
 from rules.games.volcano import interpreting, mountain
 from rules.games.volcano.mountain import ALL_CAPS, BEYOND, CALDERA, CAP_ON, GRID, INDEX, LAVA, Caps, Stacks
+from rules.gestures import Gesture, Tap
 from rules.layout import Layout, Matters, Place, Site, before_seat, upright
 from rules.mechanics.banks import minus, plus, with_seat
 from rules.mechanics.routes import carried_out, cheapest_route
@@ -80,6 +81,9 @@ class PowerPlay(Action):
     def sentence(self, state: "Volcano") -> str:
         return f"{state.name(self.seat)} makes a Power Play: the {self.piece} goes on {self.square}."
 
+    def gestures(self, state: "Volcano") -> list[Gesture]:
+        return [(Tap(f"captures-{self.seat}", self.piece), Tap(self.square))]
+
 
 @functools.lru_cache(maxsize=1024)
 def _winning_set(held: tuple[Piece, ...]) -> str | None:
@@ -103,6 +107,10 @@ class Volcano(State):
     """Whether this turn's one Power Play has been made."""
 
     ACTIONS = (MoveCap, PowerPlay)
+    TERMS: ClassVar = {
+        "cap": "A black or white Small on top of a stack. Moving it one square makes that stack erupt the same way.",
+        "Power Play": "Put a piece that you have captured back on the board.",
+    }
     INTERPRETS_FULLY = True
 
     @classmethod

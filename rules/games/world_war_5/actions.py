@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from rules.actions import Action, Concession, DoubtfulAction, Source, require
 from rules.games.world_war_5.world import CONTINENT_OF, label, link
+from rules.gestures import Gesture, Tap, either_way
 from rules.mechanics.supplies import piece_of
 from rules.pieces import Size
 
@@ -42,6 +43,9 @@ class Deploy(Action):
 
     def sentence(self, state: "WorldWar5") -> str:
         return f"{state.name(self.seat)} starts a {self.size.name.title()} in {label(self.territory)}."
+
+    def gestures(self, state: "WorldWar5") -> list[Gesture]:
+        return either_way(Tap(f"supply-{self.seat}", self.size), Tap(self.territory))
 
 
 @dataclass(frozen=True)
@@ -144,6 +148,7 @@ class LeaveHome(Action):
     """Confirms that the player means to send out, or retreat, their last piece at home."""
 
     source = Source.PHONE
+    button = "Leave home empty"
 
     def apply(self, state: "WorldWar5") -> "WorldWar5":
         garrison = state.garrison(self.seat)
@@ -187,6 +192,9 @@ class Link(Concession):
 
     def sentence(self, state: "WorldWar5") -> str:
         return f"The map now links {label(self.one)} and {label(self.other)}."
+
+    def gestures(self, state: "WorldWar5") -> list[Gesture]:
+        return either_way(Tap(self.one), Tap(self.other))
 
 
 @dataclass(frozen=True)

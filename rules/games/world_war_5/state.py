@@ -7,6 +7,7 @@ from random import Random
 from typing import Self
 
 from rules.actions import CHANCE, Action, IllegalAction, require
+from rules.diagram import Diagram
 from rules.games.world_war_5 import interpreting
 from rules.games.world_war_5.actions import (
     Battle,
@@ -22,7 +23,7 @@ from rules.games.world_war_5.actions import (
     Shrink,
     Unlink,
 )
-from rules.games.world_war_5.world import CONTINENT_OF, CONTINENTS, World, label, title, world
+from rules.games.world_war_5.world import CONTINENT_OF, CONTINENTS, World, label, quarter, title, world
 from rules.layout import Layout, Matters, lying, upright
 from rules.mechanics.dice import STANDARD_DIE, DieKind, Faces, Roll, Rolling, numbers
 from rules.mechanics.occupation import Occupation
@@ -238,6 +239,14 @@ class WorldWar5(Occupation, Rolling):
         supplies = [supply_place(seat, self.supply(seat), self._supply_spot(seat), 165) for seat in self.setup.seats]
         territories = self.world.places(stacks, Matters.COLOUR | Matters.POSE | Matters.HEADING)
         return Layout((*territories, *supplies), self.world.markings, notes=self._notes())
+
+    def diagram(self) -> Diagram:
+        return Diagram(
+            sides=[0] * self.setup.players,  # A world map is read with north at the top.
+            stretch=1.5,
+            captions={territory: quarter(territory) for territory in CONTINENT_OF},
+            regions=self.world.regions,
+        )
 
     def _supply_spot(self, seat: int) -> Point:
         return _SUPPLY_SPOTS[(seat - 1) * len(_SUPPLY_SPOTS) // self.setup.players]

@@ -52,12 +52,15 @@ def title(continent: str) -> str:
     return continent.replace("-", " ").title()
 
 
+def quarter(territory: str) -> str:
+    return "-".join(_QUARTERS[letter].lower() for letter in territory[3:])
+
+
 def label(territory: str) -> str:
     """Such as "Africa (north-west)"."""
     if territory not in CONTINENT_OF:
         return territory
-    quarter = "-".join(_QUARTERS[letter].lower() for letter in territory[3:])
-    return f"{title(CONTINENT_OF[territory])} ({quarter})"
+    return f"{title(CONTINENT_OF[territory])} ({quarter(territory)})"
 
 
 def read_links(text: str) -> frozenset[Link]:
@@ -110,6 +113,16 @@ class World(Graph):
         ]
         rims = [Marking(circle(space.at, _RADIUS_MM + 1.6), _ROUTE) for space in self.spaces.values()]
         return (Marking(rectangle((0, 0), _WIDTH_MM, _DEPTH_MM), _SEA), *land, *routes, *rims)
+
+    @functools.cached_property
+    def regions(self) -> list[tuple[str, Point]]:
+        """Each continent's name, on its side that is away from the equator."""
+        names = []
+        for continent, three in CONTINENTS.items():
+            spots = [self.spaces[territory].at for territory in three]
+            x, y = middle(spots)
+            names.append((title(continent), (x, math.copysign(max(abs(at[1]) for at in spots) + _RADIUS_MM + 8, y))))
+        return names
 
     def toward(self, start: str, end: str) -> Point:
         """Where the line from one territory to another ends. Across the Pacific that is the edge of the board."""

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 from rules.actions import Action, DoubtfulAction, Source, require
 from rules.games.zark_city.city import Lot
+from rules.gestures import Button, Gesture, Tap
 from rules.mechanics.cards import JOKER, NUMBERS, card_name, card_of, number_of
 from rules.mechanics.dice import listed
 from rules.mechanics.supplies import grown, piece_of, seat_of
@@ -41,6 +42,7 @@ PAYMENTS = {
 @dataclass(frozen=True)
 class NoNumbers(Action):
     source = Source.PHONE
+    button = "I have no number cards"
 
     def apply(self, state: "ZarkCity") -> "ZarkCity":
         require(state.choosing, "Extra cards are dealt only before the starter cards are shown.")
@@ -63,6 +65,7 @@ class ChooseStarter(Action):
 
     source = Source.PHONE
     secret = True
+    button = "Choose a starter card"
 
     def apply(self, state: "ZarkCity") -> "ZarkCity":
         card = card_of(self.rank, self.suit)
@@ -79,6 +82,7 @@ class LayStarter(Action):
     spot: str
 
     source = Source.PHONE
+    button = "Lay it here"
 
     def apply(self, state: "ZarkCity") -> "ZarkCity":
         require(not state.choosing and self.seat in state.starters, "You have no starter card to lay now.")
@@ -109,6 +113,7 @@ class Draw(TurnOption):
 
     source = Source.PHONE
     implied = True
+    button = "Draw three cards"
 
     def carry_out(self, state: "ZarkCity") -> "ZarkCity":
         return state.but(deck=state.deck.draw(self.seat, 3))
@@ -131,6 +136,9 @@ class Grow(TurnOption):
 
     def sentence(self, state: "ZarkCity") -> str:
         return f"{state.name(self.seat)} grows a {self.size.name.title()} on {state.called(self.spot)}."
+
+    def gestures(self, state: "ZarkCity") -> list[Gesture]:
+        return [(Tap(self.spot, piece_of(self.seat, self.size)),)]
 
 
 @dataclass(frozen=True)
@@ -164,6 +172,9 @@ class Move(TurnOption):
     def sentence(self, state: "ZarkCity") -> str:
         route = f"from {state.called(self.start)} to {state.called(self.end)}"
         return f"{state.name(self.seat)} moves a {self.size.name.title()} {route}."
+
+    def gestures(self, state: "ZarkCity") -> list[Gesture]:
+        return [(Tap(self.start, piece_of(self.seat, self.size)), Tap(self.end))]
 
 
 @dataclass(frozen=True)
@@ -270,3 +281,6 @@ class Fly(TurnOption):
 
     def sentence(self, state: "ZarkCity") -> str:
         return f"{state.name(self.seat)} discards an Ace, and flies {state.called(self.start)} to {self.end}."
+
+    def gestures(self, state: "ZarkCity") -> list[Gesture]:
+        return [(Tap(self.start), Button("Fly"), Tap(self.end))]

@@ -1,6 +1,7 @@
 """The board of cards: what is next to what, and Power Blocks."""
 
 import itertools
+import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cache, cached_property, lru_cache
@@ -21,6 +22,16 @@ def spot_name(spot: Step) -> str:
     """From the first card, as seat 1 sees it: `E2N1` is two to the right and one further away."""
     x, y = spot
     return f"{'WE'[x > 0]}{abs(x)}" * bool(x) + f"{'SN'[y > 0]}{abs(y)}" * bool(y) or "centre"
+
+
+def spots_in_words(text: str) -> str:
+    """`E2N1` becomes "2 east 1 north"."""
+    ways = {"N": "north", "E": "east", "S": "south", "W": "west"}
+
+    def in_words(spot: re.Match[str]) -> str:
+        return " ".join(f"{count} {ways[way]}" for way, count in re.findall(r"(\D)(\d+)", spot[0]))
+
+    return re.sub(r"\b(?:[NESW]\d+){1,2}\b", in_words, text)
 
 
 def around(spot: Step, steps: Iterable[Step] = ORTHOGONAL) -> list[Step]:

@@ -58,6 +58,7 @@ def _stashes(state: "ZarkCity", board: list[Place]) -> Iterator[Place]:
 def _notes(state: "ZarkCity") -> Iterator[str]:
     if state.choosing:
         yield "Lay a number card face down, and tap which it is. If two tap the same card, both are asked again."
+        yield from state.starters.reminders(lambda card: f"the {card_name(card)}")
     elif state.starters.made:
         yield f"{state.name(state.turn)} lays the {card_name(state.starters[state.turn])}, with a Small on it."
     else:

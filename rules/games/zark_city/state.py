@@ -3,11 +3,11 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from random import Random
-from typing import Self
+from typing import ClassVar, Self
 
 from rules.actions import Action, DoubtfulAction, require
 from rules.games.zark_city import actions as do
-from rules.games.zark_city.city import City, Lot
+from rules.games.zark_city.city import City, Lot, spots_in_words
 from rules.games.zark_city.drawing import drawn
 from rules.games.zark_city.tactics import promise, sensible
 from rules.jottings import Jotting
@@ -55,6 +55,11 @@ class ZarkCity(ColouredSeats):
         *(do.NoNumbers, do.ChooseStarter, do.LayStarter),
         *(do.Draw, do.Grow, do.Spawn, do.Build, do.Move, do.Demolish, do.Convert, do.Fly, do.Hatch),
     )
+    TERMS: ClassVar = {
+        "Power Block": "Three cards in a line or an L that are three of a kind, or a run in one suit.",
+        "Demolish": "Discard face cards worth a rival piece's pips to remove it.",
+        "Convert": "Discard face cards worth a rival piece's pips to replace it with one of yours.",
+    }
 
     @classmethod
     def start(cls, setup: Setup, rng: Random) -> Self:
@@ -202,6 +207,10 @@ class ZarkCity(ColouredSeats):
 
     def lay_out(self) -> Layout:
         return drawn(self)
+
+    @classmethod
+    def spoken(cls, text: str) -> str:
+        return spots_in_words(text)
 
     def rearranged(self, layout: Layout) -> Self:
         for place in layout:

@@ -60,7 +60,7 @@ def test_a_piece_goes_on_its_own_size_or_larger_of_either_colour():
         (table(turn=0), "1 choose 1; 2 choose 1; 1 choose 1", "not in your hand"),
         (table(turn=0), "1 discard 1", "only when you win"),
         (table(turn=0, a1="r1"), "1 choose 1; 2 choose 1; 1 choose 2", "First take"),
-        (table(turn=0, a1="r1"), "1 choose 1; 2 choose 1; 2 take a1", "Red's turn"),
+        (table(turn=0, a1="r1"), "1 choose 1; 2 choose 1; 2 take a1", "Wait for Red"),
     ],
 )
 def test_refusals(state, turn, rule):

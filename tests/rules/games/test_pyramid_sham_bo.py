@@ -53,7 +53,7 @@ def test_throws_on_phones(strong, weak):
         ("1 challenge red", "someone who is still in"),
         ("1 throw rock", "Choose an opponent"),
         ("1 challenge blue; 1 challenge yellow", "one challenge"),
-        ("1 challenge blue; 3 throw rock", "Red and Blue's turn"),
+        ("1 challenge blue; 3 throw rock", "Wait for Red and Blue to throw"),
         ("1 challenge blue; 1 result yellow", "Only the two"),
         (RED_WINS + "1 pay blue b2 -", "come to 1 pip"),
         (RED_WINS + "1 pay blue b2 r1", "without change when you can"),
