@@ -104,6 +104,22 @@ class Play(Revision):
     action = fields.String(required=True, validate=validate.Length(max=2000))
 
 
+class TypedTurn(Revision):
+    text = fields.String(required=True, validate=validate.Length(max=2000))
+
+
+class Attempt(Viewer):
+    start = fields.String(required=True)
+    end = fields.String(required=True)
+    thing = fields.String(load_default="", metadata={"description": "The piece to move, if not the top one."})
+    onto = fields.String(load_default="", metadata={"description": "The piece that was tapped at the end, if any."})
+
+
+class PlaceName(Schema):
+    place = fields.String(required=True)
+    name = _name(required=True)
+
+
 class Answer(Revision):
     choice = _number(required=True)
 

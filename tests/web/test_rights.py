@@ -35,6 +35,7 @@ HOSTS = {
 }
 SEAT_ONE = {
     ("POST", f"{M}/actions"): REVISION | {"action": "1 resign"},
+    ("POST", f"{M}/turn"): REVISION | {"text": "1 resign"},
     ("POST", f"{M}/clocks/press"): {"seat": 1},
     ("PUT", f"{M}/seats/{{seat}}"): {},
     ("DELETE", f"{M}/seats/{{seat}}"): None,
@@ -50,6 +51,7 @@ NOBODY_YET = {
 }
 PLAYERS = {
     ("GET", f"{M}/hint"): None,
+    ("PUT", f"{M}/names"): {"place": "none", "name": "Vega"},
     ("POST", f"{M}/roll"): REVISION,
     ("POST", f"{M}/timer"): REVISION,
     ("POST", f"{M}/answer"): REVISION | {"choice": 9},
@@ -76,6 +78,7 @@ EVERYONE = {
             *("/scores/{name}", "/scores/{name}/photo"),
         ]
     ),
+    ("GET", f"{M}/objection"): None,
     ("POST", "/matches"): {"game": "martian-chess"},
     ("POST", "/games/{name}/opening"): {},
     ("POST", "/imports"): {"file": b"game: martian-chess"},

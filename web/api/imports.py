@@ -9,8 +9,9 @@ from rules import records
 from rules.state import State
 from vision.photos import as_stored
 from web import inputs
-from web.drawing import Json, drawn, tappable
+from web.drawing import Json, drawn
 from web.services import person, services
+from web.touch import tappable
 from web.transfers import one_of, uploaded_file
 from web.views import match_view
 from web.wording import status

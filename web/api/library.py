@@ -69,12 +69,12 @@ def _listed(entry: Entry) -> Json:
         state = unpack(entry.last.state)
     except Refused as problem:
         return listed | {"game": entry.game, "status": str(problem), "over": True, "your_turn": False}
-    paused = is_paused(entry)
+    paused, movers = is_paused(entry), (seat or state.turn for seat in state.actors())
     return listed | {
         "game": registry.find(entry.game).name,
-        "status": "Paused" if paused else named(status(state, is_provisional(entry)), entry.seats),
+        "status": "Paused" if paused else named(status(state, is_provisional(entry)), entry.seats, state),
         "over": state.outcome() is not None and not is_provisional(entry),
-        "your_turn": not paused and any(seat and entry.seats[seat - 1].holder == guest().id for seat in state.actors()),
+        "your_turn": not paused and any(seat and entry.seats[seat - 1].holder == guest().id for seat in movers),
     }
 
 

@@ -7,7 +7,7 @@ from rules import registry
 from web import inputs
 from web.drawing import Json
 from web.services import guest, services, wait_for_change
-from web.wording import named, status
+from web.wording import status, text_formatter
 
 routes = APIBlueprint("throwdown", __name__)
 
@@ -99,7 +99,7 @@ def _view() -> Json:
         ],
         "games": [
             _game(game)
-            | {"status": match and named(status(match.now.position, match.now.provisional), match.now.seats)}
+            | {"status": match and text_formatter(match.now)(status(match.now.position, match.now.provisional))}
             for game, match in zip(throwdown.order, matches, strict=True)
         ],
     }
