@@ -1,7 +1,9 @@
 """What a match is waiting for its people to decide, and what else of that kind one guest may do."""
 
+import functools
+from collections.abc import Mapping
+
 from referee.core.corrections import last_roll
-from referee.core.events import Kind
 from referee.core.state import MatchState, PhotoFrame
 from referee.matches.match import Match
 from referee.people import Person
@@ -10,32 +12,38 @@ from rules.table import DIE_FACES
 from web.drawing import Json
 from web.services import services
 from web.tables import table_view
-from web.wording import named
+from web.wording import Wording, log_formatter
+
+_crop = functools.lru_cache(32)(crop)
 
 
-def alert_view(match: Match, now: MatchState, viewer: int | None) -> Json | None:
+def alert_view(now: MatchState, viewer: int | None, names: Mapping[str, str]) -> Json | None:
+    """All but its crops."""
     if not (call := now.alert):
         return None
+    name = log_formatter(now, names)
     # A foul's other rulings, and the choice of a colour, leave the table as it is drawn.
     drawn = 1 if now.foul else len(call.choices) if now.call else 0
     choices = [
         {
-            "label": named(choice.text, now.seats),
-            "table": table_view(now, choice.state or now.position, viewer) if number < drawn else None,
+            "label": name(choice.text) if now.call else choice.text,
+            "table": table_view(now, choice.state or now.position, viewer, names) if number < drawn else None,
         }
         for number, choice in enumerate(call.choices)
     ]
-    frames = {"before": now.agreed_photo, "after": now.called_photo} if call.kind is Kind.FOUL else {}
-    crops = {when: _crop_view(match, now, frame) for when, frame in frames.items() if frame and not now.keeps_secrets}
     return {
         "kind": call.kind,
-        "text": named(call.text, now.seats),
-        "advice": [named(line, now.seats) for line in call.advice],
+        "text": name(call.text),
+        "advice": list(map(name, call.advice)),
         "choices": choices,
         "played_on": call.played_on,
-        "before": crops.get("before"),
-        "after": crops.get("after"),
     }
+
+
+def crops_view(match: Match, now: MatchState) -> Json:
+    frames = {"before": now.agreed_photo, "after": now.called_photo}
+    shown = now.foul and not now.keeps_secrets
+    return {when: _crop_view(match, now, frame) if shown and frame else None for when, frame in frames.items()}
 
 
 def _crop_view(match: Match, now: MatchState, frame: PhotoFrame) -> Json | None:
@@ -44,14 +52,14 @@ def _crop_view(match: Match, now: MatchState, frame: PhotoFrame) -> Json | None:
         return None
     width, height = frame.size
     url = f"/api/matches/{match.id}/photos/{event.photo}"
-    return {"url": url, "width": width, "height": height, "box": crop(frame, now.call.spots)}
+    return {"url": url, "width": width, "height": height, "box": _crop(frame, tuple(now.call.spots))}
 
 
-def request_view(now: MatchState, person: Person) -> Json | None:
+def request_view(now: MatchState, person: Person, name: Wording) -> Json | None:
     if not (request := now.request):
         return None
     return {
-        "text": named(f"{request.by.name} asks to take back {request.takeback.text}.", now.seats),
+        "text": name(f"{request.by.name} asks to take back {request.takeback.text}."),
         "waiting": request.waiting,
         "yours": request.by.id == person.id,
         "may_answer": person.host or bool({*request.waiting} & {*now.played_by(person)}),

@@ -9,64 +9,102 @@ from referee.core.taps import way_to_roll
 from referee.errors import Forbidden
 from referee.hints import why_no_hints
 from referee.matches.match import Match
+from referee.matches.rows import unpack
 from referee.people import COMPUTER, Person
 from referee.recognition.recogniser import Snapshot
 from referee.storage.store import EventRow
-from rules.actions import CHANCE
+from rules.actions import CHANCE, Resign
 from rules.stand_ins import reworded
 from rules.table import Die, Table
-from web.decisions import alert_view, clocks_view, request_view, roll_view
-from web.drawing import Json, piece_json
+from web.decisions import alert_view, clocks_view, crops_view, request_view, roll_view
+from web.drawing import Json, changed_places, layout_of, piece_json
 from web.services import services
-from web.tables import acting_seats, board_corrections, changed, table_view, viewer_of
-from web.wording import named, status, text_formatter
+from web.tables import acting_seats, board_corrections, last_changed, table_view, viewer_of
+from web.terms import terms_of
+from web.view_cache import ViewCache, cache_of
+from web.wording import status, text_formatter, uncoloured
 
+ONLOOKER = 0
+"""The seat to ask for to be shown no secret, whichever seats you hold."""
 _RECENT = 8
 
 
 def match_view(match: Match, person: Person, asked: int | None = None) -> Json:
-    tag = match.changes.tag  # Read first: if the match changes meanwhile, the phone merely asks again.
-    now, present, store = match.now, match.present, services().library.store
-    state, say, viewer = now.position, text_formatter(now), viewer_of(now, person, asked)
-    recent = [event for event in store.events(match.id, _RECENT) if event.revision <= now.revision]
-    before = None if now.undo_to is None else store.event(match.id, now.undo_to)
-    outcome, acting = state.outcome(), acting_seats(now, person, viewer)
+    cache, present = cache_of(match), match.present
+    now, viewer = cache.now, None if asked == ONLOOKER else viewer_of(cache.now, person, asked)
+    seen_by = viewer if match.game.has_secrets else None
+    common = cache.get(("view", seen_by), lambda: _common_view(match, cache, seen_by))
+    recent = [event for event in services().library.store.events(match.id, _RECENT) if event.revision <= now.revision]
+    playable, acting = now.playable_by(person), acting_seats(now, person, viewer)
+    rolls, mends = cache.get(
+        ("rights", *playable), lambda: (bool(way_to_roll(now, person)), bool(board_corrections(now, person)))
+    )
+    holders = {None: None, person.id: "you", COMPUTER.id: "icewatch"}
+    seats = [
+        shown | {"holder": holders.get(seat.holder, "other"), "yours": shown["number"] in playable}
+        for shown, seat in zip(common["seats"], now.seats, strict=True)
+    ]
+    return common | {
+        "seats": seats,
+        "viewer": viewer,
+        "your_turn": not now.paused and any(seats[seat - 1]["to_act"] for seat in _own_seats(now, person)),
+        "may_act": bool(acting) or rolls,
+        "may_rule": now.may_rule(person),
+        "may_hint": bool(now.hints_for.intersection(acting)),
+        "clocks": clocks_view(present, person),
+        "may_correct_board": mends,
+        "timer": None if common["over"] or not now.timer_seconds else {"seconds_left": present.timer},
+        "may_undo": now.undo_to is not None and now.may_rule(person),
+        "alert": common["alert"] and common["alert"] | crops_view(match, now),
+        "request": request_view(now, person, cache.name),
+        "notices": _notices(match),
+        "recent": [_event(match.id, now, event, cache) for event in recent],
+        "photo": None if now.keeps_secrets else _photo(match, services().recogniser.snapshot(match), recent),
+        "camera": _camera(match, now),
+    }
+
+
+def _own_seats(now: MatchState, person: Person) -> list[int]:
+    """Those that the person sits in, or the only one left to them. A phone that serves everyone has none of its own."""
+    playable = now.playable_by(person)
+    own = now.held_by(person) or (playable if len(playable) == 1 else [])
+    return [] if 1 < len(own) == len(now.seats) else own
+
+
+def _common_view(match: Match, cache: ViewCache, viewer: int | None) -> Json:
+    """What is the same for everyone who sees this seat's secrets, or none."""
+    now, state, say = cache.now, cache.now.position, text_formatter(cache.now, cache.names)
+    outcome, steps = state.outcome(), now.recent.steps
     return {
         "id": match.id,
-        "tag": tag,
+        "tag": cache.tag,
         "revision": now.revision,
         "moved_at": now.moved_at,
         "game": {"id": match.game.id, "name": match.game.name},
-        "seats": [_seat(now, number, person) for number in state.setup.seats],
-        "viewer": viewer,
+        "seats": _seats(now),
         "has_secrets": match.game.has_secrets,
         "rated": now.rated,
         "turn": state.turn,
         "position": state.position(),
         "status": "Paused" if now.paused else say(status(state, now.provisional)),
-        "notes": [say(note) for note in (outcome[1:] if outcome else state.layout(viewer).notes)],
+        "notes": [say(note) for note in (outcome[1:] if outcome else layout_of(state, viewer).notes)],
+        "terms": terms_of(state),
         "over": outcome is not None,
+        "conceded": bool(outcome and steps and isinstance(steps[-1].action, Resign)),
         "provisional": now.provisional,
         "paused": now.paused,
-        "may_act": bool(acting or way_to_roll(now, person)),
-        "may_rule": now.may_rule(person),
         "has_hints": not why_no_hints(match.game.id) and bool(now.hints_for),
-        "may_hint": bool(now.hints_for.intersection(acting)),
         "jottings": [each._asdict() for each in state.jottings(viewer)] if viewer and not outcome else [],
-        "clocks": clocks_view(present, person),
-        "may_correct_board": bool(board_corrections(now, person)),
         "correctable": _correctable(now),
-        "timer": None if outcome or not now.timer_seconds else {"seconds_left": present.timer},
-        "may_undo": before is not None and now.may_rule(person),
-        "table": table_view(now, state, viewer),
-        "changed": changed(before.state, state, viewer) if before else [],
-        "alert": alert_view(match, now, viewer),
-        "request": request_view(now, person),
-        "notices": _notices(match),
-        "recent": [event_view(match.id, now, event) for event in recent],
-        "photo": None if now.keeps_secrets else _photo(match, services().recogniser.snapshot(match), recent),
-        "camera": _camera(match, now),
+        "table": table_view(now, state, viewer, cache.names),
+        "changed": last_changed(now, viewer) or _changed_by_ruling(match, now, viewer),
+        "alert": alert_view(now, viewer, cache.names),
     }
+
+
+def _changed_by_ruling(match: Match, now: MatchState, viewer: int | None) -> list[str]:
+    before = None if now.undo_to is None or now.recent.steps else services().library.store.event(match.id, now.undo_to)
+    return changed_places(unpack(before.state).layout(viewer), layout_of(now.position, viewer)) if before else []
 
 
 def _correctable(now: MatchState) -> Json:
@@ -103,33 +141,40 @@ def _notices(match: Match) -> list[str]:
     return list(filter(None, notices))
 
 
-def _seat(now: MatchState, number: int, person: Person) -> Json:
-    state, seat = now.position, now.seats[number - 1]
-    outcome, actors = state.outcome(), state.actors()
-    # Until they have said which colour is theirs, neither it nor its score is put to their name.
-    known = not (number in now.uncoloured and now.colour_question)
-    role = reworded(state.name(number), state.setup) if known else f"Player {number}"
-    return {
-        "number": number,
-        "name": seat.name or role,
-        "role": role,
-        "holder": {None: None, person.id: "you", COMPUTER.id: "icewatch"}.get(seat.holder, "other"),
-        "yours": number in now.playable_by(person),
-        "to_act": number in actors or (CHANCE in actors and number == state.turn),
-        "score": (state.scores() or {}).get(number) if known else None,
-        "won": bool(known and outcome and number in outcome.winners),
-        "out": number not in state.playing(),
-        "offers_draw": number in state.drawing and not outcome,
-    }
+def _seats(now: MatchState) -> list[Json]:
+    state, unknown = now.position, uncoloured(now)
+    outcome, actors, scores, playing = state.outcome(), state.actors(), state.scores() or {}, state.playing()
+    seats = []
+    for number, seat in enumerate(now.seats, 1):
+        known = number not in unknown
+        role = reworded(state.name(number), state.setup) if known else f"Player {number}"
+        seats.append(
+            {
+                "number": number,
+                "name": seat.name or role,
+                "role": role,
+                "to_act": number in actors or (CHANCE in actors and number == state.turn),
+                "score": scores.get(number) if known else None,
+                "won": bool(known and outcome and number in outcome.winners),
+                "out": number not in playing,
+                "offers_draw": number in state.drawing and not outcome,
+            }
+        )
+    return seats
 
 
 def event_view(match: int, now: MatchState, event: EventRow) -> Json:
+    return _event(match, now, event, cache_of(services().library.match(match)))
+
+
+def _event(match: int, now: MatchState, event: EventRow, cache: ViewCache) -> Json:
     # In older logs a tap, marked `by`, is in the rules' own colours.
-    text = text_formatter(now)(event.text) if "by" in event.detail else named(event.text, now.seats)
+    text = reworded(event.text, now.position.setup) if "by" in event.detail else event.text
     return {
         "revision": event.revision,
         "kind": event.kind,
-        "text": text,
+        "text": cache.name(text),
+        "spoken": cache.name(spoken) if (spoken := now.position.spoken(text)) != text else None,
         "at": event.detail.get("at"),
         "clocks": event.detail.get("clocks"),
         "final": now.is_final(event.revision),

@@ -14,10 +14,12 @@ from rules.jottings import known_from
 from web import inputs
 from web.api.library import MATCH
 from web.drawing import Json
+from web.match_answers import HintAnswer
 from web.refusals import Busy
 from web.services import person, services
 from web.tables import acting_seats, viewer_of
 from web.transfers import one_of
+from web.view_cache import cache_of
 from web.wording import text_formatter
 
 routes = APIBlueprint("hints", __name__)
@@ -29,6 +31,7 @@ _PATIENCE_S = 90
 
 @routes.get(f"{MATCH}/hint")
 @routes.input(inputs.Hinting, location="query")
+@routes.output(HintAnswer)
 def hint(number: int, query_data: Json) -> Json:
     """A good turn for your seat, from its own view. `steps` give it away a little at a time. It is logged."""
     match, asked = services().library.match(number), query_data.get("seat")
@@ -39,7 +42,8 @@ def hint(number: int, query_data: Json) -> Json:
     seats = [seat for seat in seats if seat in now.hints_for] or seats
     check_may_hint(now, seat := asked if asked in seats else seats[0])
     known = known_from(query_data["know"], now.position.jottings(seat))
-    found, say = _awaited(lambda: services().hinter.ask(now.position, seat, known=known)), text_formatter(now)
+    found = _awaited(lambda: services().hinter.ask(now.position, seat, known=known))
+    say = text_formatter(now, cache_of(match).names)
     match.apply(HintTaken(person(), seat))
     return {
         "revision": now.revision,
@@ -58,7 +62,7 @@ def review(number: int) -> list[str]:
     if not match.now.result:
         raise Refused("A game is reviewed once it is over, and its result confirmed.")
     points = _awaited(lambda: services().hinter.review(match.turn_starts()))
-    return [text_formatter(match.now)(point.text) for point in points]
+    return [text_formatter(match.now, cache_of(match).names)(point.text) for point in points]
 
 
 def _awaited(ask: Callable[[], Future[Answer]]) -> Answer:

@@ -7,6 +7,7 @@ from web import inputs
 from web.api.library import MATCH
 from web.api.matches import view_after
 from web.drawing import Json
+from web.match_answers import MatchView
 from web.services import person, services
 from web.views import match_view
 
@@ -15,6 +16,7 @@ routes = APIBlueprint("rulings", __name__)
 
 @routes.post(f"{MATCH}/answer")
 @routes.input(inputs.Answer)
+@routes.output(MatchView)
 def answer(number: int, json_data: Json) -> Json:
     """Pick one of the alert's choices: answer a question, or rule on a foul."""
     match = services().library.match(number)
@@ -24,6 +26,7 @@ def answer(number: int, json_data: Json) -> Json:
 
 @routes.post(f"{MATCH}/correction")
 @routes.input(inputs.Correction)
+@routes.output(MatchView)
 def correct(number: int, json_data: Json) -> Json:
     """Say what some places really hold, what is missing altogether, or whose turn it really is."""
     match = services().library.match(number)
@@ -34,6 +37,7 @@ def correct(number: int, json_data: Json) -> Json:
 
 @routes.post(f"{MATCH}/correction/dice")
 @routes.input(inputs.RollCorrection)
+@routes.output(MatchView)
 def correct_roll(number: int, json_data: Json) -> Json:
     """Say what the last roll really was. What was played on it stands, as far as the true roll allows."""
     return view_after(number, RollCorrected(person(), **json_data))
@@ -41,6 +45,7 @@ def correct_roll(number: int, json_data: Json) -> Json:
 
 @routes.post(f"{MATCH}/correction/colours")
 @routes.input(inputs.Revision)
+@routes.output(MatchView)
 def correct_colours(number: int, json_data: Json) -> Json:
     """Have Icewatch ask who plays which colour, in a game whose players bring their own."""
     return view_after(number, ColoursDoubted(person(), **json_data))
@@ -48,6 +53,7 @@ def correct_colours(number: int, json_data: Json) -> Json:
 
 @routes.post(f"{MATCH}/undo")
 @routes.input(inputs.Revision)
+@routes.output(MatchView)
 def undo(number: int, json_data: Json) -> Json:
     """Take back the last change to the position. If that needs others' consent, it becomes the match's `request`."""
     match = services().library.match(number)
@@ -57,6 +63,7 @@ def undo(number: int, json_data: Json) -> Json:
 
 @routes.post(f"{MATCH}/consent")
 @routes.input(inputs.Consent)
+@routes.output(MatchView)
 def consent(number: int, json_data: Json) -> Json:
     """Agree to the takeback that is asked for, refuse it, or withdraw your own."""
     return view_after(number, Consented(person(), **json_data))
@@ -64,6 +71,7 @@ def consent(number: int, json_data: Json) -> Json:
 
 @routes.post(f"{MATCH}/confirm")
 @routes.input(inputs.Revision)
+@routes.output(MatchView)
 def confirm(number: int, json_data: Json) -> Json:
     """Confirm a provisional result, so that it counts."""
     return view_after(number, ResultConfirmed(person(), **json_data))
