@@ -19,7 +19,8 @@ from web.header_checks import admit
 from web.refusals import OUR_FAULT, STATUSES, status_of
 from web.services import Services, services
 
-_WORTH_COMPRESSING = 2000
+_WORTH_COMPRESSING = 1000
+_PAGE_TYPES = ("text/javascript", "text/css")
 _HEADERS = {
     "Content-Security-Policy": (
         "default-src 'self'; img-src 'self' blob:; object-src 'none'; base-uri 'none'; frame-ancestors 'none'"
@@ -55,6 +56,8 @@ def create_app(given: Services) -> APIFlask:
     for kind in STATUSES:
         app.register_error_handler(kind, _refusal)
     app.get("/", endpoint="page")(app.doc(hide=True)(_page))
+    for path in ("/tv", "/tv/<int:number>"):
+        app.get(path, endpoint=path)(app.doc(hide=True)(_big_screen))
     for blueprint in BLUEPRINTS:
         app.register_blueprint(blueprint, url_prefix="/api")
     return app
@@ -82,6 +85,11 @@ def _page() -> ResponseReturnValue:
     return current_app.send_static_file("index.html")
 
 
+def _big_screen(**_: int) -> ResponseReturnValue:
+    """An address that is short enough to type with a remote control."""
+    return redirect(f"/?{urlencode(request.args.to_dict())}#{request.path}")
+
+
 def _has_joined() -> bool:
     try:
         return bool(services().auth.guest(request))
@@ -101,8 +109,10 @@ def _admit() -> None:
 def _add_headers(response: Response) -> Response:
     response.headers.update(_HEADERS)
     response.headers.setdefault("Cache-Control", "no-store")
-    large = response.is_json and (response.content_length or 0) > _WORTH_COMPRESSING
-    if large and "gzip" in request.accept_encodings:
+    is_text = response.is_json or (response.status_code == 200 and response.mimetype in _PAGE_TYPES)
+    if is_text and (response.content_length or 0) > _WORTH_COMPRESSING and "gzip" in request.accept_encodings:
+        response.direct_passthrough = False
+        response.vary.add("Accept-Encoding")
         response.set_data(gzip.compress(response.get_data(), compresslevel=3))
         response.headers["Content-Encoding"] = "gzip"
     if g.get("token") and g.token != request.cookies.get(COOKIE):

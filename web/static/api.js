@@ -63,6 +63,7 @@ export function follow(path, show, trouble, leaving) {
       const timer = setTimeout(() => request.abort(), LONGEST_WAIT_MS);
       try {
         const answer = await api("GET", `${path()}&after=${waiting}`, undefined, request.signal);
+        if (request.signal.reason === "afresh") continue; // It had arrived already, but answers the old path.
         trouble(null);
         const changed = answer.tag !== tag;
         tag = answer.tag;

@@ -9,7 +9,7 @@ const PAGES = [
   [/^\/games\/([\w-]+)$/, "games", "newMatch"],
   [/^\/games\/([\w-]+)\/board\/(.+)$/, "board", "printableBoard"],
   [/^\/matches$/, "library", "library"],
-  [/^\/matches\/(\d+)$/, "match", "match"],
+  [/^\/matches\/(\d+)$/, "../ui/pages/match", "match"],
   [/^\/matches\/(\d+)\/timeline$/, "library", "timeline"],
   [/^\/scores\/(\w+)$/, "score", "score"],
   [/^\/throwdown$/, "throwdown", "throwdown"],
@@ -22,6 +22,7 @@ const PAGES = [
   [/^\/cupboard$/, "club", "cupboard"],
   [/^\/storage$/, "../ui/pages/storage", "storage"],
   [/^\/guests$/, "../ui/pages/guests", "guests"],
+  [/^\/tv(?:\/(\d+))?$/, "../ui/pages/tv", "tv"],
 ];
 
 const root = document.getElementById("page");
