@@ -1,7 +1,7 @@
 """The pictures in the docs, and a contact sheet of every game in mid-play.
 
 python -m benchmarks.screenshots docs/images
-python -m benchmarks.screenshots /tmp/sheets --games [GAME ...]
+python -m benchmarks.screenshots /tmp/sheets --games [GAME ...] [--players N] [--dark]
 """
 
 import argparse
@@ -16,10 +16,14 @@ from PIL import Image
 from playwright.sync_api import Browser, Page
 
 from benchmarks.browser import chromium, new_phone
+from benchmarks.fingers import point_on
 from icewatch.demo import demonstration
+from referee.core.inputs import SatDown, SeatFreed
 from referee.people import Seat
 from referee.storage.store import Store
+from referee.tracking.tracker import REFEREE
 from rules import registry
+from rules.actions import Action
 from rules.game import Game
 from rules.state import State
 from simulator.arranging import Arranger
@@ -29,13 +33,20 @@ from vision.photos import to_jpeg
 from web.server import Server
 
 _GAP = 16
-_PHONES_TO_A_SHEET = 5
+_PHONES_TO_A_SHEET = 4
+_GALAXY = (
+    "home=1 stars=b2y1 p1=g3r1 p2=-; home=2 stars=g2b3 p1=- p2=r3b1; Altair home=- stars=y3 p1=g1g1b1 p2=-; "
+    "Capella home=- stars=b3 p1=r2 p2=-; Deneb home=- stars=g1 p1=- p2=y1y1; Mira home=- stars=r2 p1=y3 p2=g2"
+)
+_NAMES = ("South", "North", "East", "West", "Fifth", "Sixth")
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("folder", type=Path)
     parser.add_argument("--games", nargs="*")
+    parser.add_argument("--players", type=int)
+    parser.add_argument("--dark", action="store_true")
     given = parser.parse_args()
     given.folder.mkdir(parents=True, exist_ok=True)
     with (
@@ -45,11 +56,14 @@ def main() -> None:
         chromium() as browser,
     ):
         if given.games is None:
-            _save(_demo(browser), given.folder / "demo.png")
+            *phones, screen = _demo(browser)
+            _save(phones, given.folder / "demo.png")
+            _save([screen.reduce(2)], given.folder / "tv.png")
+            _save(_boards(browser, server), given.folder / "boards.png")
             _save(_tour(browser, server), given.folder / "playing.png")
             return
-        phone = new_phone(browser)
-        shots = [_mid_play(phone, server, registry.find(name)) for name in given.games or registry.games()]
+        phone, games = new_phone(browser, given.dark), map(registry.find, given.games or registry.games())
+        shots = [_mid_play(phone, server, game, given.players) for game in games]
         for start in range(0, len(shots), _PHONES_TO_A_SHEET):
             _save(shots[start : start + _PHONES_TO_A_SHEET], given.folder / f"games-{start:02}.png")
 
@@ -62,7 +76,22 @@ def _demo(browser: Browser) -> list[Image.Image]:
         light.get_by_text("South builds").wait_for(timeout=300_000)
         first = _shot(light)
         dark.get_by_role("heading", name="Foul").wait_for(timeout=300_000)
-        return [first, _shot(dark)]
+        screen = browser.new_page(viewport={"width": 1920, "height": 1080}, color_scheme="dark")
+        screen.goto(f"{server.auth.invitation(server.address)}#/tv")
+        screen.get_by_text("Foul:").wait_for()
+        return [first, _shot(dark), _shot(screen, 500)]
+
+
+def _boards(browser: Browser, server: Server) -> list[Image.Image]:
+    light, dark, homeworlds = new_phone(browser), new_phone(browser, dark=True), registry.find("homeworlds")
+    state = homeworlds.from_position(homeworlds.setup(first=2), _GALAXY)
+    last, coming = map(state.parse_action, ("2 build y2 Deneb", "1 move g1 Altair Deneb"))
+    return [
+        _about_to_play(dark, server, state, last, coming),
+        _mid_play(light, server, registry.find("volcano")),
+        _mid_play(dark, server, registry.find("pharaoh")),
+        _mid_play(light, server, registry.find("world-war-5")),
+    ]
 
 
 def _tour(browser: Browser, server: Server) -> list[Image.Image]:
@@ -90,23 +119,38 @@ def finished_towers() -> tuple[State, bytes]:
     return state, to_jpeg(Stage.around([table], 3, elevation=45).photograph(table).picture)
 
 
-def _mid_play(phone: Page, server: Server, game: Game) -> Image.Image:
-    rng, states = Random(2), [game.start(game.setup(2 if 2 in game.counts else None))]
+def _mid_play(phone: Page, server: Server, game: Game, players: int | None = None) -> Image.Image:
+    """From the seat of the player to move, just after a move, with the first tap of theirs made."""
+    rng, states = Random(2), [game.start(game.setup(next((n for n in (players, 2) if n in game.counts), None)))]
+    actions = []
     while sum(all(state.actors()) for state in states) < 50 and not states[-1].outcome():
-        action = choose(states[-1], rng)
-        states.append(states[-1].play(action))
-    choosing = [state for state in states if state.actors() and all(state.actors())]
-    state = choosing[len(choosing) * 3 // 5]
-    match = server.library.start(state)
-    phone.goto(f"{server.auth.invitation(server.address)}#/matches/{match.id}")
-    phone.get_by_role("heading", name=game.name).wait_for()
-    if match.game.has_secrets:
-        phone.request.put(f"{server.address}/api/matches/{match.id}/seats/{state.actors()[0] or 1}", data={})
-    return _shot(phone)
+        actions.append(choose(states[-1], rng))
+        states.append(states[-1].play(actions[-1]))
+    choosing = [number for number, state in enumerate(states) if number and state.actors() and all(state.actors())]
+    number = choosing[len(choosing) * 3 // 5]
+    return _about_to_play(phone, server, states[number - 1], actions[number - 1], actions[number])
 
 
-def _shot(phone: Page) -> Image.Image:
-    phone.wait_for_timeout(1500)  # For the photo and the legal actions, which follow the page.
+def _about_to_play(phone: Page, server: Server, before: State, last: Action, coming: Action) -> Image.Image:
+    match = server.library.start(before, [Seat(name) for name in _NAMES[: before.setup.players]])
+    match.apply(SatDown(REFEREE, seat := last.seat or before.turn or 1, _NAMES[seat - 1]))
+    match.play(REFEREE, match.now.revision, str(last))
+    match.apply(SeatFreed(REFEREE, seat))
+    url = f"{server.address}/api/matches/{match.id}"
+    phone.request.post(f"{server.address}/api/join", data={"code": server.auth.code})
+    phone.request.put(f"{url}/seats/{coming.seat}", data={"name": _NAMES[coming.seat - 1]})
+    phone.goto(f"{server.address}/#/matches/{match.id}")
+    phone.get_by_role("heading", name=match.game.name).wait_for()
+    legal = phone.request.get(f"{url}/actions").json()
+    gesture = next(action["gestures"][0] for action in legal["actions"] if action["text"] == str(coming))
+    if "place" in (target := legal["targets"][gesture[0]]):
+        phone.touchscreen.tap(*point_on(phone, match.now.moved_at, target))
+    phone.evaluate("scrollTo(0, 0)")
+    return _shot(phone, 400)
+
+
+def _shot(phone: Page, wait_ms: int = 1500) -> Image.Image:
+    phone.wait_for_timeout(wait_ms)  # For the photo and the legal actions, which follow the page.
     return Image.open(io.BytesIO(phone.screenshot()))
 
 

@@ -20,7 +20,7 @@ def press(page, *names):
 
 
 def move(page, *places):
-    expect(page.locator(".controls small").first).to_contain_text("Move")
+    expect(page.locator(".controls")).to_contain_text("Tap or drag")
     for place in places:
         page.locator(f"[data-place={place}]").tap()
 

@@ -105,10 +105,14 @@ def test_a_paused_game_is_resumed_after_a_restart_without_reloading(tmp_path, ph
 def test_secret_throws_are_made_on_each_phone_and_shown_together(server, phone):
     page = started(server, "pyramid-sham-bo")
     south, north = phone(server, page), phone(server, page)
-    press(south, "South", "Sit here", "Throw", "rock")
-    press(north, "North", "Sit here", "Throw")
+    for page, name in ((south, "South"), (north, "North")):
+        page.locator(".seat", has_text=name).tap()
+        press(page, "Sit here")
+    press(south, "Rock")
+    expect(south.locator(".heading")).to_contain_text("Your secret choice: rock")
+    expect(north.locator(".heading")).to_contain_text("South throws.")
     assert "rock" not in north.locator(".heading").inner_text()
-    press(north, "paper")
+    press(north, "Paper")
     for each in (south, north):
         expect(each.locator(".heading")).to_contain_text("threw rock")
 

@@ -33,7 +33,7 @@ def test_a_foul_shows_its_spot_before_and_after_and_is_appealed(server, phone, p
     south, north = seated(server, phone, started(server, "martian-chess"))
     for name, said in (("opening", "is set up"), ("moved", "from c3 to d4"), ("fouled", "Drone")):
         photograph(south, photographs[name], said)
-    expect(north.locator(".alert.foul button")).to_have_text(["Put it back", "Let it stand", "You misread it"])
+    expect(north.locator(".alert.foul .answers button")).to_have_text(["Put it back", "Let it stand", "You misread it"])
     crops = north.get_by_role("img", name="The disputed spot")
     expect(crops).to_have_count(2)
 

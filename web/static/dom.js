@@ -153,6 +153,7 @@ export function sheet(title, ...children) {
     document.body.append(put(document.getElementById("toast")));
     dialog.remove();
   });
+  dialog.append(document.getElementById("shield") ?? "");
   document.body.append(dialog);
   dialog.showModal();
   return dialog;

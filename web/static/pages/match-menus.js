@@ -1,7 +1,7 @@
 // The sheets that rise over a match: its menu, and each seat's.
 
 import { api, download, form } from "../api.js";
-import { CAMERA, button, confirmed, field, fileButton, h, remembered, sheet } from "../dom.js";
+import { CAMERA, button, capital, confirmed, field, fileButton, h, remembered, sheet } from "../dom.js";
 import { changeClock } from "../ui/match/clocks.js";
 import { howToPlay } from "./games.js";
 import { invite, storageLink } from "./home.js";
@@ -27,7 +27,7 @@ export function seatSheet(view, seat, send) {
     seat.holder && button(mine ? "Leave the seat" : "Free the seat (host only)", then(() => api("DELETE", `${path}/seats/${seat.number}`))),
     playing && view.seats.length > 1 && !seat.offers_draw && button(offered ? "Agree to the draw" : "Offer a draw", then(() => post("actions", { action: `${seat.number} agree-draw` }))),
     playing && button("Resign", () => confirmed(`Does ${seat.name} resign?`, "Resign", then(() => post("actions", { action: `${seat.number} resign` })))),
-    view.turn > 0 && view.turn !== seat.number && !view.over && !seat.out && view.may_rule &&
+    view.turn > 0 && view.turn !== seat.number && !seat.to_act && !view.over && !seat.out && view.may_rule &&
       button(`It is really ${seat.name}'s turn`, then(() => post("correction", { turn: seat.number }))),
     view.correctable.colours && (!view.over || view.provisional) && view.may_rule && button("That is not the right colour", then(() => post("correction/colours"))),
     view.clocks?.may_change && button("Change the clock", () => changeClock(seat, send)),
@@ -56,7 +56,7 @@ async function pauseWith(view, photo) {
   ask("Whose turn is it?", seen.seats.filter((seat) => !seat.out).map((seat) => ({ label: seat.name, work: () => withTurn(seat.number) })));
 }
 
-export function matchMenu(view, send, { addGroup, correctRoll }) {
+export function matchMenu(view, send, { addGroup, correctRoll, typeTurn, turnTable }) {
   const path = `/matches/${view.id}`;
   const row = (label, work) => button(label, async () => dialog.close(await work()), "row");
   const marking = () => import("./marking.js");
@@ -67,9 +67,13 @@ export function matchMenu(view, send, { addGroup, correctRoll }) {
   const { present, watching } = view.camera;
   const dialog = sheet(view.game.name,
     h("div.list", {},
-      row("How to play", async () => sheet(`How to play ${view.game.name}`, howToPlay(await api("GET", `/games/${view.game.id}`)))),
+      row("How to play", async () => sheet(`How to play ${view.game.name}`, howToPlay(await api("GET", `/games/${view.game.id}`)),
+        h("h3", {}, "Words"), Object.entries(view.terms).map(([word, meaning]) => h("p", {}, h("b", {}, `${capital(word)}. `), meaning)))),
+      view.may_act && row("Type a turn", typeTurn),
+      drawing && row("See it from the other side", turnTable),
       row("Invite a player", async () => invite(await api("GET", "/table"))),
       h("a.row", { href: `#${path}/timeline` }, "Timeline"),
+      h("a.row", { href: `#/tv/${view.id}` }, "Show on a big screen"),
       correctable && view.correctable.dice.length > 0 && row("Correct the last roll", correctRoll),
       correctable && view.correctable.added && row("Add a group that was missed", addGroup),
       pausable && row("Pause", () => send("pause", form({ revision: view.revision }))),

@@ -1,7 +1,7 @@
 // @ts-check
 // The parts that pages are made of. They look like those of dom.js.
 
-import { ICONS, toast } from "../dom.js";
+import { CAMERA, ICONS, toast } from "../dom.js";
 import { useLayoutEffect, useRef, useState } from "../vendor/hooks.js";
 import { html } from "./html.js";
 
@@ -14,8 +14,8 @@ const MORE_ROWS = 40;
 export const Icon = ({ name }) =>
   html`<svg class="icon" viewBox="0 0 24 24" aria-hidden="true"><path d=${ICONS[name]} /></svg>`;
 
-/** @param {{ title: string }} props */
-export function Header({ title }) {
+/** @param {{ title: string, children?: Children }} props */
+export function Header({ title, children }) {
   useLayoutEffect(() => {
     document.title = `${title} · Icewatch`;
   }, [title]);
@@ -23,19 +23,21 @@ export function Header({ title }) {
     <header>
       <a class="tool" href="#/" aria-label="Back"><${Icon} name="back" /></a>
       <h1>${title}</h1>
+      ${children}
     </header>`;
 }
 
 /**
- * It is deaf until its work is done, and shows why if the work fails. Other props become attributes.
- * @param {{ work: () => unknown, children: Children }} props
+ * Whether work is under way, and a way to start some unless it is. If the work fails, a toast says why.
+ * @returns {[boolean, (work: () => unknown) => Promise<void>]}
  */
-export function Button({ work, children, ...attributes }) {
+function useBusy() {
   const [busy, setBusy] = useState(false);
   // State changes only at the next drawing, which a second tap may come before.
   const working = useRef(false);
 
-  async function press() {
+  /** @param {() => unknown} work */
+  async function run(work) {
     if (working.current) return;
     working.current = true;
     setBusy(true);
@@ -48,7 +50,44 @@ export function Button({ work, children, ...attributes }) {
       setBusy(false);
     }
   }
-  return html`<button type="button" aria-busy=${busy} onClick=${press} ...${attributes}>${children}</button>`;
+  return [busy, run];
+}
+
+/**
+ * It is deaf until its work is done, and shows why if the work fails. Other props become attributes.
+ * @param {{ work: () => unknown, children: Children }} props
+ */
+export function Button({ work, children, ...attributes }) {
+  const [busy, run] = useBusy();
+  return html`<button type="button" aria-busy=${busy} onClick=${() => run(work)} ...${attributes}>${children}</button>`;
+}
+
+/**
+ * It opens the phone's camera, and hands over the photo.
+ * @param {{ work: (photo: File) => unknown, class: string, children: Children }} props
+ */
+export function PhotoButton({ work, class: kind, children }) {
+  const [busy, run] = useBusy();
+  /** @param {{ currentTarget: HTMLInputElement }} event */
+  async function onChange({ currentTarget: input }) {
+    const photo = input.files?.[0];
+    if (photo) await run(() => work(photo));
+    input.value = "";
+  }
+  return html`
+    <label class=${`button ${kind}`} aria-busy=${busy}>
+      ${children}<input class="unseen" type="file" ...${CAMERA} onChange=${onChange} />
+    </label>`;
+}
+
+/**
+ * Elements that are not components. They are made again only when `version` changes. Other props become attributes.
+ * @param {{ make: () => Node[], version: unknown }} props
+ */
+export function Elements({ make, version, ...attributes }) {
+  const node = useRef(/** @type {HTMLElement | null} */ (null));
+  useLayoutEffect(() => node.current?.replaceChildren(...make()), [version]);
+  return html`<div ref=${node} ...${attributes} />`;
 }
 
 /**

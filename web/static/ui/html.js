@@ -19,3 +19,13 @@ export function mount(node, leaving, content) {
   render(content, node);
   leaving.addEventListener("abort", () => render(null, node));
 }
+
+/**
+ * Drawn once, for a page that is not made of components.
+ * @param {Children} content
+ */
+export function element(content) {
+  const parent = document.createElement("div");
+  render(content, parent);
+  return parent.firstElementChild;
+}

@@ -5,7 +5,8 @@ import { useLayoutEffect, useMemo, useState } from "../../vendor/hooks.js";
 import { Button, Chips } from "../controls.js";
 import { html } from "../html.js";
 
-/** @import { MatchView, Post } from "./types.js" */
+/** @import { MatchView } from "api-answers" */
+/** @import { Post } from "./following.js" */
 /** @typedef {{ seconds: number[], increment: number }} ClockTerms */
 
 const LATE_PRESS_MS = 600;

@@ -1,10 +1,11 @@
 // @ts-check
 // Saying what a card or a roll really is.
 
-import { capital, sheet } from "../../dom.js";
+import { capital } from "../../dom.js";
 import { useState } from "../../vendor/hooks.js";
 import { Button, Chips } from "../controls.js";
-import { html, mount } from "../html.js";
+import { html } from "../html.js";
+import { openSheet } from "../sheet.js";
 
 /** @import { Children } from "../html.js" */
 /** @typedef {{ rank: string, suit: string }} Card */
@@ -42,13 +43,11 @@ const nameOf = (thing) => ("rank" in thing ? `${thing.rank} of ${thing.suit}` : 
  * @param {Parameters<typeof Editor<Thing>>[0]} props
  */
 function edit(title, { save, ...props }) {
-  const body = Object.assign(document.createElement("div"), { className: "column" });
-  const dialog = sheet(title, body);
-  const leaving = new AbortController();
-  dialog.addEventListener("close", () => leaving.abort());
-  /** @param {Thing[]} things */
-  const saveAndClose = (things) => save(things).then(() => dialog.close());
-  mount(body, leaving.signal, html`<${Editor} ...${props} save=${saveAndClose} />`);
+  openSheet(title, (close) => {
+    /** @param {Thing[]} things */
+    const saveAndClose = (things) => save(things).then(close);
+    return html`<${Editor} ...${props} save=${saveAndClose} />`;
+  });
 }
 
 /**

@@ -1,12 +1,13 @@
 // @ts-check
 // What a match is waiting for its players to decide: a foul, a question, a takeback, a result or a claim on time.
 
-import { drawBoard } from "../../table.js";
-import { useLayoutEffect, useRef } from "../../vendor/hooks.js";
 import { Button, Icon } from "../controls.js";
 import { html } from "../html.js";
+import { Board } from "../table/board.js";
+import { Explained } from "./terms.js";
 
-/** @import { Alert, Crop, MatchView, Post } from "./types.js" */
+/** @import { AlertView, CropView, MatchView } from "api-answers" */
+/** @import { Post } from "./following.js" */
 /** @typedef {{ view: MatchView, post: Post }} Props */
 
 const TITLES = { foul: "Foul", question: "A question", waiting: "Set the table" };
@@ -22,14 +23,14 @@ export function Decisions({ view, post, turn }) {
   ];
 }
 
-/** @param {Props & { alert: Alert, turn: number }} props */
+/** @param {Props & { alert: AlertView, turn: number }} props */
 function AlertCard({ view, post, alert, turn }) {
   const foul = alert.kind === "foul";
   const answers = alert.choices.map(({ label, table }, choice) => {
     const work = () => post("answer", { revision: view.revision, choice });
     return html`
       <${Button} class="answer" work=${work} disabled=${!view.may_rule}>
-        ${alert.kind === "question" && table && html`<${Drawing} table=${table} turn=${turn} />`}
+        ${alert.kind === "question" && table && html`<span aria-hidden="true"><${Board} table=${table} turn=${turn} /></span>`}
         ${label}
       <//>`;
   });
@@ -38,7 +39,7 @@ function AlertCard({ view, post, alert, turn }) {
   return html`
     <section class=${`alert ${alert.kind}`}>
       <h2 class="line"><${Icon} name=${foul ? "foul" : "question"} />${TITLES[alert.kind]}</h2>
-      <p>${alert.text}</p>
+      <p><${Explained} text=${alert.text} terms=${view.terms} /></p>
       ${foul && alert.played_on && html`<p><b>Play has gone on since. None of it counts until this is settled.</b></p>`}
       ${alert.after && html`<div class="crops">${cropOf(alert.before, "Before")}${cropOf(alert.after, "After")}</div>`}
       ${alert.advice.length > 0 && html`<ul>${alert.advice.map((line) => html`<li>${line}</li>`)}</ul>`}
@@ -47,7 +48,7 @@ function AlertCard({ view, post, alert, turn }) {
 }
 
 /**
- * @param {Crop | null} crop
+ * @param {CropView | null} crop
  * @param {string} when
  */
 const cropOf = (crop, when) =>
@@ -59,13 +60,6 @@ const cropOf = (crop, when) =>
       </svg>
       <figcaption>${when}</figcaption>
     </figure>`;
-
-/** @param {{ table: object, turn: number }} props */
-function Drawing({ table, turn }) {
-  const node = useRef(/** @type {HTMLElement | null} */ (null));
-  useLayoutEffect(() => node.current?.replaceChildren(drawBoard(table, { turn }) ?? ""), [table, turn]);
-  return html`<span aria-hidden="true" ref=${node} />`;
-}
 
 /** @param {Props} props */
 function TakebackCard({ view, post }) {

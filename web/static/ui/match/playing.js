@@ -1,0 +1,208 @@
+// @ts-check
+// What a tap on the table does: it chooses, plays, lets go, or is told why not.
+
+import { api } from "../../api.js";
+import { useMemo, useRef, useState } from "../../vendor/hooks.js";
+import { holdsAnything } from "../table/names.js";
+import { begin, completed, nextTargets, tapped } from "./entry.js";
+import { useLegalActions, useStateUntil } from "./following.js";
+
+/** @import { DrawnPlace, LegalActions, MatchView } from "api-answers" */
+/** @import { Spot } from "../table/spots.js" */
+/** @import { Entry } from "./entry.js" */
+/** @import { Following } from "./following.js" */
+
+/** @typedef {{ entry: Entry, why?: string, sent?: boolean }} Progress */
+/** @typedef {ReturnType<typeof useChoices>} Choices */
+/** @typedef {ReturnType<typeof usePlaying>} Playing */
+
+const NOT_THERE = "It cannot go there. Tap one of the marked places, or Cancel.";
+
+/**
+ * An entry not yet begun for each seat that this phone may act for.
+ * @param {LegalActions | null} legal
+ * @param {boolean} onTheTable Whether the moves that a camera can see are left to it.
+ */
+function entriesOf(legal, onTheTable) {
+  const actions = (legal?.actions ?? []).filter((action) => !onTheTable || action.source !== "camera");
+  const seats = [...new Set(actions.map((action) => action.seat))];
+  return new Map(
+    seats.map((seat) => [
+      seat,
+      begin(
+        actions.filter((action) => action.seat === seat),
+        legal?.targets ?? [],
+      ),
+    ]),
+  );
+}
+
+/**
+ * Why a first tap leads nowhere.
+ * @param {MatchView} view
+ * @param {LegalActions | null} legal
+ * @param {boolean} empty
+ */
+function whyInert(view, legal, empty) {
+  if (view.over || !legal) return "";
+  if (view.paused) return "The game is paused.";
+  if (view.alert?.kind === "foul") return "Settle the foul first.";
+  if (!view.may_act)
+    return view.seats.some((seat) => seat.yours) ? `Not now: ${view.status}.` : "Only a player can move.";
+  if (legal.actions.every((action) => !action.seat)) return "Roll or draw first.";
+  return empty
+    ? "Nothing can be played there now."
+    : "That cannot be played now. Tap where you would put it to see why.";
+}
+
+/**
+ * The actions that this phone may enter, and the choices that say which those are.
+ * @param {MatchView} view
+ */
+function useChoices(view) {
+  const [mending, setMending] = useStateUntil(view.moved_at, false);
+  const turnBegan = useRef(view.moved_at);
+  if (view.recent.at(-1)?.kind !== "step") turnBegan.current = view.moved_at;
+  const [byHand, setByHand] = useStateUntil(turnBegan.current, false);
+  const [wanted, setActor] = useState(/** @type {number | null} */ (null));
+  const legal = useLegalActions(view, mending);
+  const onTheTable = view.camera.watching && !byHand;
+  const entries = useMemo(() => entriesOf(legal, onTheTable), [legal, onTheTable]);
+  const actor = wanted !== null && entries.has(wanted) ? wanted : [...entries.keys()][0];
+  const fresh = useMemo(() => entries.get(actor ?? -1) ?? begin([], []), [entries, actor]);
+  return { legal, entries, fresh, actor, setActor, mending, setMending, onTheTable, setByHand };
+}
+
+/** @type {(view: MatchView, spot: Spot) => DrawnPlace | undefined} */
+export const placeAt = (view, spot) => view.table.places.find((place) => place.name === spot.place);
+
+/**
+ * After a first tap. On a shared phone it may be another seat's.
+ * @param {MatchView} view
+ * @param {Choices} choices
+ * @param {Spot} spot
+ * @returns {Progress}
+ */
+function started(view, { legal, entries, fresh, onTheTable }, spot) {
+  const place = placeAt(view, spot);
+  const [entry] = place
+    ? [...new Set([fresh, ...entries.values()])].flatMap((each) => tapped(each, spot, place) ?? [])
+    : [];
+  if (entry) return { entry };
+  const why = onTheTable ? "" : whyInert(view, legal, !place || !holdsAnything(place));
+  return { entry: { ...fresh, focus: spot, inert: true }, why };
+}
+
+/**
+ * After any tap. `refused` is the piece that the player tried to move there.
+ * @param {MatchView} view
+ * @param {Choices} choices
+ * @param {Entry} entry
+ * @param {Spot} spot
+ * @param {boolean} dropped Whether it is the end of a drag, which never chooses another piece instead.
+ * @returns {Progress & { refused?: Spot }}
+ */
+function afterTap(view, choices, entry, spot, dropped) {
+  const [place, from] = [placeAt(view, spot), entry.focus];
+  const onward = place && entry.depth > 0 && tapped(entry, spot, place);
+  if (onward) return { entry: onward };
+  const again =
+    from?.place === spot.place &&
+    (place?.site === "fixed" ? !from.thing || from.thing === spot.thing : from.thing === spot.thing);
+  if (again) return { entry: dropped ? entry : choices.fresh };
+  const anew = started(view, choices, spot);
+  const stays =
+    dropped || anew.entry.inert || isSwap(view, entry, place) || (entry.depth > 1 && from?.place === spot.place);
+  if (entry.depth > 0 && stays) return { entry, why: NOT_THERE, refused: from };
+  const tried = entry.inert && anew.entry.inert && view.may_act && !choices.onTheTable && choices.actor;
+  return tried ? { ...anew, refused: from } : anew;
+}
+
+/**
+ * Where any two spaces may be chosen in either order, a second tap that fits no action is no change of mind.
+ * @param {MatchView} view
+ * @param {Entry} entry
+ * @param {DrawnPlace} [place]
+ */
+const isSwap = (view, { paths }, place) =>
+  place?.site === "fixed" &&
+  paths.every(
+    ({ action, taps }) =>
+      action.gestures.length > 1 && taps.every(({ place = "" }) => placeAt(view, { place })?.site === "fixed"),
+  );
+
+/**
+ * @param {MatchView} view
+ * @param {Spot} from
+ * @param {Spot} to
+ * @returns {Promise<string>}
+ */
+async function objection(view, from, to) {
+  const query = new URLSearchParams({
+    start: from.place,
+    thing: from.thing ?? "",
+    end: to.place,
+    onto: to.thing ?? "",
+  });
+  const answer = await api("GET", `/matches/${view.id}/objection?${query}&seat=${view.viewer ?? 0}`).catch(() => null);
+  return answer?.rule ?? "";
+}
+
+/** @param {Following} match */
+export function usePlaying({ view, send }) {
+  const choices = useChoices(view);
+  const { legal, fresh } = choices;
+  const key = `${view.moved_at} ${view.viewer} ${choices.mending} ${choices.onTheTable}`;
+  const [held, hold] = useStateUntil(key, /** @type {(Progress & { legal: LegalActions | null }) | null} */ (null));
+  const latest = useRef(/** @type {Progress | null} */ (null));
+  // A tap that came before the legal actions did is taken again.
+  const early = held?.entry.focus;
+  /** @type {Progress} */
+  const progress =
+    held && (held.legal === legal || held.sent) ? held : early ? started(view, choices, early) : { entry: fresh };
+
+  /** @param {Progress} next */
+  function show(next) {
+    latest.current = next;
+    hold({ ...next, legal });
+  }
+
+  /** @param {Progress} next */
+  function go(next) {
+    const action = completed(next.entry);
+    show({ ...next, sent: Boolean(action) });
+    if (next.entry.depth) choices.setActor(next.entry.paths[0]?.action.seat ?? null);
+    if (action) send("actions", { action: action.text }).catch((error) => show({ entry: fresh, why: error.message }));
+  }
+
+  /** @type {(spot: Spot, how?: "lifted" | "dropped") => void} */
+  function tap(spot, how) {
+    if (progress.sent) return;
+    const { refused, ...next } = afterTap(
+      view,
+      choices,
+      how === "lifted" ? fresh : progress.entry,
+      spot,
+      how === "dropped",
+    );
+    go(next);
+    const shown = latest.current;
+    if (refused)
+      objection(view, refused, spot).then((why) => why && latest.current === shown && show({ ...next, why }));
+  }
+
+  /** @param {Spot} spot */
+  const canLift = (spot) =>
+    !progress.sent && progress.entry.depth < 2 && isLiftable(started(view, choices, spot).entry);
+  /** @param {Entry} entry */
+  const choose = (entry) => progress.sent || go({ entry });
+  const { entry, why, sent } = progress;
+  const cancel = () => {
+    latest.current = null;
+    hold(null);
+  };
+  return { ...choices, entry, why, sent, tap, canLift, choose, cancel };
+}
+
+/** @param {Entry} entry */
+const isLiftable = (entry) => entry.depth > 0 && nextTargets(entry).some((target) => target.place);

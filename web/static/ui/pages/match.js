@@ -1,0 +1,112 @@
+// @ts-check
+// A match, live.
+
+import { api } from "../../api.js";
+import { useCallback, useMemo, useRef, useState } from "../../vendor/hooks.js";
+import { Header } from "../controls.js";
+import { ignoreDoubleTaps } from "../double-taps.js";
+import { html, mount } from "../html.js";
+import { useDragging } from "../match/dragging.js";
+import { marksOf } from "../match/entry.js";
+import { useFixes } from "../match/fixes.js";
+import { useMatch } from "../match/following.js";
+import { Footer } from "../match/footer.js";
+import { Heading, menus } from "../match/heading.js";
+import { useHint } from "../match/hints.js";
+import { Jottings } from "../match/jottings.js";
+import { Panel, typeTurn } from "../match/panel.js";
+import { usePlaying } from "../match/playing.js";
+import { Timer } from "../match/seats.js";
+import { Sight } from "../match/sight.js";
+import { Speaker } from "../match/speech.js";
+import { Board } from "../table/board.js";
+import { besideThePlay, isRoll, Tray } from "../table/trays.js";
+
+/** @import { MatchView } from "api-answers" */
+/** @import { Marks, Spot } from "../table/spots.js" */
+
+/** Past this many, marking what can be moved would mark nearly everything. */
+const MOST_MOVABLE = 18;
+
+/**
+ * @param {HTMLElement} page
+ * @param {AbortSignal} leaving
+ * @param {string} id
+ */
+export async function match(page, leaving, id) {
+  const first = await api("GET", `/matches/${id}`);
+  ignoreDoubleTaps(leaving);
+  mount(page, leaving, html`<${MatchPage} first=${first} />`);
+}
+
+/**
+ * The seat whose side is nearest, and how far the table is turned for that.
+ * @param {MatchView} view
+ * @param {boolean} opposite
+ */
+function sideOf({ seats, viewer, table }, opposite) {
+  const yours = seats.filter((seat) => seat.yours);
+  const own = viewer ?? (yours.length === 1 ? yours[0]?.number : undefined) ?? 1;
+  const turn = ((table.sides[own - 1] ?? 0) + (opposite ? 180 : 0)) % 360;
+  return { turn, seat: opposite ? table.sides.indexOf(turn) + 1 || own : own };
+}
+
+/**
+ * @param {MatchView} view
+ * @param {Marks} entered
+ * @param {string[]} hinted
+ * @param {string[]} edited
+ * @returns {Marks}
+ */
+function allMarks({ table }, entered, hinted, edited) {
+  const board = new Set(table.places.filter((place) => place.site === "fixed").map((place) => place.name));
+  const movable = Object.keys(entered).filter((key) => entered[key] === "movable" && board.has(key));
+  const crowded = new Set(movable.length > MOST_MOVABLE ? movable : []);
+  return Object.fromEntries([
+    ...Object.entries(entered).filter(([key]) => !crowded.has(key)),
+    ...hinted.filter((place) => (entered[place] ?? "movable") === "movable").map((place) => [place, "hinted"]),
+    ...edited.map((place) => [place, "chosen"]),
+  ]);
+}
+
+/** @param {{ first: MatchView }} props */
+function MatchPage({ first }) {
+  const match = useMatch(first);
+  const { view, post, send } = match;
+  const [opposite, setOpposite] = useState(false);
+  const { turn, seat } = sideOf(view, opposite);
+  const playing = usePlaying(match);
+  const fixes = useFixes(match, turn, playing.cancel);
+  const hinting = useHint(view, match.seat ?? playing.actor ?? 0);
+
+  // The table keeps one function for its taps, so that it need not be drawn again after each.
+  const [area, latest] = [useRef(null), useRef({ view, playing, turn })];
+  latest.current = { view, playing, turn };
+  const tap = useCallback((/** @type {Spot} */ spot) => latest.current.playing.tap(spot), []);
+  useDragging(area, latest);
+
+  const { marks: entered, tags } = marksOf(playing.entry);
+  const marks = allMarks(view, entered, hinting.hint?.step ? hinting.hint.places : [], fixes.edited);
+  const trays = besideThePlay(view.table, seat, marks).filter((place) => !isRoll(place));
+  const title = `${view.game.name}${view.rated ? ", rated" : ""}`;
+  const header = useMemo(
+    () => html`<${Header} title=${title}><${Timer} view=${view} /><${Speaker} view=${view} /><//>`,
+    [view],
+  );
+  const heading = useMemo(() => html`<${Heading} view=${view} post=${post} turn=${turn} />`, [view, turn]);
+  const extras = { ...fixes, typeTurn: () => typeTurn(match, playing), turnTable: () => setOpposite(!opposite) };
+  return html`
+    ${header}
+    <p class="offline" role="status">${match.offline && "Reconnecting…"}</p>
+    <main class=${view.camera.watching && !view.camera.problem ? "match watched" : "match"} ref=${area}>
+      ${heading}
+      <div class="felt"><${Board} table=${view.table} turn=${turn} seat=${seat} marks=${marks} changed=${view.changed} tap=${tap} /></div>
+      <div class="trays">
+        ${trays.map((place) => html`<${Tray} key=${place.name} place=${place} marks=${marks} tags=${tags} tap=${tap} />`)}
+      </div>
+      <${Panel} match=${match} playing=${playing} fixes=${fixes} hinting=${hinting} turn=${turn} tap=${tap} />
+      <${Jottings} view=${view} />
+      <${Sight} view=${view} />
+    </main>
+    <${Footer} view=${view} send=${send} askHint=${hinting.ask} more=${async () => (await menus()).matchMenu(view, send, extras)} />`;
+}
