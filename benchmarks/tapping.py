@@ -1,16 +1,20 @@
 """How soon a tap shows on a match's page, with Chromium's CPU slowed four times.
 
 python -m benchmarks.tapping [GAME ...]
+python -m benchmarks.tapping --cpu [GAME ...]
+
+The first needs an idle machine. The second does not: it takes the CPU time of the page's main thread at full speed,
+times four, for the taps that choose without playing. That leaves out drawing the pixels, which other threads do.
 """
 
+import argparse
 import statistics
-import sys
 import tempfile
 from contextlib import closing
 from pathlib import Path
 from random import Random
 
-from playwright.sync_api import Page
+from playwright.sync_api import CDPSession, Page
 
 from benchmarks.browser import chromium, new_phone
 from benchmarks.fingers import point_on
@@ -33,19 +37,23 @@ _TIMING = """() => {
 
 
 def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser.add_argument("games", nargs="*", default=_BUSIEST)
+    parser.add_argument("--cpu", action="store_true")
+    given = parser.parse_args()
     with (
         tempfile.TemporaryDirectory() as data,
         closing(Store(Path(data))) as store,
         Server(store, "127.0.0.1", 0) as server,
         chromium() as browser,
     ):
-        for name in sys.argv[1:] or _BUSIEST:
-            times = _times(page := new_phone(browser), server, registry.find(name))
+        for name in given.games:
+            times = _times(page := new_phone(browser), server, registry.find(name), given.cpu)
             page.context.close()
             print(f"{name}: {len(times)} taps, median {statistics.median(times):.0f} ms, longest {max(times):.0f} ms")
 
 
-def _times(page: Page, server: Server, game: Game) -> list[float]:
+def _times(page: Page, server: Server, game: Game, cpu: bool) -> list[float]:
     """From the finger lifting to the next frame, in milliseconds."""
     rng, states = Random(2), [game.start()]
     while len(states) < _LONGEST_OPENING and not states[-1].outcome():
@@ -54,7 +62,9 @@ def _times(page: Page, server: Server, game: Game) -> list[float]:
     page.goto(f"{server.auth.invitation(server.address)}#/matches/{match.id}")
     page.locator(".controls[data-ready]").wait_for()
     page.evaluate(_TIMING)
-    page.context.new_cdp_session(page).send("Emulation.setCPUThrottlingRate", {"rate": _SLOWED})
+    tools, costs = page.context.new_cdp_session(page), []
+    tools.send("Emulation.setCPUThrottlingRate", {"rate": 1 if cpu else _SLOWED})
+    tools.send("Performance.enable", {"timeDomain": "threadTicks"})
     for _ in range(_ACTIONS):
         if match.now.position.outcome():
             break
@@ -65,10 +75,19 @@ def _times(page: Page, server: Server, game: Game) -> list[float]:
             target, button = legal["targets"][number], {"selector": f'.offer[data-target="{number}"]'}
             point = point_on(page, ready, target if "place" in target else {"button": button})
             page.wait_for_timeout(500)  # As a player would, and so that the last move has finished sliding.
+            before = _busy_ms(tools)
             page.touchscreen.tap(*point)
+            page.wait_for_timeout(200)
+            costs.append(_SLOWED * (_busy_ms(tools) - before))
+        costs.pop()
         match.changes.wait(tag, 10)
     page.wait_for_timeout(500)
-    return page.evaluate("times")
+    return costs if cpu else page.evaluate("times")
+
+
+def _busy_ms(tools: CDPSession) -> float:
+    metrics = tools.send("Performance.getMetrics")["metrics"]
+    return 1000 * next(metric["value"] for metric in metrics if metric["name"] == "TaskDuration")
 
 
 if __name__ == "__main__":

@@ -1,6 +1,7 @@
 """Playing by touch, in Chromium at the size of a phone."""
 
 import tomllib
+from contextlib import closing
 from pathlib import Path
 
 import pytest
@@ -10,8 +11,12 @@ from playwright.sync_api import expect
 from benchmarks.fingers import enter, point_on
 from benchmarks.serving import Phone
 from referee.people import Person
+from referee.storage.store import Store
 from rules import registry
+from tests.web.mounted import Mounted
 from tests.web.tapping import move, press, shows, started
+from vision.photos import load_photo
+from web.server import Server
 
 SHORT_GAMES = tomllib.loads(Path(__file__).with_name("short_games.toml").read_text())
 GALAXY = "home=1 stars=b2y1 p1=g3g1 p2=-; home=2 stars=b3r1 p1=- p2=g3; Vega home=- stars=g3 p1=g1 p2=g2"
@@ -185,3 +190,35 @@ def test_a_star_map_in_mid_turn_has_no_serious_accessibility_fault(server, phone
     page.evaluate(Axe().axe_script)
     found = page.evaluate("axe.run()")["violations"]
     assert [(v["id"], v["nodes"][0]["html"]) for v in found if v["impact"] in ("serious", "critical")] == []
+
+
+def test_a_map_is_corrected_and_a_secret_is_noted(server, phone):
+    page = phone(server, started(server, "world-war-5"))
+    press(page, "Correct the board")
+    expect(page.locator(".controls[data-ready]")).to_contain_text("Back to the game")
+    for name in ("SA-S", "AS-N"):
+        place(page, name).tap()
+    expect(page.locator(".heading")).to_contain_text("The map now links Asia (north) and South America (south).")
+
+    page = phone(server, started(server, "twin-win"))
+    press(page, "South", "Sit here")
+    page.get_by_text("Your secrets").tap()
+    page.locator("details select").first.select_option(index=1)
+    page.reload()
+    page.get_by_text("Your secrets").tap()
+    expect(page.get_by_role("button", name="Remove")).to_have_count(1)
+
+
+def test_under_a_camera_a_move_is_tapped_in_only_after_asking(tmp_path, phone, photographs):
+    camera = Mounted(load_photo(photographs["opening"]))
+    with closing(Store(tmp_path / "watched")) as store, Server(store, "127.0.0.1", 0, [camera]) as server:
+        page = phone(server, "games/martian-chess")
+        press(page, "Start")
+        expect(page.locator(".photo .space").first).to_be_attached()
+        expect(page.get_by_role("button", name="Enter a move by hand")).to_be_visible()
+        place(page, "c3").tap()
+        expect(page.get_by_role("button", name="Correct c3")).to_be_visible()
+        assert page.locator(".mark.dot").count() == 0
+        press(page, "Cancel", "Enter a move by hand")
+        move(page, "c3", "d4")
+        expect(page.locator(".heading")).to_contain_text("moves a Pawn from c3 to d4")

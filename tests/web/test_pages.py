@@ -55,6 +55,8 @@ def test_photos_are_refereed_with_a_foul_and_a_correction(server, phone, photogr
         expect(player.locator("footer [aria-busy=true]")).to_have_count(0)
         send(player.locator("footer"), "Photo", photographs[name])
         expect(onlooker.get_by_text(said).first).to_be_visible()
+        if name != "fouled":  # The dots that mark the board are for when it is in doubt.
+            expect(onlooker.locator(".photo .space")).to_have_count(32 if name == "opening" else 0)
     shows(onlooker, "Foul")
     expect(onlooker.locator(".photo .seen")).not_to_have_count(0)
     press(player, "Let it stand")

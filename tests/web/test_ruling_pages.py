@@ -12,6 +12,7 @@ from rules import registry
 from rules.pieces import Colour
 from tests.referee.matches.tables import HOST, played
 from tests.web.tapping import move, press, send, shows, started
+from web.match_answers import MatchView
 
 
 def seated(server, phone, page):
@@ -34,6 +35,7 @@ def test_a_foul_shows_its_spot_before_and_after_and_is_appealed(server, phone, p
     for name, said in (("opening", "is set up"), ("moved", "from c3 to d4"), ("fouled", "Drone")):
         photograph(south, photographs[name], said)
     expect(north.locator(".alert.foul .answers button")).to_have_text(["Put it back", "Let it stand", "You misread it"])
+    assert MatchView().validate(north.request.get(f"{server.address}/api/matches/1").json()) == {}
     crops = north.get_by_role("img", name="The disputed spot")
     expect(crops).to_have_count(2)
 
@@ -98,6 +100,7 @@ def test_unequal_clocks_are_pressed_changed_by_the_host_and_a_win_on_time_is_cla
     south.get_by_label("Player 2's minutes").fill("2.03")
     press(south, "Start")
     expect(south.locator(".clock")).to_have_text(["7:00", "2:02"])
+    assert MatchView().validate(south.request.get(f"{server.address}/api/matches/1").json()) == {}
     north = phone(server, "matches/1")
     press(north, "North", "Sit here")
     south.wait_for_timeout(700)  # The button is deaf for a moment after it changes hands.

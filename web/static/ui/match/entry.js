@@ -78,7 +78,7 @@ export function completed({ paths, depth }) {
  * @returns {Entry}
  */
 function advanced({ paths, depth, spots, focus }, targets, spot) {
-  const left = paths.filter(({ taps }) => targets.some((target) => target === taps[depth]));
+  const left = paths.filter(({ taps }) => targets.includes(taps[depth] ?? {}));
   return { paths: left, depth: depth + 1, spots: spot ? [...spots, spot] : spots, focus: spot ?? focus };
 }
 

@@ -2,6 +2,7 @@
 // What a tap on the table does: it chooses, plays, lets go, or is told why not.
 
 import { api } from "../../api.js";
+import { toast } from "../../dom.js";
 import { useMemo, useRef, useState } from "../../vendor/hooks.js";
 import { holdsAnything } from "../table/names.js";
 import { begin, completed, nextTargets, tapped } from "./entry.js";
@@ -16,6 +17,7 @@ import { useLegalActions, useStateUntil } from "./following.js";
 /** @typedef {ReturnType<typeof useChoices>} Choices */
 /** @typedef {ReturnType<typeof usePlaying>} Playing */
 
+const OUT_OF_DATE = 409;
 const NOT_THERE = "It cannot go there. Tap one of the marked places, or Cancel.";
 
 /**
@@ -109,7 +111,7 @@ function afterTap(view, choices, entry, spot, dropped) {
   const again =
     from?.place === spot.place &&
     (place?.site === "fixed" ? !from.thing || from.thing === spot.thing : from.thing === spot.thing);
-  if (again) return { entry: dropped ? entry : choices.fresh };
+  if (again && (entry.depth || entry.inert)) return { entry: dropped ? entry : choices.fresh };
   const anew = started(view, choices, spot);
   const stays =
     dropped || anew.entry.inert || isSwap(view, entry, place) || (entry.depth > 1 && from?.place === spot.place);
@@ -172,7 +174,14 @@ export function usePlaying({ view, send }) {
     const action = completed(next.entry);
     show({ ...next, sent: Boolean(action) });
     if (next.entry.depth) choices.setActor(next.entry.paths[0]?.action.seat ?? null);
-    if (action) send("actions", { action: action.text }).catch((error) => show({ entry: fresh, why: error.message }));
+    if (action) send("actions", { action: action.text }).catch(failed);
+  }
+
+  /** @param {Error & { status?: number }} error */
+  function failed({ status, message }) {
+    // A tap that came too late is about a position that is leaving the screen.
+    if (status === OUT_OF_DATE) toast(message);
+    show({ entry: fresh, why: message });
   }
 
   /** @type {(spot: Spot, how?: "lifted" | "dropped") => void} */
@@ -197,10 +206,10 @@ export function usePlaying({ view, send }) {
   /** @param {Entry} entry */
   const choose = (entry) => progress.sent || go({ entry });
   const { entry, why, sent } = progress;
-  const cancel = () => {
+  function cancel() {
     latest.current = null;
     hold(null);
-  };
+  }
   return { ...choices, entry, why, sent, tap, canLift, choose, cancel };
 }
 

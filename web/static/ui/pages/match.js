@@ -94,6 +94,7 @@ function MatchPage({ first }) {
     [view],
   );
   const heading = useMemo(() => html`<${Heading} view=${view} post=${post} turn=${turn} />`, [view, turn]);
+  const below = useMemo(() => html`<${Jottings} view=${view} /><${Sight} view=${view} />`, [view]);
   const extras = { ...fixes, typeTurn: () => typeTurn(match, playing), turnTable: () => setOpposite(!opposite) };
   return html`
     ${header}
@@ -105,8 +106,7 @@ function MatchPage({ first }) {
         ${trays.map((place) => html`<${Tray} key=${place.name} place=${place} marks=${marks} tags=${tags} tap=${tap} />`)}
       </div>
       <${Panel} match=${match} playing=${playing} fixes=${fixes} hinting=${hinting} turn=${turn} tap=${tap} />
-      <${Jottings} view=${view} />
-      <${Sight} view=${view} />
+      ${below}
     </main>
     <${Footer} view=${view} send=${send} askHint=${hinting.ask} more=${async () => (await menus()).matchMenu(view, send, extras)} />`;
 }

@@ -87,8 +87,7 @@ function drawMarks(space, marks, { unit }) {
     );
   } else if (whole === "target" && !holdsAnything(place) && !place.caption) {
     drawn.push(
-      drawRegion(space, "mark open"),
-      html`<circle class="mark dot" cx=${at[0]} cy=${at[1]} r=${Math.min(5 * unit, widthOf(space.box) / 10)} />`,
+      html`<circle class="mark dot" cx=${at[0]} cy=${at[1]} r=${Math.min(7 * unit, widthOf(space.box) / 7)} />`,
     );
   } else if (whole) drawn.push(drawRegion(space, `mark ${whole}`));
   return drawn;

@@ -170,7 +170,7 @@ export function cellsScene(table, places, turn) {
   });
   const links = table.links.flatMap((ends) => {
     const [one, other] = spaces.filter((space) => ends.includes(space.place.name));
-    return one && other ? [{ ends, path: linkBetween(one.box, other.box) }] : [];
+    return one && other ? [{ ends, path: linkBetween(one.box, other.box, spaces) }] : [];
   });
   return { ...sceneFrom(spaces, top - gap, table.starry ? 7 : 1), links };
 }
@@ -212,17 +212,21 @@ function rowOfSystems(cells, top, flipped) {
 }
 
 /**
- * One that passes a row, or stays in its own, bows so as not to seem to join the systems in between.
+ * It bows round any system in between, so as not to seem to join that one.
  * @param {Box} upper
  * @param {Box} lower
+ * @param {Space[]} spaces
  */
-function linkBetween(upper, lower) {
+function linkBetween(upper, lower, spaces) {
   const [[x], [otherX]] = [middle(upper), middle(lower)];
   if (upper[1] === lower[1])
     return `M${x} ${upper[3]}Q${(x + otherX) / 2} ${upper[3] + 2 * SYSTEM.gap} ${otherX} ${upper[3]}`;
   const lean = Math.max(-24, Math.min(24, (otherX - x) / 3));
-  const far = lower[1] - upper[3] > SYSTEM.height;
-  const bow = far && Math.abs(x - otherX) < WIDTH / 6 ? (x > WIDTH / 2 + 1 ? -120 : 120) : 0;
-  const bend = [(x + otherX) / 2 + bow, (upper[3] + lower[1]) / 2];
+  const halfway = (x + otherX) / 2;
+  const blocked = spaces.some(
+    ({ box }) => box[1] > upper[3] && box[3] < lower[1] && box[0] < halfway && halfway < box[2],
+  );
+  const bow = blocked ? (halfway < WIDTH / 2 - 1 ? -140 : 140) : 0;
+  const bend = [halfway + bow, (upper[3] + lower[1]) / 2];
   return `M${x + lean} ${upper[3] - 4}Q${bend} ${otherX - lean} ${lower[1] + 4}`;
 }
