@@ -81,7 +81,8 @@ def diagram(systems: Sequence[System], swapped: bool) -> Diagram:
         starry=True,
         captions={system.name: system.title for system in systems},
         cells={system.name: _cell(system, homes) for system in seated},
-        rows=range(0, 5 * _BAND, _BAND),
+        # During the set-up a short map leaves the bank in view.
+        rows=range(0, 5 * _BAND, _BAND if len(homes) == len(SEATS) else 4 * _BAND),
         links=[(one.name, two.name) for one, two in combinations(systems, 2) if one.connects(two.stars)],
         cautions={system.name: list(_cautions(system)) for system in systems},
         renamable=[system.name for system in systems],
