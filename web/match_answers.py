@@ -244,7 +244,7 @@ class CameraView(Schema):
     may_put_away = _field(bool)
 
 
-class GameTitle(Schema):
+class MatchGame(Schema):
     id = _field(str)
     name = _field(str)
 
@@ -254,7 +254,7 @@ class MatchView(PlainAnswer):
     tag = _field(str)
     revision = _field(int)
     moved_at = _field(int)
-    game = _field(GameTitle)
+    game = _field(MatchGame)
     seats = _field([SeatView])
     viewer = _field(int, "The seat whose secrets are shown.", null=True)
     has_secrets = _field(bool)

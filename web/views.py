@@ -22,7 +22,7 @@ from web.services import services
 from web.tables import acting_seats, board_corrections, last_changed, table_view, viewer_of
 from web.terms import terms_of
 from web.view_cache import ViewCache, cache_of
-from web.wording import status, text_formatter, uncoloured
+from web.wording import Wording, log_formatter, status, text_formatter, uncoloured
 
 ONLOOKER = 0
 """The seat to ask for to be shown no secret, whichever seats you hold."""
@@ -58,7 +58,7 @@ def match_view(match: Match, person: Person, asked: int | None = None) -> Json:
         "alert": common["alert"] and common["alert"] | crops_view(match, now),
         "request": request_view(now, person, cache.name),
         "notices": _notices(match),
-        "recent": [_event(match.id, now, event, cache) for event in recent],
+        "recent": [event_view(match.id, now, event, cache.name) for event in recent],
         "photo": None if now.keeps_secrets else _photo(match, services().recogniser.snapshot(match), recent),
         "camera": _camera(match, now),
     }
@@ -163,18 +163,16 @@ def _seats(now: MatchState) -> list[Json]:
     return seats
 
 
-def event_view(match: int, now: MatchState, event: EventRow) -> Json:
-    return _event(match, now, event, cache_of(services().library.match(match)))
-
-
-def _event(match: int, now: MatchState, event: EventRow, cache: ViewCache) -> Json:
+def event_view(match: int, now: MatchState, event: EventRow, name: Wording | None = None) -> Json:
+    """Without `name`, places keep their usual names."""
+    name = name or log_formatter(now)
     # In older logs a tap, marked `by`, is in the rules' own colours.
     text = reworded(event.text, now.position.setup) if "by" in event.detail else event.text
     return {
         "revision": event.revision,
         "kind": event.kind,
-        "text": cache.name(text),
-        "spoken": cache.name(spoken) if (spoken := now.position.spoken(text)) != text else None,
+        "text": name(text),
+        "spoken": name(spoken) if (spoken := now.position.spoken(text)) != text else None,
         "at": event.detail.get("at"),
         "clocks": event.detail.get("clocks"),
         "final": now.is_final(event.revision),

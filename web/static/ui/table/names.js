@@ -5,6 +5,7 @@ import { capital } from "../../dom.js";
 
 /** @import { DrawnPiece, DrawnPlace } from "api-answers" */
 /** @typedef {{ pieces: DrawnPiece[], flat?: boolean, heading?: number }} Stack */
+/** @typedef {{ colour: string, size: string }} Named */
 
 export const COLOURS = {
   red: "R",
@@ -23,10 +24,10 @@ export const SIZES = { small: 1, medium: 2, large: 3 };
 export const SUITS = { hearts: "♥", diamonds: "♦", clubs: "♣", spades: "♠", stars: "★" };
 const WAYS = ["right", "away from you", "left", "towards you"];
 
-/** @type {(piece: DrawnPiece, plain?: boolean) => string} */
+/** @type {(piece: Named, plain?: boolean) => string} */
 export const pieceName = (piece, plain) => `${plain ? "" : `${piece.colour} `}${capital(piece.size)}`;
 
-/** @type {(stack: Stack, plain?: boolean) => string} */
+/** @type {(stack: { pieces: Named[], flat?: boolean }, plain?: boolean) => string} */
 export const stackName = (stack, plain) =>
   (stack.flat ? "flat " : "") + stack.pieces.map((piece) => pieceName(piece, plain)).join(" under ");
 
