@@ -55,6 +55,8 @@ def test_photos_are_refereed_with_a_foul_and_a_correction(server, phone, photogr
         expect(player.locator("footer [aria-busy=true]")).to_have_count(0)
         send(player.locator("footer"), "Photo", photographs[name])
         expect(onlooker.get_by_text(said).first).to_be_visible()
+        if name != "fouled":  # The dots that mark the board are for when it is in doubt.
+            expect(onlooker.locator(".photo .space")).to_have_count(32 if name == "opening" else 0)
     shows(onlooker, "Foul")
     expect(onlooker.locator(".photo .seen")).not_to_have_count(0)
     press(player, "Let it stand")
@@ -105,10 +107,14 @@ def test_a_paused_game_is_resumed_after_a_restart_without_reloading(tmp_path, ph
 def test_secret_throws_are_made_on_each_phone_and_shown_together(server, phone):
     page = started(server, "pyramid-sham-bo")
     south, north = phone(server, page), phone(server, page)
-    press(south, "South", "Sit here", "Throw", "rock")
-    press(north, "North", "Sit here", "Throw")
+    for page, name in ((south, "South"), (north, "North")):
+        page.locator(".seat", has_text=name).tap()
+        press(page, "Sit here")
+    press(south, "Rock")
+    expect(south.locator(".heading")).to_contain_text("Your secret choice: rock")
+    expect(north.locator(".heading")).to_contain_text("South throws.")
     assert "rock" not in north.locator(".heading").inner_text()
-    press(north, "paper")
+    press(north, "Paper")
     for each in (south, north):
         expect(each.locator(".heading")).to_contain_text("threw rock")
 

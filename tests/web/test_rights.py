@@ -49,6 +49,7 @@ DIRECTOR = {
 }
 SEAT_ONE = {
     ("POST", f"{M}/actions"): REVISION | {"action": "1 resign"},
+    ("POST", f"{M}/turn"): REVISION | {"text": "1 resign"},
     ("POST", f"{M}/clocks/press"): {"seat": 1},
     ("PUT", f"{M}/seats/{{seat}}"): {},
     ("DELETE", f"{M}/seats/{{seat}}"): None,
@@ -65,6 +66,7 @@ NOBODY_YET = {
 }
 PLAYERS = {
     ("GET", f"{M}/hint"): None,
+    ("PUT", f"{M}/names"): {"place": "none", "name": "Vega"},
     ("POST", f"{M}/roll"): REVISION,
     ("POST", f"{M}/timer"): REVISION,
     ("POST", f"{M}/answer"): REVISION | {"choice": 9},
@@ -93,6 +95,7 @@ EVERYONE = {
             *("/evenings", "/evenings/{number}", "/tournaments", T, f"{T}/standings.csv"),
         ]
     ),
+    ("GET", f"{M}/objection"): None,
     ("POST", "/matches"): {"game": "martian-chess"},
     ("POST", "/games/{name}/opening"): {},
     ("POST", "/imports"): {"file": b"game: martian-chess"},

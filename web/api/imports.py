@@ -17,8 +17,9 @@ from rules.state import State
 from vision.photos import as_stored
 from web import inputs
 from web.club_answers import ImportReport
-from web.drawing import Json, drawn, tappable
+from web.drawing import Json, drawn
 from web.services import person, services
+from web.touch import tappable
 from web.transfers import one_of, uploaded_files
 from web.views import match_view
 from web.wording import status

@@ -26,6 +26,7 @@ from web.match_page import match_page
 from web.services import guest, person, services
 from web.tables import table_view, viewer_of
 from web.transfers import attachment, download
+from web.view_cache import cache_of
 from web.views import check_pictures_allowed, event_view, match_view
 from web.wording import named, status
 
@@ -87,12 +88,13 @@ def listed_match(entry: Entry) -> Json:
         state = unpack(entry.last.state)
     except Refused as problem:
         return listed | {"game": entry.game, "status": str(problem), "over": True, "your_turn": False}
-    paused, standing = is_paused(entry), named(status(state, is_provisional(entry)), entry.seats)
+    paused, standing = is_paused(entry), named(status(state, is_provisional(entry)), entry.seats, state)
+    movers = (seat or state.turn for seat in state.actors())
     return listed | {
         "game": registry.find(entry.game).name,
         "status": f"Paused: {standing}" if paused else standing,
         "over": state.outcome() is not None and not is_provisional(entry),
-        "your_turn": not paused and any(seat and entry.seats[seat - 1].holder == guest().id for seat in state.actors()),
+        "your_turn": not paused and any(seat and entry.seats[seat - 1].holder == guest().id for seat in movers),
     }
 
 
@@ -108,22 +110,22 @@ def delete(number: int) -> tuple[str, int]:
 def events(number: int) -> Json:
     """The whole log, oldest first."""
     match = services().library.match(number)
-    over = match.now.result is not None
+    over, name = match.now.result is not None, cache_of(match).name
     return {
         "game": match.game.name,
         "over": over,
-        "events": [event_view(number, match.now, e) for e in services().library.store.events(number)],
+        "events": [event_view(number, match.now, e, name) for e in services().library.store.events(number)],
     }
 
 
 @routes.get(f"{MATCH}/events/<int(max=2147483648):revision>")
 def event(number: int, revision: int) -> Json:
     """One event, and the table as it left it."""
-    now, found = services().library.match(number).now, services().library.store.event(number, revision)
+    cache, found = cache_of(services().library.match(number)), services().library.store.event(number, revision)
     if found is None:
         raise NotFound(f"This game has no event {revision}.")
-    return event_view(number, now, found) | {
-        "table": table_view(now, unpack(found.state), viewer_of(now, person(), None))
+    return event_view(number, cache.now, found, cache.name) | {
+        "table": table_view(cache.now, unpack(found.state), viewer_of(cache.now, person(), None), cache.names)
     }
 
 

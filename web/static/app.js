@@ -9,7 +9,7 @@ const PAGES = [
   [/^\/games\/([\w-]+)$/, "games", "newMatch"],
   [/^\/games\/([\w-]+)\/board\/(.+)$/, "board", "printableBoard"],
   [/^\/matches(?:\?(.*))?$/, "../ui/pages/library", "library"],
-  [/^\/matches\/(\d+)$/, "match", "match"],
+  [/^\/matches\/(\d+)$/, "../ui/pages/match", "match"],
   [/^\/matches\/(\d+)\/timeline$/, "library", "timeline"],
   [/^\/scores\/(\w+)$/, "../ui/pages/score", "score"],
   [/^\/throwdown$/, "throwdown", "throwdown"],
@@ -29,6 +29,7 @@ const PAGES = [
   [/^\/cupboard$/, "club", "cupboard"],
   [/^\/storage$/, "../ui/pages/storage", "storage"],
   [/^\/guests$/, "../ui/pages/guests", "guests"],
+  [/^\/tv(?:\/(\d+))?$/, "../ui/pages/tv", "tv"],
 ];
 
 const root = document.getElementById("page");
