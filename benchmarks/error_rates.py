@@ -8,7 +8,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import numpy as np
 import typer
@@ -46,7 +46,7 @@ def main(
                 ):
                     samples["dice"].append((logit(min(die.confidence, 0.998)), str(die) in map(str, scene.table.dice)))
             last = picture
-    fitted = {
+    fitted: dict[str, Any] = {
         "MISSED": _missed(samples["missed"]),
         "OVERLOOKED": _missed(samples["overlooked"]),
         "LOST": _missed(samples["lost"]),

@@ -122,10 +122,9 @@ class Stage:
         """With a phone held up about `bearing` degrees round from seat 1, to take in this table."""
         rng, extent = np.random.default_rng(seed), _extent([table], self.pyramids)
         x, y = (extent.min(0) + extent.max(0))[:2] / 2 + rng.uniform(-15, 15, 2)
-        pose = {"bearing": bearing + rng.uniform(-15, 15), "elevation": rng.uniform(46, 60), "roll": rng.uniform(-5, 5)}
-        return replace(
-            self, viewpoint=_backed_off(replace(self.viewpoint, distance=330, target=(x, y), **pose), extent)
-        )
+        turn, tilt, roll = rng.uniform((-15, 46, -5), (15, 60, 5)).tolist()
+        held = replace(self.viewpoint, distance=330, target=(x, y), bearing=bearing + turn, elevation=tilt, roll=roll)
+        return replace(self, viewpoint=_backed_off(held, extent))
 
     def relit(self, seed: int) -> "Stage":
         rng = np.random.default_rng(seed)

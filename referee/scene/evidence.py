@@ -1,35 +1,26 @@
-"""The chance of a new picture, given how the table lay and how it lies now. Costs are minus the log of a chance.
+"""What each way of reading a new picture costs, given how the table lay. Costs are minus the log of a chance."""
 
-A camera tells change far better than it reads: what stands where it stood, and is read as it was, is no new evidence,
-whether it was read rightly or not. So a misreading is paid for once.
-"""
-
-import itertools
 import math
 from collections import Counter
-from collections.abc import Hashable, Iterable
+from collections.abc import Hashable
 from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 
 from referee.scene import error_rates
+from referee.scene.conservation import Conservation
+from referee.scene.continuity import Continuity
 from referee.scene.dice import Throw, throw_between
 from referee.scene.motion import Motion
-from referee.scene.scene import ASIDE, Role, Scene
+from referee.scene.scene import Role, Scene
 from referee.scene.transform import Array, apart, points
 from referee.scene.view import View, height
-from referee.scene.whereabouts import Whereabouts
-from rules.appearance import IN_PLAY, Item, items
+from referee.scene.whereabouts import MISPLACED, Whereabouts
+from rules.appearance import Item, items
 from rules.layout import Layout, Matters, Place, Site
-from rules.pieces import Piece, Size
-from rules.table import PieceOdds, Stack
+from rules.pieces import Size
 
-_UNTOUCHED = 3.5
-"""A stack that looks just as it did, on just the same spot, has been changed all the same."""
-_SAME_SPOT = 2.5
-"""Another piece has been put on just the spot where one stood."""
-_UNTOUCHED_MM = 0.6
 _MISPOINTED = 11.0
 _RUN_TOGETHER = (3.0, 4.0)
 """If a stack is expected behind it, and if one may only have been put there."""
@@ -38,9 +29,6 @@ _NESTED = 3.0
 _FOREIGN = 0.9
 """Something of a colour that the game lacks is no part of it, wherever it stands."""
 _OUT_OF_VIEW = 0.5
-_UNEXPECTED, _FROM_NOWHERE, _NOT_SEEN, _MOST_ASIDE = 1.3, 2.2, 0.6, 4.5
-"""For each piece aside: it comes or goes for no reason; more if it is put down; it fails to. And for any number."""
-_FROM_ANOTHER_ANGLE = 0.7
 
 
 class Row(NamedTuple):
@@ -60,73 +48,45 @@ class Evidence:
         self, before: Scene, view: View, motion: Motion, expected: Layout | None = None, corrected: bool = False
     ) -> None:
         self.before, self.view, self.motion = before, view, motion
-        expected, board = expected or before.layout, before.board.then(motion.transform)
-        self._expected = expected
-        as_it_was = before.view is view or (
-            before.found and motion.steady and view.table.cards == before.view.table.cards
-        )
-        cost, marked = (0.0, None) if as_it_was else view.board(expected).nearest(board, before.found)
-        self.cost = motion.cost + cost
-        """Of the camera and the board being where this takes them to be."""
-        self.board = board = marked or board
-        self.found = before.found or bool(marked)
-        self.marked = bool(marked) or (before.marked and (motion.steady or before.view is view))
-        throw = throw_between(before.dice, view.table.dice, board)
-        # Dice that lie there when the table is first seen are no roll.
-        self.throw = Throw(throw.lying) if before.view is view else throw
-        count = len(view.finds)
-        stood = motion.stood if before.roles else {}
-        self.roles: list[Role | None] = [before.roles[stood[j]] if j in stood else None for j in range(count)]
-        self.where = Whereabouts(before, expected, board.back(view.middles), self.roles, self.found, motion.steady)
-        self.same = np.array([j in stood and not corrected and self._reads_the_same(j) for j in range(count)], bool)
-        gaps = (
-            np.abs(view.middles - motion.transform(before.view.middles)[[stood.get(j, 0) for j in range(count)]])
-            if stood
-            else math.inf
-        )
-        self._unmoved = (
-            np.array([role is not None for role in self.roles], bool) & motion.steady & (gaps < _UNTOUCHED_MM)
-        )
-        self._untouched = self.same & self._unmoved
-        self._bases = [{key.pieces[0] for key in role.items} if role else set() for role in self.roles]
-        self._repeated = 1.0 if motion.steady else error_rates.REPEATED
+        self._expected, self._first_look = expected or before.layout, before.view is view
+        self._place_the_board()
+        throw = throw_between(before.dice, view.table.dice, self.board)
+        self.throw = Throw(throw.lying) if self._first_look else throw
+        self.since = since = Continuity(before, view, motion, corrected)
+        spots = self.board.back(view.middles)
+        self.where = Whereabouts(before, self._expected, spots, since.roles, self.found, motion.steady)
+        self.conservation = Conservation(before, view, since.roles, motion.steady)
+        self.exchanged = since.exchanged(self.where.spaces)
         self.spare = self._cost_spare()
         """Of each layer being nothing in play."""
-        whole = np.bincount(view.find_of, self.spare, count)
-        self.may_be_aside = [j for j in range(len(view.table.stacks)) if self.where.aside[j] <= whole[j] + 1e-6]
+        whole = np.bincount(view.find_of, self.spare, len(view.finds))
+        self.may_be_aside = {n for n in range(len(view.table.stacks)) if self.where.aside[n] <= whole[n] + 1e-6}
         self._spare_stack = np.where(view.tops, whole[view.find_of], -math.inf)
-        self._none = np.zeros(count, bool)
-        self._kept: dict[Hashable, Array] = {}
-        """For each item, the finds that stand where it was seen."""
-        for index, role in enumerate(self.roles):
-            for key in role.items if role else ():
-                self._kept.setdefault(key, self._none.copy())[index] = True
         self._rows: dict[Hashable, list[Row]] = {}
         self._row_of: dict[Hashable, Row] = {}
         self._costs_in: dict[Hashable, Array] = {}
 
-    def _reads_the_same(self, index: int) -> bool:
-        now, was = self.view.finds[index], self.before.view.finds[self.motion.stood[index]]
-        points_alike = not now.flat or apart(now.heading, was.heading + self.motion.transform.turn) < 30
-        as_sure = (index < len(self.view.table.stacks)) == (
-            self.motion.stood[index] < len(self.before.view.table.stacks)
-        )
-        return (now.pieces, now.flat) == (was.pieces, was.flat) and points_alike and as_sure
-
-    def _again(self, costs: Array) -> Array:
-        """For a mistake that was made last time too."""
-        return -np.log(self._repeated + (1 - self._repeated) * np.exp(-costs))
+    def _place_the_board(self) -> None:
+        """It has gone with the things on it, unless its lines or cards show better."""
+        before, view, carried = self.before, self.view, self.before.board.then(self.motion.transform)
+        kept_still = self._first_look or self.motion.steady
+        as_it_was = self._first_look or (kept_still and before.found and view.table.cards == before.view.table.cards)
+        cost, marked = (0.0, None) if as_it_was else view.board(self._expected).nearest(carried, before.found)
+        self.board, self.found = marked or carried, before.found or bool(marked)
+        self.marked = bool(marked) or (before.marked and kept_still)
+        self.cost = self.motion.cost + cost
+        """Of the camera and the board being where this takes them to be."""
 
     def _cost_spare(self) -> Array:
-        view = self.view
-        surprises = [_fewer(view, index) for index, _ in view.layers]
+        view, since = self.view, self.since
         imagined = np.maximum(view.imagined, 0)[view.find_of]
-        costs = np.where(view.tops, imagined, np.minimum(imagined, 1 + view.cost_of(np.array(surprises))))
-        again = [self.same[j] and level in (self.roles[j] or Role()).spare for j, level in view.layers]
+        miscounted = 1 + view.cost_of(np.array([_fewer(view, index) for index, _ in view.layers]))
+        costs = np.where(view.tops, imagined, np.minimum(imagined, miscounted))
+        again = [since.same[index] and level in (since.roles[index] or Role()).spare for index, level in view.layers]
+        costs = np.where(again, since.again(costs), costs)
         # What a whole stack costs to set aside is shared among its layers.
-        aside = (self.where.aside / np.bincount(view.find_of, minlength=len(view.finds)))[view.find_of]
-        costs = np.where(again, self._again(costs), costs)
-        return np.minimum(np.minimum(costs, aside), np.where(view.foreign[view.find_of], _FOREIGN, math.inf))
+        aside = self.where.aside / np.bincount(view.find_of, minlength=len(view.finds))
+        return np.minimum(costs, np.where(view.foreign, np.minimum(aside, _FOREIGN), aside)[view.find_of])
 
     def rows(self, place: Place) -> list[Row]:
         where = _where(place)
@@ -136,28 +96,27 @@ class Evidence:
             for item in items(place):
                 met[key := item.key] += 1
                 unseen = self.before.unseen.get(key)
-                case = (where, key, bool(unseen and met[key] <= unseen.count))
+                case = (where, key, bool(unseen and met[key] <= unseen.copies))
                 if case not in self._row_of:
                     self._row_of[case] = self._row(item, self._cost_in(place), case[2])
                 rows.append(self._row_of[case]._replace(item=item))
         return rows
 
     def _row(self, item: Item, misplaced: Array, was_unseen: bool) -> Row:
-        kept = self._kept.get(item.key, self._none)
+        since, finds = self.since, self.view.find_of
+        seen_at = since.seen_at(item)
         # Most things are plainly where they were, and what it would cost to miss them is then of no account.
-        plain = not was_unseen and (kept & self.same).sum() >= self._count(item)
+        plain = not was_unseen and (seen_at & since.same).sum() >= _copies(item)
         missed = error_rates.MISSED[0] if plain else self.cost_missed(item, was_unseen)
         if was_unseen:
             paid = self.before.unseen[item.key].cost
-            missed = max(0, missed - paid) if self.motion.steady else float(self._again(np.array(missed)))
-        misread, finds = self._cost_misread(item), self.view.find_of
-        spare = self._spare_stack if item.whole else self.spare
+            missed = max(0, missed - paid) if self.motion.steady else float(since.again(np.array(missed)))
         # A piece that was put down askew has been paid for, so long as its tile has not been moved.
-        misplaced = np.where(kept & (misplaced < 10), 0, misplaced)
-        misread = np.where((kept & self.same)[finds], self._again(misread), misread)
-        replaced = np.array([bool(bases) and item.stack.pieces[0] not in bases for bases in self._bases], bool)
-        replaced &= item.whole | (np.bincount(finds, minlength=len(kept)) == 1)
-        misread += (~kept * np.where(self._untouched, _UNTOUCHED, _SAME_SPOT * (self._unmoved & replaced)))[finds]
+        misplaced = np.where(seen_at & (misplaced < MISPLACED - 1), 0, misplaced)
+        misread = self._cost_misread(item)
+        misread = np.where((seen_at & since.same)[finds], since.again(misread), misread)
+        misread += since.cost_of_becoming(item)[finds]
+        spare = self._spare_stack if item.whole else self.spare
         return Row(item, missed, misread, misplaced, np.minimum(0, misread + misplaced[finds] - missed - spare - 1e-6))
 
     def _cost_misread(self, item: Item) -> Array:
@@ -196,12 +155,12 @@ class Evidence:
         if not all(map(self.view.takes_in, spots)):
             return _OUT_OF_VIEW
         hides = self.view.covering(spots, np.full(len(spots), height(item.stack)))
-        seen = not was_unseen and len(was_at) >= self._count(item)
+        seen = not was_unseen and len(was_at) >= _copies(item)
         if seen and self.motion.steady:  # What did not hide it last time is no excuse now.
-            hides = hides & ~self.same[: hides.shape[2]]
+            hides = hides & ~self.since.same[: hides.shape[2]]
         cover = hides.any(2).mean(1).max(initial=0) * (1 if was_at or item.place.site is Site.FIXED else 0.5)
         rates = error_rates.LOST if seen and self.motion.steady else error_rates.OVERLOOKED
-        rates = error_rates.MISSED if self.before.view is self.view else rates
+        rates = error_rates.MISSED if self._first_look else rates
         cost = float(np.interp(cover, (0, 1), rates))
         return min(cost, _NESTED) if self._may_be_nested(item) else cost
 
@@ -209,7 +168,7 @@ class Evidence:
         """Whether it may be under a larger piece, or lost in the count of a stack, where order is not recorded."""
         if item.whole or item.stack.flat:
             return False
-        size, near = item.stack.pieces[0].size, np.flatnonzero((self._cost_in(item.place) < 2) & ~self._untouched)
+        size, near = item.stack.pieces[0].size, np.flatnonzero((self._cost_in(item.place) < 2) & ~self.since.untouched)
         stacks = (self.view.finds[index] for index in near)
         return any(not stack.flat and (len(stack.pieces) > 1 or stack.pieces[0].size > size) for stack in stacks)
 
@@ -218,69 +177,16 @@ class Evidence:
             self._costs_in[where] = self.where.cost_in(place)
         return self._costs_in[where]
 
-    @staticmethod
-    def _count(item: Item) -> int:
-        return sum(other.key == item.key for other in items(item.place))
-
-    def cost_aside(self, layout: Layout, aside: Iterable[int]) -> float:
-        """Pieces are conserved: what leaves play turns up aside, and what enters it is missed there."""
-        if not self._counted:
-            return 0.0
-        was_aside, was_elsewhere = self._counted
-        finds = {index: list(map(self._kind, self.view.finds[index].pieces)) for index in aside}
-        now_aside, elsewhere = Counter(itertools.chain(*finds.values())), Counter(map(self._kind, _not_aside(layout)))
-        came, went = now_aside - was_aside, was_aside - now_aside
-        to_come, to_go = was_elsewhere - elsewhere, elsewhere - was_elsewhere
-        put_down = Counter(kind for index, kinds in finds.items() if self.roles[index] is None for kind in kinds)
-        unexpected, unseen = (came - to_come) + (went - to_go), (to_come - came) + (to_go - went)
-        cost = _UNEXPECTED * unexpected.total() + _NOT_SEEN * unseen.total()
-        if not self.motion.steady:
-            return min(_MOST_ASIDE, cost) * _FROM_ANOTHER_ANGLE
-        return min(_MOST_ASIDE, cost + _FROM_NOWHERE * ((came - to_come) & put_down).total())
-
-    @cached_property
-    def _counted(self) -> tuple[Counter[Hashable], Counter[Hashable]] | None:
-        """What the last picture showed aside, and what was not aside, in a game that sets anything aside."""
-        before = self.before
-        if not before.roles or not any(place.site is Site.ASIDE and place.name != "dice" for place in before.layout):
-            return None
-        aside = (s for s, role in zip(before.view.table.stacks, before.roles, strict=False) if role.place == ASIDE)
-        pieces = (piece for stack in aside for piece in stack.pieces)
-        return Counter(map(self._kind, pieces)), Counter(map(self._kind, _not_aside(before.layout)))
-
-    def _kind(self, piece: Piece) -> Hashable:
-        return piece if self._coloured else piece.size
-
-    @cached_property
-    def _coloured(self) -> bool:
-        return any(Matters.COLOUR in place.matters for place in self.before.layout if place.site in IN_PLAY)
-
     @cached_property
     def hidden_spaces(self) -> set[str]:
         spaces = [place for place in self.before.layout if place.site is Site.FIXED]
         spots = self.board(points(place.centre for place in spaces))
-        hidden = self.view.covering(spots, np.full(len(spots), Size.SMALL.height_mm)).any((1, 2))
-        return {place.name for place, behind in zip(spaces, hidden, strict=True) if behind}
-
-    @cached_property
-    def exchanged(self) -> dict[str, float]:
-        """Where the rules ignore colour: the log of the odds that a space's stack has been swapped for its like."""
-        were = {role.place: index for index, role in enumerate(self.before.roles) if role.items}
-        found = {}
-        for index, place in enumerate(self.where.spaces[: len(self.view.table.stacks)]):
-            if place and Matters.COLOUR not in place.matters and place.name in were:
-                now, was = self.view.finds[index], self.before.view.finds[were[place.name]]
-                change = min(_recoloured(now.chances.layers[-1], was), _recoloured(was.chances.layers[-1], now))
-                if not self.motion.steady:
-                    found[place.name] = min(change, 4.0) - 1.5
-                else:
-                    moved = abs(self.view.middles[index] - self.before.view.middles[were[place.name]]) > 1
-                    found[place.name] = min(change, 4.0) + 1.0 if moved else min(change, 4.0) - 3.0
-        return found
+        hides = self.view.covering(spots, np.full(len(spots), Size.SMALL.height_mm))
+        return {spaces[index].name for index in np.flatnonzero(hides.any((1, 2)))}
 
 
-def _recoloured(layer: PieceOdds, like: Stack) -> float:
-    return layer.surprise(like.pieces[-1]) - layer.surprise(like.pieces[-1], any_colour=True)
+def _copies(item: Item) -> int:
+    return sum(other.key == item.key for other in items(item.place))
 
 
 def _fewer(view: View, index: int) -> float:
@@ -291,7 +197,3 @@ def _fewer(view: View, index: int) -> float:
 
 def _where(place: Place) -> Hashable:
     return place.name, place.centre if place.site is Site.FIXED else place.stays and len(place.pieces), place.frame.turn
-
-
-def _not_aside(layout: Layout) -> Iterable[Piece]:
-    return (piece for place in layout if place.stacks and place.site is not Site.ASIDE for piece in place.pieces)

@@ -45,10 +45,10 @@ class Fit:
         self._paired = dict(zip(chosen[0][saved < 0].tolist(), chosen[1][saved < 0].tolist(), strict=True))
         pairs = [(rows[row].item, view.layers[layer][0]) for row, layer in self._paired.items()]
         self._strays = evidence.where.strays(pairs)
-        self._aside = set(evidence.may_be_aside) - {index for _, index in pairs}
+        self._aside = evidence.may_be_aside - {index for _, index in pairs}
         doubted = (index for index in self._aside if not view.foreign[index])
         self._left_out = evidence.where.left_out(doubted, [index for _, index in pairs])
-        self.cost_aside = evidence.cost_aside(layout, self._aside)
+        self.cost_aside = evidence.conservation.cost(layout, self._aside)
         in_play = sum(row.missed for row in rows) + evidence.spare.sum() + saved.sum() + sum(self._strays)
         self.cost = float(in_play) + sum(self._left_out.values()) + self.cost_aside
 
@@ -115,7 +115,7 @@ class Fit:
                     Role(item.place.name, held | {item.key}, spare) if item else Role(place, held, spare | {level})
                 )
             elif item:
-                count = unseen.get(item.key, Unseen(0, 0)).count + 1
+                count = unseen.get(item.key, Unseen(0, 0)).copies + 1
                 paid = evidence.before.unseen.get(item.key, Unseen(0, 0)).cost
                 unseen[item.key] = Unseen(count, max(paid, evidence.cost_missed(item)))
         board = self._board()
@@ -137,7 +137,7 @@ class Fit:
             for p in self.pairings
             if p.item and p.cost < _ASTRAY and (index := self.find(p)) is not None
         ]
-        if evidence.marked or (evidence.motion.steady and all(evidence.same[index] for _, index in seen)):
+        if evidence.marked or (evidence.motion.steady and all(evidence.since.same[index] for _, index in seen)):
             return board
         alone = [(item, index) for item, index in seen if item.place.site is Site.FIXED and len(item.place.stacks) == 1]
         if alone:

@@ -51,10 +51,8 @@ def motions(old: View, new: View, mounted: bool) -> list[Motion]:
     if mounted or unmoved >= 3:
         costs.append((-_PER_LANDMARK * unmoved, still, True))
     costs.sort(key=lambda each: each[0])
-    least = costs[0][0]
-    return [
-        _motion(old, new, *rest)._replace(cost=cost - least) for cost, *rest in costs[:3] if cost < least + _MOST_COST
-    ]
+    above = ((cost - costs[0][0], transform, steady) for cost, transform, steady in costs[:3])
+    return [_motion(old, new, way, steady)._replace(cost=cost) for cost, way, steady in above if cost < _MOST_COST]
 
 
 def standing_still(view: View) -> Motion:
@@ -85,11 +83,11 @@ def _motion(old: View, new: View, transform: Transform, steady: bool) -> Motion:
 
 
 def _alike(old: View, new: View) -> Array:
-    ours, theirs = ((*view.table.stacks, *view.table.cards) for view in (old, new))
-    return np.array([[likeness(one, other) for other in theirs] for one in ours]).reshape(len(ours), len(theirs))
+    ours, theirs = old.things, new.things
+    return np.array([[_likeness(one, other) for other in theirs] for one in ours]).reshape(len(ours), len(theirs))
 
 
-def likeness(one: Stack | Card, other: Stack | Card) -> float:
+def _likeness(one: Stack | Card, other: Stack | Card) -> float:
     if isinstance(one, Stack) and isinstance(other, Stack):
         top, rival = one.pieces[-1], other.pieces[-1]
         alike = 0.15 + 0.55 * (top.colour is rival.colour) + 0.3 * (top.size is rival.size)

@@ -27,7 +27,7 @@ class Role(NamedTuple):
 class Unseen(NamedTuple):
     """Something in play that the picture did not show."""
 
-    count: int
+    copies: int
     cost: float
     """What has been paid for that. It is not paid again until there is a better view."""
 

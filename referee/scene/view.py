@@ -13,7 +13,7 @@ from referee.scene.boards import Board
 from referee.scene.transform import Array, distances, points
 from rules.layout import Layout, Site
 from rules.pieces import Colour, Piece, base_heights
-from rules.table import PieceOdds, Stack, Table
+from rules.table import Card, PieceOdds, Stack, Table
 
 _LEVELS = np.array([0.1, 0.35, 0.6])
 """The shares of a stack's height at which it is tested for being behind another."""
@@ -22,7 +22,6 @@ _ON_CUE = 3.5
 _FOREIGN = 0.1
 _CROWDED_MM = 24.0
 _SUREST = 0.9995
-_MISREAD_KNEE = 1.0
 
 
 class View:
@@ -67,13 +66,16 @@ class View:
         nearer = np.abs(spots - eye)[:, None] - np.abs(feet - eye) > 9
         return beside & (within.real < 1) & nearer[:, None]
 
+    def is_faint(self, index: int) -> bool:
+        return index >= len(self.table.stacks)
+
     def takes_in(self, spot: complex) -> bool:
         return not self.table.view or cv2.pointPolygonTest(self._outline, (spot.real, spot.imag), measureDist=True) > 10
 
     @cached_property
     def awkward(self) -> Array:
         """Whether each find is several pieces, or hides another, or is hidden."""
-        hides = self.covering(self.middles, self._heights).any(1)
+        hides = np.asarray(self.covering(self.middles, self._heights).any(1))
         in_front = np.r_[hides[: len(self.table.stacks)].any(0), np.zeros(len(self.table.faint), bool)]
         return hides.any(1) | in_front | np.array([len(stack.pieces) > 1 for stack in self.finds], bool)
 
@@ -108,7 +110,7 @@ class View:
     def cost_of(self, surprises: Array) -> Array:
         """For each layer. It grows slowly, because a stack that is misread at all is often misread in several ways."""
         slopes = np.where(self.awkward[self.find_of], *error_rates.MISREAD[::-1])
-        return slopes * np.log1p(np.maximum(surprises, 0) / _MISREAD_KNEE)
+        return slopes * np.log1p(np.maximum(surprises, 0))
 
     @cached_property
     def _heights(self) -> Array:
@@ -126,10 +128,14 @@ class View:
     def _outline(self) -> Array:
         return np.array(self.table.view, np.float32)
 
+    @property
+    def things(self) -> tuple[Stack | Card, ...]:
+        """What another picture of the same table can be fitted to."""
+        return (*self.table.stacks, *self.table.cards)
+
     @cached_property
     def landmarks(self) -> Array:
-        """What another picture of the same table can be fitted to: the stacks, and then the cards."""
-        return points(thing.at for thing in (*self.table.stacks, *self.table.cards))
+        return points(thing.at for thing in self.things)
 
 
 def is_foreign(layer: PieceOdds, colours: Collection[Colour]) -> bool:

@@ -22,11 +22,13 @@ from referee.search.judge import outcome_of
 from referee.search.lines import Footing, Foul, Line
 from referee.search.search import WINDOW, Search, Story
 from rules.actions import CHANCE
-from rules.appearance import look_alike, signature
+from rules.appearance import IN_PLAY, look_alike, signature
 
 _MOST_LINES, _MOST_SCENES = 70, 10
 _A_MOVE = 7.0
 """So much left unexplained may have been a move that nothing fitted."""
+_A_FEW = 3
+"""So many pieces may be misread at once."""
 _WHILE_AWAY = 3.0
 """Something has been played since the table was last seen."""
 _PUT_RIGHT = 0.5
@@ -45,20 +47,28 @@ Beam = Sequence[Belief]
 
 
 def kept(stories: Sequence[Story]) -> Beam:
-    least, fits, beam = stories[0].cost, dict[Fit, None](), []
+    least, fits, beam = stories[0].cost, set[Fit](), list[Belief]()
     for story in (story for story in stories if story.cost < least + WINDOW):
         if len(beam) < _MOST_LINES and (story.fit in fits or len(fits) < _MOST_SCENES):
-            fits[story.fit] = None
-            line = story.line
-            waits = line.reported and not story.fit.evidence.throw.thrown and not line.fresh
-            anew = Line(line.play, story.cost - least, line.footing, line.foul, line.behind, line.opening, waits)
-            evidence = story.fit.evidence
-            went = evidence.motion.steady and len(evidence.view.layers) < len(evidence.before.view.layers)
-            unaccounted = not (line.fresh or line.foul) and (
-                (went and story.fit.cost_aside >= 1) or story.fit.unexplained > _A_MOVE or line.unaccounted
-            )
-            beam.append(Belief(replace(anew, descent=outcome_of(story), unaccounted=unaccounted), story.fit.scene))
+            fits.add(story.fit)
+            beam.append(Belief(_for_the_next_picture(story, least), story.fit.scene))
     return beam
+
+
+def _for_the_next_picture(story: Story, least: float) -> Line:
+    line, fit, evidence = story.line, story.fit, story.fit.evidence
+    went = evidence.motion.steady and len(evidence.view.layers) < len(evidence.before.view.layers)
+    unaccounted = line.unaccounted or fit.unexplained > _A_MOVE or (went and fit.cost_aside >= NOTABLE)
+    return replace(
+        line,
+        cost=story.cost - least,
+        reported=line.reported and not (evidence.throw.thrown or line.fresh),
+        unaccounted=unaccounted and not (line.fresh or line.foul),
+        fresh=(),
+        turn_passed=False,
+        thrown=False,
+        descent=outcome_of(story),
+    )
 
 
 def searched(beam: Beam, view: View, match: MatchState, mounted: bool) -> list[Story]:
@@ -72,6 +82,7 @@ def searched(beam: Beam, view: View, match: MatchState, mounted: bool) -> list[S
             weighed[scene, line.behind] = [Evidence(scene, view, motion, expected) for motion in moves[scene.view]]
         for evidence in weighed[scene, line.behind]:
             _start(search, replace(line, cost=line.cost + evidence.cost), evidence, match, first=not number)
+    search.run()
     return _or_as_it_lies(stories, match) if (stories := search.stories()) else []
 
 
@@ -79,14 +90,14 @@ def _start(search: Search, line: Line, evidence: Evidence, match: MatchState, fi
     """The table is as this line left it, or the players have put something back."""
     shown = evidence.before.layout
     search.start(line, evidence, shown if line.foul or line.behind or not first else None)
-    if search.fit(evidence, shown).differences or evidence.throw.thrown:
+    if search.lookups.fit(evidence, shown).differences or evidence.throw.thrown:
         if line.behind or not line.is_legal:
             play = line.play if line.footing is Footing.LEGAL else match.recent
             search.start(Line(play, line.cost + _PUT_RIGHT, opening=line.opening, reported=line.reported), evidence)
         if line.foul and line.footing is Footing.LEGAL:
             for state in left_standing(line, shown):
                 stands = Line(Continuation(state), line.cost + _FOUL_STANDS, Footing.PAST_A_FOUL)
-                search.start(stands, evidence, only_if_played_on=True)
+                search.start(stands, evidence, kept=False)
         if first and line.is_legal and not line.behind:
             for retreat in _retreats(line):
                 search.start(retreat, evidence)
@@ -101,20 +112,22 @@ def afresh(view: View, match: MatchState, hints: Hints) -> list[Story]:
         if foul and stand and not look_alike(stand, match.position):
             search.start(Line(match.recent, cost, foul=Foul(foul.text, foul.rule)), evidence, stand.layout())
             stands = Line(Continuation(stand), cost, Footing.PAST_A_FOUL)
-            search.start(stands, evidence, only_if_played_on=True)
+            search.start(stands, evidence, kept=False)
+    search.run()
     stories = (each._replace(cost=each.cost + _WHILE_AWAY * bool(each.line.fresh)) for each in search.stories())
     return _or_as_it_lies(sorted(stories, key=lambda story: story.cost), match)
 
 
 def _or_as_it_lies(stories: list[Story], match: MatchState) -> list[Story]:
-    """If even the likeliest story leaves much unexplained, the table is simply not one that play has led to."""
+    """If no play accounts for much of what differs, the table is simply not one that play has led to."""
     best, layout = stories[0], match.position.layout()
-    expected = sum(pairing.item is not None for pairing in best.fit.pairings)
-    if sum(difference.cost > PLAIN for difference in best.fit.differences) <= max(3, expected / 4):
+    played = Fit(best.fit.evidence, best.line.state.layout()) if best.line.muddled else best.fit
+    expected = sum(pairing.item is not None for pairing in played.pairings)
+    if sum(difference.cost > PLAIN for difference in played.differences) <= max(_A_FEW, expected / 4):
         return stories
-    fit = Fit(best.fit.evidence, layout)
-    unseen = (each for each in fit.pairings if each.layer is None and each.cost < NOTABLE)
-    lies = Redrawing(fit, match.position).believing([*fit.differences, *unseen])
+    bare = replace(layout, places=tuple(place.holding(()) if place.site in IN_PLAY else place for place in layout))
+    fit = Fit(best.fit.evidence, bare)
+    lies = Redrawing(fit, match.position).believing([each for each in fit.differences if each.cost > PLAIN])
     line = Line(match.recent, foul=Foul(NO_LEGAL_PLAY, NO_LEGAL_PLAY, simple=False), opening=best.line.opening)
     return [Story(line, Fit(fit.evidence, lies), best.cost - WINDOW), *stories]
 

@@ -24,7 +24,7 @@ from referee.search.hands import may_judge
 from referee.search.judge import Judge, outcome_of
 from referee.search.lines import Line, after_telling, announced
 from referee.search.search import Search, Story
-from referee.search.verdicts import Verdicts, explanation, wait, worded
+from referee.search.verdicts import BEHIND_THE_GAME, Verdicts, advice, explanation, wait, worded
 from rules.actions import Action, Concession
 from rules.errors import Refused
 from rules.layout import Matters, Site
@@ -60,11 +60,8 @@ class Follower:
 
     def see(self, table: Table, match: MatchState, mounted: bool) -> Verdict:
         trial, shown, self._last_shown = self.copy(), self._last_shown, table
-        verdict = trial._judged(
-            view_of(table, match.position, match.start is not Start.AWAITED or not match.position.OWN_COLOURS),
-            match,
-            mounted,
-        )
+        colours_known = match.start is not Start.AWAITED or not match.position.OWN_COLOURS
+        verdict = trial._judged(view_of(table, match.position, colours_known), match, mounted)
         self.obscured = not may_judge(verdict, match, table, self._last, shown)
         if self.obscured:
             return Verdict()
@@ -83,45 +80,34 @@ class Follower:
         except (NotReady, NotThatGame) as problem:
             return Verdict(call=wait(str(problem), problem.advice if isinstance(problem, NotReady) else ()))
         best = stories[0]
-        if not best.fit.evidence.found and not all(best.fit.evidence.same[: len(view.table.stacks)]):
+        if not best.fit.evidence.found and not all(best.fit.evidence.since.same[: len(view.table.stacks)]):
             return Verdict(call=wait(NO_BOARD))
-        if _is_muddle(best) and _is_unplayed(match) and (opening := self._opening(view, match)):
+        if best.line.muddled and _is_unplayed(match) and (opening := self._opening(view, match)):
             return self._verdict(opening, match)
-        if _is_muddle(best) and (was[0].line.behind or _only_vanished(best, match)):
-            text = "Waiting for the table to match the game." if was[0].line.behind else "Some pieces are out of sight."
-            return Verdict(call=wait(text, Verdicts(Judge(stories, match), match).advice(best, match.position)))
+        if best.line.muddled and (was[0].line.behind or _only_vanished(best, match)):
+            text = BEHIND_THE_GAME if was[0].line.behind else "Some pieces are out of sight."
+            return Verdict(call=wait(text, advice(best, match.position)))
         return self._verdict(stories, match, was)
 
     def _verdict(self, stories: list[Story], match: MatchState, was: Beam = ()) -> Verdict:
         best, asked = stories[0], match.call is not None and match.call.kind is Kind.QUESTION
-        went_on = (
-            asked
-            and best.line.is_legal
-            and bool(best.line.fresh)
-            and any(b.line.descent == best.line.descent for b in was)
-        )
-        doubted = went_on and Judge(stories, match).chosen is None
+        # Play has gone on from a question, and so takes the answer that it fits best.
+        went_on = asked and best.line.is_legal and bool(best.line.fresh)
+        unchecked = went_on and Judge(stories).chosen is None
         if went_on:
-            costs = (
-                each._replace(cost=each.cost + _PASSED_OVER * (each.line.descent != best.line.descent))
-                for each in stories
-            )
+            costs = (s._replace(cost=s.cost + _PASSED_OVER * (s.line.descent != best.line.descent)) for s in stories)
             stories = sorted(costs, key=lambda story: story.cost)
-        judge = Judge(stories, match)
-        self._beam = beam.kept(stories)
+        judge, self._beam = Judge(stories), beam.kept(stories)
         if asked and was and not any(map(_is_news, judge.offered)) and outcome_of(best) == was[0].line.descent:
-            return Verdict(call=match.call)
+            return Verdict()  # The question stands.
         verdicts = Verdicts(judge, match)
-        return verdicts.on(judge.chosen, doubted) if judge.chosen else verdicts.question()
+        return verdicts.on(judge.chosen, unchecked) if judge.chosen else verdicts.question()
 
     def _started(self, view: View, match: MatchState) -> list[Story]:
         search = Search()
-        found = recognise(match.game, match.position.setup, view, self._hints)
-        for each in found:
-            search.start(
-                Line(Continuation(each.state), each.cost - each.fit.cost, opening=each.opening), each.fit.evidence
-            )
-        return search.stories(extended=False)
+        for cost, state, fit, opening in recognise(match.game, match.position.setup, view, self._hints):
+            search.start(Line(Continuation(state), cost - fit.cost, opening=opening), fit.evidence)
+        return search.stories()
 
     def _opening(self, view: View, match: MatchState) -> list[Story]:
         """What looked like the start may only have been a half-finished set-up."""
@@ -140,9 +126,8 @@ class Follower:
         if not best.fit.evidence.found and any(pairing.item for pairing in best.fit.pairings):
             return Verdict(call=wait(NO_BOARD))
         amiss = best.line.foul and not match.foul_on_the_table
-        if amiss and (_only_vanished(best, match) or (_is_muddle(best) and being_set_out)):
-            advice = Verdicts(Judge(stories, match), match).advice(best, match.position)
-            return Verdict(call=wait("Waiting for the table to match the game.", advice))
+        if amiss and (_only_vanished(best, match) or (best.line.muddled and being_set_out)):
+            return Verdict(call=wait(BEHIND_THE_GAME, advice(best, match.position)))
         return self._verdict(stories, match)
 
     def finish(self, match: MatchState) -> Verdict:
@@ -227,21 +212,17 @@ class Follower:
 
     def truths(self, table: Table) -> dict[int, tuple[Piece, ...]]:
         """What the stacks of the last table are agreed to be, by index, where the rules read their colours."""
-        if not self._beam or table is not self._last:
+        if not self._beam or not self._beam[0].line.is_legal or self._beam[0].line.behind:
             return {}
-        line, scene = self._beam[0]
-        if line.behind or not line.is_legal or line.state.setup.stand_ins:
+        scene = self._beam[0].scene
+        if self._beam[0].line.state.setup.stand_ins or table is not self._last:
             return {}
-        coloured = {place.name for place in scene.layout if Matters.COLOUR in place.matters}
-        alone = (
-            (n, next(iter(role.items)))
-            for n, role in enumerate(scene.roles)
-            if len(role.items) == 1 and role.place in coloured
-        )
-        shown = ((index, showing(key.pieces)) for index, key in alone if index < len(table.stacks))
-        return {
-            n: pieces for n, pieces in shown if [p.size for p in pieces] == [p.size for p in table.stacks[n].pieces]
-        }
+        coloured, truths = {place.name for place in scene.layout if Matters.COLOUR in place.matters}, {}
+        for index, (stack, seen, role) in enumerate(zip(table.stacks, scene.view.finds, scene.roles, strict=False)):
+            shown = [showing(key.pieces) for key in role.items if role.place in coloured and seen.at == stack.at]
+            if len(shown) == 1 and [piece.size for piece in shown[0]] == [piece.size for piece in stack.pieces]:
+                truths[index] = shown[0]
+        return truths
 
 
 def _spaces(match: MatchState) -> dict[str, Point]:
@@ -254,10 +235,6 @@ def _is_unplayed(match: MatchState) -> bool:
 
 def _is_news(story: Story) -> bool:
     return bool(story.line.fresh or story.line.thrown)
-
-
-def _is_muddle(story: Story) -> bool:
-    return bool(story.line.foul and not story.line.foul.simple)
 
 
 def _only_vanished(story: Story, match: MatchState) -> bool:

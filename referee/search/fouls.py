@@ -40,7 +40,7 @@ def unnamed_foul(line: Line, before: Layout, after: Layout) -> Line:
 
 
 def left_standing(line: Line, layout: Layout) -> list[State]:
-    """The table as the foul left it, with the turn passed on, or with each player to move if nobody knows whose it was."""
+    """The table as the foul left it, with the turn passed on: from each player, if nobody knows whose it was."""
     assert line.foul
     if line.foul.allowed:
         return [line.foul.allowed.end]

@@ -5,7 +5,6 @@ from collections import Counter
 from collections.abc import Hashable, Sequence
 from functools import cached_property
 
-from referee.core.state import MatchState
 from referee.positions.placing import BEHIND, SAME_SIDE
 from referee.scene.transform import apart
 from referee.search.lines import Footing
@@ -33,8 +32,8 @@ def outcome_of(story: Story) -> Hashable:
 class Judge:
     """`stories` are likeliest first."""
 
-    def __init__(self, stories: Sequence[Story], match: MatchState) -> None:
-        self._stories, self._match, self.best = stories, match, stories[0]
+    def __init__(self, stories: Sequence[Story]) -> None:
+        self._stories, self.best = stories, stories[0]
         found: dict[Hashable, Story] = {}
         for story in stories:
             # From another side the same play has other names, so only a foul that it would excuse or make matters.
@@ -97,8 +96,5 @@ def _loss(taken: Story, true: Story) -> float:
         return _LATE  # They parted at an earlier picture, and this one has nothing to add.
     ours, theirs = ([step.action for step in each.line.play.steps if not step.assumed] for each in (taken, true))
     same_start = taken.line.play.start == true.line.play.start or not taken.line.fresh
-    return (
-        _LATE
-        if taken.line.behind or (same_start and len(ours) < len(theirs) and theirs[: len(ours)] == ours)
-        else _WRONG
-    )
+    further = same_start and len(ours) < len(theirs) and theirs[: len(ours)] == ours
+    return _LATE if taken.line.behind or further else _WRONG

@@ -76,6 +76,11 @@ class Line:
         return self.play.end
 
     @property
+    def muddled(self) -> bool:
+        """Whether it ends in a change that is more than any one illegal action."""
+        return bool(self.foul and not self.foul.simple)
+
+    @property
     def is_legal(self) -> bool:
         return self.footing is Footing.LEGAL and not self.foul
 
@@ -153,7 +158,7 @@ def unseen_actions(state: State) -> list[Action]:
 
 
 def after_telling(lines: Sequence[Line], action: Action) -> Iterator[tuple[int, Line]]:
-    """Each way that an action which a phone reports is legal, with any unseen steps first, and the line that it is on."""
+    """Each way that a reported action is legal, with any unseen steps first, and the number of its line."""
     waiting, tries = list(enumerate(lines)), 0
     while waiting:
         waiting.sort(key=lambda each: each[1].cost)

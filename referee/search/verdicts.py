@@ -21,7 +21,11 @@ from rules.appearance import look_alike
 from rules.stand_ins import reworded
 from rules.state import State
 
+BEHIND_THE_GAME = "Waiting for the table to match the game."
+
 _MOST_CHOICES = 4
+_CORRECTED = "The set-up is corrected."
+_TOO_UNLIKELY = 12.0
 _MISREAD = "The game is right, and the table was misread"
 _WHERE = (
     *("nearest the camera", "at the near left", "on the left", "at the far left"),
@@ -30,21 +34,20 @@ _WHERE = (
 
 
 def explanation(line: Line, match: MatchState, unchecked: bool = False) -> Explanation:
+    """With what to say if it starts otherwise than the match does."""
     play, was = announced(line.play), match.recent.start
-    if match.start is Start.AWAITED or not look_alike(play.start, was):
+    if match.start is Start.AWAITED or (line.opening is not None and not match.recent.fork(play)):
+        if match.start is not Start.AWAITED and look_alike(play.start, was):
+            first = f"{play.start.name(play.start.turn)} moves first."
+            return Explanation(play, unchecked, first if play.start.turn != was.turn else _CORRECTED, routine=True)
         text = f"{match.game.name} {'is set up' if line.opening else 'starts from the position on the table'}."
-        return Explanation(
-            play,
-            unchecked,
-            text,
-            line.opening if match.recent.fork(play) is None or match.start is Start.AWAITED else None,
-        )
-    first = (
-        f"{play.start.name(play.start.turn)} moves first."
-        if play.start.turn != was.turn
-        else "The set-up is corrected."
-    )
-    return Explanation(play, unchecked, first * (line.opening is not None), routine=True)
+        return Explanation(play, unchecked, text, line.opening)
+    return Explanation(play, unchecked)
+
+
+def advice(story: Story, state: State) -> tuple[str, ...]:
+    """What would make the table of a story show a state."""
+    return Redrawing(Fit(story.fit.evidence, state.layout()), state).advice()
 
 
 def wait(text: str, advice: tuple[str, ...] = ()) -> Call:
@@ -83,14 +86,14 @@ class Verdicts:
             call = self._foul(story) if sure else self._possible_foul(story)
             return Verdict(news if sure else (), call, attempt=line.foul.action)
         if line.behind:
-            return Verdict(news, wait("Waiting for the table to match the game.", self.advice(story, line.state)))
+            return Verdict(news, wait(BEHIND_THE_GAME, advice(story, line.state)))
         sides = self._judge.other_sides() if self._match.start is Start.AWAITED else []
         return Verdict(news, self._seats(sides) if sides else None, legal=True)
 
     def question(self) -> Verdict:
         offered = self._judge.offered
         if self._match.start is Start.AWAITED:
-            return Verdict(self._news(offered[0].line), self._set_up(offered), legal=True)
+            return Verdict(self._news(offered[0].line), self._set_up(), legal=True)
         if foul := next((each for each in offered[:2] if each.line.foul and each.line.footing is Footing.LEGAL), None):
             assert foul.line.foul
             return Verdict(call=self._possible_foul(foul), attempt=foul.line.foul.action)
@@ -99,9 +102,6 @@ class Verdicts:
         return Verdict(
             call=self._which("Which of these happened?", [each for each in offered if each.line.is_legal]), legal=True
         )
-
-    def advice(self, story: Story, state: State) -> tuple[str, ...]:
-        return Redrawing(Fit(story.fit.evidence, state.layout()), state).advice()
 
     def _news(self, line: Line, unchecked: bool = False) -> tuple[Explanation, ...]:
         found = explanation(line, self._match, unchecked)
@@ -127,8 +127,8 @@ class Verdicts:
         return Choice(text or "Nothing has moved", play if text else None)
 
     def _none_of_these(self) -> Choice:
-        advice = self.advice(self._judge.best, self._match.position)
-        return Choice("None of these", then=wait("Correct the drawing, or put the table back as it shows.", advice))
+        to_do = advice(self._judge.best, self._match.position)
+        return Choice("None of these", then=wait("Correct the drawing, or put the table back as it shows.", to_do))
 
     def _which(self, text: str, stories: Sequence[Story]) -> Call:
         choices = {choice.text: choice for choice in map(self._choice, reversed(stories))}
@@ -139,7 +139,7 @@ class Verdicts:
         assert foul
         redrawing = Redrawing(Fit(story.fit.evidence, line.state.layout()), line.state)
         stand = [Choice(Ruling.STAND, Continuation(state)) for state in left_standing(line, story.fit.layout)[:1]]
-        played = [each for each in self._judge.legal() if each.line.fresh and each.cost < story.cost + 12]
+        played = [each for each in self._judge.legal() if each.line.fresh and each.cost < story.cost + _TOO_UNLIKELY]
         by_dice = [each for each in played if each.fit.signature == story.fit.signature and line.state.has_dice()]
         misread = Choice(Ruling.MISREAD, then=self._which("What was played?", played) if played else None)
         dice = [Choice("The dice were misread", self._onward(each.line.play), unchecked=True) for each in by_dice[:1]]
@@ -148,12 +148,15 @@ class Verdicts:
     def _possible_foul(self, story: Story) -> Call:
         line, foul = story.line, story.line.foul
         assert foul
-        called, advice = self._foul(story), self.advice(story, self._match.position)
+        called, to_do = self._foul(story), advice(story, self._match.position)
         confirm = Choice("Yes, that is a foul", self._onward(line.play), called)
         if foul.allowed:
             choices = (Choice("Yes", self._onward(foul.allowed)), replace(confirm, text="No"), self._none_of_these())
             return Call(Kind.QUESTION, foul.text, choices, rule=foul.rule)
-        legal = self._which("", self._judge.legal()[: 1 + bool(foul.action)]).choices
+        fitting = [
+            each for each in self._judge.legal() if each.fit.unexplained < story.fit.unexplained + 2 * _TOO_UNLIKELY
+        ]
+        legal = self._which("", fitting[: 1 + bool(foul.action)]).choices
         stands = left_standing(line, story.fit.layout)
         if foul.action and foul.simple:
             stand = (Choice("Yes, and it stands", Continuation(state)) for state in stands)
@@ -162,29 +165,31 @@ class Verdicts:
         going_on = (
             Choice(f"Go on from the table as it is{_whose_turn(state)}", Continuation(state)) for state in stands
         )
-        return Call(Kind.QUESTION, NO_LEGAL_PLAY, (*played, Choice(_MISREAD), *going_on, legal[-1]), advice)
+        return Call(Kind.QUESTION, NO_LEGAL_PLAY, (*played, Choice(_MISREAD), *going_on, legal[-1]), to_do)
 
     def _taken_back(self, story: Story) -> Call:
-        line, advice = story.line, self.advice(story, self._match.position)
+        line, to_do = story.line, advice(story, self._match.position)
         undo = Choice("Yes, undo it", announced(line.play), takes_back=True)
-        choices = (undo, Choice("No", then=wait("Put it back as it was.", advice)), Choice(_MISREAD))
-        return Call(Kind.QUESTION, "Was play taken back?", choices, advice, played_on=bool(line.play.steps))
+        choices = (
+            undo,
+            Choice("No", then=wait("Put it back as it was.", to_do)),
+            Choice(_MISREAD),
+            self._none_of_these(),
+        )
+        return Call(Kind.QUESTION, "Was play taken back?", choices, to_do, played_on=bool(line.play.steps))
 
     def _gone_past(self, story: Story) -> Call:
         """Only a person can accept it, so the first answer now takes that play in."""
-        play, advice = announced(story.line.play), self.advice(story, self._match.position)
+        play, to_do = announced(story.line.play), advice(story, self._match.position)
         if foul := self._match.foul_on_the_table:
-            return replace(foul, choices=(Choice(Ruling.STAND, play),), advice=advice, played_on=True)
+            return replace(foul, choices=(Choice(Ruling.STAND, play),), advice=to_do, played_on=True)
         choices = (Choice("Go on from the table as it is", play), Choice(_MISREAD), self._none_of_these())
         text = "Play has gone on from a table that no legal play leads to."
-        return Call(Kind.QUESTION, text, choices, advice, played_on=True)
+        return Call(Kind.QUESTION, text, choices, to_do, played_on=True)
 
-    def _set_up(self, stories: Sequence[Story]) -> Call:
+    def _set_up(self) -> Call:
         text = "Some of the table is hard to see. Is it drawn right? If not, tap the piece that is wrong."
-        others = [Choice(f"It is {each.line.state.position()}", each.line.play) for each in stories[1:2]]
-        return Call(
-            Kind.QUESTION, text, (Choice("It is right"), *others[: len(others[0].text) < 120], self._none_of_these())
-        )
+        return Call(Kind.QUESTION, text, (Choice("It is right"), self._none_of_these()))
 
     def _seats(self, sides: Sequence[Story]) -> Call:
         left_to_right = sorted(sides, key=lambda story: math.sin(math.radians(story.fit.evidence.board.turn)))

@@ -1,0 +1,49 @@
+"""Pieces are conserved: what leaves play turns up aside, and what enters it is missed there."""
+
+from collections import Counter
+from collections.abc import Collection, Hashable, Iterable, Sequence
+
+from referee.scene.scene import ASIDE, Role, Scene
+from referee.scene.view import View
+from rules.appearance import IN_PLAY
+from rules.layout import Layout, Matters, Site
+from rules.pieces import Piece
+
+# Banks are crowded, nested and partly out of view, so all this is weak evidence.
+_UNEXPECTED = 1.3
+_PUT_DOWN = 2.2
+"""More, if the unexpected piece stands on a new spot."""
+_NOT_SEEN = 0.6
+_MOST = 4.5
+_FROM_ANOTHER_ANGLE = 0.7
+
+
+class Conservation:
+    def __init__(self, before: Scene, view: View, roles: Sequence[Role | None], steady: bool) -> None:
+        self._view, self._roles, self._steady = view, roles, steady
+        self._coloured = any(Matters.COLOUR in place.matters for place in before.layout if place.site in IN_PLAY)
+        self._applies = bool(before.roles) and any(p.site is Site.ASIDE and p.name != "dice" for p in before.layout)
+        aside = (stack for stack, role in zip(before.view.finds, before.roles, strict=False) if role.place == ASIDE)
+        self._was_aside = self._counted(piece for stack in aside for piece in stack.pieces)
+        self._was_elsewhere = self._elsewhere(before.layout)
+
+    def cost(self, layout: Layout, aside: Collection[int]) -> float:
+        """If the table lies like this, and those are the finds that are aside."""
+        if not self._applies:
+            return 0.0
+        finds, elsewhere = self._view.finds, self._elsewhere(layout)
+        now = self._counted(piece for index in aside for piece in finds[index].pieces)
+        came, went = now - self._was_aside, self._was_aside - now
+        to_come, to_go = self._was_elsewhere - elsewhere, elsewhere - self._was_elsewhere
+        cost = _UNEXPECTED * ((came - to_come) + (went - to_go)).total()
+        cost += _NOT_SEEN * ((to_come - came) + (to_go - went)).total()
+        if not self._steady:
+            return min(_MOST, cost) * _FROM_ANOTHER_ANGLE
+        put_down = self._counted(piece for n in aside if self._roles[n] is None for piece in finds[n].pieces)
+        return min(_MOST, cost + _PUT_DOWN * ((came - to_come) & put_down).total())
+
+    def _elsewhere(self, layout: Layout) -> Counter[Hashable]:
+        return self._counted(piece for p in layout if p.stacks and p.site is not Site.ASIDE for piece in p.pieces)
+
+    def _counted(self, pieces: Iterable[Piece]) -> Counter[Hashable]:
+        return Counter(pieces if self._coloured else (piece.size for piece in pieces))

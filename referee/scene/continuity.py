@@ -1,0 +1,86 @@
+"""What carries over from the last picture to a new one.
+
+A camera tells change far better than it reads. What stands where it stood, and is read as it was, is no new evidence,
+whether it was read rightly or not. So a misreading is paid for once.
+"""
+
+from collections.abc import Hashable, Sequence
+
+import numpy as np
+
+from referee.scene import error_rates
+from referee.scene.motion import Motion
+from referee.scene.scene import Role, Scene
+from referee.scene.transform import Array, apart
+from referee.scene.view import View
+from rules.appearance import Item
+from rules.layout import Matters, Place
+from rules.table import Stack
+
+_UNMOVED_MM = 0.6
+_UNTOUCHED = 3.5
+"""A stack that looks just as it did, on just the same spot, has been changed all the same."""
+_SAME_SPOT = 2.5
+"""Another piece has been put on just the spot where one stood."""
+_RECOLOURED = 4.0
+
+
+class Continuity:
+    """Each array has a value for each find. With `corrected`, the last picture was misread, and excuses nothing."""
+
+    def __init__(self, before: Scene, view: View, motion: Motion, corrected: bool) -> None:
+        self._before, self._view, self._motion = before, view, motion
+        stood, count = motion.stood if before.roles else {}, len(view.finds)
+        self.roles: list[Role | None] = [before.roles[stood[j]] if j in stood else None for j in range(count)]
+        """What stood on its spot."""
+        self.same, self._unmoved = np.zeros((2, count), bool)
+        """Whether it is read as that was."""
+        were = motion.transform(before.view.middles)
+        for now, was in stood.items():
+            self.same[now] = not corrected and self._reads_the_same(now, was)
+            self._unmoved[now] = motion.steady and abs(view.middles[now] - were[was]) < _UNMOVED_MM
+        self.untouched = self.same & self._unmoved
+        self._bases = [{key.pieces[0] for key in role.items} if role else set() for role in self.roles]
+        self._seen_at: dict[Hashable, Array] = {}
+        for index, role in enumerate(self.roles):
+            for key in role.items if role else ():
+                self._seen_at.setdefault(key, np.zeros(count, bool))[index] = True
+
+    def _reads_the_same(self, new: int, old: int) -> bool:
+        now, was = self._view.finds[new], self._before.view.finds[old]
+        points_alike = not now.flat or apart(now.heading, was.heading + self._motion.transform.turn) < 30
+        as_sure = self._view.is_faint(new) == self._before.view.is_faint(old)
+        return (now.pieces, now.flat) == (was.pieces, was.flat) and points_alike and as_sure
+
+    def seen_at(self, item: Item) -> Array:
+        """Whether it stands where this item was seen."""
+        return self._seen_at.get(item.key, self.same & False)
+
+    def again(self, costs: Array) -> Array:
+        """For a mistake that was made last time too."""
+        repeated = 1.0 if self._motion.steady else error_rates.REPEATED
+        return -np.log(repeated + (1 - repeated) * np.exp(-costs))
+
+    def cost_of_becoming(self, item: Item) -> Array:
+        """Of its having become this item, without seeming to have been moved."""
+        alone = item.whole | np.array([len(stack.pieces) == 1 for stack in self._view.finds], bool)
+        replaced = np.array([bool(bases) and item.stack.pieces[0] not in bases for bases in self._bases], bool)
+        return ~self.seen_at(item) * np.where(
+            self.untouched, _UNTOUCHED, _SAME_SPOT * (self._unmoved & replaced & alone)
+        )
+
+    def exchanged(self, spaces: Sequence[Place | None]) -> dict[str, float]:
+        """Where the rules ignore colour: the log of the odds that a space's stack has been swapped for its like."""
+        were = {role.place: index for index, role in enumerate(self._before.roles) if role.items}
+        found = {}
+        for index, (now, place) in enumerate(zip(self._view.table.stacks, spaces, strict=False)):
+            if place and Matters.COLOUR not in place.matters and place.name in were:
+                was = self._before.view.finds[were[place.name]]
+                change = min(_recoloured(now, was), _recoloured(was, now), _RECOLOURED)
+                found[place.name] = change + ((-3.0 if self._unmoved[index] else 1.0) if self._motion.steady else -1.5)
+        return found
+
+
+def _recoloured(stack: Stack, like: Stack) -> float:
+    top = stack.chances.layers[-1]
+    return top.surprise(like.pieces[-1]) - top.surprise(like.pieces[-1], any_colour=True)

@@ -1,0 +1,59 @@
+"""The dear steps of a search, each done once, and a count of the work."""
+
+from collections.abc import Hashable, Sequence
+
+from referee.scene.evidence import Evidence
+from referee.scene.fit import Fit, Pairing
+from referee.scene.redrawing import Redrawing
+from referee.search.dealing import card_played
+from rules.actions import Action
+from rules.appearance import IN_PLAY
+from rules.layout import Layout, Site
+from rules.state import State
+
+
+class Lookups:
+    def __init__(self) -> None:
+        self.work = 0
+        """In layouts fitted, roughly."""
+        self._layouts: dict[State, Layout] = {}
+        self._actions: dict[State, list[Action]] = {}
+        self._fits: dict[Hashable, Fit] = {}
+        self._fitted: dict[Hashable, tuple[Layout, Fit]] = {}
+        self._redrawn: dict[Hashable, Layout] = {}
+        self._cards: dict[Hashable, Action | None] = {}
+
+    def layout(self, state: State) -> Layout:
+        if state not in self._layouts:
+            self._layouts[state], self.work = state.layout(), self.work + 1
+        return self._layouts[state]
+
+    def legal(self, state: State) -> list[Action]:
+        if state not in self._actions:
+            self._actions[state] = state.actions()
+            self.work += 1 + len(self._actions[state]) // 20
+        return self._actions[state]
+
+    def fit(self, evidence: Evidence, layout: Layout) -> Fit:
+        if known := self._fitted.get((evidence, id(layout))):
+            return known[1]
+        # Most states that are tried differ only in what no pyramid shows, such as the dice.
+        lie = tuple((p.name, p.frame, p.stacks, p.cards) for p in layout if p.site in IN_PLAY and (p.stacks or p.cards))
+        key = (evidence, lie, sum(len(place.pieces) for place in layout if place.site is Site.AWAY))
+        if key not in self._fits:
+            self._fits[key] = Fit(evidence, layout)
+        self._fitted[evidence, id(layout)] = layout, self._fits[key]
+        return self._fits[key]
+
+    def fit_of(self, evidence: Evidence, state: State) -> Fit:
+        return self.fit(evidence, self.layout(state))
+
+    def redrawn(self, fit: Fit, state: State, believed: Sequence[Pairing]) -> Layout:
+        if (key := (fit, *map(id, believed))) not in self._redrawn:
+            self._redrawn[key] = Redrawing(fit, state).believing(believed)
+        return self._redrawn[key]
+
+    def card_played(self, state: State, evidence: Evidence) -> Action | None:
+        if state.CARDS and evidence.found and (state, evidence) not in self._cards:
+            self._cards[state, evidence] = card_played(state, evidence.view.table, evidence.board)
+        return self._cards.get((state, evidence))
