@@ -1,9 +1,10 @@
 """Pieces are conserved: what leaves play turns up aside, and what enters it is missed there."""
 
 from collections import Counter
-from collections.abc import Collection, Hashable, Iterable, Sequence
+from collections.abc import Collection, Hashable, Iterable
 
-from referee.scene.scene import ASIDE, Role, Scene
+from referee.scene.continuity import Continuity
+from referee.scene.scene import ASIDE, Scene
 from referee.scene.view import View
 from rules.appearance import IN_PLAY
 from rules.layout import Layout, Matters, Site
@@ -14,13 +15,15 @@ _UNEXPECTED = 1.3
 _PUT_DOWN = 2.2
 """More, if the unexpected piece stands on a new spot."""
 _NOT_SEEN = 0.6
+_VANISHED = 3.5
+"""More, if nothing anywhere is new: a piece that is merely gone is as likely to have been missed."""
 _MOST = 4.5
 _FROM_ANOTHER_ANGLE = 0.7
 
 
 class Conservation:
-    def __init__(self, before: Scene, view: View, roles: Sequence[Role | None], steady: bool) -> None:
-        self._view, self._roles, self._steady = view, roles, steady
+    def __init__(self, before: Scene, view: View, since: Continuity, steady: bool) -> None:
+        self._view, self._since, self._steady = view, since, steady
         self._coloured = any(Matters.COLOUR in place.matters for place in before.layout if place.site in IN_PLAY)
         self._applies = bool(before.roles) and any(p.site is Site.ASIDE and p.name != "dice" for p in before.layout)
         aside = (stack for stack, role in zip(before.view.finds, before.roles, strict=False) if role.place == ASIDE)
@@ -39,7 +42,8 @@ class Conservation:
         cost += _NOT_SEEN * ((to_come - came) + (to_go - went)).total()
         if not self._steady:
             return min(_MOST, cost) * _FROM_ANOTHER_ANGLE
-        put_down = self._counted(piece for n in aside if self._roles[n] is None for piece in finds[n].pieces)
+        put_down = self._counted(piece for n in aside if self._since.roles[n] is None for piece in finds[n].pieces)
+        cost += _VANISHED * bool(to_come and self._since.same[: len(self._view.table.stacks)].all())
         return min(_MOST, cost + _PUT_DOWN * ((came - to_come) & put_down).total())
 
     def _elsewhere(self, layout: Layout) -> Counter[Hashable]:

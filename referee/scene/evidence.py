@@ -55,7 +55,7 @@ class Evidence:
         self.since = since = Continuity(before, view, motion, corrected)
         spots = self.board.back(view.middles)
         self.where = Whereabouts(before, self._expected, spots, since.roles, self.found, motion.steady)
-        self.conservation = Conservation(before, view, since.roles, motion.steady)
+        self.conservation = Conservation(before, view, since, motion.steady)
         self.exchanged = since.exchanged(self.where.spaces)
         self.spare = self._cost_spare()
         """Of each layer being nothing in play."""
