@@ -57,3 +57,9 @@ class Call:
             Choice(Ruling.MISREAD),
         )
         return replace(self, choices=tuple({choice.text: choice for choice in (*usual, *self.choices)}.values()))
+
+
+def none_of_these(advice: tuple[str, ...] = ()) -> Choice:
+    """The last choice of every question."""
+    to_do = Call(Kind.WAITING, "Correct the drawing, or put the table back as it shows.", advice=advice)
+    return Choice("None of these", then=to_do)

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from referee.core.calls import Call, Choice
+from referee.core.calls import Call, Choice, none_of_these
 from referee.core.change import Change
 from referee.core.events import Kind
 from referee.core.inputs import CameraLost, Seen
@@ -53,6 +53,7 @@ def _permitted(change: Change, verdict: Verdict) -> Verdict:
             choices = (
                 Choice("Go on from the table as it is", verdict.explanations[-1].play),
                 Choice("The game is right, and the table was misread"),
+                none_of_these(),
             )
             return Verdict(
                 call=Call(Kind.QUESTION, "The table does not fit turns that are final.", choices, played_on=True)

@@ -77,7 +77,7 @@ class Recogniser:
                 return
             snapshot = replace(_snapshot(still.frame.picture, reading), mounted=True, private=private)
         with match.pictures:
-            marks = {} if match in self._snapshots else self._store.versioned_note(f"board:{match.id}", _VERSION)
+            marks = {} if match.tracker.spots() else self._store.versioned_note(f"board:{match.id}", _VERSION)
             if marks and tuple(marks["size"]) == reading.camera.size:
                 match.tracker.pin(_on_the_table(marks["spaces"], snapshot))
             self.referee(match, snapshot)

@@ -62,6 +62,7 @@ class Evidence:
         whole = np.bincount(view.find_of, self.spare, len(view.finds))
         self.may_be_aside = {n for n in range(len(view.table.stacks)) if self.where.aside[n] <= whole[n] + 1e-6}
         self._spare_stack = np.where(view.tops, whole[view.find_of], -math.inf)
+        self._spaces_before = {place.name: place.centre for place in before.layout if place.site is Site.FIXED}
         self._rows: dict[Hashable, list[Row]] = {}
         self._row_of: dict[Hashable, Row] = {}
         self._costs_in: dict[Hashable, Array] = {}
@@ -112,7 +113,8 @@ class Evidence:
             paid = self.before.unseen[item.key].cost
             missed = max(0, missed - paid) if self.motion.steady else float(since.again(np.array(missed)))
         # A piece that was put down askew has been paid for, so long as its tile has not been moved.
-        misplaced = np.where(seen_at & (misplaced < MISPLACED - 1), 0, misplaced)
+        tile_stayed = self._spaces_before.get(item.place.name) == item.place.centre
+        misplaced = np.where(seen_at & (tile_stayed | (misplaced < MISPLACED - 1)), 0, misplaced)
         misread = self._cost_misread(item)
         misread = np.where((seen_at & since.same)[finds], since.again(misread), misread)
         misread += since.cost_of_becoming(item)[finds]

@@ -24,11 +24,15 @@ from referee.search.search import WINDOW, Search, Story
 from rules.actions import CHANCE
 from rules.appearance import IN_PLAY, look_alike, signature
 
+A_FEW = 3
+"""So many pieces may be misread at once."""
+
 _MOST_LINES, _MOST_SCENES = 70, 10
 _A_MOVE = 7.0
 """So much left unexplained may have been a move that nothing fitted."""
-_A_FEW = 3
-"""So many pieces may be misread at once."""
+_A_MISREADING = 9.0
+_MOST_MISSED = 2
+"""Turns that are caught up on, besides the last. More could have gone in too many ways."""
 _WHILE_AWAY = 3.0
 """Something has been played since the table was last seen."""
 _PUT_RIGHT = 0.5
@@ -66,6 +70,7 @@ def _for_the_next_picture(story: Story, least: float) -> Line:
         unaccounted=unaccounted and not (line.fresh or line.foul),
         fresh=(),
         turn_passed=False,
+        missed=0,
         thrown=False,
         descent=outcome_of(story),
     )
@@ -121,15 +126,22 @@ def afresh(view: View, match: MatchState, hints: Hints) -> list[Story]:
 def _or_as_it_lies(stories: list[Story], match: MatchState) -> list[Story]:
     """If no play accounts for much of what differs, the table is simply not one that play has led to."""
     best, layout = stories[0], match.position.layout()
-    played = Fit(best.fit.evidence, best.line.state.layout()) if best.line.muddled else best.fit
-    expected = sum(pairing.item is not None for pairing in played.pairings)
-    if sum(difference.cost > PLAIN for difference in played.differences) <= max(_A_FEW, expected / 4):
+    if _accounts_for_the_table(best):
         return stories
     bare = replace(layout, places=tuple(place.holding(()) if place.site in IN_PLAY else place for place in layout))
     fit = Fit(best.fit.evidence, bare)
     lies = Redrawing(fit, match.position).believing([each for each in fit.differences if each.cost > PLAIN])
     line = Line(match.recent, foul=Foul(NO_LEGAL_PLAY, NO_LEGAL_PLAY, simple=False), opening=best.line.opening)
     return [Story(line, Fit(fit.evidence, lies), best.cost - WINDOW), *stories]
+
+
+def _accounts_for_the_table(story: Story) -> bool:
+    line = story.line
+    fit = Fit(story.fit.evidence, line.state.layout()) if line.muddled else story.fit
+    left = [difference.cost for difference in fit.differences if difference.cost > PLAIN]
+    if line.missed:  # Given turns enough, some play leads near to any table.
+        return line.missed <= _MOST_MISSED and sum(left) < _A_MISREADING
+    return len(left) <= max(A_FEW, sum(pairing.item is not None for pairing in fit.pairings) / 4)
 
 
 def _retreats(line: Line) -> Iterator[Line]:

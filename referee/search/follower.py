@@ -32,6 +32,7 @@ from rules.pieces import Piece, showing
 from rules.state import ImpossibleLayout
 from rules.table import Point, Table
 
+_OUT_OF_SIGHT = "Some pieces are out of sight."
 _PASSED_OVER = 3.5
 """Added to the answers that were not the likeliest, once play has gone on from a question."""
 _MAY_BE_TAPPED = 4.0
@@ -48,6 +49,8 @@ class Follower:
         self._hints = Hints(bearing)
         self._last = self._last_shown = Table()
         """The last reading that was judged, and the last of all."""
+        self._up_to_date = False
+        """Whether nothing has been said or marked since that was judged."""
 
     def copy(self) -> "Follower":
         return copy.copy(self)
@@ -60,6 +63,9 @@ class Follower:
 
     def see(self, table: Table, match: MatchState, mounted: bool) -> Verdict:
         trial, shown, self._last_shown = self.copy(), self._last_shown, table
+        if self._up_to_date and table == self._last:
+            self.obscured = False
+            return Verdict()
         colours_known = match.start is not Start.AWAITED or not match.position.OWN_COLOURS
         verdict = trial._judged(view_of(table, match.position, colours_known), match, mounted)
         self.obscured = not may_judge(verdict, match, table, self._last, shown)
@@ -67,7 +73,7 @@ class Follower:
             return Verdict()
         # Marks that did not fit are forgotten, and the board is where it was thought to be.
         self._hints = Hints(trial._hints.bearing) if trial._beam else trial._hints
-        self._beam, self._last = trial._beam, table
+        self._beam, self._last, self._up_to_date = trial._beam, table, True
         return replace(verdict, call=verdict.call and worded(verdict.call, match.position))
 
     def _judged(self, view: View, match: MatchState, mounted: bool) -> Verdict:
@@ -75,6 +81,8 @@ class Follower:
             if match.start is Start.AWAITED or (self._hints.board and _is_unplayed(match)):
                 return self._verdict(self._started(view, match), match)
             was = beam.allowed(self._beam, match)
+            if was and not self._hints.board and _is_mostly_gone(was[0], view):
+                return Verdict(call=wait(_OUT_OF_SIGHT))
             if self._hints.board or not (stories := beam.searched(was, view, match, mounted)):
                 return self._found_again(view, match)
         except (NotReady, NotThatGame) as problem:
@@ -85,7 +93,7 @@ class Follower:
         if best.line.muddled and _is_unplayed(match) and (opening := self._opening(view, match)):
             return self._verdict(opening, match)
         if best.line.muddled and (was[0].line.behind or _only_vanished(best, match)):
-            text = BEHIND_THE_GAME if was[0].line.behind else "Some pieces are out of sight."
+            text = BEHIND_THE_GAME if was[0].line.behind else _OUT_OF_SIGHT
             return Verdict(call=wait(text, advice(best, match.position)))
         return self._verdict(stories, match, was)
 
@@ -98,7 +106,8 @@ class Follower:
             costs = (s._replace(cost=s.cost + _PASSED_OVER * (s.line.descent != best.line.descent)) for s in stories)
             stories = sorted(costs, key=lambda story: story.cost)
         judge, self._beam = Judge(stories), beam.kept(stories)
-        if asked and was and not any(map(_is_news, judge.offered)) and outcome_of(best) == was[0].line.descent:
+        as_before = was and not any(map(_is_news, judge.offered)) and outcome_of(best) == was[0].line.descent
+        if asked and as_before and (len(judge.offered) > 1 or not best.line.is_legal or judge.other_sides()):
             return Verdict()  # The question stands.
         verdicts = Verdicts(judge, match)
         return verdicts.on(judge.chosen, unchecked) if judge.chosen else verdicts.question()
@@ -122,6 +131,9 @@ class Follower:
         """With no picture to compare it with, the table must show the official position, or play from it."""
         check_is_of(match.game, match.position, view.table.stacks)
         stories = beam.afresh(view, match, Hints(self.bearing, self._hints.board))
+        if self._hints.board and not stories[0].line.is_legal:  # The camera may have moved since the board was marked.
+            unmarked = beam.afresh(view, match, Hints(self.bearing))
+            stories = unmarked if unmarked[0].line.is_legal and unmarked[0].fit.evidence.found else stories
         best, being_set_out = stories[0], not self._beam or self._beam[0].line.behind
         if not best.fit.evidence.found and any(pairing.item for pairing in best.fit.pairings):
             return Verdict(call=wait(NO_BOARD))
@@ -151,7 +163,7 @@ class Follower:
 
     def hear(self, given: inputs.Input, before: MatchState, after: MatchState) -> None:
         """Catch up with something other than a picture that has changed the match."""
-        was = beam.allowed(self._beam, before)
+        was, self._up_to_date = beam.allowed(self._beam, before), False
         if not was:
             self._beam = ()
             return
@@ -198,7 +210,7 @@ class Follower:
         old, new = points(map(drawn.__getitem__, spots)), points(spots.values())
         spin, shift = np.linalg.lstsq(np.c_[old, np.ones(len(old))], new, rcond=None)[0]
         board = Transform.similar(complex(spin), complex(shift)).refined(old, new, 0.05)
-        self._hints = Hints(None, board)
+        self._hints, self._up_to_date = Hints(None, board), False
 
     def spots(self, match: MatchState) -> dict[str, Point]:
         """Where the board's spaces are thought to be, if it has been found."""
@@ -215,7 +227,7 @@ class Follower:
         if not self._beam or not self._beam[0].line.is_legal or self._beam[0].line.behind:
             return {}
         scene = self._beam[0].scene
-        if self._beam[0].line.state.setup.stand_ins or table is not self._last:
+        if self._beam[0].line.state.setup.stand_ins or table != self._last:
             return {}
         coloured, truths = {place.name for place in scene.layout if Matters.COLOUR in place.matters}, {}
         for index, (stack, seen, role) in enumerate(zip(table.stacks, scene.view.finds, scene.roles, strict=False)):
@@ -235,6 +247,15 @@ def _is_unplayed(match: MatchState) -> bool:
 
 def _is_news(story: Story) -> bool:
     return bool(story.line.fresh or story.line.thrown)
+
+
+def _is_mostly_gone(belief: Belief, view: View) -> bool:
+    """Whether so little of the table shows that the picture is not worth a search, nor worth remembering."""
+    scene, now = belief.scene, sum(len(stack.pieces) for stack in view.table.stacks)
+    in_play = sum(len(stack.pieces) for stack, role in zip(scene.view.finds, scene.roles, strict=False) if role.items)
+    if not view.things:
+        return len(scene.view.things) > beam.A_FEW
+    return not belief.line.behind and in_play > 2 * beam.A_FEW and now <= in_play / 2
 
 
 def _only_vanished(story: Story, match: MatchState) -> bool:

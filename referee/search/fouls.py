@@ -26,7 +26,8 @@ def named_foul(line: Line, action: Action, refusal: IllegalAction, before: Layou
     except (LookupError, ValueError):  # A sentence may need pieces that an illegal action does not have.
         text = str(refusal)
     out_of_turn = action.seat not in line.state.actors()
-    doubtful = isinstance(refusal, DoubtfulAction) or (out_of_turn and line.unaccounted)
+    after_unseen_turns = bool(line.fresh and line.turn_passed and line.missed)
+    doubtful = isinstance(refusal, DoubtfulAction) or (out_of_turn and line.unaccounted) or after_unseen_turns
     further = _further(before, after)
     foul = Foul(text, str(refusal), action, further < 3, _on_its_premises(line.play, action, refusal), doubtful)
     cost = line.cost_of_a_step + FOUL + _FURTHER_PLACE * further + _OUT_OF_TURN * out_of_turn

@@ -66,6 +66,8 @@ class Line:
     """The actions that it shows."""
     turn_passed: bool = False
     """Whether a turn has closed since the last of those."""
+    missed: int = 0
+    """How many turns it shows before the last."""
     thrown: bool = False
     """Whether its dice have been taken for a roll."""
     descent: Hashable = None
@@ -91,8 +93,9 @@ class Line:
     def seen(self, action: Action) -> "Line":
         """Raises IllegalAction."""
         step = Step.of(self.state, action)
-        play, fresh = self.play.then([step]), (*self.fresh, action)
-        return replace(self, play=play, cost=self.cost + self.cost_of_a_step, fresh=fresh, turn_passed=step.closes)
+        missed = self.missed + bool(self.turn_passed and self.fresh and self.state.turn)
+        longer = replace(self, play=self.play.then([step]), cost=self.cost + self.cost_of_a_step, missed=missed)
+        return replace(longer, fresh=(*self.fresh, action), turn_passed=step.closes)
 
     @property
     def cost_of_a_step(self) -> float:

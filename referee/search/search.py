@@ -158,7 +158,7 @@ class Search:
         line, fit = story.line, story.fit
         for believed in choices:
             left = sum(each.cost for each in fit.differences) - sum(each.cost for each in believed)
-            if self._room(story) - left < STEP / 2:
+            if self._room(story) - left < STEP / 2 or self.lookups.work >= _MOST_WORK:
                 continue
             after = self.lookups.redrawn(fit, line.state, believed)
             self.lookups.work += _ROUTE if line.state.INTERPRETS_FULLY else 2

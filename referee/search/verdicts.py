@@ -4,7 +4,7 @@ import math
 from collections.abc import Sequence
 from dataclasses import replace
 
-from referee.core.calls import Call, Choice, Ruling
+from referee.core.calls import Call, Choice, Ruling, none_of_these
 from referee.core.events import Kind
 from referee.core.state import MatchState, Start
 from referee.core.steps import Continuation, sentences
@@ -26,6 +26,7 @@ BEHIND_THE_GAME = "Waiting for the table to match the game."
 _MOST_CHOICES = 4
 _CORRECTED = "The set-up is corrected."
 _TOO_UNLIKELY = 12.0
+_NOTHING = "Nothing has moved"
 _MISREAD = "The game is right, and the table was misread"
 _WHERE = (
     *("nearest the camera", "at the near left", "on the left", "at the far left"),
@@ -124,11 +125,10 @@ class Verdicts:
             text = f"{was} not as recorded. {text}".strip()
         if apart(story.fit.evidence.board.turn, self._judge.best.fit.evidence.board.turn) > SAME_SIDE:
             text = f"{_seat(story)}. {text}".strip()
-        return Choice(text or "Nothing has moved", play if text else None)
+        return Choice(text or _NOTHING, play if text else None)
 
     def _none_of_these(self) -> Choice:
-        to_do = advice(self._judge.best, self._match.position)
-        return Choice("None of these", then=wait("Correct the drawing, or put the table back as it shows.", to_do))
+        return none_of_these(advice(self._judge.best, self._match.position))
 
     def _which(self, text: str, stories: Sequence[Story]) -> Call:
         choices = {choice.text: choice for choice in map(self._choice, reversed(stories))}
@@ -141,7 +141,9 @@ class Verdicts:
         stand = [Choice(Ruling.STAND, Continuation(state)) for state in left_standing(line, story.fit.layout)[:1]]
         played = [each for each in self._judge.legal() if each.line.fresh and each.cost < story.cost + _TOO_UNLIKELY]
         by_dice = [each for each in played if each.fit.signature == story.fit.signature and line.state.has_dice()]
-        misread = Choice(Ruling.MISREAD, then=self._which("What was played?", played) if played else None)
+        which = self._which("What was played?", played)
+        which = replace(which, choices=(*which.choices[:-1], Choice(_NOTHING), which.choices[-1]))
+        misread = Choice(Ruling.MISREAD, then=which if played else None)
         dice = [Choice("The dice were misread", self._onward(each.line.play), unchecked=True) for each in by_dice[:1]]
         return Call(Kind.FOUL, foul.text, (*stand, misread, *dice), redrawing.advice(), foul.rule, redrawing.disputed())
 

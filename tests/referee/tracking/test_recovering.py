@@ -1,0 +1,71 @@
+"""The tracker after a bad picture, a wrong call or a gap in what it saw."""
+
+from dataclasses import replace
+from random import Random
+
+import pytest
+
+from referee.tracking import Kind, Tracker
+from rules.appearance import look_alike
+from rules.table import Table
+from tests.referee.tracking.test_tracker import Play, kinds
+
+
+def pick(play, text):
+    return play.tracker.answer([choice.text for choice in play.tracker.pending.choices].index(text))
+
+
+def reordered(table):
+    """The same table, as another reading of it."""
+    return replace(table, stacks=table.stacks[::-1])
+
+
+@pytest.fixture
+def chess():
+    play = Play("martian-chess")
+    play.play("d3-d5")
+    return play
+
+
+@pytest.mark.parametrize("game", ["ice-dice", "homeworlds", "looney-ludo", "ice-towers"])
+def test_a_blank_picture_is_waited_out_and_forgotten(game):
+    play = Play(game)
+    assert kinds(play.see(Table())) == [Kind.WAITING]
+    assert kinds(play.see()) == [Kind.CLEARED]
+    assert play.followed
+
+
+def test_a_question_ends_when_the_piece_that_was_missed_is_seen_again(chess):
+    assert kinds(chess.see(chess.changed(chess.on("c8")))) == [Kind.QUESTION]
+    assert kinds(chess.see()) == [Kind.CLEARED]
+    assert chess.followed
+
+
+@pytest.mark.parametrize(("start", "end"), [("c8", "d7"), ("b1", "a5")])
+def test_a_foul_that_was_a_misreading_is_not_raised_again(chess, start, end):
+    misread = chess.carried(start, end)
+    assert kinds(chess.see(misread)) == [Kind.FOUL]
+    pick(chess, "You misread it")
+    if chess.tracker.pending:
+        pick(chess, "Nothing has moved")
+    assert chess.see(misread) == chess.see(reordered(misread)) == []
+    assert chess.followed
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_many_unseen_turns_are_never_guessed_at(chess, seed):
+    rng = Random(seed)
+    for _ in range(9):
+        chess.state = chess.state.play(rng.choice([each for each in chess.state.actions() if "move" in str(each)]))
+    chess.arrange()
+    chess.see()
+    assert chess.tracker.pending.kind is Kind.QUESTION
+
+
+@pytest.mark.parametrize("shift", [16, 32, 900])
+def test_marks_from_before_the_camera_moved_give_way_to_the_board(chess, shift):
+    chess.tracker, layout = Tracker.of(chess.tracker.match), chess.state.layout()
+    chess.tracker.pin({name: (layout[name].centre[0], layout[name].centre[1] + shift) for name in ("a1", "d1", "d8")})
+    assert chess.see() == []
+    assert kinds(chess.play("a6-a4")) == [Kind.TURN]
+    assert look_alike(chess.tracker.state, chess.state)
