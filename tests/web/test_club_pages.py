@@ -245,7 +245,10 @@ def test_players_are_picked_and_merged_and_the_chooser_remembers(server, phone):
     follow_link(page, "Won 1 of 1")
     press(page, "More for Martian Chess", "Play again")
     page.wait_for_url(re.compile("matches/2"))
-    assert [seat.name for seat in server.library.match(2).now.seats] == ["Ann", "Bo"]
+    page.request.post(f"{server.address}/api/matches/2/actions", data={"revision": 0, "action": "2 resign"})
+    press(page, "Play again")
+    page.wait_for_url(re.compile("matches/3"))
+    assert [seat.name for seat in server.library.match(3).now.seats] == ["Ann", "Bo"]
 
     page.goto(f"{server.address}/#/games")
     page.get_by_label("Rules").select_option("Complex")

@@ -84,6 +84,7 @@ export function matchMenu(view, send, { addGroup, correctRoll, typeTurn, turnTab
         confirmed("Is all of this game off the table? The camera's pictures will be shown again, to everyone.", "It is off the table", () => send("put-away"))),
       pausable && view.photo?.marks && view.table.places.filter((place) => place.site === "fixed").length > 3 &&
         row("Mark the board", async () => (await marking()).markBoard(view)),
+      exportable && row("Export as a web page", () => download(`${path}/page`)),
       exportable && row("Export as a file", () => download(`${path}/export`)),
       exportable && row("Export the turns as text", () => download(`${path}/record`)),
       drawing && row("Save a picture of the position", async () => (await import("../picture.js")).savePicture(drawing, `${view.game.id}-${view.id}`)),

@@ -20,7 +20,8 @@ function MainButton({ view, send }) {
   }
   if (view.paused) return html`<${Button} class="primary grow" work=${() => send("resume")}>Resume<//>`;
   if (view.provisional) return html`<span class="grow centred quiet">Not confirmed yet</span>`;
-  if (view.over) return html`<a class="button primary grow" href=${`#/games/${view.game.id}`}>Play again</a>`;
+  const again = async () => (await import("../club/again.js")).playAgain(`/matches/${view.id}`);
+  if (view.over) return html`<${Button} class="primary grow" work=${again}>Play again<//>`;
   if (view.camera.watching && !view.camera.problem) return html`<span class="grow centred quiet">Watching</span>`;
   // In a game played by touch it is not the thing to press next.
   const kind = view.photo || !view.may_undo ? "primary grow" : "grow";
