@@ -95,7 +95,10 @@ def test_what_else_a_folder_holds_is_named(icewatch, towers, tmp_path):
 
 @pytest.mark.parametrize("series", SERIES)
 def test_a_game_from_another_renderer_is_followed_from_any_side(shared, series):
-    assert is_met(score_of(shared / "renders" / series, shared / "renders" / series))
+    score = score_of(shared / "renders" / series, shared / "renders" / series)
+    assert (score["followed"], score["called"], score["wrong"], score["false_fouls"]) == (score["turns"], 1, 0, 0)
+    # In Volcano's first and fourth stills a stack stands in line behind another, and each is asked about.
+    assert score["questions"] <= (2 if series == "volcano-a" else 1)
 
 
 @pytest.mark.parametrize("series", ["seats-martian-chess", "spares-homeworlds"])

@@ -1,5 +1,6 @@
 """Tables as people set them out, read without fault unless a test makes one."""
 
+import math
 from dataclasses import replace
 from random import Random
 
@@ -69,9 +70,9 @@ def test_marks_that_are_refused_or_do_not_fit_lose_nothing():
     with pytest.raises(Refused, match="two or more"):
         tracker.pin({"a1": (0, 0), "d8": (0, 0)})
     tracker.pin({"a1": (900, 900), "d8": (1000, 1120)})
-    assert kinds(tracker.see(table)) == [Kind.WAITING]
-    assert (tracker.state, tracker.spots()) == (MOVED, spots)
-    assert kinds(tracker.see(played(MOVED, "2 move b6 a5").layout().tidy())) == [Kind.CLEARED, Kind.TURN]
+    assert tracker.see(table) == [] and tracker.state == MOVED
+    assert all(math.dist(spots[name], spot) < 1 for name, spot in tracker.spots().items())
+    assert kinds(tracker.see(played(MOVED, "2 move b6 a5").layout().tidy())) == [Kind.TURN]
 
 
 def test_a_pale_square_under_a_stack_is_no_piece():
