@@ -63,7 +63,7 @@ class Follower:
 
     def see(self, table: Table, match: MatchState, mounted: bool) -> Verdict:
         trial, shown, self._last_shown = self.copy(), self._last_shown, table
-        if self._up_to_date and table == self._last:
+        if self._up_to_date and table == self._last and table.faint == self._last.faint:
             self.obscured = False
             return Verdict()
         colours_known = match.start is not Start.AWAITED or not match.position.OWN_COLOURS
