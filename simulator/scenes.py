@@ -67,7 +67,7 @@ def act_out(
             may_foul = False
             if rng.random() < fouls and (foul := commit_foul(state, rng)):
                 table = arranged(players.aside(dressed(foul.layout, state.setup), [foul.action]))
-                scenes += [GameScene(table, state, foul.rule), GameScene(scenes[-1].table, state)]
+                scenes += [GameScene(table, state, foul.rule), GameScene(arranged(scenes[-1].table), state)]
         after = state.play(action)
         closes = state.closes_turn(action, after)
         if (thrown := state.dice_of(action)) and rolls != "unseen":
