@@ -114,7 +114,9 @@ class _Players:
             if pending.kind is not Kind.FOUL:
                 return "foul queried"
             return "right rule" if pending.rule == scene.foul else "other rule"
-        if pending and pending.kind is Kind.WAITING and following.state != scene.state and self.agrees(following):
+        only_rolled = scene.table.dice != last.table.dice and scene.table.stacks == last.table.stacks
+        ahead = pending.kind is Kind.WAITING if pending else only_rolled and not self.agrees(scene)
+        if ahead and following.state != scene.state and self.agrees(following):
             return "followed"  # Dice have settled something, and the players have yet to carry it out.
         if pending:
             return "false foul" if pending.kind is Kind.FOUL else "asked"

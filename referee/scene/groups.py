@@ -58,12 +58,16 @@ def placed(
     spots = board.back(np.array([view.middles[group].mean() for group in found]))
     looks = np.array([[_unlike(place, view, group, by_contents) for group in found] for place in loose])
     drawn, stays = points(place.centre for place in loose), np.array([[place.stays] for place in loose])
+    # A place may have been emptied since, and is then none of the groups.
+    emptied = np.array([[_MISCOUNT * len(place.pieces) if by_contents else np.inf] for place in loose])
     middle = 0j
     for _ in range(3):
         costs = looks + stays * np.minimum((np.abs(spots - middle - drawn[:, None]) / 90) ** 2 / 2, 6)
-        rows, columns = linear_sum_assignment(costs)
+        rows, columns = linear_sum_assignment(np.minimum(costs, emptied))
+        total, kept = np.minimum(costs, emptied)[rows, columns].sum(), (costs < emptied)[rows, columns]
+        rows, columns = rows[kept], columns[kept]
         middle = (spots[columns] - drawn[rows]).mean() if len(rows) > 1 else 0j
-    return float(costs[rows, columns].sum()), {loose[r].name: found[c] for r, c in zip(rows, columns, strict=True)}
+    return float(total), {loose[r].name: found[c] for r, c in zip(rows, columns, strict=True)}
 
 
 def anchors(

@@ -4,6 +4,7 @@ import cmath
 import math
 from collections.abc import Iterable, Mapping, Sequence
 
+import cv2
 import numpy as np
 
 from referee.scene.scene import ASIDE, Role, Scene
@@ -16,6 +17,7 @@ MISPLACED = 11.0
 _SLOPPINESS, _SLOPPIEST_MM = 0.2, 9.0
 """How far from the middle of a space players put a piece, in its widths, and at most."""
 _TOGETHER_MM = 45.0
+_SMALL_SPACE_MM = 40.0
 _TOWED = 1.2
 FIDDLED = 1.5
 """A stack is put down among those that are aside."""
@@ -38,13 +40,13 @@ class Whereabouts:
         self._spaces = [place for place in expected if place.site is Site.FIXED]
         self._to_spaces = distances(spots, points(place.centre for place in self._spaces)) + (0 if found else 1e4)
         self._to_space = self._to_spaces.min(1, initial=math.inf)
-        self._off_centre = self._to_space
-        self.spaces: list[Place | None] = [None] * len(spots)
+        self._nearest = [self._spaces[index] for index in self._to_spaces.argmin(1)] if self._to_spaces.size else []
+        self._beyond = np.full(len(spots), math.inf)
+        """How far each find is past the edge of the nearest space, in widths of a small one."""
+        if found and self._nearest:
+            self._beyond = np.array([_beyond(place, spot) for place, spot in zip(self._nearest, spots, strict=True)])
+        self.spaces = [self._nearest[n] if off < 0.25 else None for n, off in enumerate(self._beyond)]
         """The one that each find is on."""
-        if self._to_spaces.size:
-            nearest = [self._spaces[index] for index in self._to_spaces.argmin(1)]
-            self._off_centre = self._to_space / list(map(span, nearest))
-            self.spaces = [place if off < 0.75 else None for place, off in zip(nearest, self._off_centre, strict=True)]
         self._to = {name: distances(spots, at).min(1, initial=math.inf) for name, at in before.spots.items()}
         self._to_any = np.min([np.full(len(spots), math.inf), *self._to.values()], axis=0)
         self._to_aside = self._to.get(ASIDE, np.full(len(spots), math.inf))
@@ -54,7 +56,7 @@ class Whereabouts:
         """Of each find being set aside."""
         kept = np.array([role is not None and role.place == ASIDE for role in self._roles], bool)
         if self._spaces:
-            return 2 * MISPLACED * np.clip((0.95 - self._off_centre) / 0.35, 0, 1) * ~(kept & (self._off_centre > 0.6))
+            return 2 * MISPLACED * np.clip((0.45 - self._beyond) / 0.35, 0, 1) * ~(kept & (self._beyond > 0.1))
         to_aside = self._to_aside
         left = distances(self._before.spots.get(ASIDE, self.spots[:0]), self.spots).min(1, initial=math.inf) > 20
         tidied = left.sum() >= max(3, 0.4 * len(left))
@@ -76,7 +78,8 @@ class Whereabouts:
             spread = min(_SLOPPINESS * span(place), _SLOPPIEST_MM)
             off = (gaps - np.minimum(self._to_space, gaps)) * min(span(place), _TOGETHER_MM) / (2 * spread**2)
             # The slope lets a search follow a piece that went several steps.
-            return np.minimum(off + np.maximum(gaps / span(place) - 0.6, 0) ** 2 * 40, MISPLACED + gaps / 250)
+            beyond = np.where(gaps <= self._to_space + 1e-6, self._beyond, gaps / span(place) - 0.5)
+            return np.minimum(off + np.maximum(beyond - 0.1, 0) ** 2 * 40, MISPLACED + gaps / 250)
         to_own = self._to.get(place.name)
         if place.stays:
             far = self._cost_unused(place) if to_own is None else _reach(to_own)
@@ -154,6 +157,15 @@ class Whereabouts:
         """The area that a find is likeliest to be in, in a game where each has its own."""
         areas = [place for place in places.values() if place.stays]
         return min(areas, key=lambda place: float(self.cost_in(place)[index]), default=None)
+
+
+def _beyond(space: Place, spot: complex) -> float:
+    width = span(space)
+    off = abs(spot - complex(*space.centre)) - width / 2
+    if space.outline and off > 0:  # It may be in a corner.
+        outline = np.array(space.outline, np.float32)
+        off = min(off, -cv2.pointPolygonTest(outline, space.frame.from_table((spot.real, spot.imag)), measureDist=True))
+    return off / min(width, _SMALL_SPACE_MM)
 
 
 def _reach(gaps: Array) -> Array:

@@ -36,6 +36,8 @@ _MOST_MISSED = 2
 _WHILE_AWAY = 3.0
 """Something has been played since the table was last seen."""
 _PUT_RIGHT = 0.5
+_PLACED_ANEW = 3.0
+"""The board or the groups are not where they were taken to be."""
 _FOUL_STANDS = 3.0
 _TAKEN_BACK, _PUT_BACK = 5.5, 4.0
 """A finished turn, and the steps of the open one."""
@@ -200,4 +202,7 @@ def vouched_for(beam: Beam, match: MatchState) -> Belief:
         fit = Fit(Evidence(scene, scene.view, standing_still(scene.view), layout, corrected=True), layout)
         # The lines may differ in where the board and the seats are, and this position says which is right.
         fits.append((fit.cost + cost / 10, fit))
+    # Or all of them are wrong, and that is why the table was misread.
+    for cost, evidence in placings(match.position, beam[0].scene.view, Hints(beam[0].scene.bearing)):
+        fits.append((cost + _PLACED_ANEW + (fit := Fit(evidence, layout)).cost, fit))
     return Belief(Line(match.recent), min(fits, key=lambda each: each[0])[1].scene)
