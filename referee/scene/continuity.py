@@ -15,6 +15,7 @@ from referee.scene.transform import Array, apart
 from referee.scene.view import View
 from rules.appearance import Item
 from rules.layout import Matters, Place
+from rules.pieces import Colour, Piece, showing
 from rules.table import Stack
 
 _UNMOVED_MM = 0.6
@@ -23,6 +24,10 @@ _UNTOUCHED = 3.5
 _SAME_SPOT = 2.5
 """Another piece has been put on just the spot where one stood."""
 _RECOLOURED = 4.0
+_NUDGED = 2.0
+"""A stack that is read otherwise than it was has also been shifted, and is the same stack all the same."""
+_MISREAD_AGAIN = 2.5
+"""The most that a misreading costs, where the stack was misread last time or the same colours were confused."""
 
 
 class Continuity:
@@ -45,6 +50,16 @@ class Continuity:
         for index, role in enumerate(self.roles):
             for key in role.items if role else ():
                 self._seen_at.setdefault(key, np.zeros(count, bool))[index] = True
+        self._was_seen = {key for role in before.roles for key in role.items}
+        coloured = {place.name for place in before.layout if Matters.COLOUR in place.matters}
+        taken = ((n, role, before.view.finds[n]) for n, role in enumerate(before.roles) if role.items)
+        misread = {n: shown for n, role, seen in taken if (shown := _misread(role, seen, role.place in coloured))}
+        self._was_misread = np.array([not corrected and stood.get(j) in misread for j in range(count)], bool)
+        self._confusions: dict[Colour, set[Colour]] = {}
+        for index, shown in misread.items():
+            seen = before.view.finds[index].pieces
+            if len(seen) == len(shown) == 1 and seen[0].size is shown[0].size:
+                self._confusions.setdefault(shown[0].colour, set()).add(seen[0].colour)
 
     def _reads_the_same(self, new: int, old: int) -> bool:
         now, was = self._view.finds[new], self._before.view.finds[old]
@@ -60,6 +75,22 @@ class Continuity:
         """For a mistake that was made last time too."""
         repeated = 1.0 if self._motion.steady else error_rates.REPEATED
         return -np.log(repeated + (1 - repeated) * np.exp(-costs))
+
+    def weighed(self, item: Item, misread: Array) -> Array:
+        """The cost of each layer's being misread as this item, given how the last picture was read."""
+        finds, seen_at = self._view.find_of, self.seen_at(item)
+        prone = (seen_at & self._was_misread) | self._confused_with(item)
+        misread = np.where(prone[finds], np.minimum(misread, _MISREAD_AGAIN), misread)
+        if item.key in self._was_seen and self._motion.steady:
+            misread = misread + np.where(seen_at[finds], 0, np.clip(misread - 1, 0, _NUDGED))
+        return misread
+
+    def _confused_with(self, item: Item) -> Array:
+        """Whether each find is this item but for a colour, which the light has been making look like another."""
+        if not (seeming := self._confusions.get(item.shown[-1].colour)) or len(item.shown) > 1:
+            return self.same & False
+        looks = {(Piece(colour, item.shown[0].size),) for colour in seeming}
+        return np.array([each.pieces in looks and each.flat == item.stack.flat for each in self._view.finds], bool)
 
     def cost_of_becoming(self, item: Item) -> Array:
         """Of its having become this item, without seeming to have been moved."""
@@ -79,6 +110,13 @@ class Continuity:
                 change = min(_recoloured(now, was), _recoloured(was, now), _RECOLOURED)
                 found[place.name] = change + ((-3.0 if self._unmoved[index] else 1.0) if self._motion.steady else -1.5)
         return found
+
+
+def _misread(role: Role, seen: Stack, coloured: bool) -> tuple[Piece, ...]:
+    """What a find was taken to show, if it was read otherwise."""
+    shown = tuple(piece for key in role.items for piece in showing(key.pieces))
+    ours, theirs = (sorted(piece if coloured else piece.size for piece in each) for each in (shown, seen.pieces))
+    return () if ours == theirs else shown
 
 
 def _recoloured(stack: Stack, like: Stack) -> float:

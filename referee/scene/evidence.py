@@ -83,11 +83,19 @@ class Evidence:
         imagined = np.maximum(view.imagined, 0)[view.find_of]
         miscounted = 1 + view.cost_of(np.array([_fewer(view, index) for index, _ in view.layers]))
         costs = np.where(view.tops, imagined, np.minimum(imagined, miscounted))
+        # A find that is in doubt at all is in doubt as a whole, however many layers it was given.
+        layers = np.bincount(view.find_of, minlength=len(view.finds))
+        whole = np.where(view.is_doubtful & (layers > 1), (np.maximum(view.imagined, 0) + 1) / layers, math.inf)
+        costs = np.minimum(costs, whole[view.find_of])
         again = [since.same[index] and level in (since.roles[index] or Role()).spare for index, level in view.layers]
         costs = np.where(again, since.again(costs), costs)
         # What a whole stack costs to set aside is shared among its layers.
-        aside = self.where.aside / np.bincount(view.find_of, minlength=len(view.finds))
+        aside = self.where.aside / layers
         return np.minimum(costs, np.where(view.foreign, np.minimum(aside, _FOREIGN), aside)[view.find_of])
+
+    def is_new(self, find: int | None) -> bool:
+        """Whether it stands where nothing stood."""
+        return find is not None and self.since.roles[find] is None
 
     def rows(self, place: Place) -> list[Row]:
         where = _where(place)
@@ -117,6 +125,7 @@ class Evidence:
         misplaced = np.where(seen_at & (tile_stayed | (misplaced < MISPLACED - 1)), 0, misplaced)
         misread = self._cost_misread(item)
         misread = np.where((seen_at & since.same)[finds], since.again(misread), misread)
+        misread = since.weighed(item, misread)
         misread += since.cost_of_becoming(item)[finds]
         spare = self._spare_stack if item.whole else self.spare
         return Row(item, missed, misread, misplaced, np.minimum(0, misread + misplaced[finds] - missed - spare - 1e-6))
@@ -172,7 +181,7 @@ class Evidence:
             return False
         size, near = item.stack.pieces[0].size, np.flatnonzero((self._cost_in(item.place) < 2) & ~self.since.untouched)
         stacks = (self.view.finds[index] for index in near)
-        return any(not stack.flat and (len(stack.pieces) > 1 or stack.pieces[0].size > size) for stack in stacks)
+        return any(not stack.flat and (len(stack.pieces) > 1 or stack.pieces[0].size >= size) for stack in stacks)
 
     def _cost_in(self, place: Place) -> Array:
         if (where := _where(place)) not in self._costs_in:

@@ -18,7 +18,7 @@ from rules.table import Stack, Table
 
 _APART_MM = 58.0
 """Between the middles of the nearest stacks of two groups."""
-_MISCOUNT = 3.0
+_MISCOUNT, _ADDED = 3.0, 1.5
 _SPARE_TREES = 3.0
 
 
@@ -92,4 +92,5 @@ def _unlike(place: Place, view: View, group: list[int], by_contents: bool) -> fl
     coloured, posed = Matters.COLOUR in place.matters, Matters.POSE in place.matters
     wanted = Counter((p.size, coloured and p.colour, posed and i.stack.flat) for i in items(place) for p in i.shown)
     seen = Counter((piece.size, coloured and piece.colour, posed and s.flat) for s in stacks for piece in s.pieces)
-    return _MISCOUNT * max((wanted - seen).total(), (seen - wanted).total())
+    missing, extra = (wanted - seen).total(), (seen - wanted).total()
+    return _MISCOUNT * missing + _ADDED * max(0, extra - missing)

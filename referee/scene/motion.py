@@ -32,8 +32,11 @@ class Motion(NamedTuple):
     cost: float = 0.0
 
 
-def motions(old: View, new: View, mounted: bool) -> list[Motion]:
-    """The likeliest first. Empty if too little is as it was for this to be told, or to be the same table."""
+def motions(old: View, new: View, mounted: bool, aside: int = 0) -> list[Motion]:
+    """The likeliest first. Empty if too little is as it was for this to be told, or to be the same table.
+
+    So many of the old stacks were `aside`, and may all have been rearranged.
+    """
     here, there, alike = old.landmarks, new.landmarks, _alike(old, new)
     still = _same_pixels(old, new)
     gaps = np.where(alike > 0.4, distances(still(here), there), np.inf).min(1, initial=np.inf)
@@ -45,8 +48,9 @@ def motions(old: View, new: View, mounted: bool) -> list[Motion]:
     if nudged.support < 0.7 * len(here):
         others = registrations(here, there, alike, _REACH_MM, _ZOOM)
         found += [each for each in others if not agree(each.transform, nudged.transform, here, _REACH_MM)]
-    if len(here) >= 6 and max(each.support for each in found) < max(2.5, len(here) / 5):
-        return []
+    in_play = len(here) - aside
+    if len(here) >= 6 and max(each.support for each in found) < max(2.5, in_play / 5):
+        return [_motion(old, new, still, steady=True)] if mounted and not in_play else []
     costs = [(_oddness(each, mounted) - _PER_LANDMARK * each.support, each.transform, False) for each in found]
     if mounted or unmoved >= 3:
         costs.append((-_PER_LANDMARK * unmoved, still, True))

@@ -22,6 +22,7 @@ _ON_CUE = 3.5
 _FOREIGN = 0.1
 _CROWDED_MM = 24.0
 _SUREST = 0.9995
+_DOUBTFUL = 0.9
 
 
 class View:
@@ -85,6 +86,11 @@ class View:
         real = np.clip([stack.chances.real for stack in self.finds], 1 - _SUREST, _SUREST)
         level, slope = np.array(error_rates.IMAGINED)[self.crowded.astype(int)].T
         return level + slope * np.log(real / (1 - real)) + _ON_CUE * real**4
+
+    @cached_property
+    def is_doubtful(self) -> Array:
+        """Whether each find may be no stack at all. Pieces seldom lie nested on their sides, but shadows seem to."""
+        return np.array([s.chances.real < _DOUBTFUL or (s.flat and len(s.pieces) > 1) for s in self.finds], bool)
 
     @cached_property
     def crowded(self) -> Array:

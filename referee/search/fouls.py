@@ -10,8 +10,8 @@ from rules.layout import Layout
 from rules.shifts import shifts
 from rules.state import ImpossibleLayout, State
 
-FOUL = 3.5
-"""Beyond the cost of a legal step. That makes about one in thirty a foul."""
+FOUL = 4.2
+"""Beyond the cost of a legal step. Fouls are rare, and each is one of many that might have been."""
 
 _OUT_OF_TURN = 0.5
 _UNNAMED = 0.7

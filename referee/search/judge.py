@@ -92,9 +92,10 @@ def _loss(taken: Story, true: Story) -> float:
         return _FALSE_FOUL if taken.line.footing is Footing.LEGAL and true.line.is_legal else _LATE
     if not true.line.is_legal:
         return _FOUL_MISSED
-    if not (taken.line.fresh or true.line.fresh or taken.line.descent is None):
+    parted = taken.line.descent != true.line.descent or not taken.line.fresh
+    if taken.line.fresh == true.line.fresh and taken.line.descent is not None and parted:
         return _LATE  # They parted at an earlier picture, and this one has nothing to add.
     ours, theirs = ([step.action for step in each.line.play.steps if not step.assumed] for each in (taken, true))
     same_start = taken.line.play.start == true.line.play.start or not taken.line.fresh
     further = same_start and len(ours) < len(theirs) and theirs[: len(ours)] == ours
-    return _LATE if taken.line.behind or further else _WRONG
+    return _LATE if taken.line.behind or true.line.behind or further else _WRONG

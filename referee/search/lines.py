@@ -12,10 +12,12 @@ from rules.appearance import look_alike
 from rules.mechanics.dice import Roll
 from rules.state import State
 
-STEP = 2.5
-_FURTHER_STEP = 1.7
+STEP = 1.7
+_NEXT_STEP = 1.2
 """In a turn that has begun, if only with a roll."""
-_MISSED_TURN = 3.7
+_FURTHER_STEP = 2.3
+"""In the same picture as another. A picture is taken because of one step, and any more might be misreadings."""
+_MISSED_TURN = 4.5
 _UNSEEN_STEP = 0.3
 _UNREPORTED_ROLL = 2.5
 """By players whose other rolls were seen or told."""
@@ -102,7 +104,8 @@ class Line:
         if self.turn_passed and self.state.turn:
             return STEP + _MISSED_TURN
         last = self.play.steps[-1] if self.play.steps else None
-        return _FURTHER_STEP if self.fresh or (last and not last.closes and not last.assumed) else STEP
+        begun = last and not last.closes and not last.assumed
+        return _FURTHER_STEP if self.fresh else _NEXT_STEP if begun else STEP
 
     def assumed(self, action: Action) -> "Line":
         """With a step that nobody need report."""
