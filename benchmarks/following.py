@@ -28,14 +28,23 @@ class Tally:
     troubles: list[str] = field(default_factory=list)
 
 
-def follow(game: Game, scenes: Sequence[GameScene], pictures: Sequence[Sequence[Table]], mounted: bool = True) -> Tally:
-    """Questions are answered truthfully and mistakes corrected, as players would, so that each counts once."""
+def follow(
+    game: Game,
+    scenes: Sequence[GameScene],
+    pictures: Sequence[Sequence[Table]],
+    mounted: bool = True,
+    second: Sequence[Table] = (),
+) -> Tally:
+    """Questions are answered truthfully and mistakes corrected, as players would, so that each counts once.
+
+    `second` has a second camera's pictures, one for each scene.
+    """
     players, tally, last = _Players(game, scenes[0].state, mounted), Tally(), ""
     for number, (scene, tables) in enumerate(zip(scenes, pictures, strict=True)):
         events: list[Event] = []
         for table in tables:
             began = time.process_time()
-            events += players.tracker.see(table, mounted)
+            events += players.tracker.see(table, mounted, second=second[number] if second else None)
             tally.seconds.append(time.process_time() - began)
             players.shown = table
         result = players.judge(scene, scenes[max(0, number - 1)], scenes[min(number + 1, len(scenes) - 1)])
@@ -114,9 +123,7 @@ class _Players:
             if pending.kind is not Kind.FOUL:
                 return "foul queried"
             return "right rule" if pending.rule == scene.foul else "other rule"
-        only_rolled = scene.table.dice != last.table.dice and scene.table.stacks == last.table.stacks
-        ahead = pending.kind is Kind.WAITING if pending else only_rolled and not self.agrees(scene)
-        if ahead and following.state != scene.state and self.agrees(following):
+        if pending and pending.kind is Kind.WAITING and following.state != scene.state and self.agrees(following):
             return "followed"  # Dice have settled something, and the players have yet to carry it out.
         if pending:
             return "false foul" if pending.kind is Kind.FOUL else "asked"

@@ -9,7 +9,7 @@ import itertools
 import json
 import pickle
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cache, partial
 from pathlib import Path
@@ -62,10 +62,22 @@ class PlayedGame:
 
 
 def played(game: Game, seed: int, most_turns: int | None) -> PlayedGame:
-    path = FOLDER / f"{game.id}-{seed}-{most_turns or 'whole'}.pickle.gz"
+    return _kept(
+        f"{game.id}-{seed}-{most_turns or 'whole'}", lambda: _read(set_out(game, seed, most_turns), game, seed)
+    )
+
+
+def from_a_stand(game: Game, seed: int, moved: float = 0.0) -> PlayedGame:
+    """The same game under a mounted camera, that many degrees further round the table."""
+    each = replace(set_out(game, seed, None), camera="mounted")
+    return _kept(f"{game.id}-{seed}-stand-{moved:.0f}", lambda: _read(each, game, seed, moved))
+
+
+def _kept(name: str, read: Callable[[], PlayedGame]) -> PlayedGame:
+    path = FOLDER / f"{name}.pickle.gz"
     if not path.exists():
         FOLDER.mkdir(parents=True, exist_ok=True)
-        path.write_bytes(gzip.compress(pickle.dumps(_read(set_out(game, seed, most_turns), game, seed))))
+        path.write_bytes(gzip.compress(pickle.dumps(read())))
     found: PlayedGame = pickle.loads(gzip.decompress(path.read_bytes()))
     return found
 
@@ -121,10 +133,10 @@ def _first_turns(state: State, actions: list[Action], most: int | None) -> tuple
     return actions, turns
 
 
-def staged(played: PlayedGame, seed: int) -> tuple[Stage, list[Table]]:
+def staged(played: PlayedGame, seed: int, moved: float = 0.0) -> tuple[Stage, list[Table]]:
     """The camera takes in the game, and as much of what lies at the edge as it happens to."""
     rng, tables = Random(seed), [scene.table for scene in played.scenes]
-    stage = Stage.around(tables, rng.getrandbits(32), elevation=rng.uniform(48, 60), bearing=played.bearing)
+    stage = Stage.around(tables, rng.getrandbits(32), elevation=rng.uniform(48, 60), bearing=played.bearing + moved)
     edge = litter(tables, rng)
     return stage, [replace(t, stacks=t.stacks + edge.stacks, markings=edge.markings + t.markings) for t in tables]
 
@@ -134,8 +146,8 @@ def _reader() -> Reader:
     return Reader(threads=1)
 
 
-def _read(played: PlayedGame, game: Game, seed: int) -> PlayedGame:
-    stage, tables = staged(played, seed * 1000 + sum(game.id.encode()))
+def _read(played: PlayedGame, game: Game, seed: int, moved: float = 0.0) -> PlayedGame:
+    stage, tables = staged(played, seed * 1000 + sum(game.id.encode()), moved)
     has_board = any(place.site is Site.FIXED for place in played.scenes[0].state.layout())
     read = partial(_reader().read, prints=game.reads_prints, lines=has_board)
     pictures = (

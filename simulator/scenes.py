@@ -75,7 +75,8 @@ def act_out(
             dice = _thrown(thrown, replace(scenes[-1].table, dice=dice), players.dice_spot(after.layout()), rng)
             # A roll that leaves no choice, as a bust does, is acted on before the table settles.
             if rolls == "seen" and not all(a.implied and not look_alike(after, after.play(a)) for a in after.actions()):
-                scenes.append(GameScene(arranged(scenes[-1].table), after if look_alike(state, after) else state))
+                shown, later = (after, []) if look_alike(state, after) else (state, [after])
+                scenes.append(GameScene(arranged(scenes[-1].table), shown, later=later))
         unspoken = action.implied and (rolls != "told" if action.seat == CHANCE else turn_shows or not closes)
         if action.source is not Source.CAMERA and not unspoken:
             settle(state)

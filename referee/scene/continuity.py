@@ -4,6 +4,9 @@ A camera tells change far better than it reads. What stands where it stood, and 
 whether it was read rightly or not. So a misreading is paid for once.
 """
 
+import math
+import operator
+from collections import Counter, defaultdict
 from collections.abc import Hashable, Sequence
 
 import numpy as np
@@ -27,7 +30,7 @@ _RECOLOURED = 4.0
 _NUDGED = 2.0
 """A stack that is read otherwise than it was has also been shifted, and is the same stack all the same."""
 _MISREAD_AGAIN = 2.5
-"""The most that a misreading costs, where the stack was misread last time or the same colours were confused."""
+"""The most that a misreading costs, where the stack was misread last time."""
 
 
 class Continuity:
@@ -52,14 +55,17 @@ class Continuity:
                 self._seen_at.setdefault(key, np.zeros(count, bool))[index] = True
         self._was_seen = {key for role in before.roles for key in role.items}
         coloured = {place.name for place in before.layout if Matters.COLOUR in place.matters}
-        taken = ((n, role, before.view.finds[n]) for n, role in enumerate(before.roles) if role.items)
-        misread = {n: shown for n, role, seen in taken if (shown := _misread(role, seen, role.place in coloured))}
-        self._was_misread = np.array([not corrected and stood.get(j) in misread for j in range(count)], bool)
-        self._confusions: dict[Colour, set[Colour]] = {}
-        for index, shown in misread.items():
-            seen = before.view.finds[index].pieces
-            if len(seen) == len(shown) == 1 and seen[0].size is shown[0].size:
-                self._confusions.setdefault(shown[0].colour, set()).add(seen[0].colour)
+        misread = set()
+        self._seeming: dict[Colour, Counter[Colour]] = defaultdict(Counter)
+        """What each colour was read as, in pieces that stood alone."""
+        for index, (role, seen) in enumerate(zip(before.roles, before.view.finds, strict=False)):
+            shown = [piece for key in role.items for piece in showing(key.pieces)]
+            looks = (sorted(p if role.place in coloured else p.size for p in each) for each in (shown, seen.pieces))
+            if shown and not corrected and operator.ne(*looks):
+                misread.add(index)
+            if role.place in coloured and len(shown) == len(seen.pieces) == 1 and shown[0].size is seen.pieces[0].size:
+                self._seeming[shown[0].colour][seen.pieces[0].colour] += 1
+        self._was_misread = np.array([stood.get(j) in misread for j in range(count)], bool)
 
     def _reads_the_same(self, new: int, old: int) -> bool:
         now, was = self._view.finds[new], self._before.view.finds[old]
@@ -79,18 +85,20 @@ class Continuity:
     def weighed(self, item: Item, misread: Array) -> Array:
         """The cost of each layer's being misread as this item, given how the last picture was read."""
         finds, seen_at = self._view.find_of, self.seen_at(item)
-        prone = (seen_at & self._was_misread) | self._confused_with(item)
-        misread = np.where(prone[finds], np.minimum(misread, _MISREAD_AGAIN), misread)
+        most = np.minimum(np.where(seen_at & self._was_misread, _MISREAD_AGAIN, np.inf), self._cost_confused(item))
+        misread = np.minimum(misread, most[finds])
         if item.key in self._was_seen and self._motion.steady:
             misread = misread + np.where(seen_at[finds], 0, np.clip(misread - 1, 0, _NUDGED))
         return misread
 
-    def _confused_with(self, item: Item) -> Array:
-        """Whether each find is this item but for a colour, which the light has been making look like another."""
-        if not (seeming := self._confusions.get(item.shown[-1].colour)) or len(item.shown) > 1:
-            return self.same & False
-        looks = {(Piece(colour, item.shown[0].size),) for colour in seeming}
-        return np.array([each.pieces in looks and each.flat == item.stack.flat for each in self._view.finds], bool)
+    def _cost_confused(self, item: Item) -> Array:
+        """Of each find being this item but for its colour, going by how the light has been making that colour look."""
+        (colour, size), *others = item.shown
+        seeming = self._seeming.get(colour, Counter())
+        wrong = ((each, count) for each, count in seeming.items() if each is not colour)
+        costs = {(Piece(each, size),): math.log((seeming.total() + 1) / count) for each, count in wrong}
+        alike = (each.pieces if each.flat == item.stack.flat and not others else () for each in self._view.finds)
+        return np.array([costs.get(pieces, np.inf) for pieces in alike])
 
     def cost_of_becoming(self, item: Item) -> Array:
         """Of its having become this item, without seeming to have been moved."""
@@ -110,13 +118,6 @@ class Continuity:
                 change = min(_recoloured(now, was), _recoloured(was, now), _RECOLOURED)
                 found[place.name] = change + ((-3.0 if self._unmoved[index] else 1.0) if self._motion.steady else -1.5)
         return found
-
-
-def _misread(role: Role, seen: Stack, coloured: bool) -> tuple[Piece, ...]:
-    """What a find was taken to show, if it was read otherwise."""
-    shown = tuple(piece for key in role.items for piece in showing(key.pieces))
-    ours, theirs = (sorted(piece if coloured else piece.size for piece in each) for each in (shown, seen.pieces))
-    return () if ours == theirs else shown
 
 
 def _recoloured(stack: Stack, like: Stack) -> float:

@@ -123,9 +123,8 @@ class Evidence:
         # A piece that was put down askew has been paid for, so long as its tile has not been moved.
         tile_stayed = self._spaces_before.get(item.place.name) == item.place.centre
         misplaced = np.where(seen_at & (tile_stayed | (misplaced < MISPLACED - 1)), 0, misplaced)
-        misread = self._cost_misread(item)
+        misread = since.weighed(item, self._cost_misread(item)) + self._cost_mispointed(item)
         misread = np.where((seen_at & since.same)[finds], since.again(misread), misread)
-        misread = since.weighed(item, misread)
         misread += since.cost_of_becoming(item)[finds]
         spare = self._spare_stack if item.whole else self.spare
         return Row(item, missed, misread, misplaced, np.minimum(0, misread + misplaced[finds] - missed - spare - 1e-6))
@@ -137,11 +136,13 @@ class Evidence:
         if item.whole and self._run_together.min(initial=math.inf) < math.inf:
             lowest = view.misread(item.shown[:1], flat, Matters.COLOUR not in matters, whole=False)[view.bottoms]
             costs = np.minimum(costs, (self._run_together + lowest)[view.find_of])
-        costs = costs + np.maximum(-view.imagined, 0)[view.find_of]
-        if item.heading is not None:
-            off = np.array([apart(s.heading, item.heading + self.board.turn) * s.flat for s in view.finds])
-            costs += (_MISPOINTED * ((off - 25) / 60).clip(0, 1))[view.find_of]
-        return costs
+        return costs + np.maximum(-view.imagined, 0)[view.find_of]
+
+    def _cost_mispointed(self, item: Item) -> Array | float:
+        if item.heading is None:
+            return 0.0
+        off = np.array([apart(s.heading, item.heading + self.board.turn) * s.flat for s in self.view.finds])
+        return (_MISPOINTED * ((off - 25) / 60).clip(0, 1))[self.view.find_of]
 
     @cached_property
     def _run_together(self) -> Array:

@@ -52,6 +52,11 @@ class Scene:
     """As they last fell, in the layout's millimetres."""
 
     @property
+    def aside(self) -> int:
+        """How many stacks are."""
+        return sum(role.place == ASIDE for role in self.roles)
+
+    @property
     def bearing(self) -> float:
         """Where the camera stands, in degrees anticlockwise round the table from seat 1."""
         return -self.board.turn % 360

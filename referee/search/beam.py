@@ -14,7 +14,7 @@ from referee.scene.evidence import Evidence
 from referee.scene.fit import NOTABLE, PLAIN, Fit
 from referee.scene.motion import Motion, motions, standing_still
 from referee.scene.redrawing import Redrawing
-from referee.scene.scene import ASIDE, Scene
+from referee.scene.scene import Scene
 from referee.scene.transform import apart
 from referee.scene.view import View
 from referee.search.fouls import NO_LEGAL_PLAY, left_standing
@@ -83,7 +83,7 @@ def searched(beam: Beam, view: View, match: MatchState, mounted: bool) -> list[S
     search, moves, weighed = Search(), dict[View, list[Motion]](), dict[tuple[Scene, bool], list[Evidence]]()
     for number, (line, scene) in enumerate(beam):
         if scene.view not in moves:
-            moves[scene.view] = motions(scene.view, view, mounted, sum(role.place == ASIDE for role in scene.roles))
+            moves[scene.view] = motions(scene.view, view, mounted, scene.aside)
         if (scene, line.behind) not in weighed:
             expected = line.state.layout() if line.behind else None
             weighed[scene, line.behind] = [Evidence(scene, view, motion, expected) for motion in moves[scene.view]]

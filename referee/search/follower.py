@@ -24,6 +24,7 @@ from referee.search.hands import may_judge
 from referee.search.judge import Judge, outcome_of
 from referee.search.lines import Line, after_telling, announced
 from referee.search.search import Search, Story
+from referee.search.second_camera import Scenes, joined
 from referee.search.verdicts import BEHIND_THE_GAME, Verdicts, advice, explanation, wait, worded
 from rules.actions import Action, Concession
 from rules.errors import Refused
@@ -49,6 +50,10 @@ class Follower:
         self._hints = Hints(bearing)
         self._last = self._last_shown = Table()
         """The last reading that was judged, and the last of all."""
+        self._second: Scenes = ()
+        self._second_view: View | None = None
+        """What a second camera shows of the moment that is being judged."""
+        self._last_second: Table | None = None
         self._up_to_date = False
         """Whether nothing has been said or marked since that was judged."""
 
@@ -61,12 +66,13 @@ class Follower:
 
     # Pictures.
 
-    def see(self, table: Table, match: MatchState, mounted: bool) -> Verdict:
+    def see(self, table: Table, match: MatchState, mounted: bool, second: Table | None = None) -> Verdict:
         trial, shown, self._last_shown = self.copy(), self._last_shown, table
-        if self._up_to_date and table == self._last and table.faint == self._last.faint:
+        if self._up_to_date and (table, table.faint, second) == (self._last, self._last.faint, self._last_second):
             self.obscured = False
             return Verdict()
         colours_known = match.start is not Start.AWAITED or not match.position.OWN_COLOURS
+        trial._second_view = second and view_of(second, match.position, colours_known)
         verdict = trial._judged(view_of(table, match.position, colours_known), match, mounted)
         self.obscured = not may_judge(verdict, match, table, self._last, shown)
         if self.obscured:
@@ -74,6 +80,7 @@ class Follower:
         # Marks that did not fit are forgotten, and the board is where it was thought to be.
         self._hints = Hints(trial._hints.bearing) if trial._beam else trial._hints
         self._beam, self._last, self._up_to_date = trial._beam, table, True
+        self._second, self._last_second = trial._second, second
         return replace(verdict, call=verdict.call and worded(verdict.call, match.position))
 
     def _judged(self, view: View, match: MatchState, mounted: bool) -> Verdict:
@@ -98,6 +105,8 @@ class Follower:
         return self._verdict(stories, match, was)
 
     def _verdict(self, stories: list[Story], match: MatchState, was: Beam = ()) -> Verdict:
+        if self._second_view:
+            stories, self._second = joined(stories, self._second, self._second_view)
         best, asked = stories[0], match.call is not None and match.call.kind is Kind.QUESTION
         # Play has gone on from a question, and so takes the answer that it fits best.
         went_on = asked and best.line.is_legal and bool(best.line.fresh)
@@ -169,8 +178,9 @@ class Follower:
             return
         match given:
             case inputs.Corrected() | inputs.RollCorrected() | inputs.PositionSet(on_the_table=True):
-                self._beam = [beam.vouched_for(was, after)]
+                self._beam, self._second = [beam.vouched_for(was, after)], ()
             case inputs.Answered(choice=choice) if before.alert and not before.alert.choices[choice].takes_back:
+                self._second = ()
                 self._beam = self._answered(was, before.alert.choices[choice].then, after)
             case _:
                 told = [step.action for step in after.recent.steps if step.told and step.revision > before.revision]

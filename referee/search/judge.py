@@ -9,6 +9,8 @@ from referee.positions.placing import BEHIND, SAME_SIDE
 from referee.scene.transform import apart
 from referee.search.lines import Footing
 from referee.search.search import Story
+from rules.appearance import IN_PLAY, items
+from rules.layout import Layout
 
 # What each mistake costs the players, where a question costs 1.
 _LATE = 2.2
@@ -26,7 +28,13 @@ def outcome_of(story: Story) -> Hashable:
     line = story.line
     if line.foul and line.footing is Footing.LEGAL:
         return "foul"
-    return line.footing, line.behind, story.fit.signature, str(line.state.scores())
+    return line.footing, line.behind, story.fit.signature, _covered(story.fit.layout), str(line.state.scores())
+
+
+def _covered(layout: Layout) -> Hashable:
+    """What stands under each top piece, where the rules read that."""
+    stacks = (item for place in layout if place.stacks and place.site in IN_PLAY for item in items(place))
+    return frozenset(Counter(tuple(p.size for p in each.stack.pieces) for each in stacks if each.whole).items())
 
 
 class Judge:

@@ -1,6 +1,7 @@
 """Lines of play: what may have happened, and how unlikely that is beforehand, as minus the log of its chance."""
 
 import itertools
+import math
 from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass, fields, replace
 from enum import Enum, auto
@@ -96,7 +97,8 @@ class Line:
         """Raises IllegalAction."""
         step = Step.of(self.state, action)
         missed = self.missed + bool(self.turn_passed and self.fresh and self.state.turn)
-        longer = replace(self, play=self.play.then([step]), cost=self.cost + self.cost_of_a_step, missed=missed)
+        cost = self.cost + self.cost_of_a_step + math.log(self.state.rarity(action))
+        longer = replace(self, play=self.play.then([step]), cost=cost, missed=missed)
         return replace(longer, fresh=(*self.fresh, action), turn_passed=step.closes)
 
     @property
@@ -112,7 +114,7 @@ class Line:
         step, cost = Step.of(self.state, action, assumed=True), self.cost_of_assuming(action)
         if step.closes and action.seat != CHANCE and not _has_played(self.play):
             cost = cost if all(each.implied for each in self.state.actions()) else _SILENT_TURN
-        return self.then(step, cost)
+        return self.then(step, cost + math.log(self.state.rarity(action)))
 
     def cost_of_assuming(self, action: Action) -> float:
         in_use = action.seat == CHANCE and any(s.action.seat == CHANCE and not s.assumed for s in self.play.steps)

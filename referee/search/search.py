@@ -92,7 +92,7 @@ class Search:
     def stories(self) -> list[Story]:
         """Likeliest first."""
         ended = (story for (kept, _), story in self._stories.items() if kept)
-        return list(_unexcused(sorted(ended, key=lambda story: story.cost)))
+        return list(unexcused(sorted(ended, key=lambda story: story.cost)))
 
     def _add(self, line: Line, fit: Fit, kept: bool = True, extend: bool = True) -> None:
         story, board = Story.of(line, fit), fit.evidence.board
@@ -196,7 +196,9 @@ class Search:
         fit = self.lookups.fit(was.evidence, after)
         now, before = _in_play(after), _in_play(was.layout)
         put_down = any(not each.item and was.evidence.is_new(was.find(each)) for each in was.differences)
-        unconserved = max((now - before).total() - put_down, (before - now).total()) * (fit.cost_aside >= was.cost_aside)
+        unconserved = max((now - before).total() - put_down, (before - now).total()) * (
+            fit.cost_aside >= was.cost_aside
+        )
         self._add(replace(line, cost=line.cost + _UNCONSERVED * unconserved), fit)
 
     def _step(self, story: Story) -> None:
@@ -220,7 +222,7 @@ def _in_play(layout: Layout) -> Counter[Hashable]:
     return Counter(piece if Matters.COLOUR in p.matters else piece.size for p in places for piece in p.pieces)
 
 
-def _unexcused(stories: Iterable[Story]) -> Iterator[Story]:
+def unexcused(stories: Iterable[Story]) -> Iterator[Story]:
     """Nobody is suspected of a foul or a takeback that looks just like some likelier legal play."""
     legal = set()
     for story in stories:

@@ -26,6 +26,7 @@ BEHIND_THE_GAME = "Waiting for the table to match the game."
 _MOST_CHOICES = 4
 _CORRECTED = "The set-up is corrected."
 _TOO_UNLIKELY = 12.0
+_A_MISREADING = 7.5
 _NOTHING = "Nothing has moved"
 _MISREAD = "The game is right, and the table was misread"
 _WHERE = (
@@ -82,8 +83,9 @@ class Verdicts:
             return Verdict(call=self._gone_past(story))
         news = self._news(line, unchecked)
         if line.foul:
-            # A change that the game cannot name is a foul only if the rest of the table is plainly read.
-            sure = line.foul.simple and not line.foul.doubtful and (line.foul.action or story.fit.unexplained < 1)
+            # The rest of the table must be plainly read, and all the more if the game cannot name the change.
+            left = story.fit.unexplained - story.fit.cost_aside if line.foul.action else story.fit.unexplained
+            sure = line.foul.simple and not line.foul.doubtful and left < (_A_MISREADING if line.foul.action else 1)
             call = self._foul(story) if sure else self._possible_foul(story)
             return Verdict(news if sure else (), call, attempt=line.foul.action)
         if line.behind:

@@ -126,13 +126,16 @@ class Tracker:
 
     # What the camera says.
 
-    def see(self, table: Table, mounted: bool = False, photo: TablePhoto | None = None) -> list[Event]:
-        """Take in a settled table. One that is not from a `mounted` camera may be from any side."""
-        return (
-            self._search(lambda follower, match: follower.see(table, match, mounted), photo)
-            if self.match.in_play
-            else []
-        )
+    def see(
+        self, table: Table, mounted: bool = False, photo: TablePhoto | None = None, second: Table | None = None
+    ) -> list[Event]:
+        """Take in a settled table. One that is not from a `mounted` camera may be from any side.
+
+        `second` is the same table at the same moment, from another mounted camera.
+        """
+        if not self.match.in_play:
+            return []
+        return self._search(lambda follower, match: follower.see(table, match, mounted, second), photo)
 
     def finish(self) -> list[Event]:
         """Close the open turn, if the rules allow it to end here."""

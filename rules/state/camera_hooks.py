@@ -44,6 +44,10 @@ class CameraHooks(Core):
         """Whether play can ever build this stack."""
         return True
 
+    def rarity(self, action: Action) -> float:
+        """How many times rarer than most a legal action is. A rare one needs more evidence to be believed."""
+        return 1.0
+
     def with_corrected_layout(self, layout: Layout) -> Self:
         """`rearranged` for a layout that a player has edited. That is reliable, in its cards and ASIDE places too."""
         return self.rearranged(layout)

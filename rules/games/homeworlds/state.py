@@ -242,6 +242,12 @@ class Homeworlds(State):
     def interpret(self, before: Layout, after: Layout) -> Sequence[Action]:
         return interpret(self, systems_in(after, self.systems, self.swapped))
 
+    def rarity(self, action: Action) -> float:
+        """Roughly as in real records. A trade whose new ship is hidden looks like a sacrifice that buys nothing."""
+        if isinstance(action, EndTurn) and self.power and self.left:
+            return 20.0
+        return 7.0 if isinstance(action, Sacrifice) and action.ship.size is Size.SMALL else 1.0
+
     def rearranged(self, layout: Layout) -> Self:
         try:
             return self._with_systems(chart(systems_in(layout, self.systems, self.swapped)))

@@ -219,6 +219,9 @@ class Volcano(State):
         shares[self.turn] += missing
         return tuple(tuple(sorted(shares[seat].elements())) for seat in self.setup.seats)
 
+    def rarity(self, action: Action) -> float:
+        return 4.0 if isinstance(action, PowerPlay) else 1.0
+
     def interpret(self, before: Layout, after: Layout) -> Sequence[Action]:
         """Find the eruption from the stacks, then any quiet way for the caps to have got into place for it."""
         try:
