@@ -133,7 +133,9 @@ class _Players:
         """By an answer if one is true, and otherwise by a correction."""
         if scene.foul:
             return
-        for number, choice in enumerate(self.tracker.pending.choices if self.tracker.pending else ()):
+        choices = enumerate(self.tracker.pending.choices if self.tracker.pending else ())
+        # Asked where they sit, they know.
+        for number, choice in sorted(choices, key=lambda each: not (each[1].play and each[1].play.end == scene.state)):
             if not choice.then and self.agrees(scene, choice.play):
                 self.tracker.answer(number)
                 if not self.tracker.pending:

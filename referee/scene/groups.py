@@ -59,7 +59,7 @@ def placed(
     looks = np.array([[_unlike(place, view, group, by_contents) for group in found] for place in loose])
     drawn, stays = points(place.centre for place in loose), np.array([[place.stays] for place in loose])
     # A place may have been emptied since, and is then none of the groups.
-    emptied = np.array([[_MISCOUNT * len(place.pieces) if by_contents else np.inf] for place in loose])
+    emptied = np.array([[_MISCOUNT * (len(place.pieces) + 1) if by_contents else np.inf] for place in loose])
     middle = 0j
     for _ in range(3):
         costs = looks + stays * np.minimum((np.abs(spots - middle - drawn[:, None]) / 90) ** 2 / 2, 6)

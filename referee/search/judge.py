@@ -7,10 +7,10 @@ from functools import cached_property
 
 from referee.positions.placing import BEHIND, SAME_SIDE
 from referee.scene.transform import apart
-from referee.search.lines import Footing
+from referee.search.lines import Footing, announced
 from referee.search.search import Story
 from rules.appearance import IN_PLAY, items
-from rules.layout import Layout
+from rules.layout import Layout, Site
 
 # What each mistake costs the players, where a question costs 1.
 _LATE = 2.2
@@ -72,7 +72,10 @@ class Judge:
     def other_sides(self) -> list[Story]:
         """With the best, each seating that only the players can tell from it. Empty if there is none."""
         best = self.best
-        if apart(best.fit.evidence.board.turn, 0) <= BEHIND or best.line.opening is not False:
+        # A first move mostly shows whose side is whose. Where it has not, that matters if squares belong to players.
+        played = best.line.opening and any(step.closes for step in announced(best.line.play).steps)
+        unshown = played and any(place.owner and place.site is Site.FIXED for place in best.fit.layout)
+        if apart(best.fit.evidence.board.turn, 0) <= BEHIND or not (best.line.opening is False or unshown):
             return []
         sides = [best]
         for story in (each for each in self._stories if each.cost < best.cost + _SEATS_TIED and each.line.is_legal):

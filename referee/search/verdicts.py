@@ -90,7 +90,8 @@ class Verdicts:
             return Verdict(news if sure else (), call, attempt=line.foul.action)
         if line.behind:
             return Verdict(news, wait(BEHIND_THE_GAME, advice(story, line.state)))
-        sides = self._judge.other_sides() if self._match.start is Start.AWAITED else []
+        first_turn = line.opening and not any(step.closes for step in self._match.recent.steps)
+        sides = self._judge.other_sides() if self._match.start is Start.AWAITED or first_turn else []
         return Verdict(news, self._seats(sides) if sides else None, legal=True)
 
     def question(self) -> Verdict:
@@ -197,7 +198,10 @@ class Verdicts:
 
     def _seats(self, sides: Sequence[Story]) -> Call:
         left_to_right = sorted(sides, key=lambda story: math.sin(math.radians(story.fit.evidence.board.turn)))
-        choices = (*(Choice(_seat(story), story.line.play) for story in left_to_right), self._none_of_these())
+        choices = (
+            *(Choice(_seat(story), announced(story.line.play)) for story in left_to_right),
+            self._none_of_these(),
+        )
         return Call(
             Kind.QUESTION, f"Where does {sides[0].line.state.name(1)} sit, as the picture shows the table?", choices
         )

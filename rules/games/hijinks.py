@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from random import Random
 from typing import Self
 
@@ -133,7 +133,9 @@ class Hijinks(Rolling):
         else:
             note = f"That roll allows no move: {who} rolls again." if self.blocked else f"{who} to roll."
         die = dice_place((PYRAMID_DIE,), self.dice, (80, 0))
-        return Layout((*GRID.places(standing, Matters.ORDER, _HOME_FILLS), die), notes=(note,))
+        owners = {square: seat for seat, row in HOME_ROWS.items() for square in row}
+        squares = (replace(p, owner=owners.get(p.name)) for p in GRID.places(standing, Matters.ORDER, _HOME_FILLS))
+        return Layout((*squares, die), notes=(note,))
 
     def rearranged(self, layout: Layout) -> Self:
         towers = tuple(tuple(piece.size for piece in layout[square].pieces) for square in GRID.squares)
