@@ -3,6 +3,7 @@
 import gzip
 import http.client
 import json
+import ssl
 import subprocess
 import sys
 import time
@@ -70,8 +71,13 @@ class Reply(NamedTuple):
 class Phone:
     """One connection, kept open as a browser's is. It sends the host's code, or its cookie once it has joined."""
 
-    def __init__(self, port: int, host_code: str = "", patience: float = 60) -> None:
-        self.connection = http.client.HTTPConnection("127.0.0.1", port, timeout=patience)
+    def __init__(self, port: int, host_code: str = "", patience: float = 60, tls: ssl.SSLContext | None = None) -> None:
+        self.connection = (
+            http.client.HTTPSConnection("127.0.0.1", port, timeout=patience, context=tls)
+            if tls
+            else http.client.HTTPConnection("127.0.0.1", port, timeout=patience)
+        )
+        self.cookies: dict[str, str] = {}
         self.headers = {"Accept-Encoding": "gzip"} | ({"Authorization": f"Bearer {host_code}"} if host_code else {})
 
     def join(self, code: str) -> Self:
@@ -102,6 +108,7 @@ class Phone:
     def answer(self) -> Reply:
         response = self.connection.getresponse()
         data = response.read()
-        if cookie := response.getheader("Set-Cookie"):
-            self.headers["Cookie"] = cookie.partition(";")[0]
+        for cookie in response.headers.get_all("Set-Cookie", []):
+            self.cookies[cookie.partition("=")[0]] = cookie.partition(";")[0]
+            self.headers["Cookie"] = "; ".join(self.cookies.values())
         return Reply(response.status, gzip.decompress(data) if response.getheader("Content-Encoding") else data)

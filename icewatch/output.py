@@ -68,3 +68,7 @@ def _printable(text: str) -> str:
     text = "".join(letter if letter.isprintable() or letter in _NEEDED else "?" for letter in text)
     encoding = getattr(sys.stdout, "encoding", None) or "utf-8"
     return text.encode(encoding, "replace").decode(encoding)
+
+
+def why_browsers_warn(address: str) -> str:
+    return f"A browser warns of that link at first, since Icewatch made its own certificate. See {address}/#/secure"

@@ -6,7 +6,7 @@ import platform
 import signal
 import sys
 
-from icewatch.output import emit, say, show_qr
+from icewatch.output import emit, say, show_qr, why_browsers_warn
 from web.server import Server
 
 _M_MMAP_THRESHOLD, _M_ARENA_MAX = -3, -8
@@ -24,8 +24,8 @@ def prepare_for_many_threads() -> None:
 
 
 def greet(server: Server, as_json: bool, page: str = "") -> None:
-    auth = server.auth
-    link, host_link = (auth.invitation(server.address, host) + page for host in (False, True))
+    auth, secure = server.auth, server.listener.address(secure=True)
+    link, host_link = auth.invitation(server.address) + page, auth.invitation(secure, host=True) + page
     if as_json:
         emit(
             {
@@ -33,6 +33,7 @@ def greet(server: Server, as_json: bool, page: str = "") -> None:
                 "host": host_link,
                 "address": server.address,
                 "port": server.port,
+                "https_port": server.listener.https_port,
                 "code": auth.code,
                 "host_code": auth.host_code,
             }
@@ -40,8 +41,14 @@ def greet(server: Server, as_json: bool, page: str = "") -> None:
         return
     say(f"Players scan this on the same network, or open {server.address} and type the code {auth.code}:")
     show_qr(link)
-    say(f"Open Icewatch as its host at {host_link}")
-    say("Keep that link to yourself: its code can delete games.")
+    if server.listener.https_port and (own := server.listener.own_address):
+        say(f"Open Icewatch as its host on this machine at {auth.invitation(own, host=True)}")
+        say(f"or on any other at {host_link}")
+    else:
+        say(f"Open Icewatch as its host at {host_link}")
+    if server.has_own_certificate:
+        say(why_browsers_warn(server.address))
+    say("Keep the host's link to yourself: its code can delete games.")
     say("Press Ctrl-C to stop.")
 
 

@@ -15,6 +15,7 @@ from marshmallow import ValidationError
 from icewatch.settings_schema import SettingsSchema
 from rules.errors import Refused
 from rules.text import UNICODE, as_text
+from web.lan import is_loopback
 
 FORMAT = 1
 _MOST_BYTES = 100_000
@@ -35,10 +36,22 @@ class Settings:
     more_cameras: Sequence[str] = ()
     host: str = "0.0.0.0"
     port: int = 8000
+    https_port: int | None = None
+    certificate: Path | None = None
+    certificate_key: Path | None = None
     data: Path = field(default_factory=lambda: platformdirs.user_data_path("icewatch", appauthor=False))
     name: str = ""
     """Announced on the network as NAME.local, unless empty."""
     photo_budget_mb: int = 1000
+
+    @property
+    def secure_port(self) -> int | None:
+        """It follows `port`, so that two servers on one machine need only differ in that. Loopback needs no HTTPS."""
+        if self.https_port is not None:
+            return self.https_port
+        if is_loopback(self.host):
+            return None
+        return {0: 0, 80: 443}.get(self.port, self.port + 443 if self.port + 443 < 2**16 else self.port - 443)
 
 
 def usual_file() -> Path:
@@ -63,8 +76,9 @@ def _read(path: Path) -> Settings:
     except ValidationError as error:
         key = next(key for key in given if key in error.messages)
         raise SettingsError(f"{path}, line {_line_of(key, text)}: {_fault(key, error.messages_dict)}") from None
-    if "data" in values:
-        values["data"] = path.parent / values["data"]
+    if "certificate_key" in values and "certificate" not in values:
+        raise SettingsError(f"{path}, line {_line_of('certificate_key', text)}: certificate_key needs a certificate.")
+    values |= {key: path.parent / each for key, each in values.items() if isinstance(each, Path)}
     return Settings(**values)
 
 

@@ -37,7 +37,7 @@ def _rotation(value: object) -> int | None:
     return None
 
 
-def _folder(value: object) -> Path:
+def _path(value: object) -> Path:
     try:
         return Path(_text(value)).expanduser()
     except RuntimeError:
@@ -56,7 +56,10 @@ class SettingsSchema(Schema):
     more_cameras = fields.Function(deserialize=_cameras)
     host = fields.Function(deserialize=_text)
     port = _whole(0, 65535)
-    data = fields.Function(deserialize=_folder)
+    https_port = _whole(0, 65535)
+    certificate = fields.Function(deserialize=_path)
+    certificate_key = fields.Function(deserialize=_path)
+    data = fields.Function(deserialize=_path)
     name = fields.String(
         validate=validate.Regexp(_NAME, error="may hold only letters, digits and hyphens, with no .local after it."),
         error_messages={"invalid": "must be some text in quotes."},

@@ -27,6 +27,13 @@ class Guests(Schema):
     guests = _list_of(fields.Nested(JoinedGuest))
 
 
+class Https(Schema):
+    address = fields.String(required=True, allow_none=True)
+    own_certificate = fields.Boolean(
+        required=True, metadata={"description": "Browsers warn of it until it is installed."}
+    )
+
+
 class Photos(Schema):
     photos = _number()
     bytes = _number()

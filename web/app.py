@@ -14,12 +14,13 @@ from flask.typing import ResponseReturnValue
 
 from referee.limits import first_fault, load_json
 from web.api import BLUEPRINTS
-from web.auth import COOKIE, NotJoined
+from web.auth import COOKIE, HOST_COOKIE, NotJoined
 from web.header_checks import admit
 from web.refusals import OUR_FAULT, STATUSES, status_of
 from web.services import Services, services
 
 _WORTH_COMPRESSING = 1000
+_COOKIE_LASTS_S = 365 * 24 * 3600
 _PAGE_TYPES = ("text/javascript", "text/css")
 _HEADERS = {
     "Content-Security-Policy": (
@@ -76,12 +77,15 @@ def _with_security(spec: Any) -> Any:
 def _page() -> ResponseReturnValue:
     """Cookies go by host, so a phone that comes by the card's name is sent on to the address that screens show."""
     given, phone = services(), request.remote_addr or ""
-    if request.host_url.lower().rstrip("/") == given.listener.named_address != given.address.lower():
+    address = given.listener.address(phone, request.is_secure)
+    if request.host_url.lower().rstrip("/") == given.listener.named_address(request.is_secure) != address.lower():
         # The name's cookie outlasts a change of address, so its token goes along.
         query = request.args.to_dict() | {"ticket": given.tickets.issue(g.token, phone)}
-        return redirect(f"{given.address}/?{urlencode(query)}")
+        return redirect(f"{address}/?{urlencode(query)}")
     if (token := given.tickets.redeem(request.args.get("ticket", ""), phone)) and not _has_joined():
         g.token = token
+    if request.is_secure:
+        g.host_key = given.auth.first_host_key(g.token)
     return current_app.send_static_file("index.html")
 
 
@@ -117,7 +121,9 @@ def _add_headers(response: Response) -> Response:
         response.headers["Content-Encoding"] = "gzip"
     if g.get("token") and g.token != request.cookies.get(COOKIE):
         # Lax, since a link from a QR code arrives from outside, and must not cost a phone its seats.
-        response.set_cookie(COOKIE, g.token, max_age=365 * 24 * 3600, httponly=True, samesite="Lax")
+        response.set_cookie(COOKIE, g.token, max_age=_COOKIE_LASTS_S, httponly=True, samesite="Lax")
+    if g.get("host_key"):
+        response.set_cookie(HOST_COOKIE, g.host_key, _COOKIE_LASTS_S, secure=True, httponly=True, samesite="Lax")
     return response
 
 

@@ -5,6 +5,7 @@ import secrets
 import threading
 import time
 from collections import deque
+from dataclasses import replace
 
 from werkzeug.sansio.request import Request
 
@@ -12,8 +13,11 @@ from referee.club.guests import Guest, GuestList
 from referee.errors import Forbidden
 from referee.storage.store import Store
 from rules.errors import Refused
+from web.host_keys import IN_CLEAR, HostKeys
+from web.lan import is_loopback
 
 COOKIE = "icewatch"
+HOST_COOKIE = "__Host-icewatch"
 GUESSES_A_MINUTE = 5
 
 
@@ -32,8 +36,9 @@ def invitation(address: str, code: str) -> str:
 class Auth:
     """A browser is known by a random token in its cookie. Only the token's hash is stored."""
 
-    def __init__(self, store: Store) -> None:
+    def __init__(self, store: Store, https: bool = False) -> None:
         self.guests = GuestList(store)
+        self._https, self._host_keys = https, HostKeys(store, self.guests)
         self._wrong_guesses: deque[tuple[float, str]] = deque()
         self._lock = threading.Lock()
 
@@ -55,13 +60,39 @@ class Auth:
                 raise NotJoined("A bearer token must be the host's code. With the table's code, use /api/join.")
             return Guest(_hashed(""), host=True)
         if guest := self.guests.get(_hashed(request.cookies.get(COOKIE, ""))):
-            return guest
+            return replace(guest, host=False) if guest.host and not self._shows_host_key(guest, request) else guest
         raise NotJoined("Join with the table's code first. A script may send the host's code as a bearer token.")
 
-    def join(self, token: str, code: str, request: Request) -> Guest:
+    def _shows_host_key(self, guest: Guest, request: Request) -> bool:
+        key = self._host_keys.of(guest)
+        if not self._https or key == IN_CLEAR:
+            return True
+        if key is None:
+            return is_loopback(request.remote_addr or "")  # Their cookie has crossed no network.
+        return secrets.compare_digest(key, _hashed(request.cookies.get(HOST_COOKIE, "")))
+
+    def first_host_key(self, token: str) -> str | None:
+        """For a host who was promoted, as they first come by HTTPS."""
+        guest = self.guests.get(_hashed(token))
+        return self._new_host_key(guest) if guest and guest.host and self._host_keys.of(guest) is None else None
+
+    def _new_host_key(self, guest: Guest) -> str:
+        key = secrets.token_urlsafe(24)
+        self._host_keys.keep(guest, _hashed(key))
+        return key
+
+    def join(self, token: str, code: str, request: Request) -> tuple[Guest, str | None]:
+        """The guest, and any key for `HOST_COOKIE`."""
         if not (which := self._which_code(code, request)):
             raise Forbidden("That is not this table's code.")
-        return self.guests.admit(_hashed(token), host=which == "host")
+        guest = self.guests.admit(_hashed(token), host=which == "host")
+        if which != "host":
+            return replace(guest, host=guest.host and self._shows_host_key(guest, request)), None
+        if request.is_secure:
+            return guest, self._new_host_key(guest)
+        if self._https:
+            self._host_keys.keep(guest, IN_CLEAR)
+        return guest, None
 
     def _which_code(self, code: str, request: Request) -> str | None:
         guess, address = code.strip().upper().encode(errors="replace"), request.remote_addr or ""

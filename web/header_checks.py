@@ -11,6 +11,7 @@ from vision.photos import MAX_BYTES
 from web.lan import is_local_name
 from web.services import Services
 
+_OPEN = ("/api/join", "/api/openapi.json", "/api/https", "/api/https/icewatch.crt")
 _FORM_BYTES = 1_000_000
 """For the wrapping of an upload."""
 
@@ -39,4 +40,4 @@ def check_size(services: Services, request: Request, size: int) -> None:
 
 
 def _is_open(request: Request) -> bool:
-    return request.path in ("/api/join", "/api/openapi.json") or not request.path.startswith("/api/")
+    return request.path in _OPEN or not request.path.startswith("/api/")

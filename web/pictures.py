@@ -1,7 +1,8 @@
-"""Stored photos made small, or marked with a score."""
+"""Stored photos made small or marked with a score, and QR codes."""
 
 import io
 
+import segno
 from flask import Response
 from PIL import Image, ImageDraw, ImageFont
 
@@ -20,6 +21,11 @@ def thumbnail(jpeg: bytes | None, drawing: str = "") -> Response:
     with Image.open(io.BytesIO(jpeg)) as image:
         image.thumbnail((_THUMBNAIL_PX, _THUMBNAIL_PX))
         return Response(_encoded(image), mimetype="image/jpeg")
+
+
+def qr_code(link: str) -> Response:
+    segno.make_qr(link).save(drawing := io.BytesIO(), "svg", scale=8, light="#fff")
+    return Response(drawing.getvalue(), mimetype="image/svg+xml")
 
 
 def marked(jpeg: bytes, card: Scorecard) -> bytes:

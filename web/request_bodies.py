@@ -6,6 +6,7 @@ import logging
 import shutil
 import socket
 import tempfile
+import threading
 import time
 from collections.abc import Callable
 from contextlib import suppress
@@ -23,6 +24,7 @@ from werkzeug.sansio.request import Request
 
 from referee.errors import StoreError
 from referee.limits import MOST_JSON_BYTES
+from rules.errors import Refused
 from web.header_checks import admit, check_size
 from web.refusals import OUR_FAULT, STATUSES, status_of
 from web.services import Services
@@ -31,24 +33,39 @@ IN_MEMORY_BYTES = 32_000_000
 """For all uploads together. It spares a Pi's card the phones' photos, and lets them in when it is full."""
 _MOST_FRAMING_BYTES = 64_000
 STALLED_S = 30
-_QUIET_S = 10
+QUIET_S = 10
+MOST_CONNECTIONS = 900
+MOST_HEADER_BYTES = 64_000
 _NO_DISK = "The disk is too full to take in this file. The host can make room under Storage."
 
 _log = logging.getLogger(__name__)
 
 
 class Intake:
-    """Called by waitress to make each connection's channel. Bodies are taken in on its one thread."""
+    """Called by waitress to make each connection's channel. The HTTPS server shares its room for bodies."""
 
     def __init__(self, services: Services) -> None:
         self.services = services
         self._folder = services.library.store.database.path.parent
         self._bodies: WeakSet[_Body] = WeakSet()
+        self.claiming = threading.Lock()
 
     def __call__(self, *arguments: Any, **named: Any) -> HTTPChannel:
         channel = _Channel(*arguments, **named)
         channel.parser_class = partial(_Parser, intake=self, channel=proxy(channel))
         return channel
+
+    def take_in(self, request: Request, stream: IO[bytes], size: int) -> "_Body":
+        """For a server that leaves the body on the connection until it is asked for."""
+        if size > MOST_JSON_BYTES:
+            admit(self.services, request)
+        body = _Body(self, request, _on_disk)
+        _on_disk(partial(body.claim, size))
+        while len(body) < size:
+            if not (data := stream.read(2**18)):
+                raise Refused("The request was cut short.")
+            body.append(data)
+        return body
 
     def file_for(self, body: "_Body", size: int) -> IO[bytes]:
         """Where a body can grow to that size."""
@@ -61,6 +78,13 @@ class Intake:
         if 2 * coming - len(body) > shutil.disk_usage(self._folder).free:
             raise StoreError(_NO_DISK)
         return tempfile.TemporaryFile(dir=self._folder) if body.in_memory else body.file
+
+
+def _on_disk(work: Callable[[], object]) -> None:
+    try:
+        work()
+    except OSError:
+        raise StoreError(_NO_DISK) from None
 
 
 class _Body:
@@ -78,7 +102,8 @@ class _Body:
     def claim(self, size: int) -> None:
         if size > max(self.claimed, MOST_JSON_BYTES):
             check_size(self._intake.services, self._request, size)
-            old, self.file, self.claimed = self.file, self._intake.file_for(self, size), size
+            with self._intake.claiming:
+                old, self.file, self.claimed = self.file, self._intake.file_for(self, size), size
             if old is not self.file:
                 old.seek(0)
                 shutil.copyfileobj(old, self.file)
@@ -194,7 +219,7 @@ class _Discarder(wasyncore.dispatcher):
         self.recv(2**18)
 
     def writable(self) -> bool:
-        return time.monotonic() - self._heard > _QUIET_S
+        return time.monotonic() - self._heard > QUIET_S
 
     def handle_write(self) -> None:
         self.close()

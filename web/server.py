@@ -1,11 +1,11 @@
-"""The app on waitress, with the cameras' loops, the computer player and the clocks beside it."""
+"""The app on waitress, and on cheroot for HTTPS, beside the cameras' loops, the computer player and the clocks."""
 
 import logging
 import socket
 import sys
 import threading
 from collections.abc import Sequence
-from typing import Self
+from typing import NamedTuple, Self
 
 from waitress import wasyncore
 from waitress.server import create_server
@@ -15,35 +15,56 @@ from referee.matches.library import Library
 from referee.storage.store import Store
 from web.app import create_app
 from web.auth import Auth
+from web.certificates import OwnCertificate, SuppliedCertificate
 from web.lan import Listener
-from web.request_bodies import Intake
+from web.request_bodies import MOST_CONNECTIONS, MOST_HEADER_BYTES, Intake
+from web.secure_server import SecureServer
 from web.services import WORKERS, Services
 
-_MOST_CONNECTIONS = 900
-_MOST_HEADER_BYTES = 64_000
+
+class Https(NamedTuple):
+    port: int
+    certificate: SuppliedCertificate | None = None
+    """With none, Icewatch makes its own."""
 
 
 class Server:
     """It listens once it is made, and answers inside a `with` block. Port 0 takes any that is free."""
 
-    def __init__(self, store: Store, host: str, port: int, cameras: Sequence[Frames] = (), name: str = "") -> None:
+    def __init__(
+        self,
+        store: Store,
+        host: str,
+        port: int,
+        cameras: Sequence[Frames] = (),
+        name: str = "",
+        https: Https | None = None,
+    ) -> None:
         self.library = Library(store)
-        self.auth = Auth(store)
-        listener = _listen(host, port)
+        self.auth = Auth(store, https is not None)
+        listener = _listen(host, port, "--port")
+        secure = _listen(host, https.port, "--https-port") if https else None
         self.port = listener.getsockname()[1]
-        self._services = Services(self.library, self.auth, cameras, Listener(host, self.port, name))
+        self.listener = Listener(host, self.port, name, secure.getsockname()[1] if secure else None)
+        self._services = Services(self.library, self.auth, cameras, self.listener)
+        app, intake = create_app(self._services), Intake(self._services)
+        self._cheroot = None
+        if https and secure:
+            certificate = https.certificate or OwnCertificate(store.database.path.parent / "https", self.listener.hosts)
+            self._services.authority = certificate.authority
+            self._cheroot = SecureServer(app, secure, certificate, intake)
         self.cameras = self._services.cameras
         self.stopping = self._services.closing
         logging.getLogger("waitress.queue").setLevel(logging.ERROR)
         self._sockets: dict[int, wasyncore.dispatcher] = {}
         self._waitress = create_server(
-            create_app(self._services),
+            app,
             self._sockets,
             sockets=[listener],
             threads=WORKERS,
-            connection_limit=_MOST_CONNECTIONS,
+            connection_limit=MOST_CONNECTIONS,
             recv_bytes=2**18,
-            max_request_header_size=_MOST_HEADER_BYTES,
+            max_request_header_size=MOST_HEADER_BYTES,
             # The intake limits bodies, and a download waits for its phone, so neither uses the temporary folder.
             max_request_body_size=sys.maxsize,
             outbuf_overflow=sys.maxsize,
@@ -52,7 +73,7 @@ class Server:
             channel_request_lookahead=1,
             asyncore_use_poll=True,
         )
-        self._waitress.channel_class = Intake(self._services)
+        self._waitress.channel_class = intake
         self._threads = [
             threading.Thread(target=self._waitress.run, daemon=True),
             *(
@@ -65,9 +86,16 @@ class Server:
 
     @property
     def address(self) -> str:
-        return self._services.listener.address()
+        return self.listener.address()
+
+    @property
+    def has_own_certificate(self) -> bool:
+        return self._services.authority is not None
 
     def __enter__(self) -> Self:
+        if self._cheroot:
+            self._cheroot.prepare()
+            self._threads.append(threading.Thread(target=self._cheroot.serve, daemon=True))
         for thread in self._threads:
             thread.start()
         return self
@@ -76,6 +104,8 @@ class Server:
         self.stopping.set()
         self._services.opponent.close()
         self._services.hinter.close()
+        if self._cheroot:
+            self._cheroot.stop()
         self._waitress.task_dispatcher.shutdown()
         pulled = threading.Event()
 
@@ -89,10 +119,10 @@ class Server:
             thread.join(timeout=10)
 
 
-def _listen(host: str, port: int) -> socket.socket:
+def _listen(host: str, port: int, option: str) -> socket.socket:
     try:
         family = socket.AF_INET6 if ":" in host else socket.AF_INET
-        return socket.create_server((host, port), family=family, backlog=_MOST_CONNECTIONS)
+        return socket.create_server((host, port), family=family, backlog=MOST_CONNECTIONS)
     except OSError as error:
         why = (error.strerror or str(error)).partition(" (while")[0].lower()
-        raise OSError(f"Icewatch cannot listen on {host} port {port}: {why}. Try another --port or --host.") from None
+        raise OSError(f"Icewatch cannot listen on {host} port {port}: {why}. Try another {option} or --host.") from None

@@ -39,6 +39,8 @@ class Services:
     auth: Auth
     frames: Sequence[Frames] = ()
     listener: Listener = field(default_factory=Listener)
+    authority: bytes | None = None
+    """The certificate that a phone may install, if Icewatch made its own."""
     tickets: Tickets = field(default_factory=Tickets)
     hinter: Hinter = field(default_factory=Hinter)
     timekeeper: Timekeeper = field(default_factory=Timekeeper)
@@ -71,6 +73,10 @@ class Services:
     def address(self) -> str:
         """Where the phone that is asking, and others on its network, find the server."""
         return self.listener.address(request.remote_addr or "")
+
+    @property
+    def secure_address(self) -> str:
+        return self.listener.address(request.remote_addr or "", secure=True)
 
 
 def services() -> Services:

@@ -3,9 +3,8 @@ from typing import Annotated
 import typer
 
 from icewatch.options import AsJson, DataFolder, SettingsFile
-from icewatch.output import complain, emit, say, show_qr
+from icewatch.output import complain, emit, say, show_qr, why_browsers_warn
 
-_HOTSPOT_ADDRESS = "10.42.0.1"
 _ANDROID = (
     "The hotspot may have no internet, and Android may then prefer mobile data.\n"
     "If the page does not open, choose to stay connected when asked, or turn mobile data off."
@@ -28,24 +27,24 @@ def command(
     from icewatch.settings import load_settings
     from referee.club.guests import codes_in
     from web.auth import invitation
-    from web.lan import Listener
+    from web.lan import HOTSPOT_ADDRESS, Listener
 
     chosen = load_settings(settings, data=data)
     kept = codes_in(chosen.data)
-    listener = Listener(chosen.host, chosen.port, chosen.name)
-    address = listener.named_address or listener.address()
+    listener = Listener(chosen.host, chosen.port, chosen.name, chosen.secure_port)
+    address, secure = (listener.named_address(secure) or listener.address(secure=secure) for secure in (False, True))
     if other := rival(chosen.name):
-        address = listener.address()
+        address, secure = listener.address(), listener.address(secure=True)
         complain(
             f"{other} is already called {chosen.name}.local, so this card holds an address, which may change. "
             "Give this machine another `name` in the settings."
         )
-    hotspot = Listener(_HOTSPOT_ADDRESS, chosen.port).address()
+    hotspot = Listener(HOTSPOT_ADDRESS, chosen.port).address()
     codes = {
         "wifi": wifi and make_wifi_data(wifi, wifi_password, "WPA" if wifi_password else None),
         "join": invitation(address, kept.table),
         "hotspot": wifi and invitation(hotspot, kept.table),
-        "host": invitation(address, kept.host),
+        "host": invitation(secure, kept.host),
     }
     if as_json:
         emit(codes)
@@ -60,5 +59,7 @@ def command(
         if content:
             say(f"{captions[purpose]}:")
             show_qr(content)
+            if purpose == "host" and secure != address and not chosen.certificate:
+                say(why_browsers_warn(address))
             if purpose == "hotspot":
                 say(f"{_ANDROID}\n")  # Above the host's code, which an owner may cut off.

@@ -80,5 +80,6 @@ def test_the_card_does_not_send_its_codes_to_another_machine_of_our_name(lan, ic
     (tmp_path / "settings.toml").write_text('data = "data"\nname = "club"\n')
     lan.hosts["club.local."] = ["192.168.1.9"]
     ran = icewatch("card", "--json")
-    assert all(ran.lines[0][link].startswith("http://192.168.1.7:8000/?code=") for link in ("join", "host"))
+    links = [ran.lines[0][link].partition("/?code=")[0] for link in ("join", "host")]
+    assert links == ["http://192.168.1.7:8000", "https://192.168.1.7:8443"]
     assert "already called club.local" in ran.complaints[0]

@@ -95,4 +95,10 @@ def test_the_installers_example_shows_every_setting_with_its_default(file):
     example = (Path(__file__).parents[2] / "hardware" / "setup" / "settings.toml").read_text()
     file.write_text(re.sub(r"^# (\w+ = )", r"\1", example, flags=re.MULTILINE))
     assert set(re.findall(r"^(\w+) = ", file.read_text(), re.MULTILINE)) == set(vars(Settings()))
-    assert load_settings() == Settings(name="icewatch", data=Path.home() / ".local/share/icewatch")
+    assert load_settings() == Settings(
+        name="icewatch",
+        data=Path.home() / ".local/share/icewatch",
+        https_port=Settings().secure_port,
+        certificate=file.parent / "fullchain.pem",
+        certificate_key=file.parent / "key.pem",
+    )

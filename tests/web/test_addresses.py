@@ -67,6 +67,7 @@ def test_the_terminal_gives_new_links_once_for_each_new_address(services, monkey
 
     addresses = iter(["http://localhost:8000", HOME, HOME])
     server = SimpleNamespace(address="http://localhost:8000", auth=services.auth, stopping=SimpleNamespace(wait=wait))
+    server.listener, server.has_own_certificate = services.listener, False
     monkeypatch.setattr(serving.signal, "signal", lambda *_: None)
     serving.wait_until_stopped(server, greet_again=True)
     printed = capsys.readouterr().out

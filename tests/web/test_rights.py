@@ -128,6 +128,7 @@ EVERYONE = {
     ("POST", f"{T}/rounds/{{at}}/tables/{{table}}/match"): {},
 }
 ROUTES = HOSTS | DIRECTOR | SEAT_ONE | NOBODY_YET | EVERYONE | PLAYERS
+WITHOUT_JOINING = {("POST", "/join"), ("GET", "/https"), ("GET", "/https/icewatch.crt")}
 JPEG = b"\xff\xd8\xff"
 
 
@@ -174,7 +175,7 @@ def ask(server, phone, route, number=1):
 def test_every_route_has_its_rights_listed_here(guest):
     paths = guest.ask("/openapi.json")["paths"]
     described = {(method.upper(), path.removeprefix("/api")) for path in paths for method in paths[path]}
-    assert described == {*ROUTES, ("POST", "/join")}
+    assert described == {*ROUTES, *WITHOUT_JOINING}
 
 
 @pytest.mark.slow

@@ -1,15 +1,14 @@
 """Joining, and inviting others."""
 
-import io
-
-import segno
 from apiflask import APIBlueprint
 from flask import Response, g, request
 
 from referee.cameras.secret_tables import why_hidden
 from referee.cameras.watching import CameraArea
-from web import inputs
+from referee.errors import NotFound
+from web import answers, inputs
 from web.drawing import Json
+from web.pictures import qr_code
 from web.services import guest, services
 
 routes = APIBlueprint("table", __name__)
@@ -18,8 +17,9 @@ routes = APIBlueprint("table", __name__)
 @routes.post("/join")
 @routes.input(inputs.Code)
 def join(json_data: Json) -> Json:
-    """Join with the table's code, or the host's. Send the cookie that comes back with every later request."""
-    return {"host": services().auth.join(g.token, json_data["code"], request).host}
+    """Join with the table's code, or the host's. Send the cookies that come back with every later request."""
+    joined, g.host_key = services().auth.join(g.token, json_data["code"], request)
+    return {"host": joined.host}
 
 
 @routes.get("/table")
@@ -51,6 +51,25 @@ def table() -> Json:
 @routes.get("/invitation.svg")
 def invitation() -> Response:
     """A QR code that joins this table."""
-    drawing = io.BytesIO()
-    segno.make_qr(services().auth.invitation(services().address)).save(drawing, "svg", scale=8, light="#fff")
-    return Response(drawing.getvalue(), mimetype="image/svg+xml")
+    return qr_code(services().auth.invitation(services().address))
+
+
+@routes.get("/https")
+@routes.output(answers.Https)
+@routes.doc(security=[])
+def https() -> Json:
+    """Where Icewatch answers over HTTPS, if it does. It needs no code, since the host's should be sent only there."""
+    given = services()
+    return {
+        "address": given.secure_address if given.listener.https_port else None,
+        "own_certificate": given.authority is not None,
+    }
+
+
+@routes.get("/https/icewatch.crt")
+@routes.doc(security=[])
+def certificate() -> Response:
+    """The certificate to install on a phone, so that its browser stops warning."""
+    if not (authority := services().authority):
+        raise NotFound("This Icewatch has made no certificate of its own.")
+    return Response(authority, mimetype="application/x-x509-ca-cert")
