@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from hardware.camera import Camera
-from referee.cameras.watching import CameraArea
+from referee.cameras.feeds import CameraArea
 from referee.core.inputs import PositionSet
 from referee.matches.match import Match
 from referee.people import Person, Seat
@@ -126,6 +126,6 @@ def demonstration(host: str, port: int | None) -> Iterator[tuple[Server, Match]]
             server = Server(store, host, 0, [camera])
         match = server.library.start(opening(), [Seat("South"), Seat("North")])
         server.cameras.watch(match, CameraArea())
-        server.cameras.movable = False
+        server.cameras.fixed = True
         with server:
             yield server, match

@@ -18,7 +18,7 @@ _SURE = 0.9
 _SURE_OF_ALL = 0.78
 """Slight doubts add up. Below this chance that every stack is right, the weakest is queried in any case."""
 _DARKEST = 60
-_NARROWEST_PX = 22
+NARROWEST_PX = 22
 _STEEPEST = 70
 _BLURRIEST = 0.3
 
@@ -98,13 +98,17 @@ def _whereabouts(px: Point, picture: Array) -> str:
     )[row][column]
 
 
+def is_dark(picture: Array) -> bool:
+    return bool(np.percentile(picture[::8, ::8].max(2), 95) < _DARKEST)
+
+
 def _advice(picture: Array, seen_stacks: Sequence[SeenStack], plane: Plane) -> Iterator[str]:
-    if np.percentile(picture[::8, ::8].max(2), 95) < _DARKEST:
+    if is_dark(picture):
         yield "The picture is too dark. Put more light on the table."
     if not seen_stacks:
         return
     width = float(np.median([seen.base_px for seen_stack in seen_stacks for seen in seen_stack.pieces]))
-    if width < _NARROWEST_PX:
+    if width < NARROWEST_PX:
         yield "The pieces are too far away to read well. Move closer, or use a sharper camera."
     elif np.median([_sharpness(picture, seen_stack, width) for seen_stack in seen_stacks]) < _BLURRIEST:
         yield "The picture is blurred. Hold the camera still, or focus it."

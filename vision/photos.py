@@ -40,13 +40,14 @@ class PhotoError(Refused):
     """The file is not a photo that we can read. The message names it and says why."""
 
 
-def load_photo(source: str | Path | bytes) -> Picture:
+def load_photo(source: str | Path | bytes, most_pixels: int = MAX_PIXELS) -> Picture:
     """Decode a file or its bytes, going by the contents and never the extension."""
     if isinstance(source, bytes):
-        return _decode(io.BytesIO(source), "The photo")
+        return _decode(io.BytesIO(source), "The photo", most_pixels)
     try:
         with Path(source).open("rb") as file:
-            return _decode(file if file.seekable() else io.BytesIO(file.read(MAX_BYTES + 1)), str(source))
+            seekable = file if file.seekable() else io.BytesIO(file.read(MAX_BYTES + 1))
+            return _decode(seekable, str(source), most_pixels)
     except OSError as error:
         raise PhotoError(f"{source} cannot be opened: {(error.strerror or str(error)).lower()}.") from None
 
@@ -77,7 +78,7 @@ def to_jpeg(picture: Picture, longest: int | None = None, quality: int = 88) -> 
 
 def as_stored(data: bytes, name: str) -> bytes:
     """Only pixels are ever stored. A JPEG that holds nothing else stays as it is, since encoding loses detail."""
-    picture = _decode(io.BytesIO(data), name, _MOST_PIXELS_A_BYTE)
+    picture = _decode(io.BytesIO(data), name, MAX_PIXELS, _MOST_PIXELS_A_BYTE)
     with warnings.catch_warnings(action="ignore"), Image.open(io.BytesIO(data), formats=_FORMATS) as image:
         bare = [(marker, len(body)) for marker, body in getattr(image, "applist", ())] == [_JFIF_HEADER]
     if bare and max(picture.shape) <= PHOTO_SIDE and data.find(_JPEG_END) == len(data) - len(_JPEG_END):
@@ -85,18 +86,18 @@ def as_stored(data: bytes, name: str) -> bytes:
     return to_jpeg(picture, PHOTO_SIDE)
 
 
-def _decode(file: BinaryIO, name: str, pixels_a_byte: float = math.inf) -> Picture:
+def _decode(file: BinaryIO, name: str, most_pixels: int, pixels_a_byte: float = math.inf) -> Picture:
     size = file.seek(0, io.SEEK_END)
     if size == 0:
         raise PhotoError(f"{name} is an empty file.")
     if size > MAX_BYTES:
         raise PhotoError(f"{name} is larger than the limit of {MAX_BYTES // 10**6} MB.")
     file.seek(0)
-    too_large = f"{name} is larger than the limit of {MAX_PIXELS // 10**6} megapixels."
+    too_large = f"{name} is larger than the limit of {most_pixels // 10**6} megapixels."
     try:
         # Pillow warns of sizes that we check ourselves, and of odd metadata that does the picture no harm.
         with warnings.catch_warnings(action="ignore"), Image.open(file, formats=_FORMATS) as image:
-            if image.width * image.height > MAX_PIXELS:
+            if image.width * image.height > most_pixels:
                 raise PhotoError(too_large)
             if image.width * image.height > size * pixels_a_byte:
                 raise PhotoError(f"{name} is all but blank: it has over {pixels_a_byte} pixels for each byte.")

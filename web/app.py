@@ -68,6 +68,7 @@ def _with_security(spec: Any) -> Any:
     spec["components"]["securitySchemes"] = {
         "cookie": {"type": "apiKey", "in": "cookie", "name": COOKIE, "description": "From `POST /api/join`."},
         "host": {"type": "http", "scheme": "bearer", "description": "The host's code."},
+        "camera": {"type": "http", "scheme": "bearer", "description": "From `POST /api/camera-phone/pair`."},
     }
     spec["security"] = [{"cookie": []}, {"host": []}]
     spec["paths"]["/api/join"]["post"]["security"] = []

@@ -209,13 +209,14 @@ class WhichCamera(Schema):
     class Meta:
         unknown = EXCLUDE  # Pages add the time, so that a browser fetches afresh.
 
-    camera = _number(load_default=0, metadata={"description": "Counted from 0."})
+    camera = _number(load_default=None, metadata={"description": "Its `number` in `/api/table`, or else the first."})
 
 
 class Watching(Schema):
     match = _number(required=True, allow_none=True)
-    camera = _number(load_default=0)
+    camera = _number(load_default=None)
     watching = fields.Boolean(load_default=True)
+    also = fields.Boolean(load_default=False, metadata={"description": "The match keeps the camera that it has."})
     area = fields.List(
         fields.Float(validate=validate.Range(0, 1)),
         validate=validate.Length(equal=4),
@@ -234,7 +235,7 @@ class BoardMarks(Schema):
 
 class PhotoOrCamera(Schema):
     photo = File()
-    camera = _number(load_default=0)
+    camera = _number(load_default=None)
 
 
 class WhichLook(Schema):

@@ -10,7 +10,8 @@ from typing import NamedTuple, Self
 from waitress import wasyncore
 from waitress.server import create_server
 
-from referee.cameras.watching import Frames
+from referee.cameras.feeds import Frames
+from referee.cameras.loop import CameraLoop
 from referee.matches.library import Library
 from referee.storage.store import Store
 from web.app import create_app
@@ -74,12 +75,9 @@ class Server:
             asyncore_use_poll=True,
         )
         self._waitress.channel_class = intake
+        self._loops: list[threading.Thread] = []
         self._threads = [
             threading.Thread(target=self._waitress.run, daemon=True),
-            *(
-                threading.Thread(target=self.cameras.run, args=(n, self.stopping), daemon=True)
-                for n in range(len(cameras))
-            ),
             threading.Thread(target=self._services.opponent.run, daemon=True),
             threading.Thread(target=self._services.timekeeper.run, args=(self.stopping,), daemon=True),
         ]
@@ -93,6 +91,9 @@ class Server:
         return self._services.authority is not None
 
     def __enter__(self) -> Self:
+        self.cameras.on_added = self._start_camera
+        for camera in self.cameras.feeds:
+            self._start_camera(camera)
         if self._cheroot:
             self._cheroot.prepare()
             self._threads.append(threading.Thread(target=self._cheroot.serve, daemon=True))
@@ -100,8 +101,15 @@ class Server:
             thread.start()
         return self
 
+    def _start_camera(self, camera: int) -> None:
+        loop = CameraLoop(self.cameras, camera, self._services.recogniser)
+        thread = threading.Thread(target=loop.run, args=(self.stopping,), daemon=True)
+        thread.start()
+        self._loops.append(thread)
+
     def __exit__(self, *_: object) -> None:
         self.stopping.set()
+        self._services.phones.close()
         self._services.opponent.close()
         self._services.hinter.close()
         if self._cheroot:
@@ -115,7 +123,7 @@ class Server:
 
         self._waitress.trigger.pull_trigger(close_sockets)
         pulled.set()
-        for thread in self._threads:
+        for thread in (*self._threads, *self._loops):
             thread.join(timeout=10)
 
 

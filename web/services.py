@@ -6,7 +6,9 @@ from dataclasses import dataclass, field
 
 from flask import current_app, g, request
 
-from referee.cameras.watching import Cameras, Frames
+from referee.cameras.feeds import Frames
+from referee.cameras.paired_phones import PairedPhones
+from referee.cameras.watching import Cameras
 from referee.club.guests import Guest
 from referee.club.roster import Roster
 from referee.club.throwdown import Organiser
@@ -24,8 +26,8 @@ from web.auth import Auth
 from web.lan import Listener, Tickets
 from web.recent import Recent
 
-WORKERS = 112
-"""Enough that waiting phones, uploads, downloads and hints, all capped below, always leave some free."""
+WORKERS = 128
+"""Enough that waiting phones, uploads, downloads, hints and two for each phone that is a camera leave some free."""
 MOST_WAITING = 80
 MOST_UPLOADS = 8
 MOST_DOWNLOADS = 4
@@ -55,7 +57,8 @@ class Services:
 
     def __post_init__(self) -> None:
         self.recogniser = Recogniser(self.library.store)
-        self.cameras = Cameras(self.library, self.recogniser, self.frames)
+        self.cameras = Cameras(self.library, self.frames)
+        self.phones = PairedPhones(self.library.store, self.cameras)
         self.organiser = Organiser(self.library)
         self.desk = TournamentDesk(self.library)
         self.roster = Roster(self.library, self.organiser, self.desk)

@@ -11,6 +11,7 @@ from typing import IO
 from flask import Response, request
 
 from vision.photos import Picture, load_photo
+from vision.video_frames import VideoFrame
 from web.refusals import Busy
 from web.services import services
 
@@ -31,6 +32,12 @@ def uploaded_photo() -> Iterator[Picture]:
     busy = "Earlier photos are still being read. Send this one again in a moment."
     with one_of(services().uploads, busy), services().decoding:
         yield load_photo(request.files["photo"].read())
+
+
+def sharp_frame(camera: int | None) -> VideoFrame:
+    """A phone that is a camera has to send it, so it counts as an upload."""
+    with one_of(services().uploads, "Earlier pictures are still being read. Try again in a moment."):
+        return services().cameras.newest_frame(services().cameras.named(camera))
 
 
 def uploaded_files() -> list[tuple[str, memoryview]]:

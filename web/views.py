@@ -120,23 +120,25 @@ def _correctable(now: MatchState) -> Json:
 
 def _camera(match: Match, now: MatchState) -> Json:
     cameras = services().cameras
-    area = cameras.area(match)
+    problems = [feed.problem for feed in cameras.feeds_of(match).values()]
     return {
         "present": cameras.movable,
-        "watching": area is not None,
-        "obscured": area is not None and match.tracker.obscured and now.in_play,
-        "problem": cameras.feed(area.camera).problem if area else "",
+        "watching": bool(problems),
+        "obscured": bool(problems) and match.tracker.obscured and now.in_play,
+        "problem": problems[0] if problems and all(problems) else "",
         "may_put_away": now.paused and cameras.before_a_camera(match),
     }
 
 
 def _notices(match: Match) -> list[str]:
-    area = services().cameras.area(match)
-    secrets = [other for other in services().cameras.secrets_in_view(area.camera) if other is not match] if area else []
+    feeds = services().cameras.feeds_of(match)
+    secrets = [other for camera in feeds for other in services().cameras.secrets_in_view(camera) if other is not match]
+    some_work = not all(feed.problem for feed in feeds.values())
     notices = [
         services().opponent.problem(match) or services().library.store.photos.notice(),
         *(f"No photos of this game are kept for now. {why_hidden(other)}" for other in secrets[:1]),
-        services().cameras.feed(area.camera).frames.warning if area else "",
+        *(f"{feed.frames.name}: {feed.problem}" for feed in feeds.values() if feed.problem and some_work),
+        *(feed.frames.warning for feed in feeds.values()),
     ]
     return list(filter(None, notices))
 

@@ -1,6 +1,6 @@
 """Which cameras can see a game with secrets. Turning a camera to another game does not move it, so it still can."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence, Set
 
 from referee.matches.library import Library
 from referee.matches.match import Match
@@ -30,14 +30,14 @@ class SecretTables:
     def is_put_away(self, match: Match) -> bool:
         return (match.id, match.now.moved_at) in self._put_away
 
-    def remember(self, cameras: Mapping[int, int]) -> None:
-        """Call it with each watched match's camera, before any is turned away."""
+    def remember(self, cameras: Set[tuple[int, int]]) -> None:
+        """Call it with each pair of a match and a camera that watches it, before any is turned away."""
         # A game may come back from the bin, and the end of the last one may yet be undone.
         binned = {entry.id for entry in self._library.store.entries(-1, status=Status.BINNED)}
         earlier = {match.id for match in self._library.matches(dict(self._seen)) if match.now.keeps_secrets}
-        present = {match.id for match in self._library.matches(cameras) if match.game.has_secrets}
+        present = {match.id for match in self._library.matches(dict(cameras)) if match.game.has_secrets}
         seen = {pair for pair in self._seen if pair[0] in earlier | binned}
-        self._keep(seen | {pair for pair in cameras.items() if pair[0] in present | binned}, self._put_away)
+        self._keep(seen | {pair for pair in cameras if pair[0] in present | binned}, self._put_away)
 
     def put_away(self, match: Match) -> None:
         now = match.now

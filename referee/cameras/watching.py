@@ -1,111 +1,108 @@
-"""The server's own cameras: which match each watches, in what part of its view, and the loop that feeds them."""
+"""Which match each of the server's cameras watches, in what part of its view, and who may change that."""
 
-import logging
 import threading
-import time
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, field, replace
-from typing import NamedTuple, Protocol
+from dataclasses import dataclass, field
 
+from referee.cameras.feeds import CameraArea, Feed, Frames
+from referee.cameras.phone_camera import PhoneFeed
 from referee.cameras.secret_tables import SecretTables, why_hidden
 from referee.club.guests import Guest
 from referee.core.inputs import CameraLost
-from referee.errors import Forbidden, NotFound, StoreError
+from referee.errors import Forbidden, NotFound
 from referee.matches.library import Library
 from referee.matches.match import Match
 from referee.people import COMPUTER
-from referee.recognition.recogniser import Recogniser
 from rules.errors import Refused
 from vision.mounted import MountedView
-from vision.photos import Picture
 from vision.video_frames import VideoFrame
 
-_RETRY_S = 1.0
-_FRAME_S = 0.1
+MOST_VIEWS = 2
+"""Of one match."""
 _LEAST_AREA = 0.1
-_MOST_SHARED = 0.25
 _VERSION = 1
 
-_log = logging.getLogger(__name__)
-
-
-class Frames(Protocol):
-    """What is needed of a camera. `next_frame` may raise OSError and be tried again."""
-
-    name: str
-    live: bool
-    warning: str
-    """What players should know of a camera that works, but badly."""
-
-    def next_frame(self) -> VideoFrame | None: ...
-
-
-class CameraArea(NamedTuple):
-    """Where a match is watched: a camera, counted from 0, and a part of its picture, in shares of the whole."""
-
-    camera: int = 0
-    left: float = 0.0
-    top: float = 0.0
-    right: float = 1.0
-    bottom: float = 1.0
-
-    def cut(self, frame: Picture) -> Picture:
-        rows, columns = frame.shape[:2]
-        return frame[
-            round(self.top * rows) : round(self.bottom * rows), round(self.left * columns) : round(self.right * columns)
-        ]
-
-    def crowds(self, other: "CameraArea") -> bool:
-        across = max(0.0, min(self.right, other.right) - max(self.left, other.left))
-        down = max(0.0, min(self.bottom, other.bottom) - max(self.top, other.top))
-        smaller = min((area.right - area.left) * (area.bottom - area.top) for area in (self, other))
-        return self.camera == other.camera and across * down > _MOST_SHARED * smaller
-
 
 @dataclass
-class Feed:
-    frames: Frames
-    problem: str = ""
-    """Why the camera is of no use just now."""
-    frame: VideoFrame | None = None
+class Watch:
+    """One camera's view of one match."""
 
-
-@dataclass
-class _Watch:
     area: CameraArea
     by: str | None = None
     """The guest who turned the camera to it."""
     view: MountedView = field(default_factory=MountedView)
     refereed: int | None = None
     """The match's `moved_at` as the last picture left it."""
+    busy: bool = False
+    """One of its pictures is being refereed."""
 
 
 class Cameras:
-    def __init__(self, library: Library, recogniser: Recogniser, cameras: Sequence[Frames] = ()) -> None:
-        self.feeds = list(map(Feed, cameras))
-        self.movable = bool(cameras)
-        """Whether players may turn a camera to another match."""
-        self._library, self._recogniser = library, recogniser
+    def __init__(self, library: Library, cameras: Sequence[Frames] = ()) -> None:
+        self.feeds: Mapping[int, Feed] = dict(enumerate(map(Feed, cameras)))
+        """By number. It is replaced, never changed, so any thread may go through it."""
+        self.fixed = False
+        """Nobody may turn a camera to another match."""
+        self.on_added: Callable[[int], None] = lambda camera: None
+        self._library = library
         kept = library.store.versioned_note("posts", _VERSION)
+        first = [(int(n), area, kept.get("by", {}).get(n)) for n, area in kept.get("posts", {}).items()]
         self._watches = {
-            int(number): _Watch(CameraArea(*area), kept.get("by", {}).get(number))
-            for number, area in kept.get("posts", {}).items()
+            (number, area[0]): Watch(CameraArea(*area), by) for number, area, by in (*first, *kept.get("further", ()))
         }
+        """By the match's number and the camera's."""
         self._secrets = SecretTables(library)
         self._turning = threading.RLock()
 
-    def area(self, match: Match) -> CameraArea | None:
-        watch = self._watches.get(match.id)
-        return watch.area if watch and watch.area.camera < len(self.feeds) else None
+    @property
+    def movable(self) -> bool:
+        """Whether there is a camera that players may turn to a match."""
+        return bool(self.feeds) and not self.fixed
+
+    def add(self, camera: int, feed: Feed) -> None:
+        self.feeds = {**self.feeds, camera: feed}
+        self.on_added(camera)
+        self._library.notify_all()
+
+    def remove(self, camera: int) -> None:
+        self.feeds = {number: feed for number, feed in self.feeds.items() if number != camera}
+        self._library.notify_all()
 
     def feed(self, camera: int) -> Feed:
-        if camera >= len(self.feeds):
+        if not (feed := self.feeds.get(camera)):
             raise NotFound(f"This Icewatch has no camera number {camera}.")
-        return self.feeds[camera]
+        return feed
+
+    def listed(self) -> list[tuple[int, Feed]]:
+        """By number, except that phones come before a camera of the server's own that has never worked."""
+        feeds = self.feeds
+        any_phone = any(isinstance(feed, PhoneFeed) for feed in feeds.values())
+        return sorted(feeds.items(), key=lambda each: any_phone and each[1].absent)
+
+    def named(self, camera: int | None) -> int:
+        """The first that is listed, for a request that names none."""
+        return next((number for number, _ in self.listed()), 0) if camera is None else camera
+
+    def watches(self, match: Match) -> dict[int, Watch]:
+        """By camera, the earliest first."""
+        return {camera: w for (n, camera), w in self._watches.items() if n == match.id and camera in self.feeds}
+
+    def areas(self, match: Match) -> list[CameraArea]:
+        return [watch.area for watch in self.watches(match).values()]
+
+    def area(self, match: Match) -> CameraArea | None:
+        return next(iter(self.areas(match)), None)
+
+    def feeds_of(self, match: Match) -> dict[int, Feed]:
+        feeds = self.feeds
+        return {camera: feeds[camera] for camera in self.watches(match) if camera in feeds}
 
     def watched(self, camera: int) -> list[Match]:
-        return self._library.matches(number for number, watch in self._watches.items() if watch.area.camera == camera)
+        return self._library.matches(number for number, seen_by in self._watches if seen_by == camera)
+
+    def under_way(self, camera: int) -> list[Match]:
+        return [match for match in self.watched(camera) if match.now.in_play]
 
     def secrets_in_view(self, camera: int) -> list[Match]:
         """While there are any, none of the camera's pictures is shown, and no other game keeps one."""
@@ -115,31 +112,34 @@ class Cameras:
         """Whether a game's secrets are holding back some camera's pictures."""
         return match.now.keeps_secrets and bool(self._hidden_by(match))
 
-    def _hidden_by(self, match: Match) -> list[int]:
-        return [camera for camera in range(len(self.feeds)) if match in self.secrets_in_view(camera)]
+    def _hidden_by(self, match: Match) -> dict[int, Feed]:
+        return {camera: feed for camera, feed in self.feeds.items() if match in self.secrets_in_view(camera)}
 
     def put_away(self, match: Match) -> None:
         """Take the host's word that a paused game has left the table."""
         with self._turning:
             cameras = self._hidden_by(match)
-            for camera in cameras:
-                self.feeds[camera].frame = None  # It may be from before.
+            for feed in cameras.values():
+                feed.frame = None  # It may be from before.
             self._secrets.put_away(match)
         for each in (match, *(other for camera in cameras for other in self.watched(camera))):
             each.changes.notify()
 
-    def newest_frame(self, camera: int) -> VideoFrame:
-        """For anyone at the table to see."""
+    def newest_frame(self, camera: int, sharp: bool = True) -> VideoFrame:
+        """For anyone at the table to see. A phone has to be asked for a `sharp` one, which takes a moment."""
         feed = self.feed(camera)
-        frame = feed.frame
+        frame = feed.newest_sharp() if sharp and not self.secrets_in_view(camera) else feed.frame
         if secret := self.secrets_in_view(camera):
             raise Forbidden(why_hidden(secret[0]))
         if frame is None:
             raise NotFound(feed.problem or "The camera has sent no picture.")
         return frame
 
-    def watch(self, match: Match, area: CameraArea | None, by: Guest | None = None) -> None:
-        """Watch a match from there, or not at all. Any other that was watched in the same place no longer is."""
+    def watch(self, match: Match, area: CameraArea | None, by: Guest | None = None, also: bool = False) -> None:
+        """Watch a match from there, or not at all. Any other that was watched in the same place no longer is.
+
+        A camera that is new to the match takes the place of those it has, unless it is to watch it `also`.
+        """
         if area and self.feed(area.camera) and min(area.right - area.left, area.bottom - area.top) < _LEAST_AREA:
             raise Refused("That area is too small to hold a game.")
         now = match.now
@@ -147,95 +147,85 @@ class Cameras:
         if by and area and now.in_play and taken and not (by.host or now.playable_by(by.person)):
             raise Forbidden("Only its players or the host can turn the camera to a game in play.")
         with self._turning:
-            others = self.watched(area.camera) if area else []
-            crowded = [other for other in others if area and area.crowds(self._watches[other.id].area)]
-            self._turn(dict.fromkeys(crowded) | {match: area}, by)
+            present = self.watches(match)
+            kept = {*present, area.camera} if area and (also or area.camera in present) else set()
+            if len(kept) > MOST_VIEWS:
+                raise Refused(f"A game can have {MOST_VIEWS} cameras at most.")
+            changes: dict[tuple[Match, int], CameraArea | None] = {
+                (match, camera): None for number, camera in self._watches if number == match.id and camera not in kept
+            }
+            if area:
+                changes |= {(other, area.camera): None for other in self._crowded(area)} | {(match, area.camera): area}
+            self._turn(changes, by)
 
-    def stop(self, camera: int, by: Guest) -> None:
+    def _crowded(self, area: CameraArea) -> list[Match]:
+        return [match for match in self.watched(area.camera) if area.crowds(self._watches[match.id, area.camera].area)]
+
+    def stop(self, camera: int, by: Guest | None) -> None:
         with self._turning:
-            self._turn(dict.fromkeys(self.watched(camera)), by)
+            self._turn({(match, camera): None for match in self.watched(camera)}, by)
 
-    def offer_to(self, match: Match, by: Guest) -> None:
-        """Watch a new match with the first camera that is free, or else the first that its starter may take."""
-        for camera in sorted(range(len(self.feeds)), key=lambda camera: bool(self._under_way(camera))):
-            with suppress(Forbidden):
-                return self.watch(match, CameraArea(camera), by)
-        return None
+    def offer_to(self, match: Match, by: Guest, after: Match | None = None) -> None:
+        """Watch a new match with the first camera that is free, or else the first that its starter may take.
 
-    def _turn(self, areas: Mapping[Match, CameraArea | None], by: Guest | None) -> None:
+        One that watched the match that it comes `after` is at the right table. Two that watched one game stay together.
+        """
+        feeds, earlier = self.feeds, self.watches(after) if after else {}
+
+        def drawbacks(camera: int) -> tuple[bool, ...]:
+            feed = feeds[camera]
+            return feed.absent, bool(self.under_way(camera)), camera not in earlier, bool(feed.problem)
+
+        with self._turning:
+            for camera in sorted(feeds, key=drawbacks):
+                partners = [area for last in self.watched(camera) for area in self.areas(last) if area.camera != camera]
+                try:
+                    self.watch(match, CameraArea(camera), by)
+                except Forbidden:
+                    continue
+                for area in partners:
+                    with suppress(Refused):
+                        self.watch(match, area, by, also=True)
+                return
+
+    def _turn(self, changes: Mapping[tuple[Match, int], CameraArea | None], by: Guest | None) -> None:
         if not self.movable:
             raise Refused("This Icewatch has no camera that can be turned to a game.")
-        moved = {match: self._watches[match.id] for match in areas if match.id in self._watches}
-        for match, watch in moved.items():
+        before = self._watches
+        moved = [(match, before[match.id, camera]) for match, camera in changes if (match.id, camera) in before]
+        for match, watch in moved:
             if by and not _may_take(match, watch, by):
                 raise Forbidden(
                     f"The camera is watching a game of {match.game.name}. Only its players or the host can take it."
                 )
-        self._secrets.remember({number: watch.area.camera for number, watch in self._watches.items()})
+        self._secrets.remember(set(before))
         # A match in the bin comes back unwatched, since its place may have been taken.
-        staying = [match.id for match in self._library.matches(self._watches) if match not in areas]
-        watches = {number: self._watches[number] for number in staying}
-        watches |= {match.id: _Watch(area, by.id if by else None) for match, area in areas.items() if area}
-        note = {"posts": {n: w.area for n, w in watches.items()}, "by": {n: w.by for n, w in watches.items()}}
-        self._library.store.set_note("posts", {"version": _VERSION} | note)
-        self._watches = watches
-        for match, area in areas.items():
+        listed = {match.id for match in self._library.matches({number for number, _ in before})}
+        watches = {key: watch for key, watch in before.items() if key[0] in listed}
+        for (match, camera), area in changes.items():
+            if area:
+                watches[match.id, camera] = Watch(area, by.id if by else None)
+            else:
+                watches.pop((match.id, camera), None)
+        self._keep(watches)
+        for match in dict.fromkeys(match for match, _ in changes):
             match.changes.notify()
-            if match in moved and not area:
-                match.apply(CameraLost(_taken(match, by, elsewhere=any(areas.values()))))
+            if match in dict(moved) and not self.watches(match):
+                match.apply(CameraLost(_taken(match, by, elsewhere=any(changes.values()))))
 
-    def run(self, camera: int, stop: threading.Event) -> None:
-        """Feed one camera's frames to its matches until told to stop. Nothing else ends it."""
-        wait = 0.0
-        while not stop.wait(wait):
-            try:
-                wait = self._next_frame(camera)
-            except Exception as error:  # One bad frame must not end the refereeing.
-                expected = isinstance(error, OSError | Refused)
-                problem = str(error) if expected else f"A picture could not be refereed ({error!r})."
-                if not expected and problem != self.feeds[camera].problem:
-                    _log.exception("A picture could not be refereed.")
-                self._report(camera, problem)
-                for watch in self._watches.values():
-                    watch.refereed = None
-                wait = _RETRY_S
-
-    def _under_way(self, camera: int) -> list[Match]:
-        return [match for match in self.watched(camera) if match.now.in_play]
-
-    def _next_frame(self, camera: int) -> float:
-        """Returns how long to wait for the one after."""
-        feed, matches = self.feeds[camera], self._under_way(camera)
-        if not feed.frames.live and not matches:
-            return _FRAME_S  # A recording waits for someone to watch it.
-        began, frame = time.monotonic(), feed.frames.next_frame()
-        if frame is None:
-            self._report(camera, "The recording has ended.")
-            return _FRAME_S
-        feed.frame = frame
-        for match in matches:
-            if watch := self._watches.get(match.id):
-                self._offer(match, watch, replace(frame, picture=watch.area.cut(frame.picture)))
-        self._report(camera, "")
-        return max(0.0, (frame.lasts or _FRAME_S) - (time.monotonic() - began))
-
-    def _offer(self, match: Match, watch: _Watch, frame: VideoFrame) -> None:
-        if watch.refereed != match.now.moved_at:
-            watch.view.ask_again()  # A phone changed the game.
-        if still := watch.view.offer(frame):
-            private = any(other is not match for other in self.secrets_in_view(watch.area.camera))
-            self._recogniser.referee_still(match, watch.view, still, private)
-            watch.refereed = match.now.moved_at
-
-    def _report(self, camera: int, problem: str) -> None:
-        if problem != self.feeds[camera].problem:
-            self.feeds[camera].problem = problem
-            with suppress(StoreError):  # That may be the very problem, and it must not end the camera's loop.
-                for match in self.watched(camera):
-                    match.changes.notify()
+    def _keep(self, watches: dict[tuple[int, int], Watch]) -> None:
+        first = {number: watch for (number, _), watch in reversed(watches.items())}
+        note = {
+            "version": _VERSION,
+            "posts": {number: watch.area for number, watch in first.items()},
+            "by": {number: watch.by for number, watch in first.items()},
+            "further": [(n, watch.area, watch.by) for (n, _), watch in watches.items() if watch is not first[n]],
+        }
+        self._library.store.set_note("posts", note)
+        self._watches = watches
 
 
-def _may_take(match: Match, watch: _Watch, guest: Guest) -> bool:
+def _may_take(match: Match, watch: Watch, guest: Guest) -> bool:
     """Anyone may play an open seat, so of those who have not sat down only the one who turned the camera counts."""
     now = match.now
     player = now.held_by(guest.person) or (watch.by == guest.id and now.playable_by(guest.person))
@@ -244,5 +234,5 @@ def _may_take(match: Match, watch: _Watch, guest: Guest) -> bool:
 
 def _taken(match: Match, by: Guest | None, elsewhere: bool) -> str:
     seats = match.now.held_by(by.person) if by else []
-    who = f"Player {seats[0]}" if seats else "The host" if by and by.host else "A player"
+    who = f"Player {seats[0]}" if seats else "A player" if by and not by.host else "The host"
     return f"{who} {'turned the camera to another game' if elsewhere else 'stopped the camera watching this game'}."

@@ -3,7 +3,10 @@
 import secrets
 import threading
 from collections.abc import Callable, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field, replace
+from functools import partial
+from typing import Any
 from weakref import WeakKeyDictionary
 
 from referee.core.events import Kind
@@ -29,7 +32,8 @@ class Snapshot:
 
     jpeg: bytes
     reading: Reading
-    mounted: bool = False
+    camera: int | None = None
+    """The number of the mounted camera that took it. None for a player's photo."""
     private: bool = False
     """Another game's secrets may be in it, so it is refereed but never shown or kept."""
     id: str = field(default_factory=lambda: secrets.token_hex(4))
@@ -42,8 +46,8 @@ class Recogniser:
         self._grids: WeakKeyDictionary[Match, list[Point]] = WeakKeyDictionary()
         self._reader: Reader | None = None
         self._snapshots: WeakKeyDictionary[Match, Snapshot] = WeakKeyDictionary()
-        # The networks read one picture at a time, to keep memory bounded. No search is made while they wait.
-        self._reading = threading.Lock()
+        # The networks read one picture at a time, to keep memory bounded. A queue, unlike a lock, goes in order.
+        self._reading = ThreadPoolExecutor(1, "reading")
         self._learning = threading.Lock()
 
     def snapshot(self, match: Match) -> Snapshot | None:
@@ -57,30 +61,31 @@ class Recogniser:
 
     def read(self, picture: Picture, prints: bool = True, upright: bool = False) -> Snapshot:
         """One that no other will follow, so it does not keep the megabytes that would make the next one quick."""
-        with self._reading:
-            reading = self._taught().read(picture, prints=prints, upright=upright)
-            return _snapshot(picture, replace(reading, predictions=None))
+        return _snapshot(picture, replace(self._read(picture, prints=prints, upright=upright), predictions=None))
 
     def read_for(self, match: Match, picture: Picture) -> Snapshot:
         """Read a photo that a player took, to `referee`."""
         read, last = self._reader_for(match), self._snapshots.get(match)
-        with self._reading:
-            # What has changed shows a piece that has been put behind another, which a fresh look would miss.
-            like = last.reading if last and last.reading.has_the_view_of(picture) else None
-            return _snapshot(picture, read(picture, like=like))
+        # What has changed shows a piece that has been put behind another, which a fresh look would miss.
+        like = last.reading if last and last.reading.has_the_view_of(picture) else None
+        return _snapshot(picture, read(picture, like=like))
 
-    def referee_still(self, match: Match, view: MountedView, still: Still, private: bool = False) -> None:
+    def referee_still(
+        self, match: Match, view: MountedView, still: Still, camera: int, private: bool = False
+    ) -> Reading | None:
         """Referee what a mounted camera's view has picked out."""
-        read = self._reader_for(match)
-        with self._reading:
-            if not (reading := view.read(still, read)):
-                return
-            snapshot = replace(_snapshot(still.frame.picture, reading), mounted=True, private=private)
+        if not (reading := view.read(still, self._reader_for(match))):
+            return None
+        snapshot = replace(_snapshot(still.frame.picture, reading), camera=camera, private=private)
         with match.pictures:
             marks = {} if match.tracker.spots() else self._store.versioned_note(f"board:{match.id}", _VERSION)
-            if marks and tuple(marks["size"]) == reading.camera.size:
+            if marks and tuple(marks["size"]) == reading.camera.size and marks.get("camera") in (None, camera):
                 match.tracker.pin(_on_the_table(marks["spaces"], snapshot))
             self.referee(match, snapshot)
+        return reading
+
+    def _read(self, picture: Picture, **how: Any) -> Reading:
+        return self._reading.submit(lambda: self._taught().read(picture, **how)).result()
 
     def _taught(self) -> Reader:
         reader = self._reader = self._reader or Reader()
@@ -91,7 +96,7 @@ class Recogniser:
         if match.now.paused:
             raise Refused("The game is paused.")
         wanted = looked_for(match.now)
-        return lambda picture, **more: self._taught().read(picture, prints=wanted.prints, lines=wanted.lines, **more)
+        return partial(self._read, prints=wanted.prints, lines=wanted.lines)
 
     def referee(self, match: Match, snapshot: Snapshot) -> None:
         camera = snapshot.reading.camera
@@ -102,9 +107,11 @@ class Recogniser:
 
         with match.pictures:
             self._snapshots[match] = snapshot
-            photo = TablePhoto(None if snapshot.private else snapshot.jpeg, camera.size, to_pixels)
+            photo = TablePhoto(
+                None if snapshot.private else snapshot.jpeg, camera.size, to_pixels, camera=snapshot.camera
+            )
             try:
-                events = match.see(snapshot.reading.table, photo, snapshot.mounted)
+                events = match.see(snapshot.reading.table, photo, mounted=snapshot.camera is not None)
                 self._grids[match] = list(map(to_pixels, match.tracker.spots().values()))
             finally:
                 match.changes.notify()
@@ -137,7 +144,7 @@ class Recogniser:
                 raise Refused("There is no picture of this game to mark. Send a photo first.")
             match.tracker.pin(_on_the_table(spaces, snapshot))
             marks = {"version": _VERSION, "size": snapshot.reading.camera.size, "spaces": spaces}
-            self._store.set_note(f"board:{match.id}", marks)
+            self._store.set_note(f"board:{match.id}", marks | {"camera": snapshot.camera})
             self.referee(match, snapshot)
 
 

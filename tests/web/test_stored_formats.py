@@ -13,7 +13,8 @@ from random import Random
 import pytest
 
 from benchmarks.serving import Phone, noise_photo
-from referee.cameras.watching import CameraArea, Cameras
+from referee.cameras.feeds import CameraArea
+from referee.cameras.watching import Cameras
 from referee.core.inputs import SeatFreed
 from referee.matches.records import export_record
 from referee.people import Person
@@ -105,7 +106,7 @@ def test_a_paused_match_keeps_its_photo_clocks_board_and_camera(services, join, 
     assert match["paused"] and [round(left, -1) for left in match["clocks"]["seconds_left"]] == [300, 300]
     assert phone.get(match["photo"]["url"]).mimetype == "image/jpeg"
     assert len(store.versioned_note(f"board:{PAUSED}", 1)["spaces"]) == 4
-    cameras = Cameras(services.library, services.recogniser, [object()])
+    cameras = Cameras(services.library, [object()])
     assert cameras.area(services.library.match(PAUSED)) == CameraArea(0, 0, 0, 0.5, 1)
 
 

@@ -3,11 +3,12 @@
 from apiflask import APIBlueprint
 from flask import Response
 
-from referee.cameras.watching import CameraArea
+from referee.cameras.feeds import CameraArea
 from vision.photos import PHOTO_SIDE, to_jpeg
 from web import inputs
 from web.drawing import Json
 from web.services import guest, services
+from web.transfers import sharp_frame
 from web.views import snapshot_view
 
 routes = APIBlueprint("cameras", __name__)
@@ -20,30 +21,29 @@ def watch(json_data: Json) -> tuple[str, int]:
 
     Only a host or a game's own players may take it from a game in play.
     """
-    cameras, camera = services().cameras, json_data["camera"]
+    cameras, camera = services().cameras, services().cameras.named(json_data["camera"])
     if json_data["match"] is None:
         cameras.stop(camera, guest())
     else:
         area = CameraArea(camera, *json_data["area"]) if json_data["watching"] else None
-        cameras.watch(services().library.match(json_data["match"]), area, guest())
+        cameras.watch(services().library.match(json_data["match"]), area, guest(), json_data["also"])
     return "", 204
 
 
 @routes.get("/camera/picture")
 @routes.input(inputs.WhichCamera, location="query")
 def picture(query_data: Json) -> Response:
-    """A camera's newest frame, as a JPEG."""
-    return Response(
-        to_jpeg(services().cameras.newest_frame(query_data["camera"]).picture, PHOTO_SIDE, quality=70),
-        mimetype="image/jpeg",
-    )
+    """A camera's newest frame, as a JPEG. From a phone it is a small preview."""
+    cameras = services().cameras
+    frame = cameras.newest_frame(cameras.named(query_data["camera"]), sharp=False)
+    return Response(to_jpeg(frame.picture, PHOTO_SIDE, quality=70), mimetype="image/jpeg")
 
 
 @routes.get("/camera/reading")
 @routes.input(inputs.WhichCamera, location="query")
 def reading(query_data: Json) -> Json:
     """What can be read in the newest frame, and advice on aiming."""
-    frame = services().cameras.newest_frame(query_data["camera"])
+    frame = sharp_frame(query_data["camera"])
     snapshot = services().recogniser.read(frame.picture, upright=frame.upright)
     seen = snapshot.reading
     services().looks.keep(snapshot)

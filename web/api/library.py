@@ -70,7 +70,7 @@ def again(number: int, json_data: Json) -> Json:
     if match.now.held_by(COMPUTER):
         services().hinter.warm(match.game.id)
     if cameras.movable and library.match(number).now.watched and not cameras.area(match):
-        cameras.offer_to(match, guest())
+        cameras.offer_to(match, guest(), after=library.match(number))
     return {"match": match.id}
 
 

@@ -14,7 +14,7 @@ from rules.table import Card, Die
 from web import inputs
 from web.drawing import Json, drawn_layout, piece_json
 from web.services import guest, services
-from web.transfers import download, uploaded_photo
+from web.transfers import download, sharp_frame, uploaded_photo
 from web.views import snapshot_view
 
 routes = APIBlueprint("looks", __name__)
@@ -30,7 +30,7 @@ def look(form_and_files_data: Json) -> tuple[Json, int]:
         with uploaded_photo() as picture:
             snapshot = services().recogniser.read(picture)
     else:
-        frame = services().cameras.newest_frame(form_and_files_data["camera"])
+        frame = sharp_frame(form_and_files_data["camera"])
         snapshot = services().recogniser.read(frame.picture, upright=frame.upright)
     services().looks.keep(snapshot)
     return {

@@ -4,7 +4,6 @@ from apiflask import APIBlueprint
 from flask import Response, g, request
 
 from referee.cameras.secret_tables import why_hidden
-from referee.cameras.watching import CameraArea
 from referee.errors import NotFound
 from web import answers, inputs
 from web.drawing import Json
@@ -28,16 +27,17 @@ def table() -> Json:
     cameras = services().cameras
     listed = [
         {
+            "number": number,
             "name": feed.frames.name,
             "problem": feed.problem,
             "hidden": next(map(why_hidden, cameras.secrets_in_view(number)), ""),
             "matches": [
-                {"id": match.id, "game": match.game.name, "area": (cameras.area(match) or CameraArea())[1:]}
+                {"id": match.id, "game": match.game.name, "area": watch.area[1:]}
                 for match in cameras.watched(number)
-                if not match.now.position.outcome()
+                if not match.now.position.outcome() and (watch := cameras.watches(match).get(number))
             ],
         }
-        for number, feed in enumerate(cameras.feeds if cameras.movable else ())
+        for number, feed in (cameras.listed() if cameras.movable else ())
     ]
     return {
         "host": guest().host,

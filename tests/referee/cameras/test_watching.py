@@ -5,7 +5,9 @@ import numpy as np
 import pytest
 
 from hardware.camera import Camera
-from referee.cameras.watching import CameraArea, Cameras
+from referee.cameras.feeds import CameraArea
+from referee.cameras.loop import CameraLoop
+from referee.cameras.watching import Cameras
 from referee.matches.library import Library
 from referee.recognition.recogniser import Recogniser
 from referee.storage.store import Store
@@ -35,23 +37,21 @@ class Troubled(Camera):
 def test_no_bad_frame_stops_the_loop(tmp_path):
     with closing(Store(tmp_path)) as store:
         library, camera = Library(store), Troubled()
-        camera.cameras = cameras = Cameras(library, Recogniser(store), [camera])
+        camera.cameras = cameras = Cameras(library, [camera])
         match = library.start(registry.find("martian-chess").start())
         cameras.watch(match, CameraArea())
-        cameras.run(0, camera.stop)
+        CameraLoop(cameras, 0, Recogniser(store)).run(camera.stop)
         before, unplugged, nonsense, recovered = camera.problems
         assert (before, unplugged, bool(nonsense), recovered) == ("", "Plug it in.", True, "")
         assert match.now.call.kind == "waiting"
-        assert Cameras(library, Recogniser(store), [camera]).area(match) == CameraArea()
+        assert Cameras(library, [camera]).area(match) == CameraArea()
 
 
 def test_a_store_that_cannot_be_read_does_not_stop_the_loop(tmp_path):
     with closing(Store(tmp_path)) as store:
         library, camera = Library(store), Troubled()
-        Cameras(library, Recogniser(store), [camera]).watch(
-            library.start(registry.find("volcano").start()), CameraArea()
-        )
-        cameras = Cameras(Library(store), Recogniser(store), [camera])
+        Cameras(library, [camera]).watch(library.start(registry.find("volcano").start()), CameraArea())
+        cameras = Cameras(Library(store), [camera])
     threading.Timer(0.5, camera.stop.set).start()
-    cameras.run(0, camera.stop)
+    CameraLoop(cameras, 0, Recogniser(store)).run(camera.stop)
     assert "cannot be used" in cameras.feed(0).problem

@@ -15,7 +15,6 @@ from referee.matches.saved_games import export_match, import_match
 from referee.people import COMPUTER, Seat
 from referee.recognition.evenings import Evenings
 from referee.recognition.own_set import OwnSet
-from referee.recognition.recogniser import Recogniser
 from referee.recognition.scorebook import Scorebook
 from referee.storage.catalogue import Wanted
 from referee.storage.store import EventRow, Store
@@ -76,7 +75,7 @@ def test_a_database_of_format_3_keeps_its_bin_its_guests_and_what_its_camera_saw
     with from_dump(tmp_path, "store-3.sql") as store:
         library = Library(store)
         assert [guest.host for guest in GuestList(store).all()] == [True, False]
-        assert Cameras(library, Recogniser(store), [object()]).secrets_in_view(0) == [library.match(1)]
+        assert Cameras(library, [object()]).secrets_in_view(0) == [library.match(1)]
         assert [entry.id for entry in store.entries(9)] == [2, 1]
         library.take_from_bin(3)
         assert library.match(3).game.id == "volcano"

@@ -31,7 +31,7 @@ export async function camera(page, leaving, number = 0) {
       next.src = `/api/camera/picture?camera=${number}&at=${Date.now()}`;
       const arrived = await next.decode().then(() => true, () => false);
       if (arrived) picture.src = next.src;
-      else problem.textContent = await api("GET", "/table").then(({ cameras }) => cameras[number]?.hidden || cameras[number]?.problem || "The camera has sent no picture.", (error) => error.message);
+      else problem.textContent = await api("GET", "/table").then(({ cameras }) => cameras.filter((each) => each.number === Number(number)).map((each) => each.hidden || each.problem)[0] || "The camera has sent no picture.", (error) => error.message);
       [picture.hidden, problem.hidden] = [!arrived, arrived];
       await pause(document.hidden || !arrived ? 5 * REFRESH_MS : REFRESH_MS);
     }

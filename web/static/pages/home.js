@@ -2,6 +2,7 @@
 
 import { api, form, today } from "../api.js";
 import { CAMERA, busy, button, choices, field, fileButton, h, icon, link, put, remembered, sheet } from "../dom.js";
+import { leftForHttps } from "../ui/pages/secure.js";
 import { matchRow } from "./library.js";
 
 const SHOWN = 4;
@@ -28,6 +29,7 @@ export async function home(page) {
     ),
     h("div.list", {},
       button([icon("people"), h("span.grow", {}, h("b", {}, "Invite a player"), h("small", {}, `The table's code is ${table.code}`)), icon("next")], () => invite(table), "row"),
+      table.host && link("#/phone-cameras", "Use a phone as the camera", "Stand a spare one beside the table", "camera"),
       link("#/evenings", "Ice Towers evening", "A photo for each round, and a tally", "count"),
       link("#/tournaments", "Tournaments", "Swiss or round robin", "cup"),
       link("#/throwdown", "Throwdown", "Several games: first to win two", "die"),
@@ -38,14 +40,14 @@ export async function home(page) {
       link("#/tables", "Save any table", "For games that Icewatch does not referee", "save"),
       link("#/counters", "Count a score", "Pyramids as counters worth 1, 5 and 25", "count"),
       link("#/teach", "Teach your set", "Show it a deck or a die", "card"),
-      table.cameras.map((camera, number) => link(`#/camera/${number}`, "Aim the camera", camera.problem || camera.hidden || camera.name, "camera")),
+      table.cameras.map((camera) => link(`#/camera/${camera.number}`, "Aim the camera", camera.problem || camera.hidden || camera.name, "camera")),
     ),
     table.host && h("div.list", {},
       link("#/storage", "Storage", "Room for photos, and the bin", "disk"),
       link("#/guests", "Guests and codes", "Who has joined, and who is a host", "key"),
     ),
     themes(),
-    !table.host && button("I am the host", () => sheet("Become the host", codeForm("The host's code", () => location.reload())), "plain"),
+    !table.host && button("I am the host", async () => (await leftForHttps()) || sheet("Become the host", codeForm("The host's code", () => location.reload())), "plain"),
   ));
 }
 
@@ -73,7 +75,7 @@ function codeForm(label, joined) {
   const submit = h("button.primary", {}, "Join");
   const onsubmit = (event) => {
     event.preventDefault();
-    busy(submit, () => api("POST", "/join", { code: code.value }).then(joined));
+    busy(submit, async () => (await leftForHttps(code.value)) || api("POST", "/join", { code: code.value }).then(joined));
   };
   return h("form.column", { onsubmit }, field(label, code, "It is shown where Icewatch was started."), submit);
 }

@@ -48,7 +48,7 @@ export async function markArea(view) {
   const box = () => [Math.min, Math.max].flatMap((pick) => [0, 1].map((axis) => pick(...taps.map((at) => at[axis]))));
 
   async function save(chosen) {
-    await api("PUT", "/camera", { match: view.id, camera, area: chosen });
+    await api("PUT", "/camera", { match: view.id, camera: cameras[camera].number, area: chosen });
     dialog.close();
     toast("The camera is watching.");
   }
@@ -60,7 +60,7 @@ export async function markArea(view) {
       cameras.length > 1 && choices("Camera", cameras.map(({ name }, number) => [number, name]), camera, (number) => draw((camera = number))),
       hidden ? h("p.alert.question", {}, hidden) : h("p", {}, "To share the camera with other games, tap two opposite corners of this game's part of the table."),
       others.length > 0 && h("small", {}, `${hidden ? "It is watching" : "Outlined in amber:"} ${others.map(({ game }) => game).join(", ")}. A game whose place you take is no longer watched.`),
-      !hidden && tappable(`/api/camera/picture?camera=${camera}`, shapes, (at) => draw((taps = [...(taps.length === 1 ? taps : []), at]))),
+      !hidden && tappable(`/api/camera/picture?camera=${cameras[camera].number}`, shapes, (at) => draw((taps = [...(taps.length === 1 ? taps : []), at]))),
       h("div.line", {}, button("The whole view", () => save([0, 0, 1, 1]), "grow"), button("This part", () => save(box()), "primary.grow", { disabled: Boolean(hidden) || taps.length < 2 })));
   }
   draw();

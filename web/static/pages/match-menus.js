@@ -79,6 +79,7 @@ export function matchMenu(view, send, { addGroup, correctRoll, typeTurn, turnTab
       pausable && row("Pause", () => send("pause", form({ revision: view.revision }))),
       pausable && !watching && fileButton("Pause with a photo", CAMERA, (photo) => pauseWith(view, photo).then(() => dialog.close()), "row"),
       present && row(watching ? "Mark this game's part of the table" : "Turn the camera to this game", async () => (await marking()).markArea(view)),
+      pausable && h("a.row", { href: `#/phone-cameras/${view.id}` }, "Use a phone as the camera (host only)"),
       present && watching && row("Stop the camera watching", () => api("PUT", "/camera", { match: view.id, watching: false })),
       view.camera.may_put_away && row("It is off the table (host only)", () =>
         confirmed("Is all of this game off the table? The camera's pictures will be shown again, to everyone.", "It is off the table", () => send("put-away"))),

@@ -12,9 +12,24 @@ import { html } from "../html.js";
 /** @param {string} text */
 const say = (text) => window.speechSynthesis?.speak(new SpeechSynthesisUtterance(text));
 
+/** An iPhone lets a page speak only once it has done so in answer to a tap, and forgets that at each reload. */
+let allowed = false;
+
 /** @param {{ view: MatchView }} props */
 export function Speaker({ view }) {
-  const [on, setOn] = useState(() => Boolean(remembered.get("speech")));
+  const [on, setOn] = useState(() => allowed && Boolean(remembered.get("speech")));
+  const button = useRef(/** @type {HTMLElement | null} */ (null));
+  useEffect(() => {
+    /** @param {Event} tap */
+    function resume(tap) {
+      if (allowed || !remembered.get("speech") || button.current?.contains(/** @type {Node} */ (tap.target))) return;
+      allowed = true;
+      say("");
+      setOn(true);
+    }
+    document.addEventListener("click", resume, true);
+    return () => document.removeEventListener("click", resume, true);
+  }, []);
   const heard = useRef(view);
   useEffect(() => {
     const before = heard.current;
@@ -33,10 +48,11 @@ export function Speaker({ view }) {
     remembered.set("speech", !on);
     setOn(!on);
     speechSynthesis.cancel();
-    if (!on) say("Speech is on."); // A phone lets a page speak only once it has done so in answer to a tap.
+    if (!on) say("Speech is on.");
+    allowed = true;
   }
   return html`
-    <button type="button" class="tool" aria-label="Speak moves and fouls" aria-pressed=${on} hidden=${!window.speechSynthesis} onClick=${toggle}>
+    <button ref=${button} type="button" class="tool" aria-label="Speak moves and fouls" aria-pressed=${on} hidden=${!window.speechSynthesis} onClick=${toggle}>
       <${Icon} name=${on ? "speech" : "silent"} />
     </button>`;
 }

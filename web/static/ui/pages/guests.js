@@ -132,7 +132,10 @@ function promote(guest, change) {
   const work = () => change("PUT", `/guests/${guest.number}`, { host: true });
   ask(
     `Make ${nameOf(guest)} a host?`,
-    ["A host sees both codes, and can delete games and photos, and remove anyone, you included."],
+    [
+      "A host sees both codes, and can delete games and photos, and remove anyone, you included.",
+      "On their phone they then tap “I am the host”.",
+    ],
     [{ label: "Make a host", kind: "primary", work, done: `${nameOf(guest)} is a host.` }],
   );
 }
