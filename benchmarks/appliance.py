@@ -6,14 +6,15 @@ import tempfile
 import threading
 import time
 from collections import Counter
-from collections.abc import Callable, Iterator
-from contextlib import closing, suppress
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import ExitStack, closing, suppress
 from pathlib import Path
 from random import Random
 from typing import Any
 
 import numpy as np
 
+from benchmarks.camera_phone import CameraPhone
 from benchmarks.serving import Phone, served
 from referee.matches.library import Library
 from referee.matches.rows import state_row
@@ -22,9 +23,10 @@ from referee.storage.store import Store
 from rules import registry
 from simulator.players import play_out
 from simulator.stage import Stage
-from vision.photos import to_jpeg
+from vision.photos import Picture, to_jpeg
 
 _GAMES = ("martian-chess", "homeworlds", "volcano", "pharaoh", "world-war-5", "hijinks")
+_MOVE_S = 5
 _GONE = (OSError, http.client.HTTPException, ValueError)
 
 
@@ -80,6 +82,11 @@ class _Load:
             self.sent[view["id"], view["revision"] + 1] = time.perf_counter()
             view = phone.ask(f"/matches/{view['id']}/actions", {"revision": view["revision"], "action": action})
 
+    def moving(self, _: Phone, camera: CameraPhone, film: Sequence[Picture]) -> Iterator[float]:
+        for picture in film:
+            yield _MOVE_S
+            camera.show(picture)
+
     def asking(self, phone: Phone, path: str, body: object, pause: float) -> Iterator[float]:
         while True:
             began, answer = time.perf_counter(), phone.ask(path, body)
@@ -97,14 +104,20 @@ class _Load:
 
 
 def crowd(data: Path, phones: int, seconds: float = 30) -> str:
-    """Each game gets an action every second. All the while one phone asks for hints and another sends photos."""
-    load, photo = _Load(), towers_photo()
-    with served(data) as server:
+    """Each game gets an action every second. All the while one phone asks for hints and another sends photos.
+
+    Two more are the cameras of two further games, each of which has a move every few seconds.
+    """
+    load, photo, film = _Load(), towers_photo(), _filmed_game(round(seconds / _MOVE_S))
+    with served(data) as server, ExitStack() as filming:
         host = server.host()
         games = [host.ask("/matches", {"game": game}) for game in _GAMES]
         spare = host.ask("/matches", {"game": "martian-chess"})["id"]
         host.ask("/scores", photo), host.ask(f"/matches/{spare}/hint")
         jobs: list[tuple[Any, ...]] = [(load.following, games[number % len(games)]) for number in range(phones)]
+        watched = [host.ask("/matches", {"game": "martian-chess"})["id"] for _ in range(2)]
+        cameras = [filming.enter_context(CameraPhone(host, server.port, film[0], number)) for number in watched]
+        jobs += [(load.moving, camera, film[1:]) for camera in cameras]
         jobs += [(load.playing, view) for view in games]
         jobs += [
             (load.asking, "/scores", photo, 0),
@@ -113,14 +126,29 @@ def crowd(data: Path, phones: int, seconds: float = 30) -> str:
         ]
         for job in jobs:
             threading.Thread(target=load.run, args=(server.host(), *job), daemon=True).start()
+        began = server.cpu_seconds()
         time.sleep(seconds)
         load.stop.set()
+        busy = (server.cpu_seconds() - began) / seconds
+        for number in watched:
+            events = host.ask(f"/matches/{number}/events")["events"]
+            load.counts["turns seen by cameras"] += sum(event["kind"] == "turn" for event in events)
     median, slow = np.percentile(load.delays, [50, 95]) * 1000
     return (
         f"{phones} phones on {len(games)} games: {len(load.delays)} verdicts arrived in {median:.0f} ms at the median "
         f"and {slow:.0f} ms at the 95th percentile. "
-        f"The slowest other request took {1000 * max(load.others):.0f} ms; {dict(+load.counts)}"
+        f"The slowest other request took {1000 * max(load.others):.0f} ms; {dict(+load.counts)}. "
+        f"The server used {busy:.2f} cores"
     )
+
+
+def _filmed_game(moves: int) -> list[Picture]:
+    states = [registry.find("martian-chess").start()]
+    for action in list(play_out(states[0], Random(0)))[: moves - 1]:
+        states.append(states[-1].play(action))
+    tables = [state.layout().tidy() for state in states]
+    stage = Stage.around(tables, 3, size=(1600, 1200), elevation=58)
+    return [stage.photograph(table).picture for table in tables]
 
 
 def marathon(data: Path, turns: int) -> str:

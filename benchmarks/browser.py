@@ -15,11 +15,11 @@ def find_chromium() -> str | None:
 
 
 @contextmanager
-def chromium() -> Iterator[Browser]:
+def chromium(*flags: str) -> Iterator[Browser]:
     if not find_chromium():
         raise OSError(HOW_TO_GET_ONE)
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=find_chromium(), args=_QUIET)
+        yield playwright.chromium.launch(executable_path=find_chromium(), args=[*_QUIET, *flags])
 
 
 def new_phone(browser: Browser, dark: bool = False, scale: float = 1) -> Page:

@@ -3,6 +3,7 @@
 import gzip
 import http.client
 import json
+import os
 import ssl
 import subprocess
 import sys
@@ -28,6 +29,11 @@ class Served(NamedTuple):
 
     def host(self) -> "Phone":
         return Phone(self.port, self.host_code)
+
+    def cpu_seconds(self) -> float:
+        """Of the server, without its hint process."""
+        ticks = Path(f"/proc/{self.process.pid}/stat").read_text().rpartition(")")[2].split()[11:13]
+        return sum(map(int, ticks)) / os.sysconf("SC_CLK_TCK")
 
     def megabytes(self) -> float:
         """Resident memory of the server and its hint process."""

@@ -25,6 +25,7 @@ _EDGE = 0.015
 """As a share of the picture's longer side."""
 _SHAKE_PX, _CLEAR_SHIFT = 0.6, 0.15
 """On a thumbnail, and the least strength of correlation that shows a shift of the whole picture."""
+_LEAST_LEVELS = 10
 _RECENT, _MOST_SHAKEN = 8, 3
 
 
@@ -45,7 +46,9 @@ class Aim:
             return
         window = cv2.createHanningWindow(now.shape[::-1], cv2.CV_32F)
         shift, strength = cv2.phaseCorrelate(last * window, now * window)
-        self._shaken.append(not self._dark and strength > _CLEAR_SHIFT and math.hypot(*shift) > _SHAKE_PX)
+        # Two blank pictures correlate at any shift.
+        differs = not self._dark and np.abs(now - last).max() > _LEAST_LEVELS
+        self._shaken.append(bool(differs) and strength > _CLEAR_SHIFT and math.hypot(*shift) > _SHAKE_PX)
 
     def see_reading(self, reading: Reading) -> None:
         self._of_the_reading = list(_faults(reading))

@@ -22,6 +22,10 @@ HOSTS = {
     ("PUT", "/guests/{number}"): {"host": True},
     ("DELETE", "/guests/{number}"): None,
     ("POST", "/codes/{which}"): None,
+    ("GET", "/phone-cameras"): None,
+    ("POST", "/phone-cameras/invitations"): {},
+    ("GET", "/phone-cameras/invitations/{code}"): None,
+    ("DELETE", "/phone-cameras/{number}"): None,
     ("GET", "/storage"): None,
     ("DELETE", "/storage/photos"): None,
     ("DELETE", "/bin"): None,
@@ -129,6 +133,7 @@ EVERYONE = {
 }
 ROUTES = HOSTS | DIRECTOR | SEAT_ONE | NOBODY_YET | EVERYONE | PLAYERS
 WITHOUT_JOINING = {("POST", "/join"), ("GET", "/https"), ("GET", "/https/icewatch.crt")}
+WITHOUT_JOINING |= {("POST", "/camera-phone/pair"), ("POST", "/camera-phone/pictures")}
 JPEG = b"\xff\xd8\xff"
 
 

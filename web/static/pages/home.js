@@ -2,10 +2,10 @@
 
 import { api, form, today } from "../api.js";
 import { CAMERA, busy, button, choices, field, fileButton, h, icon, link, put, remembered, sheet } from "../dom.js";
-import { leftForHttps } from "../ui/pages/secure.js";
 import { matchRow } from "./library.js";
 
 const SHOWN = 4;
+const leftForHttps = async (typed) => (await import("../ui/pages/secure.js")).leftForHttps(typed);
 
 function masthead() {
   document.title = "Icewatch";
