@@ -2,6 +2,7 @@
 
 import contextlib
 import ctypes
+import gc
 import platform
 import signal
 import sys
@@ -16,6 +17,8 @@ def prepare_for_many_threads() -> None:
     """Call it before any start. These settings are the whole process's, so the server leaves them to its command."""
     # While a picture is being read, an answer waits this long for the interpreter after each read or write.
     sys.setswitchinterval(0.0005)
+    # A full collection stops every thread, and would spend most of that time on the libraries' own objects.
+    gc.freeze()
     if platform.libc_ver()[0] == "glibc":
         # Or each of dozens of heaps would keep the memory of the largest photo that its threads had read.
         tune = ctypes.CDLL(None).mallopt

@@ -34,7 +34,8 @@ def match_view(match: Match, person: Person, asked: int | None = None) -> Json:
     now, viewer = cache.now, None if asked == ONLOOKER else viewer_of(cache.now, person, asked)
     seen_by = viewer if match.game.has_secrets else None
     common = cache.get(("view", seen_by), lambda: _common_view(match, cache, seen_by))
-    recent = [event for event in services().library.store.events(match.id, _RECENT) if event.revision <= now.revision]
+    # Phones that each read the database would queue behind every other table's writes.
+    recent, told, crops = cache.get("logged", lambda: _from_the_log(match, cache))
     playable, acting = now.playable_by(person), acting_seats(now, person, viewer)
     rolls, mends = cache.get(
         ("rights", *playable), lambda: (bool(way_to_roll(now, person)), bool(board_corrections(now, person)))
@@ -55,13 +56,19 @@ def match_view(match: Match, person: Person, asked: int | None = None) -> Json:
         "may_correct_board": mends,
         "timer": None if common["over"] or not now.timer_seconds else {"seconds_left": present.timer},
         "may_undo": now.undo_to is not None and now.may_rule(person),
-        "alert": common["alert"] and common["alert"] | crops_view(match, now),
+        "alert": common["alert"] and common["alert"] | crops,
         "request": request_view(now, person, cache.name),
         "notices": _notices(match),
-        "recent": [event_view(match.id, now, event, cache.name) for event in recent],
+        "recent": told,
         "photo": None if now.keeps_secrets else _photo(match, services().recogniser.snapshot(match), recent),
         "camera": _camera(match, now),
     }
+
+
+def _from_the_log(match: Match, cache: ViewCache) -> tuple[list[EventRow], list[Json], Json]:
+    now = cache.now
+    recent = [event for event in services().library.store.events(match.id, _RECENT) if event.revision <= now.revision]
+    return recent, [event_view(match.id, now, event, cache.name) for event in recent], crops_view(match, now)
 
 
 def _own_seats(now: MatchState, person: Person) -> list[int]:

@@ -136,7 +136,8 @@ def test_a_photo_is_read_only_if_it_shows_what_the_preview_did(server, host, pic
             (larger(opening[::-1]), ["photo", "frame"], 1280),
         ):
             camera.show(opening, photo)
-            until(lambda start=len(camera.sent): len(camera.sent) > start + 1)
+            camera.sent.clear()
+            until(lambda: len(camera.sent) > 1)
             camera.sent.clear()
             assert host.ask("/camera/reading")["width"] == width
             assert [kind for kind in camera.sent if kind != "preview"] == sent
