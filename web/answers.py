@@ -27,7 +27,7 @@ class Guests(Schema):
     guests = _list_of(fields.Nested(JoinedGuest))
 
 
-class Https(Schema):
+class HttpsAddress(Schema):
     address = fields.String(required=True, allow_none=True)
     own_certificate = fields.Boolean(
         required=True, metadata={"description": "Browsers warn of it until it is installed."}

@@ -4,7 +4,7 @@ from apiflask import Schema
 from apiflask.fields import File
 from marshmallow import fields, validate
 
-from referee.cameras.phone_camera import Shot
+from referee.cameras.phone_camera import PictureKind
 
 
 class Inviting(Schema):
@@ -27,7 +27,7 @@ class PairedCamera(Schema):
 
 
 class CameraPicture(Schema):
-    kind = fields.Enum(Shot, by_value=True, required=True)
+    kind = fields.Enum(PictureKind, by_value=True, required=True)
     photo = File(required=True)
 
 
@@ -44,7 +44,7 @@ class _Standing(Schema):
 
 class CameraOrders(_Standing):
     wanted = fields.Enum(
-        Shot,
+        PictureKind,
         by_value=True,
         required=True,
         metadata={"description": "A `frame` is the last preview at full size. It will also do for a `photo`."},
@@ -52,10 +52,10 @@ class CameraOrders(_Standing):
     pyramids = fields.Integer(required=True, allow_none=True, metadata={"description": "In the last reading, if any."})
 
 
-class PhoneCamera(_Standing):
+class ListedPhone(_Standing):
     camera = fields.Integer(required=True)
     problem = fields.String(required=True)
 
 
 class PhoneCameras(Schema):
-    phones = fields.List(fields.Nested(PhoneCamera), required=True)
+    phones = fields.List(fields.Nested(ListedPhone), required=True)

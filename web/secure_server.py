@@ -49,7 +49,7 @@ class _Tls(Adapter):
         return MakeFile(sock, mode, bufsize)
 
 
-class _Request(HTTPRequest):
+class _SecureRequest(HTTPRequest):
     def simple_response(self, status: Any, msg: str = "") -> None:
         """A refusal that the app never saw. It is JSON like the rest, and the last answer on its connection."""
         code = HTTPStatus(int(str(status)[:3]))
@@ -81,7 +81,7 @@ class _Gateway(wsgi.Gateway_10):
 
 
 class _Connection(HTTPConnection):
-    RequestHandlerClass = _Request
+    RequestHandlerClass = _SecureRequest
     counted = greeted = False
 
     def communicate(self) -> bool:

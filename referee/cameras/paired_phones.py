@@ -43,7 +43,7 @@ class PairedPhones:
             self._connect(number)
 
     def invite(self, match: Match | None) -> str:
-        """With a match, the phone will watch it, beside any camera that already does."""
+        """With a match, the phone will watch it."""
         if self._cameras.fixed:
             raise Refused("The demo takes no other camera. Start Icewatch with `icewatch serve`.")
         code = secrets.token_urlsafe(12)
@@ -64,14 +64,14 @@ class PairedPhones:
             number = self.number_of(earlier_token) or self._next
             if number not in self.feeds and len(self.feeds) >= MOST_PHONES:
                 raise TooLarge(f"At most {MOST_PHONES} phones can be cameras. Ask the host to remove one.")
+            self._cameras.may_replace(number)
             self._keep(self._without(number) | {_hashed(token): number}, max(self._next, number + 1))
             self._invitations.pop(code, None)
             if number not in self.feeds:
                 self._connect(number)
         if match:
-            working = [area for area in self._cameras.areas(match) if not self._cameras.feed(area.camera).problem]
-            with suppress(Refused):  # It has two already. The phone is paired all the same, and says that it is idle.
-                self._cameras.watch(match, CameraArea(number), also=bool(working))
+            with suppress(NotFound):  # The game has been deleted. The phone is paired all the same.
+                self._cameras.watch(match, CameraArea(number))
         return Paired(number, token)
 
     def number_of(self, token: str) -> int | None:

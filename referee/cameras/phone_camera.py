@@ -30,7 +30,7 @@ _MOST_DIFFERENT = 0.005
 _PHOTO_TRIES = 3
 
 
-class Shot(StrEnum):
+class PictureKind(StrEnum):
     PREVIEW = "preview"
     FRAME = "frame"
     """The last preview at full size."""
@@ -40,10 +40,10 @@ class Shot(StrEnum):
 
 @dataclass
 class _Sent:
-    kind: Shot
+    kind: PictureKind
     picture: Picture
     seconds: float = field(default_factory=time.monotonic)
-    wanted: Future[Shot] = field(default_factory=Future)
+    wanted: Future[PictureKind] = field(default_factory=Future)
 
 
 class PhoneCamera:
@@ -65,18 +65,18 @@ class PhoneCamera:
         """Of the last photo that showed what its preview did."""
         self._failed_photos = 0
 
-    def send(self, kind: Shot, picture: Picture) -> Shot:
+    def send(self, kind: PictureKind, picture: Picture) -> PictureKind:
         """Returns what to send next."""
         sent = _Sent(kind, picture)
         with self._changed:
             overtaken, self._arrived = self._arrived, sent
             self._changed.notify()
         if overtaken:
-            overtaken.wanted.set_result(Shot.PREVIEW)
+            overtaken.wanted.set_result(PictureKind.PREVIEW)
         try:
-            return Shot.PREVIEW if self._closed else sent.wanted.result(_HELD_S)
+            return PictureKind.PREVIEW if self._closed else sent.wanted.result(_HELD_S)
         except TimeoutError:  # A picture is being read.
-            return Shot.PREVIEW
+            return PictureKind.PREVIEW
 
     def ask_for_sharp(self) -> VideoFrame | None:
         """The table as it is now, at rest or not."""
@@ -94,9 +94,9 @@ class PhoneCamera:
             self._changed.notify()
 
     def next_frame(self) -> VideoFrame:
-        sent = self._next(Shot.PREVIEW, QUIET_S)
-        while sent and sent.kind is not Shot.PREVIEW:  # It was asked for before a restart, or came too late.
-            sent = self._next(Shot.PREVIEW, QUIET_S)
+        sent = self._next(PictureKind.PREVIEW, QUIET_S)
+        while sent and sent.kind is not PictureKind.PREVIEW:  # It was asked for before a restart, or came too late.
+            sent = self._next(PictureKind.PREVIEW, QUIET_S)
         if not sent:
             raise OSError(GONE_QUIET)
         self._count += 1
@@ -115,19 +115,19 @@ class PhoneCamera:
         if self._sharpened[0] != preview.number:
             picture = self._fetch(preview.picture)
             self._sharpened = preview.number, None if picture is None else replace(preview, picture=picture)
-            self._answer(Shot.PREVIEW)
+            self._answer(PictureKind.PREVIEW)
         return self._sharpened[1]
 
     def _fetch(self, preview: Picture) -> Picture | None:
         photos_work = self._photo_size is not None or self._failed_photos < _PHOTO_TRIES
-        sent = self._next(Shot.PHOTO if photos_work else Shot.FRAME, _SHARP_S)
-        if sent and sent.kind is Shot.PHOTO:
+        sent = self._next(PictureKind.PHOTO if photos_work else PictureKind.FRAME, _SHARP_S)
+        if sent and sent.kind is PictureKind.PHOTO:
             if _shows_the_same(sent.picture, preview):
                 self._photo_size = sent.picture.shape[1::-1]
                 return sent.picture
             self._failed_photos += 1
-            sent = self._next(Shot.FRAME, _SHARP_S)
-        if not sent or sent.kind is not Shot.FRAME:
+            sent = self._next(PictureKind.FRAME, _SHARP_S)
+        if not sent or sent.kind is not PictureKind.FRAME:
             return None
         # A reading follows on from the one before only if their sizes agree.
         size, (rows, columns) = self._photo_size, sent.picture.shape[:2]
@@ -135,12 +135,12 @@ class PhoneCamera:
             return cv2.resize(sent.picture, size, interpolation=cv2.INTER_CUBIC)
         return sent.picture
 
-    def _answer(self, wanted: Shot) -> None:
+    def _answer(self, wanted: PictureKind) -> None:
         held, self._held = self._held, None
         if held:
             held.wanted.set_result(wanted)
 
-    def _next(self, wanted: Shot, patience: float) -> _Sent | None:
+    def _next(self, wanted: PictureKind, patience: float) -> _Sent | None:
         self._answer(wanted)
         with self._changed:
             self._changed.wait_for(lambda: self._arrived or self._closed, patience)

@@ -27,6 +27,11 @@ class SecretTables:
             if match.now.keeps_secrets and not self.is_put_away(match)
         ]
 
+    @property
+    def seen(self) -> Set[tuple[int, int]]:
+        """Pairs of a match and a camera."""
+        return self._seen
+
     def is_put_away(self, match: Match) -> bool:
         return (match.id, match.now.moved_at) in self._put_away
 

@@ -65,6 +65,13 @@ class Cameras:
         self.on_added(camera)
         self._library.notify_all()
 
+    def may_replace(self, camera: int) -> None:
+        """A new camera may stand where one that has failed or gone did, and so see the same secrets."""
+        with self._turning:
+            pairs = {*self._watches, *self._secrets.seen}
+            working = {number for number, feed in self.feeds.items() if not feed.problem}
+            self._secrets.remember({(match, camera) for match, seen_by in pairs if seen_by not in working})
+
     def remove(self, camera: int) -> None:
         self.feeds = {number: feed for number, feed in self.feeds.items() if number != camera}
         self._library.notify_all()
@@ -75,10 +82,12 @@ class Cameras:
         return feed
 
     def listed(self) -> list[tuple[int, Feed]]:
-        """By number, except that phones come before a camera of the server's own that has never worked."""
-        feeds = self.feeds
-        any_phone = any(isinstance(feed, PhoneFeed) for feed in feeds.values())
-        return sorted(feeds.items(), key=lambda each: any_phone and each[1].absent)
+        """By number, until there is a phone. Then those that work come first, and of those the phones."""
+        feeds = list(self.feeds.items())
+        if any(isinstance(feed, PhoneFeed) for _, feed in feeds):
+            # The server's own may be only a laptop's webcam, which `--camera auto` came upon.
+            feeds.sort(key=lambda each: (bool(each[1].problem), not isinstance(each[1], PhoneFeed)))
+        return feeds
 
     def named(self, camera: int | None) -> int:
         """The first that is listed, for a request that names none."""
@@ -170,7 +179,7 @@ class Cameras:
 
         One that watched the match that it comes `after` is at the right table. Two that watched one game stay together.
         """
-        feeds, earlier = self.feeds, self.watches(after) if after else {}
+        feeds, earlier = dict(self.listed()), self.watches(after) if after else {}
 
         def drawbacks(camera: int) -> tuple[bool, ...]:
             feed = feeds[camera]

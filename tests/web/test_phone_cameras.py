@@ -83,7 +83,8 @@ def test_a_game_gets_the_phones_before_a_missing_camera_and_keeps_both_through_a
         CameraPhone(host, server.port, GREY)
         host.ask("/matches", {"game": "volcano"})
         for _ in range(2):
-            CameraPhone(host, server.port, GREY, match=1)
+            CameraPhone(host, server.port, GREY)
+        host.send("PUT", "/camera", {"match": 1, "camera": 101, "also": True})
         assert watching(host) == {100: [1], 101: [1], 102: [], 0: []}
         assert (
             "2 cameras at most"
@@ -111,7 +112,8 @@ def test_two_tables_are_followed_at_once_and_each_picture_comes_with_its_camera(
     monkeypatch.setattr(Tracker, "see", noted)
     monkeypatch.setattr("referee.cameras.phone_camera.QUIET_S", 2)
     one, two = (server.library.match(host.ask("/matches", {"game": "martian-chess"})["id"]) for _ in range(2))
-    first, second, alone = (CameraPhone(host, server.port, pictures["opening"], match) for match in (1, 1, 2))
+    first, second, alone = (CameraPhone(host, server.port, pictures["opening"], match) for match in (1, None, 2))
+    host.send("PUT", "/camera", {"match": 1, "camera": second.camera, "also": True})
     with first, alone:
         with second:
             until(lambda: len(seen) == 3)
@@ -121,6 +123,18 @@ def test_two_tables_are_followed_at_once_and_each_picture_comes_with_its_camera(
         assert one.now.position.turn == 1
         until(lambda: any("Phone 2: " in notice for notice in host.ask("/matches/1")["notices"]))
         until(lambda: not host.ask("/matches/1")["camera"]["problem"])
+
+
+def test_a_phone_comes_before_a_webcam_and_one_that_replaces_it_hides_the_same_secrets(store):
+    with Server(store, "127.0.0.1", 0, [Mounted(GREY)]) as server:
+        host = Phone(server.port, server.auth.host_code)
+        old = CameraPhone(host, server.port, GREY)
+        host.ask("/matches", {"game": "zark-city"})
+        assert watching(host) == {old.camera: [1], 0: []}
+        host.send("DELETE", f"/phone-cameras/{old.camera}")
+        new = CameraPhone(host, server.port, GREY)
+        new.send("preview", to_jpeg(GREY))
+        assert "has secrets" in host.ask(f"/camera/picture?camera={new.camera}")["message"]
 
 
 @pytest.mark.slow

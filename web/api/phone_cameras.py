@@ -4,7 +4,7 @@ from apiflask import APIBlueprint
 from flask import Response, request
 
 from referee.cameras.paired_phones import INVITATION_S
-from referee.cameras.phone_camera import Shot
+from referee.cameras.phone_camera import PictureKind
 from referee.errors import NotFound
 from rules.errors import Refused
 from vision.photos import load_photo
@@ -17,7 +17,7 @@ from web.transfers import one_of
 
 routes = APIBlueprint("phone_cameras", __name__)
 
-_MOST_PIXELS = {Shot.PREVIEW: 1_000_000, Shot.FRAME: 16_000_000, Shot.PHOTO: 16_000_000}
+_MOST_PIXELS = {PictureKind.PREVIEW: 1_000_000, PictureKind.FRAME: 16_000_000, PictureKind.PHOTO: 16_000_000}
 
 
 def _link(code: str) -> str:

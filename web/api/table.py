@@ -55,7 +55,7 @@ def invitation() -> Response:
 
 
 @routes.get("/https")
-@routes.output(answers.Https)
+@routes.output(answers.HttpsAddress)
 @routes.doc(security=[])
 def https() -> Json:
     """Where Icewatch answers over HTTPS, if it does. It needs no code, since the host's should be sent only there."""

@@ -52,6 +52,7 @@ def test_a_store_that_cannot_be_read_does_not_stop_the_loop(tmp_path):
         library, camera = Library(store), Troubled()
         Cameras(library, [camera]).watch(library.start(registry.find("volcano").start()), CameraArea())
         cameras = Cameras(Library(store), [camera])
+        loop = CameraLoop(cameras, 0, Recogniser(store))
     threading.Timer(0.5, camera.stop.set).start()
-    CameraLoop(cameras, 0, Recogniser(store)).run(camera.stop)
+    loop.run(camera.stop)
     assert "cannot be used" in cameras.feed(0).problem

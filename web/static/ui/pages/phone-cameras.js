@@ -8,7 +8,7 @@ import { Button, Header, Row, Topic } from "../controls.js";
 import { html, mount } from "../html.js";
 import { Warning } from "../warning.js";
 
-/** @import { CameraInvitation, Https, PhoneCamera } from "api-answers" */
+/** @import { CameraInvitation, HttpsAddress, ListedPhone } from "api-answers" */
 /** @typedef {{ id: number, over: boolean, game: string }} Listed */
 
 const REFRESH_MS = 1500;
@@ -24,10 +24,10 @@ export async function phoneCameras(page, leaving, match) {
   mount(page, leaving, html`<${PhoneCameras} first=${first} https=${https} invite=${invite} match=${match} />`);
 }
 
-/** @param {{ first: CameraInvitation, https: Https, invite: () => Promise<CameraInvitation>, match?: string }} props */
+/** @param {{ first: CameraInvitation, https: HttpsAddress, invite: () => Promise<CameraInvitation>, match?: string }} props */
 function PhoneCameras({ first, https, invite, match }) {
   const [invitation, setInvitation] = useState(/** @type {CameraInvitation | null} */ (first));
-  const [phones, setPhones] = useState(/** @type {PhoneCamera[]} */ ([]));
+  const [phones, setPhones] = useState(/** @type {ListedPhone[]} */ ([]));
   const picture = invitation && `/api/phone-cameras/invitations/${invitation.code}`;
   useEffect(() => {
     async function refresh() {
@@ -76,13 +76,13 @@ const Invitation = ({ invitation, picture, reachable }) => html`
     <a class="button plain" href="#/camera-phone/${invitation.code}">Use this device's own camera</a>
   </section>`;
 
-/** @param {PhoneCamera} phone */
+/** @param {ListedPhone} phone */
 function about({ problem, advice, matches }) {
   const games = matches.map(({ game }) => game).join(" and ");
   return problem || [games ? `Watching ${games}.` : "Ready for a game.", ...advice].join(" ");
 }
 
-/** @param {PhoneCamera} phone */
+/** @param {ListedPhone} phone */
 async function manage(phone) {
   /** @type {[{ matches: Listed[] }, { cameras: { problem: string, matches: { id: number }[] }[] }]} */
   const [{ matches }, { cameras }] = await Promise.all([api("GET", "/matches"), api("GET", "/table")]);

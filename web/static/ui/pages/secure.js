@@ -6,7 +6,7 @@ import { Header } from "../controls.js";
 import { html, mount } from "../html.js";
 import { Warning } from "../warning.js";
 
-/** @import { Https } from "api-answers" */
+/** @import { HttpsAddress } from "api-answers" */
 
 const TABLE_CODE_LENGTH = 5;
 
@@ -29,7 +29,7 @@ export async function secure(page, leaving) {
   mount(page, leaving, html`<${SecurePage} https=${await api("GET", "/https")} />`);
 }
 
-/** @param {{ https: Https }} props */
+/** @param {{ https: HttpsAddress }} props */
 const SecurePage = ({ https: { address, own_certificate } }) => html`
   <${Header} title="The secure page" />
   <main class="narrow">
