@@ -87,3 +87,13 @@ def test_a_camera_asks_for_the_taps_it_needs_takes_photos_survives_a_rotation_an
     expect(page.locator(".dim")).to_be_visible()
     page.locator("video").tap()
     expect(page.locator(".dim")).to_have_count(0)
+
+    host.send("PUT", "/camera", {"match": None})
+    hosts_page = phone(server, link=f"{server.auth.invitation(server.address, host=True)}#/phone-cameras")
+    press(hosts_page, "Phone 1")
+    press(hosts_page, "Watch Volcano")
+    expect(hosts_page.get_by_role("dialog")).to_have_count(0)
+    assert host.ask("/matches/1")["camera"]["watching"]
+    press(hosts_page, "Phone 1", "Remove this camera")
+    expect(page.get_by_text("This phone is not a camera here")).to_be_visible(timeout=60_000)
+    page.wait_for_function("() => stream.getTracks()[0].readyState === 'ended'")
