@@ -15,7 +15,6 @@ from playwright.sync_api import expect
 
 from benchmarks.browser import chromium, new_phone
 from referee.cameras import aiming
-from referee.cameras.phone_camera import GONE_QUIET
 from rules import registry
 from rules.pieces import Piece
 from simulator.stage import Stage
@@ -141,7 +140,6 @@ def evening(folder, closing):
     press(host, "Start")
     expect(says).to_contain_text("Watching Homeworlds")
     player.goto(f"{server['address']}/#/matches/1")
-    expect(player.locator(".sight")).to_be_attached()
     until(player, lambda view: view["photo"])
 
     def reach(table, hand=False):
@@ -168,9 +166,8 @@ def evening(folder, closing):
             until(player, lambda view: view["photo"]["marks"])
         if number == 1:
             camera.context.set_offline(True)
-            expect(player.get_by_text(GONE_QUIET)).to_be_visible()
+            expect(says).to_contain_text("cannot be reached")
             camera.context.set_offline(False)
-            expect(player.get_by_text(GONE_QUIET)).to_be_hidden()
     expect(player.locator(".news")).to_contain_text("Player 2's homeworld has fallen")
     kinds = [event["kind"] for event in ask(player, "/api/matches/1/events")["events"]]
     assert (kinds.count("turn"), kinds.count("foul"), kinds.count("question")) == (len(TURNS), 1, 0), kinds
@@ -195,7 +192,7 @@ def sent_while_idle(camera):
         return int(re.search(r"lo:\s*(\d+)", Path("/proc/net/dev").read_text())[1]), time.monotonic()
 
     before = counted()
-    camera.wait_for_timeout(3000)
+    camera.wait_for_timeout(2000)
     sent, seconds = np.subtract(counted(), before)
     print(f"{sent / seconds:.0f} bytes a second while nothing happens")
     return sent / seconds

@@ -110,7 +110,7 @@ def test_two_tables_are_followed_at_once_and_each_picture_comes_with_its_camera(
         return see(tracker, table, mounted, photo)
 
     monkeypatch.setattr(Tracker, "see", noted)
-    monkeypatch.setattr("referee.cameras.phone_camera.QUIET_S", 2)
+    monkeypatch.setattr("referee.cameras.phone_camera.QUIET_S", 1)
     one, two = (server.library.match(host.ask("/matches", {"game": "martian-chess"})["id"]) for _ in range(2))
     first, second, alone = (CameraPhone(host, server.port, pictures["opening"], match) for match in (1, None, 2))
     host.send("PUT", "/camera", {"match": 1, "camera": second.camera, "also": True})
@@ -123,6 +123,7 @@ def test_two_tables_are_followed_at_once_and_each_picture_comes_with_its_camera(
         assert one.now.position.turn == 1
         until(lambda: any("Phone 2: " in notice for notice in host.ask("/matches/1")["notices"]))
         until(lambda: not host.ask("/matches/1")["camera"]["problem"])
+    until(lambda: "gone quiet" in host.ask("/matches/2")["camera"]["problem"])
 
 
 def test_a_phone_comes_before_a_webcam_and_one_that_replaces_it_hides_the_same_secrets(store):
