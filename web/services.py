@@ -6,7 +6,9 @@ from dataclasses import dataclass, field
 
 from flask import current_app, g, request
 
-from referee.cameras.watching import Cameras, Frames
+from referee.cameras.feeds import Frames
+from referee.cameras.paired_phones import PairedPhones
+from referee.cameras.watching import Cameras
 from referee.club.guests import Guest
 from referee.club.roster import Roster
 from referee.club.throwdown import Organiser
@@ -24,8 +26,8 @@ from web.auth import Auth
 from web.lan import Listener, Tickets
 from web.recent import Recent
 
-WORKERS = 112
-"""Enough that waiting phones, uploads, downloads and hints, all capped below, always leave some free."""
+WORKERS = 128
+"""Enough that waiting phones, uploads, downloads, hints and two for each phone that is a camera leave some free."""
 MOST_WAITING = 80
 MOST_UPLOADS = 8
 MOST_DOWNLOADS = 4
@@ -39,6 +41,8 @@ class Services:
     auth: Auth
     frames: Sequence[Frames] = ()
     listener: Listener = field(default_factory=Listener)
+    authority: bytes | None = None
+    """The certificate that a phone may install, if Icewatch made its own."""
     tickets: Tickets = field(default_factory=Tickets)
     hinter: Hinter = field(default_factory=Hinter)
     timekeeper: Timekeeper = field(default_factory=Timekeeper)
@@ -53,7 +57,8 @@ class Services:
 
     def __post_init__(self) -> None:
         self.recogniser = Recogniser(self.library.store)
-        self.cameras = Cameras(self.library, self.recogniser, self.frames)
+        self.cameras = Cameras(self.library, self.frames)
+        self.phones = PairedPhones(self.library.store, self.cameras)
         self.organiser = Organiser(self.library)
         self.desk = TournamentDesk(self.library)
         self.roster = Roster(self.library, self.organiser, self.desk)
@@ -71,6 +76,10 @@ class Services:
     def address(self) -> str:
         """Where the phone that is asking, and others on its network, find the server."""
         return self.listener.address(request.remote_addr or "")
+
+    @property
+    def secure_address(self) -> str:
+        return self.listener.address(request.remote_addr or "", secure=True)
 
 
 def services() -> Services:

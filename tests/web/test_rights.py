@@ -22,6 +22,10 @@ HOSTS = {
     ("PUT", "/guests/{number}"): {"host": True},
     ("DELETE", "/guests/{number}"): None,
     ("POST", "/codes/{which}"): None,
+    ("GET", "/phone-cameras"): None,
+    ("POST", "/phone-cameras/invitations"): {},
+    ("GET", "/phone-cameras/invitations/{code}"): None,
+    ("DELETE", "/phone-cameras/{number}"): None,
     ("GET", "/storage"): None,
     ("DELETE", "/storage/photos"): None,
     ("DELETE", "/bin"): None,
@@ -128,6 +132,8 @@ EVERYONE = {
     ("POST", f"{T}/rounds/{{at}}/tables/{{table}}/match"): {},
 }
 ROUTES = HOSTS | DIRECTOR | SEAT_ONE | NOBODY_YET | EVERYONE | PLAYERS
+WITHOUT_JOINING = {("POST", "/join"), ("GET", "/https"), ("GET", "/https/icewatch.crt")}
+WITHOUT_JOINING |= {("POST", "/camera-phone/pair"), ("POST", "/camera-phone/pictures")}
 JPEG = b"\xff\xd8\xff"
 
 
@@ -174,7 +180,7 @@ def ask(server, phone, route, number=1):
 def test_every_route_has_its_rights_listed_here(guest):
     paths = guest.ask("/openapi.json")["paths"]
     described = {(method.upper(), path.removeprefix("/api")) for path in paths for method in paths[path]}
-    assert described == {*ROUTES, ("POST", "/join")}
+    assert described == {*ROUTES, *WITHOUT_JOINING}
 
 
 @pytest.mark.slow
