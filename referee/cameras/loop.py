@@ -18,6 +18,7 @@ from vision.video_frames import VideoFrame
 
 _RETRY_S = 1.0
 _FRAME_S = 0.1
+_SECOND_VIEW_S = 3.0
 
 _log = logging.getLogger(__name__)
 
@@ -57,6 +58,7 @@ class CameraLoop:
         feed.frame, matches = frame, self._cameras.under_way(self._camera)
         for match in matches:
             self._offer(match, frame)
+            self._referee(match)
         if isinstance(feed, PhoneFeed) and not matches:
             self._check_aim(frame)
         self._report("")
@@ -69,21 +71,46 @@ class CameraLoop:
         # What the other camera made of the game is no reason to look again, or two that disagree would never rest.
         tapped = watch.refereed != match.now.moved_at and not any(other.busy for other in watches.values())
         if tapped or self._failed:
+            watch.shown = None
             watch.view.ask_again()
-        if not (still := watch.view.offer(_cut(frame, watch))):
-            return
-        if not (sharp := self._feed.sharp(frame)):
-            watch.view.ask_again()
-            return
-        private = any(other is not match for other in self._cameras.secrets_in_view(self._camera))
-        before, watch.busy = match.now.moved_at, True
+        watch.busy = True
         try:
-            still = replace(still, frame=_cut(sharp, watch))
-            self._advise(self._recogniser.referee_still(match, watch.view, still, self._camera, private))
-            for each in (watch, *(other for other in watches.values() if other.refereed == before)):
-                each.refereed = match.now.moved_at
+            if not (still := watch.view.offer(_cut(frame, watch))):
+                return
+            if not (sharp := self._feed.sharp(frame)):
+                watch.view.ask_again()
+                return
+            private = any(other is not match for other in self._cameras.secrets_in_view(self._camera))
+            still, watch.refereed = replace(still, frame=_cut(sharp, watch)), match.now.moved_at
+            if snapshot := self._recogniser.read_still(match, watch.view, still, self._camera, private):
+                watch.shown, watch.news_at = snapshot, time.monotonic()
+                self._advise(snapshot.reading)
         finally:
             watch.busy = False
+
+    def _referee(self, match: Match) -> None:
+        """The first camera that works leads. A second is waited for briefly, so that both show the same moment."""
+        feeds, watches = self._cameras.feeds_of(match), self._cameras.watches(match)
+        working = [watch for n, watch in watches.items() if n == self._camera or (n in feeds and not feeds[n].problem)]
+        if not working or working[0] is not watches.get(self._camera) or not (snapshot := working[0].shown):
+            return
+        first, other = working[0], next(iter(working[1:]), None)
+        second = other.shown if other and other.is_current and first.is_current else None
+        if first.news_at is None:
+            due = bool(second and other and other.news_at)
+        else:
+            due = bool(second or not other or not first.is_current or time.monotonic() > first.news_at + _SECOND_VIEW_S)
+        if not due:
+            return
+        before, first.busy = match.now.moved_at, True
+        try:
+            for watch in working if second else [first]:
+                watch.news_at = None
+            self._recogniser.referee_still(match, snapshot, None if second and second.reading.table.hidden else second)
+            for watch in (watch for watch in working if watch.refereed == before):
+                watch.refereed = match.now.moved_at
+        finally:
+            first.busy = False
 
     def _check_aim(self, frame: VideoFrame) -> None:
         if not self._idle.offer(frame):

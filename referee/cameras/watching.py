@@ -14,6 +14,7 @@ from referee.errors import Forbidden, NotFound
 from referee.matches.library import Library
 from referee.matches.match import Match
 from referee.people import COMPUTER
+from referee.recognition.recogniser import Snapshot
 from rules.errors import Refused
 from vision.mounted import MountedView
 from vision.video_frames import VideoFrame
@@ -35,7 +36,15 @@ class Watch:
     refereed: int | None = None
     """The match's `moved_at` as the last picture left it."""
     busy: bool = False
-    """One of its pictures is being refereed."""
+    """One of its pictures is being read or refereed."""
+    shown: Snapshot | None = None
+    """The table as it last saw it at rest."""
+    news_at: float | None = None
+    """When that was read, until it has been refereed."""
+
+    @property
+    def is_current(self) -> bool:
+        return self.shown is not None and not (self.busy or self.view.unread)
 
 
 class Cameras:

@@ -85,13 +85,13 @@ class Match:
         self._keep_bearing()
         return events
 
-    def see(self, table: Table, photo: TablePhoto, mounted: bool = False) -> list[Event]:
+    def see(self, table: Table, photo: TablePhoto, mounted: bool = False, second: Table | None = None) -> list[Event]:
         """Referee a settled table. The photo is kept only if something happened."""
         with self.pictures:
-            before, events = self.now, self.tracker.see(table, mounted, photo)
+            before, events = self.now, self.tracker.see(table, mounted, photo, second)
             self._keep_bearing()
             if photo.jpeg and before.in_play:  # One that may not be kept may show another game's secrets.
-                readings.keep(self._store, self.id, before, self._read_at, table, mounted, events)
+                readings.keep(self._store, self.id, before, self._read_at, table, mounted, events, second)
             self._read_at = self.now.revision
             return events
 

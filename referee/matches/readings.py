@@ -38,6 +38,8 @@ class KeptReading:
     mounted: bool
     said: tuple[str, ...]
     """The text of each event that it caused."""
+    second: Table | None = None
+    """Another camera's, of the same moment."""
 
 
 @dataclass(frozen=True)
@@ -47,12 +49,19 @@ class _Line:
 
 
 def keep(
-    store: Store, match: int, before: MatchState, since: int, table: Table, mounted: bool, said: Sequence[Event]
+    store: Store,
+    match: int,
+    before: MatchState,
+    since: int,
+    table: Table,
+    mounted: bool,
+    said: Sequence[Event],
+    second: Table | None = None,
 ) -> None:
     """`since` is the revision after the last reading. The game does not depend on this, so it gives way to all else."""
     taps = tuple(str(step.action) for step in before.recent.steps if step.told and step.revision > since)
     texts = tuple(event.text for event in said)
-    reading = KeptReading(pack(before.position), before.start is not Start.AWAITED, taps, table, mounted, texts)
+    reading = KeptReading(pack(before.position), before.start is not Start.AWAITED, taps, table, mounted, texts, second)
     if store.photos.room().keeps_turn_photos:
         with suppress(StoreError, NoRoom), store.database.transaction() as db:
             body = zlib.compress(encoded(reading, _VERSION).encode(), 1)
@@ -85,4 +94,4 @@ def replayed(file: bytes) -> Iterator[tuple[KeptReading, list[Event]]]:
                 tracker.tell(position.parse_action(text))
         if reading.started and tracker.state != position:
             tracker.restart(position, corrected=True)
-        yield reading, tracker.see(reading.table, reading.mounted)
+        yield reading, tracker.see(reading.table, reading.mounted, second=reading.second)

@@ -16,7 +16,7 @@ from referee.storage.store import Store
 from referee.tracking.tracker import TablePhoto, looked_for
 from rules.errors import Refused
 from rules.pieces import Piece
-from rules.table import Point
+from rules.table import Point, Table
 from vision.mounted import MountedView
 from vision.photos import PHOTO_SIDE, Picture, to_jpeg, turned
 from vision.reader import Reader
@@ -70,19 +70,20 @@ class Recogniser:
         like = last.reading if last and last.reading.has_the_view_of(picture) else None
         return _snapshot(picture, read(picture, like=like))
 
-    def referee_still(
-        self, match: Match, view: MountedView, still: Still, camera: int, private: bool = False
-    ) -> Reading | None:
-        """Referee what a mounted camera's view has picked out."""
-        if not (reading := view.read(still, self._reader_for(match))):
-            return None
-        snapshot = replace(_snapshot(still.frame.picture, reading), camera=camera, private=private)
+    def read_still(self, match: Match, view: MountedView, still: Still, camera: int, private: bool) -> Snapshot | None:
+        """What a mounted camera's view has picked out. None if the table is as it was."""
+        reading = view.read(still, self._reader_for(match))
+        return reading and replace(_snapshot(still.frame.picture, reading), camera=camera, private=private)
+
+    def referee_still(self, match: Match, snapshot: Snapshot, second: Snapshot | None = None) -> None:
+        """`second` is another camera's, of the same moment."""
         with match.pictures:
             marks = {} if match.tracker.spots() else self._store.versioned_note(f"board:{match.id}", _VERSION)
-            if marks and tuple(marks["size"]) == reading.camera.size and marks.get("camera") in (None, camera):
+            size, camera = snapshot.reading.camera.size, snapshot.camera
+            if marks and tuple(marks["size"]) == size and marks.get("camera") in (None, camera):
                 match.tracker.pin(_on_the_table(marks["spaces"], snapshot))
-            self.referee(match, snapshot)
-        return reading
+            private = snapshot.private or bool(second and second.private)
+            self.referee(match, replace(snapshot, private=private), second and second.reading.table)
 
     def _read(self, picture: Picture, **how: Any) -> Reading:
         return self._reading.submit(lambda: self._taught().read(picture, **how)).result()
@@ -98,7 +99,7 @@ class Recogniser:
         wanted = looked_for(match.now)
         return partial(self._read, prints=wanted.prints, lines=wanted.lines)
 
-    def referee(self, match: Match, snapshot: Snapshot) -> None:
+    def referee(self, match: Match, snapshot: Snapshot, second: Table | None = None) -> None:
         camera = snapshot.reading.camera
 
         def to_pixels(spot: Point) -> Point:
@@ -107,11 +108,9 @@ class Recogniser:
 
         with match.pictures:
             self._snapshots[match] = snapshot
-            photo = TablePhoto(
-                None if snapshot.private else snapshot.jpeg, camera.size, to_pixels, camera=snapshot.camera
-            )
+            photo = TablePhoto(None if snapshot.private else snapshot.jpeg, camera.size, to_pixels)
             try:
-                events = match.see(snapshot.reading.table, photo, mounted=snapshot.camera is not None)
+                events = match.see(snapshot.reading.table, photo, snapshot.camera is not None, second)
                 self._grids[match] = list(map(to_pixels, match.tracker.spots().values()))
             finally:
                 match.changes.notify()

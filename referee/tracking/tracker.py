@@ -36,8 +36,6 @@ class TablePhoto(NamedTuple):
     """From the millimetres of its reading."""
     required: bool = False
     """Whether the input is refused if there is no room for it."""
-    camera: int | None = None
-    """The number of the mounted camera that took it. None for a player's photo."""
 
 
 class LookedFor(NamedTuple):

@@ -102,12 +102,12 @@ def test_a_game_gets_the_phones_before_a_missing_camera_and_keeps_both_through_a
 
 
 @pytest.mark.slow
-def test_two_tables_are_followed_at_once_and_each_picture_comes_with_its_camera(server, host, pictures, monkeypatch):
+def test_two_tables_are_followed_at_once_and_a_second_view_comes_with_the_first(server, host, pictures, monkeypatch):
     seen, see = set(), Tracker.see
 
-    def noted(tracker, table, mounted, photo):
-        seen.add((tracker, photo.camera))
-        return see(tracker, table, mounted, photo)
+    def noted(tracker, table, mounted, photo, second):
+        seen.add((tracker, second is not None))
+        return see(tracker, table, mounted, photo, second)
 
     monkeypatch.setattr(Tracker, "see", noted)
     monkeypatch.setattr("referee.cameras.phone_camera.QUIET_S", 1)
@@ -116,11 +116,14 @@ def test_two_tables_are_followed_at_once_and_each_picture_comes_with_its_camera(
     host.send("PUT", "/camera", {"match": 1, "camera": second.camera, "also": True})
     with first, alone:
         with second:
-            until(lambda: len(seen) == 3)
+            until(lambda: {(one.tracker, True), (two.tracker, False)} <= seen)
             alone.show(pictures["moved"])
             until(lambda: two.now.position.turn == 2)
-        assert seen == {(one.tracker, first.camera), (one.tracker, second.camera), (two.tracker, alone.camera)}
-        assert one.now.position.turn == 1
+            assert one.now.position.turn == 1
+            first.show(pictures["moved"])
+            second.show(pictures["moved"])
+            until(lambda: one.now.position.turn == 2 and not one.now.call)
+        assert (two.tracker, True) not in seen
         until(lambda: any("Phone 2: " in notice for notice in host.ask("/matches/1")["notices"]))
         until(lambda: not host.ask("/matches/1")["camera"]["problem"])
     until(lambda: "gone quiet" in host.ask("/matches/2")["camera"]["problem"])
