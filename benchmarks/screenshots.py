@@ -6,6 +6,7 @@ python -m benchmarks.screenshots /tmp/sheets --games [GAME ...] [--players N] [-
 
 import argparse
 import io
+import re
 import tempfile
 from collections.abc import Sequence
 from contextlib import closing
@@ -19,12 +20,14 @@ from benchmarks.browser import chromium, new_phone
 from benchmarks.fingers import point_on
 from icewatch.demo import demonstration
 from referee.core.inputs import SatDown, SeatFreed
+from referee.matches.records import import_record
 from referee.people import Seat
 from referee.storage.store import Store
 from referee.tracking.tracker import REFEREE
 from rules import registry
 from rules.actions import Action
 from rules.game import Game
+from rules.records import write_record
 from rules.state import State
 from simulator.arranging import Arranger
 from simulator.players import choose, play_out
@@ -60,6 +63,7 @@ def main() -> None:
             _save(phones, given.folder / "demo.png")
             _save([screen.reduce(2)], given.folder / "tv.png")
             _save(_boards(browser, server), given.folder / "boards.png")
+            _save(analysis_boards(browser, server), given.folder / "analysis.png")
             _save(_tour(browser, server), given.folder / "playing.png")
             return
         phone, games = new_phone(browser, given.dark), map(registry.find, given.games or registry.games())
@@ -92,6 +96,27 @@ def _boards(browser: Browser, server: Server) -> list[Image.Image]:
         _mid_play(dark, server, registry.find("pharaoh")),
         _mid_play(light, server, registry.find("world-war-5")),
     ]
+
+
+def analysis_boards(browser: Browser, server: Server) -> list[Image.Image]:
+    """A turning point in a simulated game of Homeworlds, and in one of Martian Chess with its better move tried."""
+    light, dark = new_phone(browser), new_phone(browser, dark=True)
+    shots = [at_a_turning_point(dark, server, "homeworlds"), at_a_turning_point(light, server, "martian-chess")]
+    light.get_by_role("button", name="Try it").tap()
+    light.get_by_text("Variation", exact=True).wait_for()
+    light.evaluate("scrollTo(0, document.body.scrollHeight)")
+    return [*shots, _shot(light, 400)]
+
+
+def at_a_turning_point(phone: Page, server: Server, game_id: str) -> Image.Image:
+    game = registry.find(game_id)
+    record = write_record(game, game.setup(), 0, play_out(game.start(), Random(1)), remarks=["Names: South, North"])
+    match = import_record(server.library, record.encode())
+    phone.goto(f"{server.auth.invitation(server.address)}#/matches/{match.id}/analysis")
+    phone.get_by_role("button", name=re.compile(r"^Turn \d")).first.tap(timeout=120_000)
+    phone.get_by_role("button", name="Try it").wait_for()
+    phone.evaluate("scrollTo(0, 0)")
+    return _shot(phone, 400)
 
 
 def _tour(browser: Browser, server: Server) -> list[Image.Image]:

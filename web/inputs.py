@@ -85,14 +85,17 @@ class Pick(Schema):
 
 
 class Proposal(Choices, Dated):
-    pass
+    seed = _number(metadata={"description": "Decides a random set-up. The same seed gives the same table."})
 
 
-class NewMatch(Proposal):
-    game = fields.String(required=True)
+class Opponents(Schema):
     names = fields.List(_name(), load_default=list)
     computers = fields.List(_number(), load_default=list, metadata={"description": "The seats that Icewatch plays."})
     strength = fields.Enum(Strength, by_value=True, load_default=Strength.MEDIUM)
+
+
+class NewMatch(Proposal, Opponents):
+    game = fields.String(required=True)
     camera = fields.Boolean(metadata={"description": "Whether the server's camera watches it. It does by default."})
     hints = fields.List(_number(), metadata={"description": "The seats that may ask for hints. All, by default."})
     rated = fields.Boolean(metadata={"description": "A rated game has no hints, and no review until it is over."})

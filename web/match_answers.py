@@ -275,6 +275,7 @@ class MatchView(PlainAnswer):
     may_correct_board = _field(bool)
     has_hints = _field(bool)
     may_hint = _field(bool)
+    may_analyse = _field(bool)
     jottings = _field([JottingView])
     clocks = _field(ClocksView, null=True)
     timer = _field(TimerView, null=True)
@@ -330,3 +331,47 @@ class HintAnswer(PlainAnswer):
     warnings = _field([str])
     places = _field([str])
     actions = _field([str])
+
+
+# The analysis board.
+
+
+class ListedTurn(Schema):
+    number = _field(int, "As in the record. Null for the opening, a correction or a stated result.", null=True)
+    notation = _field(str)
+    words = _field(str)
+    actions = _field([str])
+    finished = _field(bool)
+
+
+class MoveList(PlainAnswer):
+    moved_at = _field(int)
+    why_no_review = _field(str, "Empty if Icewatch can judge and play this game.")
+    turns = _field([ListedTurn], "The opening comes first. A position is known by its place in this list.")
+
+
+class AnalysedPosition(PlainAnswer):
+    at = _field(int)
+    variation = _field([ListedTurn])
+    viewer = _field(int, "The seat whose secrets are shown.", null=True)
+    seats = _field([SeatView])
+    status = _field(str)
+    notes = _field([str])
+    over = _field(bool)
+    table = _field(DrawnTable)
+    changed = _field([str])
+    legal = _field(LegalActions)
+
+
+class TurningPoint(Schema):
+    at = _field(int, "The position before the turn.")
+    seat = _field(int)
+    text = _field(str)
+    better = _field(ListedTurn, null=True)
+    taps = _field([[TapTarget]], "What each of the better turn's actions touches on the table.")
+
+
+class Judgement(PlainAnswer):
+    moved_at = _field(int)
+    prospects = _field([[float]], "For each position, how each seat stands: from 0, lost, to 1, won.")
+    turning_points = _field([TurningPoint])

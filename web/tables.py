@@ -67,20 +67,31 @@ def actions_view(
     corrections: bool = False,
     names: Mapping[str, str] | None = None,
 ) -> Json:
-    state, viewer, say = now.position, viewer_of(now, person, asked), functools.cache(text_formatter(now, names))
+    state, viewer = now.position, viewer_of(now, person, asked)
     seats = () if corrections else acting_seats(now, person, viewer)
     way = None if corrections else way_to_roll(now, person)
     if corrections:
         listing = _listing(state, viewer, board_corrections(now, person))
     else:
         listing = _legal(state, viewer, seats, way and way.end)
+    return _worded_listing(now, listing, CHANCE in seats or way is not None, names)
+
+
+def any_seats_actions(now: MatchState, viewer: int | None, names: Mapping[str, str]) -> Json:
+    """For a position in which one person plays every seat. With secrets, that is one seat at a time."""
+    seats = tuple(seat for seat in now.position.actors() if not viewer or seat in (viewer, CHANCE))
+    return _worded_listing(now, _legal(now.position, viewer, seats, None), CHANCE in seats, names)
+
+
+def _worded_listing(now: MatchState, listing: Json, may_roll: bool, names: Mapping[str, str] | None) -> Json:
+    say = functools.cache(text_formatter(now, names))
     actions = [
         action | {"says": say(action["says"]), "steps": [[name, say(words)] for name, words in action["steps"]]}
         for action in listing["actions"]
     ]
     return {
         "revision": now.revision,
-        "may_roll": CHANCE in seats or way is not None,
+        "may_roll": may_roll,
         "actions": actions,
         "targets": [each | {"label": say(each["label"])} if "label" in each else each for each in listing["targets"]],
         "example": listing["example"],

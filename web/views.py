@@ -51,6 +51,7 @@ def match_view(match: Match, person: Person, asked: int | None = None) -> Json:
         "may_act": bool(acting) or rolls,
         "may_rule": now.may_rule(person),
         "may_hint": bool(now.hints_for.intersection(acting)),
+        "may_analyse": not now.why_no_analysis(person),
         "clocks": clocks_view(present, person),
         "may_correct_board": mends,
         "timer": None if common["over"] or not now.timer_seconds else {"seconds_left": present.timer},
@@ -81,7 +82,7 @@ def _common_view(match: Match, cache: ViewCache, viewer: int | None) -> Json:
         "revision": now.revision,
         "moved_at": now.moved_at,
         "game": {"id": match.game.id, "name": match.game.name},
-        "seats": _seats(now),
+        "seats": seats_view(now),
         "has_secrets": match.game.has_secrets,
         "rated": now.rated,
         "turn": state.turn,
@@ -141,7 +142,7 @@ def _notices(match: Match) -> list[str]:
     return list(filter(None, notices))
 
 
-def _seats(now: MatchState) -> list[Json]:
+def seats_view(now: MatchState) -> list[Json]:
     state, unknown = now.position, uncoloured(now)
     outcome, actors, scores, playing = state.outcome(), state.actors(), state.scores() or {}, state.playing()
     seats = []

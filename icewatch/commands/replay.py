@@ -45,7 +45,7 @@ def command(
 def _review(played: "Replay") -> list[str]:
     from referee.hints import review
 
-    return [turning.text for turning in review(played.states, _REVIEW_SECONDS_A_TURN * len(played.states))]
+    return [point.text for point in review(played.states, _REVIEW_SECONDS_A_TURN * len(played.states)).turning_points]
 
 
 def _as_json(played: "Replay") -> dict[str, object]:

@@ -259,6 +259,16 @@ class MatchState:
         """Once the result counts, only those who played it have a say, whoever sits down afterwards."""
         return person.host or bool(self.played_by(person) if self.result else self.playable_by(person))
 
+    def why_no_analysis(self, person: Person) -> str:
+        """Empty if they may see every position, try variations and have Icewatch judge them."""
+        if self.result:
+            return ""
+        if self.keeps_secrets:
+            return "This game has secrets, so it can be analysed only once it is over."
+        if self.hints_for >= set(self.position.setup.seats) or self.hints_for.intersection(self.playable_by(person)):
+            return ""
+        return "This game is played without hints, so it can be analysed only once it is over."
+
     def player(self, seat: int) -> str | None:
         """Who has the seat's say: its holder, or failing one, whoever last played it."""
         last = self.players[seat - 1]

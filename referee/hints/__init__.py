@@ -3,7 +3,18 @@
 from referee.hints.advice import NoHint, Strength
 from referee.hints.games import why_no_hints, why_no_play
 from referee.hints.hinting import Hint, hint
-from referee.hints.review import TurningPoint, review
+from referee.hints.review import Review, TurningPoint, review
 from referee.hints.worker import Hinter
 
-__all__ = ["Hint", "Hinter", "NoHint", "Strength", "TurningPoint", "hint", "review", "why_no_hints", "why_no_play"]
+__all__ = [
+    "Hint",
+    "Hinter",
+    "NoHint",
+    "Review",
+    "Strength",
+    "TurningPoint",
+    "hint",
+    "review",
+    "why_no_hints",
+    "why_no_play",
+]

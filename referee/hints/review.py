@@ -3,6 +3,7 @@
 import time
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
+from itertools import count, pairwise
 from random import Random
 from typing import NamedTuple
 
@@ -10,6 +11,7 @@ from referee.hints import search
 from referee.hints.advice import Advice, Budget, NoHint
 from referee.hints.games import why_no_play
 from referee.hints.hinting import advise
+from rules.actions import Action
 from rules.state import State
 
 _SWING = 0.2
@@ -17,28 +19,47 @@ _MOST = 3
 
 
 class TurningPoint(NamedTuple):
+    at: int
+    """Which of the states it was played from."""
     turn: int
-    """Counted from 1."""
     seat: int
+    what: str
+    better: tuple[Action, ...]
     text: str
+    """All of that, in a sentence or two."""
+
+
+class Review(NamedTuple):
+    prospects: list[Mapping[int, float]]
+    """For each state."""
+    turning_points: list[TurningPoint]
+    """The few turns that cost their player most."""
 
 
 def review(
-    states: Sequence[State], seconds: float = 10.0, clock: Callable[[], float] = time.monotonic
-) -> list[TurningPoint]:
-    """The few turns that cost their player most, given the state at the start of each turn and at the end."""
+    states: Sequence[State],
+    seconds: float = 10.0,
+    clock: Callable[[], float] = time.monotonic,
+    numbers: Sequence[int | None] = (),
+) -> Review:
+    """Given the state before each turn and at the end. `numbers` are the turns', with None for a correction."""
     if reason := why_no_play(states[0].setup.game):
         raise NoHint(reason)
     assessed = [_assess(state, Budget(seconds / len(states), clock=clock)) for state in states]
     drops = []
-    for index, state in enumerate(states[:-1]):
-        (before, advice), (after, _) = assessed[index], assessed[index + 1]
-        if state.turn and (drop := before[state.turn] - after[state.turn]) >= _SWING:
-            if advice and _was_played(state, advice, states[index + 1]):
-                continue
-            text = _describe(state, before[state.turn], after[state.turn], advice)
-            drops.append((drop, TurningPoint(index + 1, state.turn, f"Turn {index + 1}: {text}")))
-    return sorted(point for _, point in sorted(drops, reverse=True)[:_MOST])
+    for at, (number, (state, played)) in enumerate(zip(numbers or count(1), pairwise(states), strict=False)):
+        (before, advice), (after, _) = assessed[at], assessed[at + 1]
+        conceded = played.resigned != state.resigned or played.drawing
+        if not (number and state.turn) or conceded or (drop := before[state.turn] - after[state.turn]) < _SWING:
+            continue
+        if not (advice and _was_played(state, advice, played)):
+            what, better = _describe(state, before[state.turn], after[state.turn], advice), advice and advice.actions
+            text = f"Turn {number}: {what}" + (
+                f" Icewatch would have played: {state.write_turn(better)}." if better else ""
+            )
+            drops.append((drop, TurningPoint(at, number, state.turn, what, better or (), text)))
+    worst = sorted(drops, key=lambda pair: -pair[0])[:_MOST]
+    return Review([prospects for prospects, _ in assessed], sorted(point for _, point in worst))
 
 
 def _assess(state: State, budget: Budget) -> tuple[Mapping[int, float], Advice | None]:
@@ -61,9 +82,7 @@ def _was_played(state: State, advice: Advice, played: State) -> bool:
 def _describe(state: State, before: float, after: float, advice: Advice | None) -> str:
     who = state.name(state.turn)
     if before == 1 and advice and advice.prospects:
-        what = f"{who} had a win and let it go."
-    elif after == 0:
-        what = f"after this, Icewatch finds no way for {who} to save the game."
-    else:
-        what = f"the game swung against {who}."
-    return f"{what} Icewatch would have played: {state.write_turn(advice.actions)}." if advice else what
+        return f"{who} had a win and let it go."
+    if after == 0:
+        return f"after this, Icewatch finds no way for {who} to save the game."
+    return f"the game swung against {who}."

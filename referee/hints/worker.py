@@ -4,21 +4,26 @@ import multiprocessing
 import os
 import signal
 import threading
+import time
 from collections.abc import Callable, Sequence
 from concurrent.futures import Future, ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
 from multiprocessing.connection import Connection, wait
 from typing import Any, TypeVar
 
+from cachetools import LRUCache
+
 from referee.hints.advice import Strength
 from referee.hints.hinting import Hint, adviser_for, hint
-from referee.hints.review import TurningPoint, review
+from referee.hints.review import Review, review
 from rules.jottings import Known
 from rules.state import State
 
 Answer = TypeVar("Answer")
 
 _NICENESS = 5
+_REVIEW_S, _REVIEW_S_A_TURN = 10.0, 0.4
+_REVIEWS_KEPT = 8
 
 
 class Hinter:
@@ -27,7 +32,8 @@ class Hinter:
     def __init__(self) -> None:
         self._pool: ProcessPoolExecutor | None = None
         self._parent_pipe: tuple[Connection, ...] = ()
-        self._lock = threading.Lock()
+        self._lock, self._reviewing = threading.Lock(), threading.Lock()
+        self._reviews: LRUCache[object, Future[Review]] = LRUCache(_REVIEWS_KEPT)
 
     def ask(
         self,
@@ -40,8 +46,14 @@ class Hinter:
     ) -> Future[Hint]:
         return self._submit(hint, state, seat, seconds, strength, seed, known)
 
-    def review(self, states: Sequence[State], seconds: float = 10.0) -> Future[list[TurningPoint]]:
-        return self._submit(review, list(states), seconds)
+    def review(self, states: Sequence[State], numbers: Sequence[int | None]) -> Future[Review]:
+        """The last few are kept, so that everyone who studies a game sees the same one, and only the first waits."""
+        key, seconds = (*states, *numbers), min(_REVIEW_S, _REVIEW_S_A_TURN * len(states))
+        with self._reviewing:
+            kept = self._reviews.get(key)
+            if kept is None or (kept.done() and kept.exception()):
+                kept = self._reviews[key] = self._submit(review, list(states), seconds, time.monotonic, list(numbers))
+            return kept
 
     def warm(self, game_id: str | None = None) -> Future[int]:
         """Start the process and ready a game's adviser before anyone waits for them. Gives the process's id."""

@@ -148,12 +148,3 @@ class Match:
         while history[-1].undo_to is not None:
             history.append(events[history[-1].undo_to])
         return [(rows.unpack(event.state), made[event.undo_to, event.state]) for event in reversed(history)]
-
-    def turn_starts(self) -> list[State]:
-        """The state before each turn that stands, and the present one."""
-        starts: list[State] = []
-        for state, event in self.history():
-            if event.detail.get("replaces") and state in starts and event.kind not in (Kind.STEP, Kind.TURN):
-                del starts[starts.index(state) :]  # The turns since were withdrawn.
-            starts += [state] * (event.kind != Kind.STEP)
-        return starts

@@ -11,15 +11,14 @@ from marshmallow import ValidationError
 
 from referee.core.events import Event, Kind
 from referee.core.state import MatchState, Start
-from referee.limits import MOST_TEXT, check_name, plain_text
+from referee.limits import check_name, plain_text
 from referee.matches.library import Library
 from referee.matches.match import Match
+from referee.matches.move_list import move_list, told
 from referee.matches.rows import event_row, pack, state_row
 from referee.people import Seat
 from referee.storage.catalogue import MOST_NOTE
-from referee.storage.store import EventRow
 from rules import records, registry
-from rules.actions import Action
 from rules.errors import Refused
 from rules.game import Game
 from rules.names import plain
@@ -37,8 +36,8 @@ def import_record(library: Library, data: bytes, date: str = "", game_id: str = 
     remarks, setup = replay.remarks, replay.state.setup
     names = _checked(remarks.names(setup.players, setup.first))
     stated = remarks.result(replay.state, names)
-    told = [pack(replay.states[0]), [list(map(str, turn)) for turn in (*replay.played, stated.concessions)]]
-    whole = json.dumps([*told, names, remarks.date, remarks.others], ensure_ascii=False)
+    played = [pack(replay.states[0]), [list(map(str, turn)) for turn in (*replay.played, stated.concessions)]]
+    whole = json.dumps([*played, names, remarks.date, remarks.others], ensure_ascii=False)
     fingerprint = hashlib.sha256(unicodedata.normalize("NFC", whole).encode()).hexdigest()
     if number := store.catalogue.imported_as(fingerprint):
         return library.match(number)
@@ -70,7 +69,7 @@ def _events(replay: records.Replay, stated: StatedResult) -> Iterator[Event]:
     yield Event(Kind.START, "From a written record.", replay.states[0])
     for number, (before, actions) in enumerate(zip(replay.states, replay.played, strict=False), 1):
         kind = Kind.STEP if number == replay.turns and replay.mid_turn else Kind.TURN
-        turn = Event(kind, _told(before, actions), replay.states[number], number, number - 1)
+        turn = Event(kind, told(before, actions), replay.states[number], number, number - 1)
         yield replace(turn, seats=tuple(sorted({action.seat for action in actions})), actions=tuple(actions))
     end, last = _concluded(replay.state, stated), replay.turns
     if outcome := end.outcome():
@@ -87,17 +86,10 @@ def _concluded(state: State, stated: StatedResult) -> State:
     return state
 
 
-def _told(state: State, actions: Sequence[Action]) -> str:
-    sentences = []
-    for action in actions:
-        sentences += [action.sentence(state)] * (not action.implied or action.seat == 0 or len(actions) == 1)
-        state = state.play(action)
-    return " ".join(sentences)[:MOST_TEXT]
-
-
 def export_record(match: Match) -> str:
     """In the notation of the game's own sites, if it has any. Only a text that reads back as the match is given."""
-    opening, actions = _played(match.history())
+    turns, actions = move_list(match)
+    opening = turns[0].after
     game, position, names = match.game, match.now.position, [plain(seat.name) for seat in match.now.seats]
     remarks = [listed("Names", names), *[f"Date: {plain(match.date)}"] * bool(match.date)]
     remarks += _result_lines(position, names)
@@ -141,21 +133,3 @@ def _alike(one: State, other: State) -> bool:
     """A record does not say which colours stood in, nor who began a game that it takes up part-way."""
     one = one.but(setup=other.setup)
     return (one.identity(), one.outcome(), one.drawing) == (other.identity(), other.outcome(), other.drawing)
-
-
-def _played(history: Sequence[tuple[State, EventRow]]) -> tuple[State, list[Action]]:
-    """The opening, and the actions that stand."""
-    opening, actions, open_turn = history[0][0], list[Action](), 0
-    counts = {opening: 0}
-    for state, event in history[1:]:
-        if event.kind in (Kind.TURN, Kind.STEP):
-            played = [opening.parse_action(text) for text in event.detail.get("actions", ())]
-            # In logs with no `replaces`, a tap has `by` and adds to the turn, and the camera repeats all of it.
-            replaced = event.detail.get("replaces", 0 if "by" in event.detail else open_turn)
-            actions[max(0, len(actions) - replaced) :] = played
-            open_turn = 0 if event.kind == Kind.TURN else len(played) + open_turn - replaced
-        elif event.kind != Kind.END:
-            del actions[counts.get(state, max(0, len(actions) - event.detail.get("replaces", 0))) :]
-            opening = opening if actions else state
-        counts[state] = len(actions)
-    return opening, actions

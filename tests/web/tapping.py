@@ -1,5 +1,6 @@
 """What a player does on a page."""
 
+from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
 from referee.people import Seat
@@ -33,3 +34,15 @@ def send(page, label, jpeg):
     page.get_by_label(label, exact=False).first.set_input_files(
         {"name": "a.jpg", "mimeType": "image/jpeg", "buffer": jpeg}
     )
+
+
+def check_accessible(page):
+    """No serious finding from axe-core in either theme, and nothing wider than the narrowest phone."""
+    page.set_viewport_size({"width": 320, "height": 700})
+    page.evaluate(f"() => {{ if (!window.axe) {{ {Axe().axe_script} }} }}")
+    for theme, only in (("dark", {"runOnly": ["color-contrast"]}), ("light", {})):
+        page.emulate_media(color_scheme=theme)
+        found = page.evaluate("(only) => axe.run(document, { resultTypes: ['violations'], ...only })", only)
+        serious = [each for each in found["violations"] if each["impact"] in ("serious", "critical")]
+        assert [(each["id"], each["nodes"][0]["html"]) for each in serious] == [], (page.url, theme)
+    assert page.evaluate("document.documentElement.scrollWidth") <= 320, page.url

@@ -63,6 +63,11 @@ NOBODY_YET = {
     ("GET", f"{M}/export"): None,
     ("GET", f"{M}/record"): None,
     ("GET", f"{M}/page"): None,
+    ("GET", f"{M}/analysis"): None,
+    ("GET", f"{M}/analysis/{{at}}"): None,
+    ("GET", f"{M}/analysis/{{at}}/objection"): None,
+    ("POST", f"{M}/analysis/{{at}}/matches"): {},
+    ("POST", f"{M}/analysis/judgement"): None,
 }
 PLAYERS = {
     ("GET", f"{M}/hint"): None,
@@ -163,6 +168,7 @@ def secret_game(owner, rival, choice=0):
 def ask(server, phone, route, number=1):
     method, path = route
     url = re.sub(r"\{\w+\}", "1", path.replace(M, f"/matches/{number}").replace("/games/{name}", "/games/volcano"))
+    url += "?start=a&end=b" * url.endswith("/objection")
     body = ROUTES[route]
     with (match := server.library.match(number)).lock:
         body = body and {key: match.now.revision if key == "revision" else value for key, value in body.items()}

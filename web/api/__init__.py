@@ -1,6 +1,7 @@
 """The JSON API. Everything that the pages do goes through it."""
 
 from web.api import (
+    analysis,
     cameras,
     clocks,
     club,
@@ -35,6 +36,7 @@ BLUEPRINTS = [
         rulings,
         clocks,
         hints,
+        analysis,
         scores,
         looks,
         club,

@@ -50,7 +50,7 @@ def opening(name: str, json_data: Json) -> Json:
     """How the table starts with these choices, what each seat is called, its pieces, and what other games are using."""
     found = registry.find(name)
     setup = inputs.setup_from(found, json_data)
-    state = found.start(setup)
+    state = found.start(setup, json_data.get("seed", 0))
     return {
         "table": drawn(state, None),
         "roles": list(map(state.name, setup.seats)),

@@ -1,6 +1,6 @@
 """Advice on a match."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from concurrent.futures import BrokenExecutor, Future
 from typing import TypeVar
 
@@ -9,6 +9,8 @@ from apiflask import APIBlueprint
 from referee.core.inputs import HintTaken
 from referee.core.taps import check_may_hint
 from referee.errors import Forbidden
+from referee.hints import Review
+from referee.matches.move_list import ListedTurn, move_list
 from rules.errors import Refused
 from rules.jottings import known_from
 from web import inputs
@@ -61,8 +63,13 @@ def review(number: int) -> list[str]:
     match = services().library.match(number)
     if not match.now.result:
         raise Refused("A game is reviewed once it is over, and its result confirmed.")
-    points = _awaited(lambda: services().hinter.review(match.turn_starts()))
+    points = reviewed(move_list(match).turns).turning_points
     return [text_formatter(match.now, cache_of(match).names)(point.text) for point in points]
+
+
+def reviewed(turns: Sequence[ListedTurn]) -> Review:
+    states, numbers = [turn.after for turn in turns], [turn.number for turn in turns[1:]]
+    return _awaited(lambda: services().hinter.review(states, numbers))
 
 
 def _awaited(ask: Callable[[], Future[Answer]]) -> Answer:

@@ -19,6 +19,7 @@ from referee.people import COMPUTER, Seat
 from referee.storage.store import Entry
 from rules import registry
 from rules.errors import Refused
+from rules.options import Setup
 from web import inputs
 from web.club_answers import StartedMatch
 from web.drawing import Json
@@ -42,22 +43,25 @@ def start(json_data: Json) -> tuple[Json, int]:
     """Start a match."""
     game, cameras = registry.find(json_data["game"]), services().cameras
     setup = inputs.setup_from(game, json_data)
-    names, computers = dict(enumerate(json_data["names"], 1)), set(json_data["computers"])
-    if not computers < set(setup.seats):
-        raise Refused("Icewatch can play only seats of this game, and not all of them.")
-    if computers and (why_not := why_no_play(game.id)):
-        raise Refused(why_not)
-    if computers:
-        services().hinter.warm(game.id)
-    seats = [
-        Seat(COMPUTER.name, COMPUTER.id) if n in computers else Seat(names.get(n, "").strip()) for n in setup.seats
-    ]
+    seats = seats_for(setup, json_data)
     terms = {name: json_data[name] for name in TERMS if name in json_data}
-    seed = secrets.randbits(32)
+    seed = json_data.get("seed", secrets.randbits(32))
     match = services().library.start(game.start(setup, seed), seats, json_data["date"], seed=seed, **terms)
     if cameras.movable and json_data.get("camera", True):
         cameras.offer_to(match, guest())
     return match_view(match, person()), 201
+
+
+def seats_for(setup: Setup, json_data: Json) -> list[Seat]:
+    """As `inputs.Opponents` gives them. If Icewatch is to play, it gets ready."""
+    names, computers = dict(enumerate(json_data["names"], 1)), set(json_data["computers"])
+    if not computers < set(setup.seats):
+        raise Refused("Icewatch can play only seats of this game, and not all of them.")
+    if computers and (why_not := why_no_play(setup.game)):
+        raise Refused(why_not)
+    if computers:
+        services().hinter.warm(setup.game)
+    return [Seat(COMPUTER.name, COMPUTER.id) if n in computers else Seat(names.get(n, "").strip()) for n in setup.seats]
 
 
 @routes.post(f"{MATCH}/again")

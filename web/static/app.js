@@ -11,6 +11,7 @@ const PAGES = [
   [/^\/matches(?:\?(.*))?$/, "../ui/pages/library", "library"],
   [/^\/matches\/(\d+)$/, "../ui/pages/match", "match"],
   [/^\/matches\/(\d+)\/timeline$/, "library", "timeline"],
+  [/^\/matches\/(\d+)\/analysis(?:\/(\d+))?(?:\?(.*))?$/, "../ui/pages/analysis", "analysis"],
   [/^\/scores\/(\w+)$/, "../ui/pages/score", "score"],
   [/^\/throwdown$/, "throwdown", "throwdown"],
   [/^\/evenings$/, "../ui/pages/evenings", "evenings"],

@@ -60,6 +60,7 @@ export const ICONS = {
   speech: "M4 10v4h4l5 4V6l-5 4zM16.5 9a4 4 0 010 6M19 6.5a8 8 0 010 11",
   silent: "M4 10v4h4l5 4V6l-5 4zM17 10l4 4M21 10l-4 4",
   hint: "M9 18h6M10 21h4M9 15c0-2-3-3-3-6a6 6 0 0112 0c0 3-3 4-3 6z",
+  graph: "M4 4v16h16M7 15l4-5 3 3 5-7",
   foul: "M6 21V4M6 5h13l-3 4 3 4H6",
   question: "M8.5 9a3.5 3.5 0 115.5 2.9c-1.2.8-2 1.4-2 3.1M12 19v.1",
   play: "M12 4l7 16H5z",

@@ -107,7 +107,7 @@ def test_a_review_finds_the_turn_that_let_a_win_go():
     states = [chess("..../..../..../...1/1.../..../..../....")]
     for turn in ("a4-b3", "d5-c4"):
         states.append(states[-1].play(*states[-1].read_turn(turn)))
-    [turning] = review(states, 30, iter(range(10**6)).__next__)
+    [turning] = review(states, 30, iter(range(10**6)).__next__).turning_points
     assert (turning.turn, turning.seat) == (1, 1) and "had a win" in turning.text and "a4-b5" in turning.text
 
 

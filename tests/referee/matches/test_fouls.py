@@ -12,6 +12,7 @@ from referee.core.steps import Continuation, Step
 from referee.core.verdicts import Explanation, Verdict
 from referee.errors import Forbidden
 from referee.matches.library import Library
+from referee.matches.move_list import move_list
 from referee.matches.records import export_record
 from referee.people import Seat
 from rules import registry
@@ -187,7 +188,7 @@ def test_a_turn_that_is_not_final_is_revised_aloud_and_the_record_follows(librar
     revised, turn = see(match, explanation(OPENING, "1 move b3 a4"))
     assert (revised.text, turn.kind) == ("The last turn was not as recorded, and the position is corrected.", Kind.TURN)
     assert "b3-a4" in export_record(match) and "c3-d4" not in export_record(match)
-    assert match.turn_starts() == [OPENING, turn.state]
+    assert [each.after for each in move_list(match).turns] == [OPENING, turn.state]
 
 
 @pytest.mark.parametrize("by", ["three more turns", "a tap"])

@@ -5,6 +5,7 @@ import pytest
 from benchmarks.homeworlds_records import load
 from benchmarks.importing import import_fault
 from referee.core.inputs import Corrected, PositionSet
+from referee.matches.move_list import move_list
 from referee.matches.records import export_record, import_record
 from referee.people import Seat
 from referee.storage.catalogue import ItemKind
@@ -141,7 +142,7 @@ def test_a_record_brings_its_players_date_and_result(library, text, names, date,
     match = import_record(library, text.encode(), TODAY)
     assert told(match) == (names, date, winners)
     assert records.replay(match.game, text).state.outcome() is None
-    assert len(match.turn_starts()) >= 3
+    assert len(move_list(match).turns) >= 3
     assert bool(library.store.catalogue.of(ItemKind.MATCH, match.id).note) == (winners is None or not date)
     comes_back(library, match)
 

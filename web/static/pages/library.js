@@ -39,9 +39,5 @@ export async function timeline(page, leaving, id) {
 
   const row = (event, index) =>
     button([h("small", {}, `${index + 1}`), h("span.grow", {}, eventText(event), timeNote(event), photoNote(event)), photoOf(event, "thumbnail")], () => review(index), `row.event-${event.kind}`);
-  async function decided() {
-    const turnings = await api("GET", `/matches/${id}/review`);
-    sheet("Where it was decided", turnings.length ? turnings.map((text) => h("p", {}, text)) : h("p", {}, "No single turn stands out."));
-  }
-  put(page, header(`${game}: timeline`, `#/matches/${id}`), h("main.narrow", {}, over && button("Where was it decided?", decided), h("div.list", {}, shown.map(row).reverse())));
+  put(page, header(`${game}: timeline`, `#/matches/${id}`), h("main.narrow", {}, over && h("a.button", { href: `#/matches/${id}/analysis` }, "Analyse the game"), h("div.list", {}, shown.map(row).reverse())));
 }

@@ -3,7 +3,7 @@
 
 import { keyOf } from "../table/spots.js";
 
-/** @import { DrawnPlace, LegalAction, TapTarget } from "api-answers" */
+/** @import { DrawnPlace, LegalAction, MatchView, TapTarget } from "api-answers" */
 /** @import { Marks, Spot } from "../table/spots.js" */
 
 /** @typedef {{ action: LegalAction, taps: TapTarget[] }} Path One gesture of one action. */
@@ -138,4 +138,25 @@ export function marksOf(entry) {
   }
   for (const spot of focus ? [...spots, focus] : spots) marks[keyOf(spot)] = "chosen";
   return { marks, tags };
+}
+
+/** Past this many, marking what can be moved would mark nearly everything. */
+const MOST_MOVABLE = 18;
+
+/**
+ * @param {MatchView} view
+ * @param {Marks} entered
+ * @param {string[]} hinted
+ * @param {string[]} edited
+ * @returns {Marks}
+ */
+export function allMarks({ table }, entered, hinted, edited) {
+  const board = new Set(table.places.filter((place) => place.site === "fixed").map((place) => place.name));
+  const movable = Object.keys(entered).filter((key) => entered[key] === "movable" && board.has(key));
+  const crowded = new Set(movable.length > MOST_MOVABLE ? movable : []);
+  return Object.fromEntries([
+    ...Object.entries(entered).filter(([key]) => !crowded.has(key)),
+    ...hinted.filter((place) => (entered[place] ?? "movable") === "movable").map((place) => [place, "hinted"]),
+    ...edited.map((place) => [place, "chosen"]),
+  ]);
 }

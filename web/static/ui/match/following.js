@@ -97,7 +97,7 @@ export function useMatch(first) {
  * @param {boolean} corrections Whether to list corrections to the board instead.
  * @returns {LegalActions | null}
  */
-export function useLegalActions(view, corrections) {
+function useLegalActions(view, corrections) {
   const wanted = view.may_act || corrections;
   const key = JSON.stringify([view.moved_at, view.viewer, view.seats, wanted, corrections]);
   const [held, setHeld] = useState(/** @type {{ key: string, legal: LegalActions } | null} */ (null));
@@ -120,6 +120,13 @@ export function useLegalActions(view, corrections) {
   );
   return !wanted ? none : held?.key === key ? held.legal : null;
 }
+
+/** @type {(match: Following) => import("./playing.js").Rules} */
+export const rulesOf = ({ view, send }) => ({
+  useActions: (corrections) => useLegalActions(view, corrections),
+  play: (action) => send("actions", { action }),
+  objectionAt: `/matches/${view.id}/objection?seat=${view.viewer ?? 0}`,
+});
 
 /**
  * State that goes back to its first value whenever `key` changes.

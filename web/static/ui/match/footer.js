@@ -34,5 +34,6 @@ export const Footer = ({ view, send, askHint, more }) => html`
     <${Button} class="tab" work=${() => send("undo")} disabled=${!view.may_undo}><${Icon} name="undo" />Undo<//>
     <${MainButton} view=${view} send=${send} />
     ${view.has_hints && !view.over && !view.paused && html`<${Button} class="tab" work=${askHint} disabled=${!view.may_hint}><${Icon} name="hint" />Hint<//>`}
+    ${view.over && view.may_analyse && html`<a class="button tab" href=${`#/matches/${view.id}/analysis`}><${Icon} name="graph" />Analyse</a>`}
     <${Button} class="tab" work=${more}><${Icon} name="more" />More<//>
   </footer>`;

@@ -6,12 +6,18 @@ import { toast } from "../../dom.js";
 import { useMemo, useRef, useState } from "../../vendor/hooks.js";
 import { holdsAnything } from "../table/names.js";
 import { begin, completed, nextTargets, tapped } from "./entry.js";
-import { useLegalActions, useStateUntil } from "./following.js";
+import { useStateUntil } from "./following.js";
 
 /** @import { DrawnPlace, LegalActions, MatchView } from "api-answers" */
 /** @import { Spot } from "../table/spots.js" */
 /** @import { Entry } from "./entry.js" */
-/** @import { Following } from "./following.js" */
+
+/**
+ * @typedef {object} Rules Who is asked about the position on the screen: the match, or its analysis.
+ * @property {(corrections: boolean) => LegalActions | null} useActions
+ * @property {(action: string) => Promise<void>} play
+ * @property {string} objectionAt A path, with the start of its query.
+ */
 
 /** @typedef {{ entry: Entry, why?: string, sent?: boolean }} Progress */
 /** @typedef {ReturnType<typeof useChoices>} Choices */
@@ -60,14 +66,15 @@ function whyInert(view, legal, empty) {
 /**
  * The actions that this phone may enter, and the choices that say which those are.
  * @param {MatchView} view
+ * @param {Rules} rules
  */
-function useChoices(view) {
+function useChoices(view, rules) {
   const [mending, setMending] = useStateUntil(view.moved_at, false);
   const turnBegan = useRef(view.moved_at);
   if (view.recent.at(-1)?.kind !== "step") turnBegan.current = view.moved_at;
   const [byHand, setByHand] = useStateUntil(turnBegan.current, false);
   const [wanted, setActor] = useState(/** @type {number | null} */ (null));
-  const legal = useLegalActions(view, mending);
+  const legal = rules.useActions(mending);
   const onTheTable = view.camera.watching && !byHand;
   const entries = useMemo(() => entriesOf(legal, onTheTable), [legal, onTheTable]);
   const actor = wanted !== null && entries.has(wanted) ? wanted : [...entries.keys()][0];
@@ -134,25 +141,28 @@ const isSwap = (view, { paths }, place) =>
   );
 
 /**
- * @param {MatchView} view
+ * @param {string} path
  * @param {Spot} from
  * @param {Spot} to
  * @returns {Promise<string>}
  */
-async function objection(view, from, to) {
+async function objection(path, from, to) {
   const query = new URLSearchParams({
     start: from.place,
     thing: from.thing ?? "",
     end: to.place,
     onto: to.thing ?? "",
   });
-  const answer = await api("GET", `/matches/${view.id}/objection?${query}&seat=${view.viewer ?? 0}`).catch(() => null);
+  const answer = await api("GET", `${path}&${query}`).catch(() => null);
   return answer?.rule ?? "";
 }
 
-/** @param {Following} match */
-export function usePlaying({ view, send }) {
-  const choices = useChoices(view);
+/**
+ * @param {MatchView} view
+ * @param {Rules} rules
+ */
+export function usePlaying(view, rules) {
+  const choices = useChoices(view, rules);
   const { legal, fresh } = choices;
   const key = `${view.moved_at} ${view.viewer} ${choices.mending} ${choices.onTheTable}`;
   const [held, hold] = useStateUntil(key, /** @type {(Progress & { legal: LegalActions | null }) | null} */ (null));
@@ -174,7 +184,7 @@ export function usePlaying({ view, send }) {
     const action = completed(next.entry);
     show({ ...next, sent: Boolean(action) });
     if (next.entry.depth) choices.setActor(next.entry.paths[0]?.action.seat ?? null);
-    if (action) send("actions", { action: action.text }).catch(failed);
+    if (action) rules.play(action.text).catch(failed);
   }
 
   /** @param {Error & { status?: number }} error */
@@ -197,7 +207,9 @@ export function usePlaying({ view, send }) {
     go(next);
     const shown = latest.current;
     if (refused)
-      objection(view, refused, spot).then((why) => why && latest.current === shown && show({ ...next, why }));
+      objection(rules.objectionAt, refused, spot).then(
+        (why) => why && latest.current === shown && show({ ...next, why }),
+      );
   }
 
   /** @param {Spot} spot */

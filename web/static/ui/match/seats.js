@@ -73,3 +73,15 @@ function Seat({ view, seat, open }) {
 /** @param {{ view: MatchView, open?: (seat: SeatView) => unknown }} props */
 export const Seats = ({ view, open }) =>
   html`<div class="seats">${view.seats.map((seat) => html`<${Seat} key=${seat.number} view=${view} seat=${seat} open=${open} />`)}</div>`;
+
+/**
+ * The seat whose side is nearest, and how far the table is turned for that.
+ * @param {MatchView} view
+ * @param {boolean} opposite
+ */
+export function sideOf({ seats, viewer, table }, opposite) {
+  const yours = seats.filter((seat) => seat.yours);
+  const own = viewer ?? (yours.length === 1 ? yours[0]?.number : undefined) ?? 1;
+  const turn = ((table.sides[own - 1] ?? 0) + (opposite ? 180 : 0)) % 360;
+  return { turn, seat: opposite ? table.sides.indexOf(turn) + 1 || own : own };
+}

@@ -7,26 +7,23 @@ import { Header } from "../controls.js";
 import { ignoreDoubleTaps } from "../double-taps.js";
 import { html, mount } from "../html.js";
 import { useDragging } from "../match/dragging.js";
-import { marksOf } from "../match/entry.js";
+import { allMarks, marksOf } from "../match/entry.js";
 import { useFixes } from "../match/fixes.js";
-import { useMatch } from "../match/following.js";
+import { rulesOf, useMatch } from "../match/following.js";
 import { Footer } from "../match/footer.js";
 import { Heading, menus } from "../match/heading.js";
 import { useHint } from "../match/hints.js";
 import { Jottings } from "../match/jottings.js";
 import { Panel, typeTurn } from "../match/panel.js";
 import { usePlaying } from "../match/playing.js";
-import { Timer } from "../match/seats.js";
+import { sideOf, Timer } from "../match/seats.js";
 import { Sight } from "../match/sight.js";
 import { Speaker } from "../match/speech.js";
 import { Board } from "../table/board.js";
 import { besideThePlay, isRoll, Tray } from "../table/trays.js";
 
 /** @import { MatchView } from "api-answers" */
-/** @import { Marks, Spot } from "../table/spots.js" */
-
-/** Past this many, marking what can be moved would mark nearly everything. */
-const MOST_MOVABLE = 18;
+/** @import { Spot } from "../table/spots.js" */
 
 /**
  * @param {HTMLElement} page
@@ -39,43 +36,13 @@ export async function match(page, leaving, id) {
   mount(page, leaving, html`<${MatchPage} first=${first} />`);
 }
 
-/**
- * The seat whose side is nearest, and how far the table is turned for that.
- * @param {MatchView} view
- * @param {boolean} opposite
- */
-function sideOf({ seats, viewer, table }, opposite) {
-  const yours = seats.filter((seat) => seat.yours);
-  const own = viewer ?? (yours.length === 1 ? yours[0]?.number : undefined) ?? 1;
-  const turn = ((table.sides[own - 1] ?? 0) + (opposite ? 180 : 0)) % 360;
-  return { turn, seat: opposite ? table.sides.indexOf(turn) + 1 || own : own };
-}
-
-/**
- * @param {MatchView} view
- * @param {Marks} entered
- * @param {string[]} hinted
- * @param {string[]} edited
- * @returns {Marks}
- */
-function allMarks({ table }, entered, hinted, edited) {
-  const board = new Set(table.places.filter((place) => place.site === "fixed").map((place) => place.name));
-  const movable = Object.keys(entered).filter((key) => entered[key] === "movable" && board.has(key));
-  const crowded = new Set(movable.length > MOST_MOVABLE ? movable : []);
-  return Object.fromEntries([
-    ...Object.entries(entered).filter(([key]) => !crowded.has(key)),
-    ...hinted.filter((place) => (entered[place] ?? "movable") === "movable").map((place) => [place, "hinted"]),
-    ...edited.map((place) => [place, "chosen"]),
-  ]);
-}
-
 /** @param {{ first: MatchView }} props */
 function MatchPage({ first }) {
   const match = useMatch(first);
   const { view, post, send } = match;
   const [opposite, setOpposite] = useState(false);
   const { turn, seat } = sideOf(view, opposite);
-  const playing = usePlaying(match);
+  const playing = usePlaying(view, rulesOf(match));
   const fixes = useFixes(match, turn, playing.cancel);
   const hinting = useHint(view, match.seat ?? playing.actor ?? 0);
 

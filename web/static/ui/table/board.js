@@ -19,9 +19,17 @@ import { keyOf, tappable } from "./spots.js";
 /**
  * `tap` should stay the same function from one drawing to the next.
  * @param {{ table: DrawnTable, turn?: number, seat?: number, marks?: Marks, changed?: string[],
- *   tap?: (spot: Spot) => void }} props
+ *   arrows?: string[][], tap?: (spot: Spot) => void }} props
  */
-export function Board({ table, turn = 0, seat = table.sides.indexOf(turn) + 1 || 1, marks = {}, changed = [], tap }) {
+export function Board({
+  table,
+  turn = 0,
+  seat = table.sides.indexOf(turn) + 1 || 1,
+  marks = {},
+  changed = [],
+  arrows = [],
+  tap,
+}) {
   const scene = useMemo(() => sceneOf(table, turn, seat), [table, turn, seat]);
   const pieces = useRef(/** @type {Element | null} */ (null));
   const shown = useRef({ scene, turn });
@@ -54,6 +62,7 @@ export function Board({ table, turn = 0, seat = table.sides.indexOf(turn) + 1 ||
           ${scene.spaces.flatMap((space) => drawMarks(space, marks, scene))}
         </g>
         ${layers.pieces}${layers.labels}
+        <g>${arrows.map((ends) => drawArrow(ends, scene))}</g>
       </g>
       ${layers.touch}
     </svg>`;
@@ -91,6 +100,20 @@ function drawMarks(space, marks, { unit }) {
     );
   } else if (whole) drawn.push(drawRegion(space, `mark ${whole}`));
   return drawn;
+}
+
+/**
+ * From one place to another, if both are in play.
+ * @param {string[]} ends
+ * @param {Scene} scene
+ */
+function drawArrow(ends, { spaces, unit }) {
+  const [from, to] = ends.map((end) => spaces.find(({ place }) => place.name === end)?.at);
+  if (!from || !to || from === to) return null;
+  const [across, down] = [to[0] - from[0], to[1] - from[1]];
+  const [tip, barb] = [Math.hypot(across, down) - 4 * unit, 9 * unit];
+  const transform = `translate(${from}) rotate(${(Math.atan2(down, across) * 180) / Math.PI})`;
+  return html`<path class="arrow" transform=${transform} d=${`M${6 * unit} 0H${tip}m${-barb} ${-barb}l${barb} ${barb}l${-barb} ${barb}`} />`;
 }
 
 /** @param {Space} space */
