@@ -12,15 +12,17 @@ from apiflask import APIFlask, HTTPError
 from flask import Request, Response, current_app, g, redirect, request
 from flask.typing import ResponseReturnValue
 
-from referee.limits import first_fault, load_json
+from referee.limits import load_json
 from web.api import BLUEPRINTS
 from web.auth import COOKIE, NotJoined
+from web.bad_input import in_plain_words
 from web.header_checks import admit
 from web.refusals import OUR_FAULT, STATUSES, status_of
 from web.services import Services, services
 
 _WORTH_COMPRESSING = 1000
 _PAGE_TYPES = ("text/javascript", "text/css")
+_PLAINER = {404: "Icewatch has nothing at that address.", 500: OUR_FAULT}
 _HEADERS = {
     "Content-Security-Policy": (
         "default-src 'self'; img-src 'self' blob:; object-src 'none'; base-uri 'none'; frame-ancestors 'none'"
@@ -124,8 +126,8 @@ def _add_headers(response: Response) -> Response:
 def _http_error(error: HTTPError) -> tuple[dict[str, str], int, Any]:
     if error.detail:
         (faults,) = error.detail.values()  # Under where the input came from.
-        return {"message": first_fault(faults)}, error.status_code, error.headers
-    return {"message": OUR_FAULT if error.status_code == 500 else str(error.message)}, error.status_code, error.headers
+        return {"message": in_plain_words(faults)}, error.status_code, error.headers
+    return {"message": _PLAINER.get(error.status_code, str(error.message))}, error.status_code, error.headers
 
 
 def _refusal(error: Exception) -> tuple[dict[str, str], int]:

@@ -26,10 +26,13 @@ class Occupation(ColouredSeats):
     def held(self, seat: int) -> dict[str, Piece]:
         return {space: piece for space, piece in self.pieces if seat_of(piece) == seat}
 
+    def called(self, space: str) -> str:
+        return space
+
     def own(self, seat: int, space: str) -> Piece:
         """The seat's piece on a space, or IllegalAction."""
         mine = self.held(seat)
-        require(space in mine, f"You may play only your own pieces, and you have none on {space}.")
+        require(space in mine, f"You may play only your own pieces, and you have none on {self.called(space)}.")
         return mine[space]
 
     def supply(self, seat: int) -> list[Piece]:

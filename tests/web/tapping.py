@@ -46,3 +46,5 @@ def check_accessible(page):
         serious = [each for each in found["violations"] if each["impact"] in ("serious", "critical")]
         assert [(each["id"], each["nodes"][0]["html"]) for each in serious] == [], (page.url, theme)
     assert page.evaluate("document.documentElement.scrollWidth") <= 320, page.url
+    cut_off = "nodes => nodes.filter(node => node.scrollWidth > node.clientWidth).map(node => node.outerHTML)"
+    assert page.locator("body, main, dialog, .list").evaluate_all(cut_off) == [], page.url

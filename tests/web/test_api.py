@@ -213,3 +213,18 @@ def test_a_hint_is_logged_in_a_casual_game_and_refused_in_a_rated_one(join):
 )
 def test_a_clock_that_makes_no_sense_is_refused_by_its_cause(join, clock, cause):
     assert cause in join().post("/api/matches", json={"game": "martian-chess", "clock": clock}).json["message"]
+
+
+@pytest.mark.parametrize(
+    ("body", "message"),
+    [
+        ({"game": None}, "The entry for game is missing."),
+        ({"clock": {"minutes": 5, "increment": 2500}}, "The entry for clock increment must be from 0 to 600."),
+        ({"computers": [2, "two"]}, "The entry for computers (item 2) must be a whole number."),
+        ({"strength": "fierce"}, "The entry for strength must be one of easy, medium, strong."),
+        ({"names": ["a\nb"]}, "The entry for names (item 1) cannot be used. Write one line of"),
+    ],
+)
+def test_a_request_of_the_wrong_shape_is_refused_in_plain_words(join, body, message):
+    answer = join().post("/api/matches", json={"game": "volcano"} | body)
+    assert answer.status_code == 400 and answer.json["message"].startswith(message)

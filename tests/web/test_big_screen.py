@@ -33,3 +33,11 @@ def test_it_follows_the_tables_with_no_input_and_shows_no_secret_of_its_own_brow
     expect(page.get_by_role("heading", name="North wins")).to_have_count(2)
     page.clock.fast_forward("00:40")
     expect(page.locator(".ranking p")).to_have_text(["North2", "South0"])
+
+
+def test_between_games_it_shows_a_tournaments_standings(server, phone, host):
+    host.ask("/tournaments", {"name": "Winter cup", "system": "swiss", "game": "volcano", "names": ["Ann", "Bo", "Cy"]})
+    host.send("PUT", "/tournaments/1/rounds/1/tables/1/result", {"result": "draw"})
+    page = phone(server, "tv")
+    shows(page, "Winter cup")
+    expect(page.locator(".ranking b")).to_have_text(["1", "½", "½"])

@@ -5,7 +5,6 @@ from contextlib import closing
 from dataclasses import replace
 
 import numpy as np
-from axe_playwright_python.sync_playwright import Axe
 from PIL import Image
 from playwright.sync_api import expect
 
@@ -29,25 +28,6 @@ def scattered(codes):
 
 def photo_of(table, of=None, seed=3):
     return to_jpeg(Stage.around([of or table], seed, elevation=55).photograph(table).picture)
-
-
-def test_no_page_has_a_serious_accessibility_fault(server, phone, photographs):
-    match, page = started(server, "martian-chess", clock={"minutes": 5, "increment": 0}), phone(server)
-    places = ["", "games", "games/volcano", "cupboard", "players", "tables", "counters", "teach", "throwdown"]
-    for theme in ("light", "dark"):
-        page.emulate_media(color_scheme=theme)
-        for place in (*places, "matches", f"{match}/timeline", started(server, "zark-city"), match):
-            page.goto("about:blank")
-            page.goto(f"{server.address}/#/{place}")
-            page.locator("h1").wait_for()
-            if place == match:
-                send(page.locator("footer"), "Photo", photographs["opening" if theme == "light" else "fouled"])
-                page.locator(".photo .seen").first.wait_for()
-                expect(page.locator("footer [aria-busy=true]")).to_have_count(0)
-            page.evaluate(Axe().axe_script)
-            found = page.evaluate("axe.run()")["violations"]
-            faults = [(v["id"], v["nodes"][0]["html"]) for v in found if v["impact"] in ("serious", "critical")]
-            assert (place, faults) == (place, [])
 
 
 def test_games_are_chosen_by_what_the_table_owns_and_clashes_are_named(server, phone):

@@ -23,6 +23,7 @@ const PAGES = [
   [/^\/tables$/, "tables", "savedTables"],
   [/^\/tables\/(\d+)$/, "tables", "savedTable"],
   [/^\/counters$/, "../ui/pages/counters", "counters"],
+  [/^\/settings$/, "../ui/pages/settings", "settings"],
   [/^\/teach$/, "teach", "teach"],
   [/^\/players$/, "../ui/pages/players", "players"],
   [/^\/players\/(\d+)$/, "../ui/pages/player", "player"],

@@ -231,6 +231,9 @@ class WorldWar5(Occupation, Rolling):
 
     # The table.
 
+    def called(self, space: str) -> str:
+        return label(space)
+
     def lay_out(self) -> Layout:
         stacks = {territory: [upright(piece)] for territory, piece in self.pieces}
         if self.battle:

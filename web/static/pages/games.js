@@ -5,6 +5,7 @@ import { button, capital, choices, field, h, header, icon, link, menu, put, redr
 import { COLOURS } from "../pieces.js";
 import { drawTable } from "../table.js";
 import { rosterChips } from "../ui/club/picking.js";
+import { draft, forgetDrafts } from "../ui/drafts.js";
 import { html } from "../ui/html.js";
 import { ClockForm } from "../ui/match/clocks.js";
 import { render } from "../vendor/preact.js";
@@ -89,15 +90,16 @@ export function optionField(option, values, changed) {
 
 export async function newMatch(page, leaving, id) {
   const [game, table, members] = await Promise.all([api("GET", `/games/${id}`), api("GET", "/table"), api("GET", "/members")]);
-  const setup = { players: game.players.includes(2) ? 2 : game.players[0], options: {}, stand_ins: {} };
-  const match = { names: [remembered.get("name") ?? ""], computers: [], strength: "medium", first: 1, camera: table.cameras.some((camera) => !camera.problem) };
-  const terms = { rated: false, hints: "all", clock: null };
+  const setup = draft("setup", { players: game.players.includes(2) ? 2 : game.players[0], options: {}, stand_ins: {} });
+  const seed = draft("seed", Math.floor(Math.random() * 2 ** 31));
+  const match = draft("match", { names: [remembered.get("name") ?? ""], computers: [], strength: "medium", first: 1, camera: table.cameras.some((camera) => !camera.problem) });
+  const terms = draft("terms", { rated: false, hints: "all", clock: null });
   const [counts, seats, options, colours, preview, clashes, clocks] = [1, 2, 3, 4, 5, 6, 7].map(() => h("div.column"));
   let opening;
 
   async function look() {
     try {
-      opening = await api("POST", `/games/${id}/opening`, { ...setup, date: today() });
+      opening = await api("POST", `/games/${id}/opening`, { ...setup, seed, date: today() });
     } catch (error) {
       if (!opening) throw error;
       return toast(error.message);
@@ -138,8 +140,10 @@ export async function newMatch(page, leaving, id) {
   async function choosePlayers(players) {
     const allowed = game.options.filter((option) => !option.players || (option.players[0] <= players && players <= option.players[1]));
     const kept = Object.entries(setup.options).filter(([name]) => allowed.some((option) => option.id === name));
-    Object.assign(setup, { players, options: Object.fromEntries(kept), stand_ins: {} });
-    Object.assign(match, { first: 1, computers: match.computers.filter((seat) => seat <= players) });
+    if (players !== setup.players) {
+      Object.assign(setup, { players, options: Object.fromEntries(kept), stand_ins: {} });
+      Object.assign(match, { first: 1, computers: match.computers.filter((seat) => seat <= players) });
+    }
     redraw(counts, game.players.length > 1 && choices("Players", game.players.map((count) => [count, `${count}`]), players, choosePlayers));
     put(options, allowed.map((option) => optionField(option, setup.options, look)));
     await look();
@@ -151,7 +155,8 @@ export async function newMatch(page, leaving, id) {
     const first = match.first || 1 + Math.floor(Math.random() * setup.players);
     const agreed = { hints: { all: undefined, none: [] }[terms.hints], rated: terms.rated, clock: terms.clock ?? undefined };
     if (Number.isInteger(terms.hints)) agreed.hints = [terms.hints];
-    const started = await api("POST", "/matches", { ...setup, ...match, ...agreed, names, first, game: id, date: today() });
+    const started = await api("POST", "/matches", { ...setup, ...match, ...agreed, names, first, seed, game: id, date: today() });
+    forgetDrafts();
     location.replace(`#/matches/${started.id}`);
     if (match.camera && !started.camera.watching) toast("The camera is busy with another game. Play by photos or touch, or ask the host to turn it to this one.");
   }

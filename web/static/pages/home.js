@@ -1,27 +1,20 @@
 // The front page, and the door for a phone that has not joined.
 
 import { api, form, today } from "../api.js";
-import { CAMERA, busy, button, choices, field, fileButton, h, icon, link, put, remembered, sheet } from "../dom.js";
-import { matchRow } from "./library.js";
-
-const SHOWN = 4;
+import { CAMERA, busy, button, field, fileButton, h, icon, link, put, sheet } from "../dom.js";
+import { tonight } from "../ui/club/tonight.js";
 
 function masthead() {
   document.title = "Icewatch";
   return h("header.masthead", {}, h("img", { src: "/static/icon.svg", alt: "" }), h("div", {}, h("h1", {}, "Icewatch"), h("small", {}, "A referee for Looney Pyramids")));
 }
 
-export async function home(page) {
-  const [table, { matches }, evenings, tournaments] = await Promise.all(["/table", "/matches", "/evenings", "/tournaments"].map((path) => api("GET", path)));
-  const tonight = [
-    ...evenings.filter(({ date }) => date === today()).slice(0, 2).map(({ id, game, players }) => link(`#/evenings/${id}`, `${game.name}: the tally`, Object.values(players).join(", "), "count")),
-    ...tournaments.filter(({ over, date }) => !over || date === today()).slice(0, 2).map(({ id, name, status }) => link(`#/tournaments/${id}`, name, status, "cup")),
-  ];
-  const playing = matches.filter((match) => !match.over).slice(0, SHOWN);
+export async function home(page, leaving) {
+  const [table, playing] = await Promise.all([api("GET", "/table"), tonight(leaving)]);
   const scoreTowers = async (photo) => (location.hash = `/scores/${(await api("POST", "/scores", form({ photo, date: today() }))).id}`);
   put(page, masthead(), h("main.narrow", {},
     table.notice && h("div.alert.question", {}, h("p", {}, table.notice), table.host && storageLink()),
-    playing.length + tonight.length > 0 && [h("h2", {}, "On the table"), h("div.list", {}, tonight, playing.map(matchRow))],
+    playing,
     h("div.tiles", {},
       h("a.button.tile.primary", { href: "#/games" }, icon("play"), h("b", {}, "New game"), h("small", {}, "Refereed by camera, photos or touch")),
       fileButton([icon("camera"), h("b", {}, "Score Ice Towers"), h("small", {}, "One photo, before anyone restacks")], CAMERA, scoreTowers, "tile"),
@@ -37,29 +30,18 @@ export async function home(page) {
     h("div.list", {},
       link("#/tables", "Save any table", "For games that Icewatch does not referee", "save"),
       link("#/counters", "Count a score", "Pyramids as counters worth 1, 5 and 25", "count"),
-      link("#/teach", "Teach your set", "Show it a deck or a die", "card"),
+      link("#/settings", "Settings", "The theme, and teaching it your set", "card"),
       table.cameras.map((camera, number) => link(`#/camera/${number}`, "Aim the camera", camera.problem || camera.hidden || camera.name, "camera")),
     ),
     table.host && h("div.list", {},
       link("#/storage", "Storage", "Room for photos, and the bin", "disk"),
       link("#/guests", "Guests and codes", "Who has joined, and who is a host", "key"),
     ),
-    themes(),
     !table.host && button("I am the host", () => sheet("Become the host", codeForm("The host's code", () => location.reload())), "plain"),
   ));
 }
 
 export const storageLink = () => h("a.button", { href: "#/storage" }, "Make room");
-
-function themes() {
-  const choose = (theme) => {
-    remembered.set("theme", (document.documentElement.dataset.theme = theme));
-    node.replaceWith(themes());
-  };
-  const node = choices("Theme", [["auto", "Automatic"], ["light", "Light"], ["dark", "Dark"]], document.documentElement.dataset.theme, choose);
-  node.classList.add("centred");
-  return node;
-}
 
 export const invite = (table) =>
   sheet("Invite a player",

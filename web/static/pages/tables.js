@@ -7,11 +7,17 @@ import { lookButtons } from "../looking.js";
 import { drawPhoto, drawSight } from "../photo.js";
 import { stackName } from "../pieces.js";
 import { drawBoard } from "../table.js";
+import { draft, forgetDrafts } from "../ui/drafts.js";
 
 export async function savedTables(page) {
   const [table, saved] = await Promise.all([api("GET", "/table"), api("GET", "/tables")]);
-  const name = h("input", { maxlength: 40, placeholder: "Zendo, with Friday's group" });
-  const save = async (look) => (location.hash = `/tables/${(await api("POST", "/tables", { look: look.id, name: name.value, date: today() })).id}`);
+  const typed = draft("typed", { name: "" });
+  const name = h("input", { maxlength: 40, placeholder: "Zendo, with Friday's group", value: typed.name, oninput: () => (typed.name = name.value) });
+  async function save(look) {
+    const { id } = await api("POST", "/tables", { look: look.id, name: name.value, date: today() });
+    forgetDrafts();
+    location.hash = `/tables/${id}`;
+  }
   put(page, header("Save any table"),
     h("main.narrow", {},
       h("section.card", {}, h("p", {}, "For games that Icewatch does not referee. One photo keeps every piece, and later ones check that you have set it up again."), field("What is it?", name)),

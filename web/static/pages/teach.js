@@ -86,7 +86,7 @@ export async function teach(page) {
     draw();
   };
   draw();
-  put(page, header("Teach your set"),
+  put(page, header("Teach your set", "#/settings"),
     h("main.narrow", {},
       h("section.card", {}, h("p.quiet", {}, "Ordinary cards and dice need no teaching. Teach those that Icewatch misreads."),
         field("What to teach", menu(LESSONS.map(([title, faces]) => [faces, title]), names, choose)), steps),

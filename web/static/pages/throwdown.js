@@ -3,12 +3,13 @@
 import { api, follow, today } from "../api.js";
 import { button, choices, confirmed, h, header, icon, put, redraw, sheet } from "../dom.js";
 import { rosterChips } from "../ui/club/picking.js";
+import { draft } from "../ui/drafts.js";
 
 const DOUBLE_TAP_MS = 400;
 
 export async function throwdown(page, leaving) {
   const [main, footer] = [h("main.narrow"), h("footer")];
-  const names = ["", ""];
+  const names = draft("names", ["", ""]);
   const members = await api("GET", "/members");
   const post = async (path, body) => draw(await api("POST", `/throwdown${path}`, body));
 

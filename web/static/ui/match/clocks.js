@@ -1,8 +1,9 @@
 // @ts-check
 // Setting the clocks of a new game, pressing one, and the host's changes to one.
 
-import { useLayoutEffect, useMemo, useState } from "../../vendor/hooks.js";
+import { useLayoutEffect, useMemo } from "../../vendor/hooks.js";
 import { Button, Chips } from "../controls.js";
+import { useDraft } from "../drafts.js";
 import { html } from "../html.js";
 
 /** @import { MatchView } from "api-answers" */
@@ -44,9 +45,9 @@ export async function changeClock({ number, name }, post) {
 
 /** @param {{ roles: string[], agree: (terms: ClockTerms | null) => void }} props */
 export function ClockForm({ roles, agree }) {
-  const [kind, setKind] = useState("none");
-  const [minutes, setMinutes] = useState(/** @type {Record<number, string>} */ ({ 0: "10" }));
-  const [increment, setIncrement] = useState("5");
+  const [kind, setKind] = useDraft("clocks", "none");
+  const [minutes, setMinutes] = useDraft("minutes", /** @type {Record<number, string>} */ ({ 0: "10" }));
+  const [increment, setIncrement] = useDraft("increment", "5");
   /** @param {number} index */
   const minutesOf = (index) => (kind === "each" ? minutes[index] : undefined) ?? minutes[0] ?? "";
   const seconds = roles.map((_, index) => Math.round(60 * Number(minutesOf(index))));

@@ -3,10 +3,11 @@
 
 import { api, today } from "../../api.js";
 import { optionField } from "../../pages/games.js";
-import { useEffect, useRef, useState } from "../../vendor/hooks.js";
+import { useEffect, useState } from "../../vendor/hooks.js";
 import { BackHeader, Drawn, dotted, Field, Input, Menu } from "../club/parts.js";
 import { NamePicker, sameName } from "../club/picking.js";
 import { Button, Chips, Header, Row } from "../controls.js";
+import { draft, forgetDrafts, useDraft } from "../drafts.js";
 import { html, mount } from "../html.js";
 import { ClockForm } from "../match/clocks.js";
 import { counted } from "../words.js";
@@ -74,21 +75,30 @@ export async function newTournament(page, leaving) {
 
 /** @param {{ games: GameTitle[], members: RosterMember[] }} props */
 function NewTournament({ games, members }) {
-  const [plan, setPlan] = useState({ name: "", system: "swiss", game: "", rounds: 0, takebacks: true, rated: true });
-  const [names, setNames] = useState(/** @type {string[]} */ ([]));
-  const terms = useRef({ options: {}, clock: /** @type {ClockTerms | null} */ (null) });
+  const [plan, setPlan] = useDraft("plan", {
+    name: "",
+    system: "swiss",
+    game: "",
+    rounds: 0,
+    takebacks: true,
+    rated: true,
+  });
+  const [names, setNames] = useDraft("names", /** @type {string[]} */ ([]));
+  const terms = draft("terms", { game: "", options: {}, clock: /** @type {ClockTerms | null} */ (null) });
   /** @param {keyof typeof plan} name */
   const setter = (name) => (/** @type {unknown} */ value) => setPlan({ ...plan, [name]: value });
 
   const most = Math.max(1, Math.min(MOST_SWISS_ROUNDS, names.length - 1 + (names.length % 2)));
   const rounds = Math.min(most, plan.rounds || Math.ceil(Math.log2(Math.max(2, names.length))));
   async function begin() {
-    const { options, clock } = terms.current;
+    const { options, clock } = terms;
     if (!plan.game) throw new Error("Choose a game.");
     if (clock?.seconds.some((seconds) => !(seconds >= 1 && seconds <= 36000)))
       throw new Error("Give each clock a time, of up to 600 minutes.");
     const body = { ...plan, rounds, names, options, clock: clock ?? undefined, date: today() };
-    location.replace(`#/tournaments/${(await api("POST", "/tournaments", body)).id}`);
+    const { id } = await api("POST", "/tournaments", body);
+    forgetDrafts();
+    location.replace(`#/tournaments/${id}`);
   }
   const counts = Array.from({ length: most }, (_, at) => [at + 1, `${at + 1}`]);
   const length =
@@ -109,7 +119,7 @@ function NewTournament({ games, members }) {
           <${Menu} label="Takebacks" options=${TAKEBACKS} chosen=${plan.takebacks} choose=${setter("takebacks")} />
           <${Menu} label="Casual or rated" options=${RATED} chosen=${plan.rated} choose=${setter("rated")} />
         </div>
-        ${plan.game && html`<${GameChoices} key=${plan.game} game=${plan.game} terms=${terms.current} />`}
+        ${plan.game && html`<${GameChoices} key=${plan.game} game=${plan.game} terms=${terms} />`}
       </section>
     </main>
     <footer><${Button} class="primary grow" work=${begin}>Pair round 1<//></footer>`;
@@ -135,11 +145,11 @@ function Players({ members, names, setNames }) {
     </section>`;
 }
 
-/** @param {{ game: string, terms: { options: object, clock: ClockTerms | null } }} props It fills in `terms`. */
+/** @param {{ game: string, terms: { game: string, options: object, clock: ClockTerms | null } }} props It fills in `terms`. */
 function GameChoices({ game, terms }) {
   const [known, setKnown] = useState(/** @type {GameTerms | null} */ (null));
   useEffect(() => {
-    Object.assign(terms, { options: {}, clock: null });
+    if (terms.game !== game) Object.assign(terms, { game, options: {}, clock: null });
     const asked = [api("GET", `/games/${game}`), api("POST", `/games/${game}/opening`, { players: 2 })];
     Promise.all(asked).then(([{ options }, { takes_turns }]) => setKnown({ options, takes_turns }));
   }, [game]);

@@ -3,6 +3,7 @@
 
 import { api, follow, today } from "../../api.js";
 import { useEffect, useRef, useState } from "../../vendor/hooks.js";
+import { halves } from "../club/parts.js";
 import { html, mount } from "../html.js";
 import { News } from "../match/news.js";
 import { Seats, Timer } from "../match/seats.js";
@@ -10,9 +11,9 @@ import { Sight } from "../match/sight.js";
 import { Board } from "../table/board.js";
 import { besideThePlay, Tray } from "../table/trays.js";
 
-/** @import { MatchView } from "api-answers" */
+/** @import { MatchView, TournamentAnswer, TournamentBrief } from "api-answers" */
 /** @typedef {{ id: number, date: string, over: boolean, status: string }} Listed */
-/** @typedef {{ title: string, rows: { name: string, wins: number }[] }} Standings */
+/** @typedef {{ title: string, status?: string, rows: { name: string, wins: number }[] }} Standings */
 /** @typedef {{ code: string, address: string }} Invitation */
 /** @typedef {{ invitation: Invitation, tables: number[], standings: Standings | null }} Evening */
 
@@ -64,15 +65,31 @@ function looker(id) {
 
 /** @returns {Promise<Standings>} */
 async function standings() {
+  /** @type {TournamentBrief[]} */
+  const tournaments = await api("GET", "/tournaments");
+  const todays = tournaments.find(({ date }) => date === today());
+  if (todays) return tournamentStandings(todays.id);
   /** @type {{ players?: Standings["rows"] }} */
   const { players = [] } = await api("GET", "/throwdown");
   if (players.length) return { title: "The Throwdown", rows: players };
+  const unfinished = tournaments.find(({ over }) => !over);
+  if (unfinished) return tournamentStandings(unfinished.id);
   /** @type {{ name: string, won: number, played: number }[]} */
   const everyone = await api("GET", "/players");
   return {
     title: "Games won",
     rows: everyone.filter(({ played }) => played).map(({ name, won }) => ({ name, wins: won })),
   };
+}
+
+/**
+ * @param {number} id
+ * @returns {Promise<Standings>}
+ */
+async function tournamentStandings(id) {
+  /** @type {TournamentAnswer} */
+  const { name, status, standings } = await api("GET", `/tournaments/${id}`);
+  return { title: name, status, rows: standings.map(({ name, points }) => ({ name, wins: points })) };
 }
 
 /** @param {{ first: Evening, look: () => Promise<Evening> }} props */
@@ -108,12 +125,13 @@ function BigScreen({ first, look }) {
 }
 
 /** @param {Standings} props */
-function Ranking({ title, rows }) {
+function Ranking({ title, status, rows }) {
   const ranked = [...rows].sort((a, b) => b.wins - a.wins).slice(0, MOST_STANDING);
   return html`
     <section class="ranking card">
       <h2>${ranked.length ? title : "No game is in play"}</h2>
-      ${ranked.map(({ name, wins }) => html`<p class="line"><span class="grow">${name}</span><b>${wins}</b></p>`)}
+      ${status && html`<small>${status}</small>`}
+      ${ranked.map(({ name, wins }) => html`<p class="line"><span class="grow">${name}</span><b>${halves(wins)}</b></p>`)}
       ${!ranked.length && html`<p class="quiet">Scan the code to start one.</p>`}
     </section>`;
 }
