@@ -1,14 +1,15 @@
-"""How good the hints are: python -m benchmarks.hints {homeworlds,wheel,match GAME...} [--games N] [--seconds S].
+"""How good the hints are: python -m benchmarks.hints {homeworlds,wins-in-two,wheel,match GAME...} [OPTIONS].
 
 Budgets and timings are CPU seconds, so that a busy machine does not change the result.
 """
 
 import argparse
 import math
+import statistics
 import time
 from collections.abc import Callable, Sequence
 from random import Random
-from typing import cast
+from typing import NamedTuple, cast
 
 from benchmarks.homeworlds_records import Entry, load, state_of
 from benchmarks.secret_keepers import KEEPERS, Keeper
@@ -30,13 +31,20 @@ Player = Callable[[State, int, Random], Sequence[Action]]
 
 _LONGEST_GAME = 600
 """In actions. A game cut off there counts as not won."""
+_AMPLE_S = 60
 
 
 def timed_hint(
-    state: State, seat: int, seconds: float, seed: int = 0, known: Known | None = None
+    state: State,
+    seat: int,
+    seconds: float,
+    seed: int = 0,
+    known: Known | None = None,
+    strength: Strength = Strength.STRONG,
 ) -> tuple[Hint, float]:
-    began = time.process_time()
-    found = hint_within(state, seat, Budget(seconds * THINKING, Strength.STRONG, time.process_time), seed, known)
+    """The lesser strengths stop by the work that they have done, so they are given all the time that they need."""
+    began, seconds = time.process_time(), seconds if strength is Strength.STRONG else _AMPLE_S
+    found = hint_within(state, seat, Budget(seconds * THINKING, strength, time.process_time), seed, known)
     return found, time.process_time() - began
 
 
@@ -69,29 +77,49 @@ def one_turn_evaluator(state: State, seat: int, rng: Random) -> Sequence[Action]
     return unpack_turn(state, warm().best(pack(state), seat - 1, Budget(math.inf), 1, rng).steps)
 
 
-RIVALS: dict[str, Player] = {"random": at_random, "two-plies": two_plies_for_points, "one-turn": one_turn_evaluator}
+def icewatch_at(strength: Strength) -> Player:
+    return lambda state, seat, rng: timed_hint(state, seat, 0, rng.getrandbits(32), strength=strength)[0].actions
 
 
-def play(game_id: str, rival: Player, seconds: float, seed: int) -> tuple[bool, bool]:
-    """Whether the hints, in each seat by turns, won alone, and whether the game finished."""
+RIVALS: dict[str, Player] = {
+    "random": at_random,
+    "two-plies": two_plies_for_points,
+    "one-turn": one_turn_evaluator,
+    "easy": icewatch_at(Strength.EASY),
+    "medium": icewatch_at(Strength.MEDIUM),
+}
+
+
+class Trial(NamedTuple):
+    rival: str
+    seconds: float
+    strength: Strength = Strength.STRONG
+    most_turns: float = math.inf
+    """Of all players together."""
+
+
+def play(game_id: str, trial: Trial, seed: int) -> tuple[bool, bool, int]:
+    """Whether the hints, in each seat by turns, won alone, whether the game finished, and how many turns it took."""
     game, rng = registry.find(game_id), Random(seed)
     state = game.start(seed=seed)
-    ours, played = 1 + seed % state.setup.players, 0
+    ours, played, turns = 1 + seed % state.setup.players, 0, 0
     keeper = KEEPERS.get(game_id, Keeper)(rng)
     keeper.follow(state, None)
-    while state.actors() and played < _LONGEST_GAME:
+    while state.actors() and played < _LONGEST_GAME and turns < trial.most_turns:
         possible = [action for action in state.actions() if keeper.allows(state, action)]
         seat = rng.choice(sorted({action.seat for action in possible}))
         actions: Sequence[Action] = ()
         if seat == ours:
-            actions = timed_hint(state, seat, seconds, rng.getrandbits(32), keeper.known(state, seat))[0].actions
+            known = keeper.known(state, seat)
+            actions = timed_hint(state, seat, trial.seconds, rng.getrandbits(32), known, trial.strength)[0].actions
         while not (actions and keeper.allows(state, actions[0])):
-            actions = (at_random if seat == CHANCE else rival)(state, seat, rng)
+            actions = (at_random if seat == CHANCE else RIVALS[trial.rival])(state, seat, rng)
         for action in actions:
-            state, played = state.play(action), played + 1
+            before, state = state, state.play(action)
+            played, turns = played + 1, turns + before.closes_turn(action, state)
             keeper.follow(state, action)
     outcome = state.outcome()
-    return bool(outcome and outcome.winners == (ours,)), outcome is not None
+    return bool(outcome and outcome.winners == (ours,)), outcome is not None, turns
 
 
 def interval(wins: int, games: int) -> str:
@@ -101,16 +129,17 @@ def interval(wins: int, games: int) -> str:
     return " to ".join(f"{(wins + z * z / 2 + side * spread) / (games + z * z):.0%}" for side in (-1, 1))
 
 
-def match(game_id: str, rival: str, games: int, seconds: float) -> str:
+def match(game_id: str, trial: Trial, seeds: range) -> str:
     try:
-        results = [play(game_id, RIVALS[rival], seconds, seed) for seed in range(games)]
+        results = [play(game_id, trial, seed) for seed in seeds]
     except NoHint as reason:
         return f"{game_id}: no hints. {reason}"
-    wins, finished = (sum(column) for column in zip(*results, strict=True))
+    wins, finished, _ = (sum(column) for column in zip(*results, strict=True))
+    games, turns = len(seeds), statistics.median(turns for _, _, turns in results)
     players = registry.find(game_id).players[0]
     return (
-        f"{game_id}, {players} seats, against {rival}: won {wins} of {games} ({interval(wins, games)}), "
-        f"{games - finished} cut off"
+        f"{game_id}, {players} seats, {trial.strength} against {trial.rival}: "
+        f"won {wins} of {games} ({interval(wins, games)}), {games - finished} cut off, median {turns:g} turns"
     )
 
 
@@ -151,6 +180,26 @@ def homeworlds(seconds: float) -> None:
     print(f"Positions of {sizes[widest[0]]} to {sizes[widest[-1]]} turns: slowest of 8 hints {slowest:.2f} s of 2 s")
 
 
+def wins_in_two(seconds: float, chosen: slice) -> None:
+    """From the winner's last turn but one in real games. Which have such a win is found with no limit of time."""
+    from referee.hints.games.homeworlds import warm
+    from referee.hints.games.homeworlds.packing import pack
+
+    games = [e for e in load("games") if e["ending"] == "elimination" and not e["nonstandard_setup"] and e["plies"] > 6]
+    replays = (replay(GAME, entry["text"]) for entry in games[chosen])
+    states = [cast(Homeworlds, each.states[-4]) for each in replays if not each.breach]
+    states = [state for state in states if not warm().can_win(pack(state), state.turn - 1)]
+    forced = [state for state in states if warm().has_win_in_two(pack(state), state.turn - 1)]
+    hints = [timed_hint(state, state.turn, seconds) for state in forced]
+    times = sorted(
+        took for hint, took in hints if warm().is_lost(pack(cast(Homeworlds, hint.after)), 2 - hint.actions[0].seat)
+    )
+    print(
+        f"{len(forced)} of {len(states)} positions with no win in one have a win in two. The hint gave {len(times)}: "
+        f"median {statistics.median(times):.3f} s, {sum(t > 2 for t in times)} over 2 s, slowest {times[-1]:.2f} s"
+    )
+
+
 def wheel(deals: int, seconds: float) -> None:
     lengths = []
     for seed in range(deals):
@@ -162,20 +211,27 @@ def wheel(deals: int, seconds: float) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("what", choices=("homeworlds", "wheel", "match"))
+    parser.add_argument("what", choices=("homeworlds", "wins-in-two", "wheel", "match"))
     parser.add_argument("ids", nargs="*", metavar="GAME")
     parser.add_argument("--against", choices=list(RIVALS), default="random")
     parser.add_argument("--games", type=int, default=100)
     parser.add_argument("--seconds", type=float, default=0.1, help="for each hint")
+    parser.add_argument("--strength", type=Strength, default=Strength.STRONG)
+    parser.add_argument("--turns", type=int, default=math.inf, help="after which a game is cut off")
+    parser.add_argument("--seed", type=int, default=0, help="the first game's, or the first real game to take")
+    parser.add_argument("--every", type=int, default=1, help="take only every Nth real game")
     arguments = parser.parse_intermixed_args()
     if arguments.what == "homeworlds":
         homeworlds(arguments.seconds)
+    elif arguments.what == "wins-in-two":
+        wins_in_two(arguments.seconds, slice(arguments.seed, None, arguments.every))
     elif arguments.what == "wheel":
         wheel(arguments.games, arguments.seconds)
     else:
+        trial = Trial(arguments.against, arguments.seconds, arguments.strength, arguments.turns)
         for game_id in arguments.ids or registry.games():
             began = time.process_time()
-            line = match(game_id, arguments.against, arguments.games, arguments.seconds)
+            line = match(game_id, trial, range(arguments.seed, arguments.seed + arguments.games))
             print(f"{line} [{time.process_time() - began:.0f} CPU s]", flush=True)
 
 

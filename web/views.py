@@ -135,6 +135,7 @@ def _notices(match: Match) -> list[str]:
     area = services().cameras.area(match)
     secrets = [other for other in services().cameras.secrets_in_view(area.camera) if other is not match] if area else []
     notices = [
+        services().opponent.answer_to_a_draw(match),
         services().opponent.problem(match) or services().library.store.photos.notice(),
         *(f"No photos of this game are kept for now. {why_hidden(other)}" for other in secrets[:1]),
         services().cameras.feed(area.camera).frames.warning if area else "",

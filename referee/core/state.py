@@ -283,4 +283,10 @@ class MatchState:
 
     def waits_for_computer(self, position: State) -> bool:
         actors = position.actors()
-        return bool(actors) and all((seat or position.turn) in self.held_by(COMPUTER) for seat in actors)
+        its_turn = bool(actors) and all((seat or position.turn) in self.held_by(COMPUTER) for seat in actors)
+        return its_turn or bool(self.owing_an_answer(position))
+
+    def owing_an_answer(self, position: State) -> list[int]:
+        """Icewatch's seats that have been offered a draw, and have not agreed."""
+        asked = position.playing() if position.drawing and not position.outcome() else ()
+        return [seat for seat in self.held_by(COMPUTER) if seat in asked and seat not in position.drawing]

@@ -62,6 +62,11 @@ def review(
     return Review([prospects for prospects, _ in assessed], sorted(point for _, point in worst))
 
 
+def prospects_of(state: State, seat: int, seconds: float) -> float:
+    """How a seat stands, from its own view, whoever is to play."""
+    return _assess(state.view(seat), Budget(seconds))[0][seat]
+
+
 def _assess(state: State, budget: Budget) -> tuple[Mapping[int, float], Advice | None]:
     advice, rng = None, Random(0)
     with suppress(NoHint):

@@ -15,7 +15,7 @@ from cachetools import LRUCache
 
 from referee.hints.advice import Strength
 from referee.hints.hinting import Hint, adviser_for, hint
-from referee.hints.review import Review, review
+from referee.hints.review import Review, prospects_of, review
 from rules.jottings import Known
 from rules.state import State
 
@@ -45,6 +45,9 @@ class Hinter:
         known: Known | None = None,
     ) -> Future[Hint]:
         return self._submit(hint, state, seat, seconds, strength, seed, known)
+
+    def prospects(self, state: State, seat: int, seconds: float) -> Future[float]:
+        return self._submit(prospects_of, state, seat, seconds)
 
     def review(self, states: Sequence[State], numbers: Sequence[int | None]) -> Future[Review]:
         """The last few are kept, so that everyone who studies a game sees the same one, and only the first waits."""

@@ -3,13 +3,16 @@
 from collections import deque
 from collections.abc import Iterator
 from contextlib import suppress
-from itertools import islice
+from itertools import islice, takewhile
 from random import Random
 from typing import NamedTuple
 
-from referee.hints.advice import Advice, Budget, OutOfTime
+from referee.hints.advice import Advice, Budget, OutOfTime, Strength
+from rules.actions import Action
 from rules.games.volcano import mountain
-from rules.games.volcano.state import MoveCap, Volcano
+from rules.games.volcano.state import MoveCap, PowerPlay, Volcano
+from rules.mechanics.banks import minus, plus, with_seat
+from rules.pieces import Piece
 
 _WIN = 100.0
 _REPLIES_WEIGHED = 12
@@ -23,8 +26,24 @@ class Eruption(NamedTuple):
     """Where the caps stand just before the last step."""
 
 
+class Harvest(NamedTuple):
+    worth: float
+    eruption: Eruption
+    captured: tuple[Piece, ...]
+    power_play: PowerPlay | None = None
+
+    def actions(self, seat: int) -> list[Action]:
+        """A Power Play comes as late as it can, so that the walk before it erupts nothing."""
+        steps = self.eruption.steps
+        actions: list[Action] = [MoveCap(seat, *step) for step in steps]
+        if self.power_play:
+            on_source = self.power_play.square == steps[-1][0]
+            actions.insert(_arrival(self.eruption) if on_source else len(steps) - 1, self.power_play)
+        return actions
+
+
 def eruptions(state: Volcano) -> Iterator[Eruption]:
-    """Every way to reach an eruption without a Power Play, the shortest first."""
+    """Every way to walk the caps to an eruption, the shortest first."""
     start = frozenset(square for square, _ in state.caps)
     seen, walks = {start}, deque([Eruption((), start)])
     while walks:
@@ -37,49 +56,70 @@ def eruptions(state: Volcano) -> Iterator[Eruption]:
                 walks.append(Eruption((*steps, step), moved))
 
 
-def _after(state: Volcano, eruption: Eruption) -> Volcano:
-    for step in eruption.steps:
-        state = state.play(MoveCap(state.turn, *step))
-    return state
+def _arrival(eruption: Eruption) -> int:
+    """The step that last brought a cap to the stack that erupts, or -1 if one stood there all along."""
+    source = eruption.steps[-1][0]
+    return max((index for index, (_, end) in enumerate(eruption.steps) if end == source), default=-1)
 
 
 class _Harvests:
-    """What eruptions are worth to the player to move. Those that capture the same pieces are worth the same."""
+    """What eruptions are worth to the player to move."""
 
-    def __init__(self, state: Volcano) -> None:
-        self.state = state
-        self.known: dict[object, float] = {}
+    def __init__(self, state: Volcano, power_plays: bool) -> None:
+        self._state = state
+        self._spendable = state.spendable(state.turn) if power_plays else ()
+        self._by_flow: dict[object, Harvest] = {}
+        self._by_pieces: dict[object, float] = {}
 
-    def worth(self, eruption: Eruption) -> float:
-        state = self.state
-        captured = tuple(mountain.erupt(state.stacks, eruption.capped, *eruption.steps[-1]).captured)
-        if captured not in self.known:
-            after = _after(state, eruption)
-            self.known[captured] = _WIN if after.outcome() else after.evaluate(state.turn) - state.evaluate(state.turn)
-        return self.known[captured]
+    def best(self, eruption: Eruption) -> Harvest:
+        """With the Power Play that adds most, if any adds anything: on the stack that erupts, or in the lava's way."""
+        start, end = eruption.steps[-1]
+        landings = takewhile(lambda square: square not in eruption.capped, mountain.BEYOND[start][end])
+        squares = (*landings, *[start] * (_arrival(eruption) >= 0))
+        if (flow := (start, end, squares)) not in self._by_flow:
+            plays = [PowerPlay(self._state.turn, piece, square) for square in squares for piece in self._spendable]
+            self._by_flow[flow] = max(
+                (self._with(eruption, play) for play in [None, *plays]), key=lambda each: each.worth
+            )
+        return self._by_flow[flow]._replace(eruption=eruption)
+
+    def _with(self, eruption: Eruption, play: PowerPlay | None) -> Harvest:
+        state, seat = self._state, self._state.turn
+        stacks = mountain.topped(state.stacks, play.square, play.piece) if play else state.stacks
+        captured = mountain.erupt(stacks, eruption.capped, *eruption.steps[-1]).captured
+        if (pieces := (captured, play and play.piece)) not in self._by_pieces:
+            held = minus(state.captures[seat - 1], *[play.piece] if play else [])
+            after = state.but(captures=with_seat(state.captures, seat, plus(held, *captured)))
+            self._by_pieces[pieces] = _WIN if after.outcome() else after.evaluate(seat) - state.evaluate(seat)
+        return Harvest(self._by_pieces[pieces], eruption, captured, play)
 
 
 def advise(view: Volcano, seat: int, budget: Budget, rng: Random) -> Advice | None:
-    harvests, looking, complete = _Harvests(view), budget.share(0.6), True
-    found: list[tuple[float, Eruption]] = []
+    harvests, looking, complete = _Harvests(view, budget.strength is Strength.STRONG), budget.share(0.5), True
+    found: list[Harvest] = []
     for eruption in eruptions(view):
-        found.append((harvests.worth(eruption), eruption))
-        if found[-1][0] == _WIN or len(found) >= budget.limit(8, 200, 10**9) or looking.left() <= 0:
+        found.append(harvests.best(eruption))
+        if found[-1].worth == _WIN or len(found) >= budget.limit(4, 30, 10**9) or looking.left() <= 0:
             complete = False
             break
     if not found:
         return None
-    found.sort(key=lambda pair: -pair[0])
-    best, best_net = found[0][1], -2 * _WIN
+    found.sort(key=lambda harvest: -harvest.worth)
+    best, best_net = found[0], -2 * _WIN
     with suppress(OutOfTime):
-        for worth, eruption in found[: budget.limit(0, 0, _REPLIES_WEIGHED)] if found[0][0] < _WIN else ():
+        for harvest in found[: budget.limit(0, 0, _REPLIES_WEIGHED)] if best.worth < _WIN else ():
             budget.check()
-            after = _after(view, eruption)
-            reply = max(map(_Harvests(after).worth, islice(eruptions(after), _REPLY_DEPTH)), default=0.0)
-            if (net := worth - reply / 2) > best_net:
-                best, best_net = eruption, net
-    captured = mountain.erupt(view.stacks, best.capped, *best.steps[-1]).captured
-    prize = " and ".join(f"the {piece}" for piece in captured) or "nothing"
+            if (net := harvest.worth - _best_reply(view, harvest) / 2) > best_net:
+                best, best_net = harvest, net
+    prize = " and ".join(f"the {piece}" for piece in best.captured) or "nothing"
+    price = f" That is worth giving up the {best.power_play.piece}." if best.power_play else ""
     among = "all that the caps can reach" if complete else f"the nearest {len(found)}"
-    why = "It wins" if harvests.worth(best) == _WIN else f"It is the best eruption of {among}"
-    return Advice(tuple(MoveCap(seat, *step) for step in best.steps), f"{why}: it captures {prize}.")
+    why = "It wins" if best.worth == _WIN else f"It is the best eruption of {among}"
+    return Advice(tuple(best.actions(seat)), f"{why}: it captures {prize}.{price}")
+
+
+def _best_reply(state: Volcano, harvest: Harvest) -> float:
+    for action in harvest.actions(state.turn):
+        state = state.play(action)
+    replies = map(_Harvests(state, power_plays=True).best, islice(eruptions(state), _REPLY_DEPTH))
+    return max((reply.worth for reply in replies), default=0.0)

@@ -79,7 +79,28 @@ def test_a_doomsday_machine_is_seen_three_turns_ahead(hint):
         "home=- stars=g1 p1=b1b1b2 p2=-; home=- stars=g3 p1=r1r1r2 p2=-"
     )
     assert not threats.winning_turn(state)
-    assert "leads to a win" in hint(state, ticks=400).why
+    assert "you then win" in hint(state, ticks=400).why
+
+
+def test_a_published_win_in_two_is_found_and_holds_by_the_plain_rules(hint, shared):
+    found = hint(at((shared / "records/as-typed/hint-win-in-two.pos").read_text().strip()), ticks=400)
+    assert found.why == "Whatever the reply, you then win on your next turn."
+    replies = [turn.after for turn in whole_turns(found.after)]
+    assert len(replies) > 100 and all(map(threats.winning_turn, Random(0).sample(replies, 25)))
+
+
+@pytest.mark.slow
+def test_the_engine_and_the_plain_rules_agree_on_which_positions_have_no_defence():
+    def has_no_defence(state):
+        return all(not turn.after.outcome() and threats.winning_turn(turn.after) for turn in whole_turns(state))
+
+    states = [crowded_position(Random(seed)) for seed in range(400)]
+    small = [
+        s for s in states if threats.red_alert(s) and engine.list_turns(warm().space, pack(s), s.turn - 1, False) < 30
+    ]
+    plain = list(map(has_no_defence, small))
+    assert [warm().is_lost(pack(state), state.turn - 1) for state in small] == plain
+    assert 5 < sum(plain) < len(plain) - 5
 
 
 def test_a_lost_position_still_gets_a_legal_turn(hint):

@@ -2,7 +2,7 @@ from random import Random
 
 import pytest
 
-from benchmarks.hints import at_random, play
+from benchmarks.hints import Trial, play
 from referee.hints import NoHint, hint
 from referee.hints.games import hijinks, treehouse
 from rules import registry
@@ -58,4 +58,4 @@ def test_twin_win_and_zark_city_advise_only_on_what_was_noted():
 @pytest.mark.slow
 @pytest.mark.parametrize("game", ["black-ice", "twin-win", "zark-city"])
 def test_hints_from_true_secrets_beat_random_play(game):
-    assert sum(play(game, at_random, 1, seed)[0] for seed in range(4)) >= 3
+    assert sum(play(game, Trial("random", 1), seed)[0] for seed in range(4)) >= 3

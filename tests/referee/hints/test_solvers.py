@@ -1,10 +1,14 @@
+from collections import Counter
 from fractions import Fraction
+from itertools import product
 from random import Random
 
+import numpy as np
 import pytest
 
 from referee.hints import Strength
-from referee.hints.games import color_wheel, ice_dice, runs_and_wild_suits, world_war_5
+from referee.hints.games import color_wheel, ice_dice, ice_towers, runs_and_wild_suits, world_war_5
+from referee.hints.games.ice_towers import playouts
 from rules import registry
 from rules.games.color_wheel import puzzle
 from rules.games.color_wheel.state import PAR
@@ -68,6 +72,55 @@ def test_volcano_captures_at_least_as_well_as_any_single_step(hint):
     assert any(state.captures)
 
 
+def test_volcano_makes_a_power_play_when_only_that_wins(hint):
+    # A Small on c1 makes the red Small that is thrown there a capture, and the third one-colour Trio.
+    board = "k1 k1 k1 w1 w1 / - - - - - / - - - - - / - - - - - / r1w1 - - - -"
+    game = registry.find("volcano")
+    state = game.from_position(game.setup(), f"{board}; g1g2g3b1b2b3r2r3y1; -")
+    found = hint(state, ticks=400)
+    assert found.wins and found.actions[0].piece == Piece.parse("y1") and "giving up the yellow Small" in found.why
+    assert not hint(state.but(powered=True), ticks=400).wins
+
+
+@pytest.mark.slow
+def test_volcanos_turns_with_power_plays_capture_what_they_were_reckoned_to(hint):
+    state, power_plays = registry.find("volcano").start(seed=1), 0
+    while not state.outcome():
+        found = hint(state, ticks=80)
+        spent = [action.piece for action in found.actions if action.verb() == "power-play"]
+        gained = Counter([*found.after.captures[state.turn - 1], *spent]) - Counter(state.captures[state.turn - 1])
+        assert all(found.why.partition("giving up")[0].count(f"the {piece}") == n for piece, n in gained.items())
+        state, power_plays = found.after, power_plays + len(spent)
+    assert power_plays
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("players", [2, 4])
+def test_ice_towers_is_played_out_by_its_own_rules(players):
+    def towers(table):
+        def down_from(piece):
+            return [] if piece < 0 else [table[:2, piece].tolist(), *down_from(table[playouts.BELOW, piece])]
+
+        return sorted(map(down_from, np.flatnonzero(table[playouts.ON_TOP])))
+
+    game, rng, seed = registry.find("ice-towers"), Random(1), np.array([1])
+    state = game.start(game.setup(players))
+    while not state.outcome():
+        ways = {seat: [after for _, after in ice_towers._whole_plays(state, seat)] for seat in state.setup.seats}
+        for seat, care in product(ways, (0, 1)):
+            table, legal = playouts.pack(state), [towers(playouts.pack(after)) for after in ways[seat]]
+            assert playouts._play(table, seat - 1, care, seed) == bool(legal)
+            assert towers(table) in legal or not legal
+        state = rng.choice([after for afters in ways.values() for after in afters])
+
+
+def test_ice_towers_stops_when_that_wins(hint):
+    game = registry.find("ice-towers")
+    state = game.from_position(game.setup(), "r1 r3b3r2b2b1 b3r3r2r1 r3b2 b3b2r2b1r1b1")
+    assert hint(state.but(done=frozenset({1})), 2).wins
+
+
+@pytest.mark.slow
 def test_ice_towers_counts_the_open_plays(hint):
     state = registry.find("ice-towers").start()
     caps = sum(action.verb() == "cap" for action in state.actions(1))

@@ -1,6 +1,7 @@
 """Hints for Homeworlds."""
 
 import functools
+import math
 from collections import Counter
 from collections.abc import Sequence
 from random import Random
@@ -26,8 +27,9 @@ def warm() -> "Lookahead":
     from referee.hints.games.homeworlds.lookahead import Lookahead
     from referee.hints.games.homeworlds.packing import pack
 
-    lookahead = Lookahead()
-    lookahead.best(pack(Homeworlds.from_position(GAME.setup(), _OPENING, 1)), 0, Budget(0), 1, Random(0))
+    lookahead, row = Lookahead(), pack(Homeworlds.from_position(GAME.setup(), _OPENING, 1))
+    lookahead.best(row, 0, Budget(math.inf), 3, Random(0))
+    lookahead.is_lost(row, 0)
     return lookahead
 
 
@@ -42,16 +44,18 @@ def advise(view: Homeworlds, seat: int, budget: Budget, rng: Random) -> Advice |
         return _winning(view, tuple(win), seat)
     with budget.paused():
         lookahead = warm()
-    from referee.hints.games.homeworlds.lookahead import FORCED
+    from referee.hints.games.homeworlds.lookahead import FORCED, WIN_IN_TWO
     from referee.hints.games.homeworlds.packing import pack, unpack_turn
 
     warnings = tuple(threats.warnings(view, seat))
-    deepest, noise = budget.limit(easy=1, medium=2, strong=12), budget.limit(easy=25, medium=6, strong=1)
+    deepest, noise = budget.limit(easy=1, medium=2, strong=12), budget.limit(easy=50, medium=12, strong=1)
     line = lookahead.best(pack(view), seat - 1, budget, deepest, rng, noise)
     actions = unpack_turn(view, line.steps)
     after = _played(view, actions)
     if (outcome := after.outcome()) and seat in outcome.winners:
         return _winning(view, actions, seat)
+    if line.score == WIN_IN_TWO:
+        return Advice(actions, "Whatever the reply, you then win on your next turn.", duel(seat, 1.0), warnings)
     if line.score > FORCED:
         return Advice(actions, "It leads to a win against every defence that was tried.", duel(seat, 1.0), warnings)
     if line.score < -FORCED:

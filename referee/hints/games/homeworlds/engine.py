@@ -5,33 +5,25 @@ ship for each side. A kind is 3 * colour + pips - 1, with colours in the order b
 a row of integers: side 0's home, side 1's home, the other systems, then the fields named below.
 """
 
-from collections.abc import Callable
 from typing import Any
 
-import numba
 import numpy as np
+
+from referee.hints.compiling import Array, compiled
 
 COUNT, BANK, POWER, LEFT, PARENT, HASH, WIDTH = 19, 20, 21, 22, 23, 24, 25
 BLUE, GREEN, RED, YELLOW, NO_POWER = 0, 1, 2, 3, 4
 WIN = 100_000
+DEFENDED, DEFENCELESS = -1, -2
 STAR_BITS, FLEET_BITS = 8, 24
 
 _FLEET = (1 << FLEET_BITS) - 1
 _LARGES, _MEDIUMS = 0x30 * 0x41041, 0x0C * 0x41041
 _NEVER = 9
+_AMPLE = 90
 _ROOM_FOR_ONE_STEP = 1000
 # The fields of a workspace's `tally`.
-_NODES, _RESULTS, _SALT = 0, 1, 2
-
-Array = Any
-
-
-def _compiled(function: Callable[..., Any]) -> Any:
-    # Without Numba's reference counts, passing an array costs no more than passing a number. Nothing here allocates.
-    try:
-        return numba.njit(cache=True, _nrt=False)(function)
-    except RuntimeError:  # Nowhere to keep the cache, as on a read-only card.
-        return numba.njit(_nrt=False)(function)
+_NODES, _RESULTS, _SALT, _DIRECT = 0, 1, 2, 3
 
 
 def workspace(bits: int) -> tuple[Array, Array, Array, Array]:
@@ -41,47 +33,47 @@ def workspace(bits: int) -> tuple[Array, Array, Array, Array]:
         np.empty((rows, WIDTH), np.int64),
         np.empty(rows, np.int64),
         np.zeros(4 * rows, np.int64),
-        np.zeros(3, np.int64),
+        np.zeros(4, np.int64),
     )
 
 
 # Reading a system.
 
 
-@_compiled
+@compiled
 def _fleet(system: int, side: int) -> int:
     return system >> STAR_BITS + FLEET_BITS * side & _FLEET
 
 
-@_compiled
+@compiled
 def _of_colour(fleet: int, colour: int) -> int:
     bits = fleet >> 6 * colour
     return (bits & 3) + (bits >> 2 & 3) + (bits >> 4 & 3)
 
 
-@_compiled
+@compiled
 def _largest(fleet: int) -> int:
     return 3 if fleet & _LARGES else 2 if fleet & _MEDIUMS else 1 if fleet else 0
 
 
-@_compiled
+@compiled
 def _stars_of(system: int, colour: int) -> int:
     return int(0 < (system & 15) - 3 * colour <= 3) + int(0 < (system >> 4 & 15) - 3 * colour <= 3)
 
 
-@_compiled
+@compiled
 def _star_sizes(system: int) -> int:
     """A bit for each size. Two systems connect if they have none in common."""
     first, second = system & 15, system >> 4 & 15
     return (1 << (first - 1) % 3 if first else 0) | (1 << (second - 1) % 3 if second else 0)
 
 
-@_compiled
+@compiled
 def _population(system: int, colour: int) -> int:
     return _stars_of(system, colour) + _of_colour(_fleet(system, 0), colour) + _of_colour(_fleet(system, 1), colour)
 
 
-@_compiled
+@compiled
 def _pieces(system: int) -> int:
     """All its pieces, counted as the bank counts them."""
     first, second = system & 15, system >> 4 & 15
@@ -89,7 +81,7 @@ def _pieces(system: int) -> int:
     return stars + _fleet(system, 0) + _fleet(system, 1)
 
 
-@_compiled
+@compiled
 def _without(system: int, colour: int) -> int:
     for shift in (0, 4):
         if 0 < (system >> shift & 15) - 3 * colour <= 3:
@@ -104,7 +96,7 @@ def _without(system: int, colour: int) -> int:
 # Listing turns.
 
 
-@_compiled
+@compiled
 def _hash(system: int, slot: int) -> int:
     """A position's hash is the sum of its systems', so their order does not count and a step updates it cheaply."""
     if not system >> STAR_BITS and (slot >= 2 or not system):
@@ -114,7 +106,7 @@ def _hash(system: int, slot: int) -> int:
     return mixed ^ mixed >> 29 & 0x7FFFFFFFF
 
 
-@_compiled
+@compiled
 def _is_new(key: int, table: Array, salt: int) -> bool:
     """Enter a hash in the table. The low bits of an entry say which listing it belongs to."""
     at, entry = key >> 40 & len(table) - 1, key & ~4095 | salt
@@ -126,7 +118,7 @@ def _is_new(key: int, table: Array, salt: int) -> bool:
     return True
 
 
-@_compiled
+@compiled
 def _step(space: Any, parent: int, slot: int, system: int, end: int, arrived: int, power: int, left: int) -> None:
     """Add the position in which `slot` has become `system`, and `end`, unless it is -1, has become `arrived`."""
     nodes, _, table, tally = space
@@ -153,10 +145,10 @@ def _step(space: Any, parent: int, slot: int, system: int, end: int, arrived: in
     row[COUNT], row[BANK], row[POWER], row[LEFT], row[PARENT], row[HASH] = count, bank, power, left, parent, key
 
 
-@_compiled
+@compiled
 def _expand(space: Any, index: int, side: int) -> None:
-    """Add every position that is one action on from this one."""
-    row = space[0][index]
+    """Add every position that is one action on from this one. A direct attack acts only on the enemy's home."""
+    row, direct = space[0][index], space[3][_DIRECT]
     count, bank, power, left = row[COUNT], row[BANK], row[POWER], row[LEFT]
     mine, theirs = STAR_BITS + FLEET_BITS * side, STAR_BITS + FLEET_BITS * (1 - side)
     # Numba compiles a function afresh for each plain literal that it is called with.
@@ -169,6 +161,8 @@ def _expand(space: Any, index: int, side: int) -> None:
                 _step(space, index, slot, _without(system, colour), nowhere, system, power, left)
             if power == colour or (power == NO_POWER and _of_colour(fleet, colour) + _stars_of(system, colour)):
                 powers |= 1 << colour
+        if direct:
+            powers &= ~(1 << YELLOW) if slot == 1 - side else 1 << YELLOW
         if not fleet or not left:
             continue
         for kind in range(12):
@@ -189,21 +183,16 @@ def _expand(space: Any, index: int, side: int) -> None:
                         _step(space, index, slot, gone + (1 << mine + 2 * new), nowhere, system, power, left - 1)
             if powers >> YELLOW & 1:
                 for end in range(count):
-                    if row[end] and not _star_sizes(row[end]) & sizes:
+                    if row[end] and not _star_sizes(row[end]) & sizes and (end == 1 - side or not direct):
                         _step(space, index, slot, gone, end, row[end] + (ship << mine), power, left - 1)
-                for star in range(12):
+                for star in range(0 if direct else 12):
                     if bank >> 2 * star & 3 and not sizes >> star % 3 & 1:
                         _step(space, index, slot, gone, count, star + 1 + (ship << mine), power, left - 1)
 
 
-@_compiled
-def list_turns(space: Any, start: Array, side: int, hunting: bool) -> int:
-    """How many distinct turns keep the side's home. Their rows are listed in the workspace, the simplest first.
-
-    A hunt gives 1 at the first win and otherwise 0. Either stops early if the workspace fills, and a hunt that
-    does so gives -1.
-    """
-    nodes, results, table, tally = space
+@compiled
+def _begin(space: Any, start: Array) -> None:
+    nodes, _, table, tally = space
     tally[_NODES], tally[_RESULTS], tally[_SALT] = 1, 0, tally[_SALT] % 4095 + 1
     if tally[_SALT] == 1:
         for at in range(len(table)):
@@ -213,6 +202,17 @@ def list_turns(space: Any, start: Array, side: int, hunting: bool) -> int:
     nodes[0, HASH] = 0
     for slot in range(start[COUNT]):
         nodes[0, HASH] += _hash(start[slot], slot)
+
+
+@compiled
+def list_turns(space: Any, start: Array, side: int, hunting: bool) -> int:
+    """How many distinct turns keep the side's home. Their rows are listed in the workspace, the simplest first.
+
+    A hunt gives 1 at the first win and otherwise 0. Either stops early if the workspace fills, and a hunt that
+    does so gives -1.
+    """
+    nodes, results, table, tally = space
+    _begin(space, start)
     index, full = np.int64(0), False
     while index < tally[_NODES]:
         row = nodes[index]
@@ -234,7 +234,7 @@ def list_turns(space: Any, start: Array, side: int, hunting: bool) -> int:
 # Hunting for a win. The bound is the one explained in rules.games.homeworlds.threats.
 
 
-@_compiled
+@compiled
 def _crowding(row: Array, side: int, power: int, colour: int, count: int, sizes: int) -> int:
     present = _fleet(row[1 - side], side)
     if (power == BLUE and present) or (power == GREEN and _of_colour(present, colour)):
@@ -252,13 +252,13 @@ def _crowding(row: Array, side: int, power: int, colour: int, count: int, sizes:
     return _NEVER if near + far < count else count + max(0, count - near)
 
 
-@_compiled
+@compiled
 def _may_lose_a_star(home: int) -> bool:
     second = home >> 4 & 15
     return second > 0 and max(_population(home, ((home & 15) - 1) // 3), _population(home, (second - 1) // 3)) >= 2
 
 
-@_compiled
+@compiled
 def _within_reach(row: Array, side: int) -> bool:
     target, ships = row[1 - side], 0
     if not _fleet(target, 1 - side):
@@ -297,17 +297,31 @@ def _within_reach(row: Array, side: int) -> bool:
     return False
 
 
-@_compiled
+@compiled
+def _hunt(scratch: Any, row: Array, side: int) -> int:
+    """As a hunt by `list_turns`, were the side to start a turn in this position."""
+    power, left = row[POWER], row[LEFT]
+    row[POWER], row[LEFT] = NO_POWER, 1
+    found = list_turns(scratch, row, side, np.bool_(True))
+    row[POWER], row[LEFT] = power, left
+    return found
+
+
+@compiled
+def _likely_hunt(scratch: Any, row: Array, side: int) -> bool:
+    """For where a win is expected. Most are direct attacks, which take a fraction of the time to find."""
+    scratch[3][_DIRECT] = 1
+    found = _hunt(scratch, row, side)
+    scratch[3][_DIRECT] = 0
+    return found == 1 or _hunt(scratch, row, side) == 1
+
+
+@compiled
 def first_safe(space: Any, scratch: Any, order: Array, side: int, wanted: int, safe: Array) -> int:
     """Go through these turns, and note in `safe` the first few that leave the other side no win in one."""
     found = 0
     for turn in order:
-        row = space[0][space[1][turn]]
-        power, left = row[POWER], row[LEFT]
-        row[POWER], row[LEFT] = NO_POWER, 1
-        lost = list_turns(scratch, row, 1 - side, np.bool_(True))
-        row[POWER], row[LEFT] = power, left
-        if not lost:
+        if not _hunt(scratch, space[0][space[1][turn]], 1 - side):
             safe[found] = turn
             found += 1
             if found == wanted:
@@ -315,10 +329,45 @@ def first_safe(space: Any, scratch: Any, order: Array, side: int, wanted: int, s
     return found
 
 
+@compiled
+def threatening(space: Any, scratch: Any, order: Array, side: int) -> int:
+    """Move to the front of `order` the turns that would win next if the other side passed, and count them."""
+    found = 0
+    for turn in order:
+        if _likely_hunt(scratch, space[0][space[1][turn]], side):
+            order[found] = turn
+            found += 1
+    return found
+
+
+@compiled
+def find_defence(replies: Any, scratch: Any, start: Array, side: int, index: int, stop: int) -> int:
+    """Try the side's turns from `index` to `stop`, simplest first, for one that leaves the other no win in one.
+
+    It gives DEFENDED or DEFENCELESS, or else `stop`, from which a later call goes on.
+    """
+    nodes, _, _, tally = replies
+    if not index:
+        _begin(replies, start)
+    while index < tally[_NODES]:
+        row = nodes[index]
+        if index == stop:
+            return stop
+        # Bringing both homes down is a draw, and what cannot be listed is not known to lose.
+        if not _fleet(row[1 - side], 1 - side) or tally[_NODES] > len(nodes) - _ROOM_FOR_ONE_STEP:
+            return DEFENDED
+        if _fleet(row[side], side) and not _likely_hunt(scratch, row, 1 - side):
+            return DEFENDED
+        if row[side]:
+            _expand(replies, index, side)
+        index += 1
+    return DEFENCELESS
+
+
 # Judging a position.
 
 
-@_compiled
+@compiled
 def _standing(row: Array, side: int) -> int:
     """In tenths of a Small ship."""
     home, target = row[side], row[1 - side]
@@ -355,10 +404,42 @@ def _standing(row: Array, side: int) -> int:
     return worth + (45 if guards & _LARGES else 0) + (65 if home & 240 else 0)
 
 
-@_compiled
-def judge(space: Any, count: int, side: int, scores: Array) -> None:
-    """Score each listed turn for the side that played it."""
+@compiled
+def lead(row: Array, side: int) -> int:
+    return _standing(row, side) - _standing(row, 1 - side)
+
+
+@compiled
+def _pressing(row: Array, side: int) -> int:
+    """For a side that is well ahead. More ships matter little, and being ready to strike matters much."""
+    target, ahead, ships, near = row[1 - side], lead(row, side), 0, 0
+    for slot in range(row[COUNT]):
+        fleet = _fleet(row[slot], side)
+        ships += fleet
+        if slot != side and (slot == 1 - side or not _star_sizes(row[slot]) & _star_sizes(target)):
+            near += fleet
+    worth = (ahead if ahead < _AMPLE else _AMPLE + (ahead - _AMPLE) // 3) + (0 if target & 240 else 110)
+    larges = 0
+    for colour in range(4):
+        larges += near >> 6 * colour + 4 & 3
+        if _stars_of(target, colour):
+            there = _of_colour(_fleet(target, side), colour)
+            wanted = 4 - min(4, _population(target, colour) - there)
+            worth += 5 * min(wanted, _of_colour(ships, colour)) + 10 * min(wanted, _of_colour(near, colour))
+            worth += 15 * (3 - wanted)
+    for colour in (RED, YELLOW):
+        worth += 7 * _largest(ships & 63 << 6 * colour)
+    return worth + 12 * min(3, larges) + (25 if _fleet(target, side) & _LARGES else 0)
+
+
+@compiled
+def judge(space: Any, count: int, side: int, scores: Array, attacker: int) -> None:
+    """Score each listed turn for the side that played it. `attacker` is the side that presses a lead, or -1."""
     for turn in range(count):
         row = space[0][space[1][turn]]
-        won = not _fleet(row[1 - side], 1 - side)
-        scores[turn] = WIN if won else _standing(row, side) - _standing(row, 1 - side)
+        if not _fleet(row[1 - side], 1 - side):
+            scores[turn] = WIN
+        elif attacker < 0:
+            scores[turn] = lead(row, side)
+        else:
+            scores[turn] = _pressing(row, attacker) * (1 if attacker == side else -1)

@@ -1,5 +1,6 @@
 """Alpha-beta search over whole turns. Of the thousands in a position it follows only the most promising safe ones."""
 
+import math
 from contextlib import suppress
 from random import Random
 from typing import NamedTuple
@@ -7,13 +8,19 @@ from typing import NamedTuple
 import numpy as np
 
 from referee.hints.advice import Budget, OutOfTime
+from referee.hints.compiling import Array
 from referee.hints.games.homeworlds import engine
-from referee.hints.games.homeworlds.engine import LEFT, NO_POWER, PARENT, POWER, WIN, Array
+from referee.hints.games.homeworlds.engine import LEFT, NO_POWER, PARENT, POWER, WIN
 
 FORCED = WIN - 100
 """Scores beyond this are wins, the sooner the higher."""
+WIN_IN_TWO = WIN - 1
+"""The score of a win that has been proved against every reply."""
 
-_ROOT_WIDTH, _WIDTH = 24, 6
+_ROOT_WIDTH, _WIDTH, _MODEST_WIDTH = 24, 6, 3
+_WORTH_PRESSING = 45
+_HUNTING = 0.8
+"""The most of the time that the search for a win in two may take. Most positions need next to none."""
 _BATCH = 256
 """How many turns are checked for safety between looks at the clock."""
 
@@ -31,13 +38,15 @@ class Lookahead:
 
     def __init__(self) -> None:
         self.space, self._scratch = engine.workspace(18), engine.workspace(15)
+        self._replies, self._attacker = engine.workspace(18), -1
         self._scores, self._safe = np.empty(1 << 18, np.int64), np.empty(_ROOT_WIDTH, np.int64)
 
     def best(self, row: Array, side: int, budget: Budget, deepest: int, rng: Random, noise: int = 1) -> Variation:
         """The best turn found in the time. `noise` is how far chance may move a turn's first score."""
         if self.can_win(row, side):
             return Variation(WIN, self._steps(0), 1)
-        began = budget.left()
+        began, thorough = budget.left(), deepest > 2
+        self._attacker = side if thorough and engine.lead(row, side) >= _WORTH_PRESSING else -1
         scores = self._judged(row, side)
         if not len(scores):
             return Variation(-WIN, [], 1)
@@ -46,20 +55,54 @@ class Lookahead:
         scores += np.random.default_rng(rng.getrandbits(32)).integers(0, noise + 1, len(scores))
         # Among equals, doing something beats standing still.
         scores[0] -= 2
-        safe = self._shortlist(scores, side, _ROOT_WIDTH if deepest > 1 else 1, budget, hurry=False)
+        width = _ROOT_WIDTH if thorough else _MODEST_WIDTH if deepest > 1 else 1
+        safe = self._shortlist(scores, side, width, budget, hurry=False)
         if not safe:
             return Variation(1 - WIN, self._steps(int(scores.argmax())), 1)
         lines = [(Variation(int(scores[turn]), self._steps(turn), 1), self._after(turn)) for turn in safe]
+        with suppress(OutOfTime):
+            if thorough and (turn := self._win_in_two(scores, side, budget.share(_HUNTING))) is not None:
+                return Variation(WIN_IN_TWO, self._steps(turn), 3)
         with suppress(OutOfTime):
             for depth in range(2, deepest + 1):
                 if len(lines) == 1 or abs(lines[0][0].score) > FORCED:
                     break
                 self._deepen(lines, side, depth, budget)
         # If time ran out just after the favourite was refuted, take the first that has not been.
-        return next((line for line, _ in lines if line.score >= -FORCED), lines[0][0])
+        line, after = next((each for each in lines if each[0].score >= -FORCED), lines[0])
+        if self._attacker == side and abs(line.score) <= FORCED:
+            return line._replace(score=int(engine.lead(after, side)))  # On the same scale as the other side's.
+        return line
 
     def can_win(self, row: Array, side: int) -> bool:
         return bool(engine.list_turns(self.space, row, side, True) == 1)
+
+    def has_win_in_two(self, row: Array, side: int) -> bool:
+        return self._win_in_two(self._judged(row, side), side, Budget(math.inf)) is not None
+
+    def is_lost(self, row: Array, side: int, budget: Budget | None = None) -> bool:
+        """Whether every turn of the side to move allows a win in one. Raises OutOfTime."""
+        if engine.list_turns(self._scratch, row, side, True):
+            return False
+        reached = 0
+        while (reached := engine.find_defence(self._replies, self._scratch, row, side, reached, reached + _BATCH)) > 0:
+            if budget:
+                budget.check()
+        return bool(reached == engine.DEFENCELESS)
+
+    def _win_in_two(self, scores: Array, side: int, budget: Budget) -> int | None:
+        """Of the turns just listed, one after which every reply allows a win in one. Raises OutOfTime.
+
+        The other side may pass, so only a turn that threatens a win can be one.
+        """
+        order = np.argsort(-scores, kind="stable")
+        for start in range(0, len(order), _BATCH):
+            budget.check()
+            batch = order[start : start + _BATCH]
+            for turn in batch[: engine.threatening(self.space, self._scratch, batch, side)].tolist():
+                if self.is_lost(self._after(turn), 1 - side, budget):
+                    return turn
+        return None
 
     def _deepen(self, lines: list[tuple[Variation, Array]], side: int, depth: int, budget: Budget) -> None:
         """Search each line one turn deeper. The best so far stays in front, so stopping at any point is safe."""
@@ -89,7 +132,7 @@ class Lookahead:
 
     def _judged(self, row: Array, side: int) -> Array:
         count = engine.list_turns(self.space, row, side, False)
-        engine.judge(self.space, count, side, self._scores)
+        engine.judge(self.space, count, side, self._scores, self._attacker)
         return self._scores[:count]
 
     def _shortlist(self, scores: Array, side: int, wanted: int, budget: Budget, hurry: bool) -> list[int]:

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from referee.hints.compiling import Array
 from referee.hints.games.homeworlds.engine import (
     BANK,
     COUNT,
@@ -13,7 +14,6 @@ from referee.hints.games.homeworlds.engine import (
     POWER,
     STAR_BITS,
     WIDTH,
-    Array,
 )
 from rules.actions import Action, EndTurn
 from rules.games.homeworlds.actions import Pass, Transfer
