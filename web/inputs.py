@@ -98,7 +98,7 @@ class NewMatch(Proposal, Opponents):
     game = fields.String(required=True)
     camera = fields.Boolean(metadata={"description": "Whether the server's camera watches it. It does by default."})
     hints = fields.List(_number(), metadata={"description": "The seats that may ask for hints. All, by default."})
-    rated = fields.Boolean(metadata={"description": "A rated game has no hints, and no review until it is over."})
+    rated = fields.Boolean(metadata={"description": "A rated game has no hints, and no analysis until it is over."})
     clock = fields.Nested(Clock)
     takebacks = fields.Boolean(metadata={"description": "If false, only the host can undo."})
 

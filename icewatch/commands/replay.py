@@ -43,9 +43,11 @@ def command(
 
 
 def _review(played: "Replay") -> list[str]:
-    from referee.hints import review
+    from referee.hints import PlayedTurn, review
 
-    return [point.text for point in review(played.states, _REVIEW_SECONDS_A_TURN * len(played.states)).turning_points]
+    turns = [PlayedTurn(number, tuple(actions)) for number, actions in enumerate(played.played, 1)]
+    found = review(played.states, turns, _REVIEW_SECONDS_A_TURN * len(played.states))
+    return [point.text for point in found.turning_points]
 
 
 def _as_json(played: "Replay") -> dict[str, object]:

@@ -1,9 +1,10 @@
 """The turns on which a finished game was won and lost."""
 
+import functools
 import time
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
-from itertools import count, pairwise
+from itertools import pairwise, takewhile
 from random import Random
 from typing import NamedTuple
 
@@ -11,11 +12,17 @@ from referee.hints import search
 from referee.hints.advice import Advice, Budget, NoHint
 from referee.hints.games import why_no_play
 from referee.hints.hinting import advise
-from rules.actions import Action
+from rules.actions import CHANCE, Action, IllegalAction
 from rules.state import State
 
 _SWING = 0.2
 _MOST = 3
+
+
+class PlayedTurn(NamedTuple):
+    number: int | None
+    """None for a change of the position that is no turn, such as a correction."""
+    actions: tuple[Action, ...]
 
 
 class TurningPoint(NamedTuple):
@@ -38,26 +45,31 @@ class Review(NamedTuple):
 
 def review(
     states: Sequence[State],
+    turns: Sequence[PlayedTurn],
     seconds: float = 10.0,
     clock: Callable[[], float] = time.monotonic,
-    numbers: Sequence[int | None] = (),
 ) -> Review:
-    """Given the state before each turn and at the end. `numbers` are the turns', with None for a correction."""
+    """`states` are the one before each turn, and the last."""
     if reason := why_no_play(states[0].setup.game):
         raise NoHint(reason)
-    assessed = [_assess(state, Budget(seconds / len(states), clock=clock)) for state in states]
-    drops = []
-    for at, (number, (state, played)) in enumerate(zip(numbers or count(1), pairwise(states), strict=False)):
+    rolls = [tuple(takewhile(lambda action: action.seat == CHANCE, turn.actions)) for turn in turns]
+    each = seconds / (len(states) + sum(map(bool, rolls)))
+    assessed, drops = [_assess(state, Budget(each, clock=clock)) for state in states], []
+    for at, ((number, actions), (state, played)) in enumerate(zip(turns, pairwise(states), strict=True)):
         (before, advice), (after, _) = assessed[at], assessed[at + 1]
+        if rolls[at]:
+            # A turn is judged from its roll, so that bad luck is not taken for bad play.
+            with suppress(IllegalAction):
+                before, advice = _assess(functools.reduce(State.play, rolls[at], state), Budget(each, clock=clock))
+                advice = advice and advice._replace(actions=rolls[at] + advice.actions)
         conceded = played.resigned != state.resigned or played.drawing
         if not (number and state.turn) or conceded or (drop := before[state.turn] - after[state.turn]) < _SWING:
             continue
-        if not (advice and _was_played(state, advice, played)):
-            what, better = _describe(state, before[state.turn], after[state.turn], advice), advice and advice.actions
-            text = f"Turn {number}: {what}" + (
-                f" Icewatch would have played: {state.write_turn(better)}." if better else ""
-            )
-            drops.append((drop, TurningPoint(at, number, state.turn, what, better or (), text)))
+        if advice and (advice.actions == actions[: len(advice.actions)] or _was_played(state, advice, played)):
+            continue
+        what, better = _describe(state, before[state.turn], after[state.turn], advice), advice.actions if advice else ()
+        instead = f" Icewatch would have played: {state.write_turn(better)}." if better else ""
+        drops.append((drop, TurningPoint(at, number, state.turn, what, better, f"Turn {number}: {what}{instead}")))
     worst = sorted(drops, key=lambda pair: -pair[0])[:_MOST]
     return Review([prospects for prospects, _ in assessed], sorted(point for _, point in worst))
 

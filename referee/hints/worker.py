@@ -4,7 +4,6 @@ import multiprocessing
 import os
 import signal
 import threading
-import time
 from collections.abc import Callable, Sequence
 from concurrent.futures import Future, ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
@@ -15,7 +14,7 @@ from cachetools import LRUCache
 
 from referee.hints.advice import Strength
 from referee.hints.hinting import Hint, adviser_for, hint
-from referee.hints.review import Review, prospects_of, review
+from referee.hints.review import PlayedTurn, Review, prospects_of, review
 from rules.jottings import Known
 from rules.state import State
 
@@ -49,13 +48,13 @@ class Hinter:
     def prospects(self, state: State, seat: int, seconds: float) -> Future[float]:
         return self._submit(prospects_of, state, seat, seconds)
 
-    def review(self, states: Sequence[State], numbers: Sequence[int | None]) -> Future[Review]:
+    def review(self, states: Sequence[State], turns: Sequence[PlayedTurn]) -> Future[Review]:
         """The last few are kept, so that everyone who studies a game sees the same one, and only the first waits."""
-        key, seconds = (*states, *numbers), min(_REVIEW_S, _REVIEW_S_A_TURN * len(states))
+        key, seconds = (*states, *turns), min(_REVIEW_S, _REVIEW_S_A_TURN * len(states))
         with self._reviewing:
             kept = self._reviews.get(key)
             if kept is None or (kept.done() and kept.exception()):
-                kept = self._reviews[key] = self._submit(review, list(states), seconds, time.monotonic, list(numbers))
+                kept = self._reviews[key] = self._submit(review, list(states), list(turns), seconds)
             return kept
 
     def warm(self, game_id: str | None = None) -> Future[int]:

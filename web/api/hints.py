@@ -9,7 +9,7 @@ from apiflask import APIBlueprint
 from referee.core.inputs import HintTaken
 from referee.core.taps import check_may_hint
 from referee.errors import Forbidden
-from referee.hints import Review
+from referee.hints import PlayedTurn, Review
 from referee.matches.move_list import ListedTurn, move_list
 from rules.errors import Refused
 from rules.jottings import known_from
@@ -68,8 +68,8 @@ def review(number: int) -> list[str]:
 
 
 def reviewed(turns: Sequence[ListedTurn]) -> Review:
-    states, numbers = [turn.after for turn in turns], [turn.number for turn in turns[1:]]
-    return _awaited(lambda: services().hinter.review(states, numbers))
+    states, played = [turn.after for turn in turns], [PlayedTurn(turn.number, turn.actions) for turn in turns[1:]]
+    return _awaited(lambda: services().hinter.review(states, played))
 
 
 def _awaited(ask: Callable[[], Future[Answer]]) -> Answer:

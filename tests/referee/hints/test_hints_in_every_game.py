@@ -2,16 +2,18 @@ import os
 import signal
 from concurrent.futures.process import BrokenProcessPool
 from contextlib import suppress
+from functools import reduce
 from random import Random
 
 import pytest
 
-from referee.hints import Hinter, NoHint, Strength, review, why_no_play
+from referee.hints import Hinter, NoHint, PlayedTurn, Strength, review, why_no_play
 from referee.hints.games import _NO_HINTS
 from referee.hints.games.martian_chess import AlphaBeta
 from referee.hints.search import foreseen
 from rules import registry
 from rules.actions import CHANCE
+from rules.state import State
 from simulator.players import choose
 
 HINTED = [game for game in registry.games() if not why_no_play(game)]
@@ -102,12 +104,28 @@ def test_martian_chess_is_searched_by_its_own_rules(effort):
         state = state.play(rng.choice(state.actions()))
 
 
+def turning_points(start, *texts):
+    states, turns = [start], []
+    for number, text in enumerate(texts, 1):
+        turns.append(PlayedTurn(number, tuple(states[-1].read_turn(text))))
+        states.append(reduce(State.play, turns[-1].actions, states[-1]))
+    return review(states, turns, 300, iter(range(10**6)).__next__).turning_points
+
+
+def test_a_review_says_what_to_have_done_with_the_roll():
+    game = registry.find("treehouse")
+    start = game.state.from_position(game.setup(), "<L S M> / <L S M / [L M S]", 1)
+    rolled = start.play(start.parse_action("0 roll aim"))
+    wasted = min(rolled.actions(), key=lambda action: rolled.play(action).evaluate(1))
+    [turning] = turning_points(start, f"0 roll aim; {wasted}")
+    assert str(turning.better[0]) == "0 roll aim" and reduce(State.play, turning.better, start).outcome().winners == (
+        1,
+    )
+
+
 def test_a_review_finds_the_turn_that_let_a_win_go():
     # Level on points, so whoever empties their zone wins.
-    states = [chess("..../..../..../...1/1.../..../..../....")]
-    for turn in ("a4-b3", "d5-c4"):
-        states.append(states[-1].play(*states[-1].read_turn(turn)))
-    [turning] = review(states, 30, iter(range(10**6)).__next__).turning_points
+    [turning] = turning_points(chess("..../..../..../...1/1.../..../..../...."), "a4-b3", "d5-c4")
     assert (turning.turn, turning.seat) == (1, 1) and "had a win" in turning.text and "a4-b5" in turning.text
 
 

@@ -82,7 +82,7 @@ function Graph({ found: { prospects, turning_points: points }, seats, exploring:
 export function Judged({ match, list, judging: { found, problem, busy, possible, ask }, exploring }) {
   if (!possible) return list.why_no_review && html`<small>${list.why_no_review}</small>`;
   if (!found) {
-    const label = match.over ? "Judge the game" : "Judge the game so far (it counts as a hint)";
+    const label = match.over && !match.provisional ? "Judge the game" : "Judge the game so far (it counts as a hint)";
     return html`
       <div class="column judged" role="status">
         ${problem && html`<p class="why">${problem}</p>`}
@@ -99,7 +99,7 @@ export function Judged({ match, list, judging: { found, problem, busy, possible,
     <section class="column judged" aria-label="Who stood better">
       <${Graph} found=${found} seats=${match.seats} exploring=${exploring} />
       <div class="chips points-of-turning">
-        <b>${points.length ? "Turning points" : "No single turn stands out."}</b>${points}
+        <b>${points.length ? "Turning points" : match.turn > 0 && "No single turn stands out."}</b>${points}
       </div>
     </section>`;
 }
