@@ -35,7 +35,7 @@ MOST_IN_A_VARIATION = 300
 _move_lists: WeakKeyDictionary[Match, tuple[int, list[ListedTurn]]] = WeakKeyDictionary()
 
 
-class Variation(NamedTuple):
+class TriedLine(NamedTuple):
     at: int
     """The entry of the move list that it goes on from."""
     play: Continuation
@@ -69,7 +69,7 @@ class Analysis:
             "turns": [self._turn(opening.after, opening), *map(self._turn, befores, rest)],
         }
 
-    def variation(self, at: int, line: str = "", roll: bool = False) -> Variation:
+    def variation(self, at: int, line: str = "", roll: bool = False) -> TriedLine:
         """`line` is actions with semicolons between. With `roll`, chance then acts."""
         if at >= len(self.turns):
             raise NotFound(f"This game has no position {at}. Its last is {len(self.turns) - 1}.")
@@ -84,9 +84,9 @@ class Analysis:
             if not (outcomes := state.actions(CHANCE)):
                 raise Refused("There is nothing to roll or draw now.")
             steps.append(Step.of(state, secrets.SystemRandom().choices(outcomes, list(map(state.weight, outcomes)))[0]))
-        return Variation(at, Continuation(self.turns[at].after, steps))
+        return TriedLine(at, Continuation(self.turns[at].after, steps))
 
-    def position(self, variation: Variation) -> Json:
+    def position(self, variation: TriedLine) -> Json:
         state, viewer = variation.play.end, _viewer_of(variation.play.end)
         now, outcome = replace(self.now, recent=Continuation(state)), state.outcome()
         turns = [self.turns[max(0, variation.at - 1)], self.turns[variation.at], *self._turns_of(variation)]
@@ -103,7 +103,7 @@ class Analysis:
             "legal": any_seats_actions(now, viewer, self._names),
         }
 
-    def objection(self, variation: Variation, **attempt: str) -> str:
+    def objection(self, variation: TriedLine, **attempt: str) -> str:
         state = variation.play.end
         return self._say(objection(state.view(_viewer_of(state)), **attempt))
 
@@ -121,7 +121,7 @@ class Analysis:
             "taps": [[target_json(tap, layout, before.setup) for tap in run] for run in taps],
         }
 
-    def _turns_of(self, variation: Variation) -> Iterator[ListedTurn]:
+    def _turns_of(self, variation: TriedLine) -> Iterator[ListedTurn]:
         last = next((turn for turn in reversed(self.turns[: variation.at + 1]) if turn.number), None)
         number, actions = (last.number or 0) + last.finished if last else 1, []
         for count, step in enumerate(variation.play.steps, 1):

@@ -336,7 +336,7 @@ class HintAnswer(PlainAnswer):
 # The analysis board.
 
 
-class ListedTurn(Schema):
+class TurnView(Schema):
     number = _field(int, "As in the record. Null for the opening, a correction or a stated result.", null=True)
     notation = _field(str)
     words = _field(str)
@@ -344,15 +344,15 @@ class ListedTurn(Schema):
     finished = _field(bool)
 
 
-class MoveList(PlainAnswer):
+class MoveListView(PlainAnswer):
     moved_at = _field(int)
     why_no_review = _field(str, "Empty if Icewatch can judge and play this game.")
-    turns = _field([ListedTurn], "The opening comes first. A position is known by its place in this list.")
+    turns = _field([TurnView], "The opening comes first. A position is known by its place in this list.")
 
 
 class AnalysedPosition(PlainAnswer):
     at = _field(int)
-    variation = _field([ListedTurn])
+    variation = _field([TurnView])
     viewer = _field(int, "The seat whose secrets are shown.", null=True)
     seats = _field([SeatView])
     status = _field(str)
@@ -363,15 +363,15 @@ class AnalysedPosition(PlainAnswer):
     legal = _field(LegalActions)
 
 
-class TurningPoint(Schema):
+class TurningPointView(Schema):
     at = _field(int, "The position before the turn.")
     seat = _field(int)
     text = _field(str)
-    better = _field(ListedTurn, null=True)
+    better = _field(TurnView, null=True)
     taps = _field([[TapTarget]], "What each of the better turn's actions touches on the table.")
 
 
 class Judgement(PlainAnswer):
     moved_at = _field(int)
     prospects = _field([[float]], "For each position, how each seat stands: from 0, lost, to 1, won.")
-    turning_points = _field([TurningPoint])
+    turning_points = _field([TurningPointView])

@@ -10,7 +10,7 @@ from referee.matches.records import export_record
 from referee.people import Seat
 from rules import records, registry
 from simulator.players import play_out
-from web.match_answers import AnalysedPosition, Judgement, MoveList
+from web.match_answers import AnalysedPosition, Judgement, MoveListView
 
 # Level on points, so whoever empties their zone wins. The first player could have, by a4-b5.
 MISSED_WIN = (
@@ -45,7 +45,7 @@ def test_every_game_is_listed_as_its_record_is_and_can_be_played_on_from_any_tur
         play(phone, path, f"{seat} resign")
 
     listed = phone.get(f"{path}/analysis").json
-    assert MoveList().validate(listed) == {}
+    assert MoveListView().validate(listed) == {}
     whole = listed["turns"][1 : replay.turns + 1 - replay.mid_turn]
     assert [(turn["number"], turn["actions"]) for turn in whole] == [
         (number, list(map(str, turn))) for number, turn in enumerate(replay.played[: len(whole)], 1)

@@ -11,7 +11,7 @@ from web.api.hints import reviewed
 from web.api.library import MATCH, seats_for
 from web.club_answers import StartedMatch
 from web.drawing import Json
-from web.match_answers import AnalysedPosition, Judgement, MoveList, Objection
+from web.match_answers import AnalysedPosition, Judgement, MoveListView, Objection
 from web.services import person, services
 
 routes = APIBlueprint("analysis", __name__)
@@ -19,20 +19,20 @@ routes = APIBlueprint("analysis", __name__)
 _POSITION = f"{MATCH}/analysis/<int(max=2147483648):at>"
 
 
-class Line(Schema):
+class GivenLine(Schema):
     line = fields.String(load_default="", metadata={"description": "A variation: actions, with semicolons between."})
 
 
-class LineAndRoll(Line):
+class LineAndRoll(GivenLine):
     roll = fields.Boolean(load_default=False, metadata={"description": "Roll or draw at its end."})
 
 
-class AttemptInLine(Line, inputs.Attempt):
+class AttemptInLine(GivenLine, inputs.Attempt):
     class Meta:
         exclude = ("seat",)
 
 
-class PlayFromHere(Line, inputs.Dated, inputs.Opponents):
+class PlayFromHere(GivenLine, inputs.Dated, inputs.Opponents):
     pass
 
 
@@ -41,7 +41,7 @@ def _analysis(number: int) -> Analysis:
 
 
 @routes.get(f"{MATCH}/analysis")
-@routes.output(MoveList)
+@routes.output(MoveListView)
 def moves(number: int) -> Json:
     """The turns that stand, of a finished game or of one that has hints and no secrets."""
     return _analysis(number).listing()

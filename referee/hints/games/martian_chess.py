@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from random import Random
 
-from referee.hints.advice import Advice, Budget, OutOfTime, duel, squash
+from referee.hints.advice import Advice, Budget, OutOfTime, Strength, duel, squash
 from rules.games.martian_chess import NAMES, QUEEN, MartianChess, Move
 
 Step = tuple[int, int]
@@ -13,6 +13,8 @@ Step = tuple[int, int]
 _WIN = 1000.0
 _FORCED = _WIN - 100
 _CLEAR_LEAD = 4
+_NOTICED_AT_EASY = 4
+"""Moves, besides the captures."""
 _NODES_BETWEEN_CHECKS = 128
 
 
@@ -108,6 +110,9 @@ def advise(view: MartianChess, seat: int, budget: Budget, rng: Random) -> Advice
     # Among equal moves, head for the canal: otherwise two careful players shuffle about for ever.
     canal = (len(search.squares) - 1) / 2
     steps.sort(key=lambda step: abs(step[1] - canal) - abs(step[0] - canal) + rng.gauss(0, 4))
+    if budget.strength is Strength.EASY:
+        captures = set(search.steps(seat - 1, banned, captures_only=True))
+        steps = [step for place, step in enumerate(steps) if place < _NOTICED_AT_EASY or step in captures]
     worth, reached = 0.0, 1
     with suppress(OutOfTime):
         for depth in range(1, budget.limit(easy=1, medium=2, strong=20) + 1):

@@ -5,14 +5,14 @@ import { api } from "../../api.js";
 import { toast } from "../../dom.js";
 import { useRef, useState } from "../../vendor/hooks.js";
 
-/** @import { AnalysedPosition, ListedTurn, MoveList } from "api-answers" */
+/** @import { AnalysedPosition, TurnView, MoveListView } from "api-answers" */
 /** @typedef {{ at: number, line: string[] }} Address `line` is the variation's actions. */
-/** @typedef {{ at: number, turns: ListedTurn[] }} Variation */
+/** @typedef {{ at: number, turns: TurnView[] }} Variation */
 /** @typedef {ReturnType<typeof useExploring>} Exploring */
 
 const MOST_KEPT = 200;
 
-/** @param {ListedTurn[]} turns */
+/** @param {TurnView[]} turns */
 export const lineOf = (turns) => turns.flatMap((turn) => turn.actions);
 
 /** @type {(position: AnalysedPosition) => Address} */
@@ -66,7 +66,7 @@ function beside({ at, line }, way, variations, last) {
 
 /**
  * @param {number} id
- * @param {MoveList} list
+ * @param {MoveListView} list
  * @param {AnalysedPosition} first
  */
 export function useExploring(id, list, first) {

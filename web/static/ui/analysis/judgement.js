@@ -7,7 +7,7 @@ import { useEffect, useState } from "../../vendor/hooks.js";
 import { Button } from "../controls.js";
 import { html } from "../html.js";
 
-/** @import { Judgement, MatchView, MoveList, SeatView } from "api-answers" */
+/** @import { Judgement, MatchView, MoveListView, SeatView } from "api-answers" */
 /** @import { Exploring } from "./exploring.js" */
 /** @typedef {ReturnType<typeof useJudgement>} Judging */
 
@@ -18,7 +18,7 @@ const DASHES = ["none", "6 3", "2 3", "8 3 2 3", "12 4", "1 5"];
 /**
  * A finished game is judged at once. In one under way it counts as a hint, so it waits to be asked for.
  * @param {MatchView} match
- * @param {MoveList} list
+ * @param {MoveListView} list
  */
 export function useJudgement(match, list) {
   const [state, setState] = useState(/** @type {{ found?: Judgement, problem?: string, busy?: boolean }} */ ({}));
@@ -78,7 +78,7 @@ function Graph({ found: { prospects, turning_points: points }, seats, exploring:
     <small>${address.line.length ? "Variations are not judged." : standing(prospects[address.at] ?? [], seats)}</small>`;
 }
 
-/** @param {{ match: MatchView, list: MoveList, judging: Judging, exploring: Exploring }} props */
+/** @param {{ match: MatchView, list: MoveListView, judging: Judging, exploring: Exploring }} props */
 export function Judged({ match, list, judging: { found, problem, busy, possible, ask }, exploring }) {
   if (!possible) return list.why_no_review && html`<small>${list.why_no_review}</small>`;
   if (!found) {

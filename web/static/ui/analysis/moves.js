@@ -7,7 +7,7 @@ import { Chips } from "../controls.js";
 import { html } from "../html.js";
 import { isSame, lineOf } from "./exploring.js";
 
-/** @import { ListedTurn, TurningPoint } from "api-answers" */
+/** @import { TurnView, TurningPointView } from "api-answers" */
 /** @import { Address, Exploring } from "./exploring.js" */
 
 const STYLES = [
@@ -17,11 +17,11 @@ const STYLES = [
 
 /**
  * Whether a game has a notation of its own, and not only the general form.
- * @param {ListedTurn[]} turns
+ * @param {TurnView[]} turns
  */
 const hasNotation = (turns) => turns.some((turn) => turn.notation !== turn.actions.join("; "));
 
-/** @param {{ turns: ListedTurn[], points: TurningPoint[], exploring: Exploring }} props */
+/** @param {{ turns: TurnView[], points: TurningPointView[], exploring: Exploring }} props */
 export function Moves({ turns, points, exploring: { address, variations, go } }) {
   const [chosen, setChosen] = useState(() => remembered.get("move-list"));
   const style = chosen ?? (hasNotation(turns) ? "notation" : "words");
@@ -33,7 +33,7 @@ export function Moves({ turns, points, exploring: { address, variations, go } })
     list.current.scrollTop = row.offsetTop - (list.current.clientHeight - row.offsetHeight) / 2;
   }, [address.at, address.line.join(), style]);
 
-  /** @type {(turn: ListedTurn, to: Address, turning?: boolean) => unknown} */
+  /** @type {(turn: TurnView, to: Address, turning?: boolean) => unknown} */
   const row = ({ number, notation, words, finished }, to, turning) => html`
     <button type="button" class="move" aria-current=${isSame(to, address) ? "step" : null} onClick=${() => go(to)}>
       <small>${number ? `${number}.` : ""}</small>

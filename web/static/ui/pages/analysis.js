@@ -23,11 +23,11 @@ import { Board } from "../table/board.js";
 import { keyOf } from "../table/spots.js";
 import { besideThePlay, isRoll, Tray } from "../table/trays.js";
 
-/** @import { AnalysedPosition, MatchView, MoveList, TurningPoint } from "api-answers" */
+/** @import { AnalysedPosition, MatchView, MoveListView, TurningPointView } from "api-answers" */
 /** @import { Address, Exploring } from "../analysis/exploring.js" */
 /** @import { Playing } from "../match/playing.js" */
 /** @import { Spot } from "../table/spots.js" */
-/** @typedef {{ match: MatchView, list: MoveList, first: AnalysedPosition }} Loaded */
+/** @typedef {{ match: MatchView, list: MoveListView, first: AnalysedPosition }} Loaded */
 
 /**
  * @param {HTMLElement} page
@@ -98,7 +98,7 @@ const viewOf = (match, { viewer, seats, status, notes, over, table, changed }, c
 
 /**
  * The places and pieces that a better turn touches, and an arrow for each of its steps from one to another.
- * @param {TurningPoint} [point]
+ * @param {TurningPointView} [point]
  */
 function drawingOf(point) {
   const runs = point?.taps ?? [];
@@ -170,7 +170,7 @@ function AnalysisBoard({ match, list, first }) {
 
 /**
  * @param {{ view: MatchView, playing: Playing, exploring: Exploring, turn: number, tap: (spot: Spot) => void,
- *   point?: TurningPoint, children: import("../html.js").Children }} props
+ *   point?: TurningPointView, children: import("../html.js").Children }} props
  */
 function Controls({ view, playing, exploring, turn, tap, point, children }) {
   const { entry, entries, sent, legal } = playing;
