@@ -52,6 +52,7 @@ def match_view(match: Match, person: Person, asked: int | None = None) -> Json:
         "may_act": bool(acting) or rolls,
         "may_rule": now.may_rule(person),
         "may_hint": bool(now.hints_for.intersection(acting)),
+        "may_analyse": not now.why_no_analysis(person),
         "clocks": clocks_view(present, person),
         "may_correct_board": mends,
         "timer": None if common["over"] or not now.timer_seconds else {"seconds_left": present.timer},
@@ -88,7 +89,7 @@ def _common_view(match: Match, cache: ViewCache, viewer: int | None) -> Json:
         "revision": now.revision,
         "moved_at": now.moved_at,
         "game": {"id": match.game.id, "name": match.game.name},
-        "seats": _seats(now),
+        "seats": seats_view(now),
         "has_secrets": match.game.has_secrets,
         "rated": now.rated,
         "turn": state.turn,
@@ -142,6 +143,7 @@ def _notices(match: Match) -> list[str]:
     secrets = [other for camera in feeds for other in services().cameras.secrets_in_view(camera) if other is not match]
     some_work = not all(feed.problem for feed in feeds.values())
     notices = [
+        services().opponent.answer_to_a_draw(match),
         services().opponent.problem(match) or services().library.store.photos.notice(),
         *(f"No photos of this game are kept for now. {why_hidden(other)}" for other in secrets[:1]),
         *(f"{feed.frames.name}: {feed.problem}" for feed in feeds.values() if feed.problem and some_work),
@@ -150,7 +152,7 @@ def _notices(match: Match) -> list[str]:
     return list(filter(None, notices))
 
 
-def _seats(now: MatchState) -> list[Json]:
+def seats_view(now: MatchState) -> list[Json]:
     state, unknown = now.position, uncoloured(now)
     outcome, actors, scores, playing = state.outcome(), state.actors(), state.scores() or {}, state.playing()
     seats = []

@@ -1,6 +1,7 @@
 """The JSON API. Everything that the pages do goes through it."""
 
 from web.api import (
+    analysis,
     cameras,
     clocks,
     club,
@@ -37,6 +38,7 @@ BLUEPRINTS = [
         rulings,
         clocks,
         hints,
+        analysis,
         scores,
         looks,
         club,
