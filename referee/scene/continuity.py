@@ -48,6 +48,8 @@ class Continuity:
             self.same[now] = not corrected and self._reads_the_same(now, was)
             self._unmoved[now] = motion.steady and abs(view.middles[now] - were[was]) < _UNMOVED_MM
         self.untouched = self.same & self._unmoved
+        self.cost_of_leaving = _UNTOUCHED * self.untouched * [bool(role and role.items) for role in self.roles]
+        """Of the piece in play that it was having gone, though it still seems to be there."""
         self._bases = [{key.pieces[0] for key in role.items} if role else set() for role in self.roles]
         self._seen_at: dict[Hashable, Array] = {}
         for index, role in enumerate(self.roles):

@@ -89,6 +89,7 @@ class Evidence:
         costs = np.minimum(costs, whole[view.find_of])
         again = [since.same[index] and level in (since.roles[index] or Role()).spare for index, level in view.layers]
         costs = np.where(again, since.again(costs), costs)
+        costs = costs + ~np.array(again, bool) * since.cost_of_leaving[view.find_of]
         # What a whole stack costs to set aside is shared among its layers.
         aside = self.where.aside / layers
         return np.minimum(costs, np.where(view.foreign, np.minimum(aside, _FOREIGN), aside)[view.find_of])

@@ -23,19 +23,20 @@ def chess():
     return play
 
 
-def test_a_piece_that_one_camera_loses_is_not_asked_about_while_the_other_sees_it(chess):
-    lost = chess.changed(chess.on("c8"))
-    alone = Tracker.of(chess.tracker.match)
-    assert alone.see(chess.table, mounted=True) == []
-    assert kinds(alone.see(lost, mounted=True)) == [Kind.QUESTION]
-    assert see(chess, first=lost) == see(chess, second=lost) == []
-
-
 def test_where_a_piece_went_is_read_by_the_camera_that_can_see_it(chess):
+    alone = Tracker.of(chess.tracker.match)
+    alone.see(chess.table, mounted=True)
     chess.unseen("b1-a1")
-    (turn,) = see(chess, first=chess.changed(chess.on("a1")))
+    hidden = chess.changed(chess.on("a1"))
+    assert Kind.TURN not in kinds(alone.see(hidden, mounted=True))
+    (turn,) = see(chess, first=hidden)
     assert "from b1 to a1" in turn.text
     assert chess.followed
+
+
+def test_a_foul_that_only_one_camera_sees_is_not_called(chess):
+    fouled = chess.carried("b1", "a5")
+    assert Kind.FOUL not in kinds(see(chess, first=fouled))
 
 
 def test_a_foul_that_both_see_is_called_and_cleared(chess):
