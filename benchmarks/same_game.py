@@ -9,7 +9,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from referee.core.steps import Continuation
-from rules.actions import CHANCE
+from rules.actions import CHANCE, Source
 from rules.appearance import look_alike
 from rules.layout import Matters, Place, Site
 from rules.state import State
@@ -41,7 +41,8 @@ def reachable(play: Continuation) -> Iterator[State]:
     yield play.end
     played = any(not step.assumed and step.action.seat != CHANCE for step in play.last_turns(0).steps)
     actions = play.end.actions() if CHANCE not in play.end.actors() else []
-    for action in (action for action in actions if action.implied and (played or len(actions) == 1)):
+    unseen = len(actions) == 1 or all(action.source is not Source.CAMERA for action in actions)
+    for action in (action for action in actions if action.implied and (played or unseen)):
         if look_alike(play.end, after := play.end.play(action)):
             yield after
 

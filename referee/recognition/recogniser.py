@@ -73,7 +73,7 @@ class Recogniser:
     def read_still(self, match: Match, view: MountedView, still: Still, camera: int, private: bool) -> Snapshot | None:
         """What a mounted camera's view has picked out. None if the table is as it was."""
         reading = view.read(still, self._reader_for(match))
-        return reading and replace(_snapshot(still.frame.picture, reading), camera=camera, private=private)
+        return replace(_snapshot(still.frame.picture, reading), camera=camera, private=private) if reading else None
 
     def referee_still(self, match: Match, snapshot: Snapshot, second: Snapshot | None = None) -> None:
         """`second` is another camera's, of the same moment."""
@@ -83,7 +83,7 @@ class Recogniser:
             if marks and tuple(marks["size"]) == size and marks.get("camera") in (None, camera):
                 match.tracker.pin(_on_the_table(marks["spaces"], snapshot))
             private = snapshot.private or bool(second and second.private)
-            self.referee(match, replace(snapshot, private=private), second and second.reading.table)
+            self.referee(match, replace(snapshot, private=private), second.reading.table if second else None)
 
     def _read(self, picture: Picture, **how: Any) -> Reading:
         return self._reading.submit(lambda: self._taught().read(picture, **how)).result()

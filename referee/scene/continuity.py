@@ -98,7 +98,9 @@ class Continuity:
         (colour, size), *others = item.shown
         seeming = self._seeming.get(colour, Counter())
         wrong = ((each, count) for each, count in seeming.items() if each is not colour)
-        costs = {(Piece(each, size),): math.log((seeming.total() + 1) / count) for each, count in wrong}
+        costs: dict[Hashable, float] = {
+            (Piece(each, size),): math.log((seeming.total() + 1) / count) for each, count in wrong
+        }
         alike = (each.pieces if each.flat == item.stack.flat and not others else () for each in self._view.finds)
         return np.array([costs.get(pieces, np.inf) for pieces in alike])
 

@@ -13,7 +13,9 @@ _SURE = 0.85
 _NUDGE_MM = 14.0
 _SUREST = 0.998
 _UNSEEN = 0.7
-"""A die of the roll is not found, or has landed just where one lay."""
+"""A die of the roll is not found."""
+_STAYED = 2.0
+"""One has landed just as it lay."""
 _OTHER_DICE = 4.0
 _ONLY_MOVED = 5.0
 
@@ -32,10 +34,10 @@ class Throw(NamedTuple):
         return min(_ONLY_MOVED * len(self.thrown) ** 0.5, sum(1 + _if_misread(die) for die in self.thrown))
 
     def cost_unseen(self, roll: Sequence[Die]) -> float:
-        """Of a roll that was not seen, though dice lie in view that show otherwise."""
+        """Of a roll that was not seen, though dice lie in view as they did."""
         shown = {str(die) for die in self.lying if die.confidence > _SURE}
         kinds = {die.kind for die in self.lying if die.confidence > _SURE}
-        return _OTHER_DICE * any(die.kind in kinds and str(die) not in shown for die in roll)
+        return max((_STAYED if str(die) in shown else _OTHER_DICE for die in roll if die.kind in kinds), default=0.0)
 
     def cost_of(self, roll: Sequence[Die]) -> tuple[float, bool]:
         """Of these dice having been rolled, and whether that is plainly what they show."""
@@ -44,7 +46,8 @@ class Throw(NamedTuple):
         for wanted in roll:
             if shown := next((die for die in left if (die.kind, die.face) == (wanted.kind, wanted.face)), None):
                 left.remove(shown)
-                cost, sure = cost + _UNSEEN * (shown not in self.thrown), sure and shown.confidence > _SURE
+                cost += 0 if shown in self.thrown else _STAYED if shown.confidence > _SURE else _UNSEEN
+                sure = sure and shown.confidence > _SURE
             else:
                 unshown.append(wanted)
         for wanted in unshown:

@@ -36,6 +36,8 @@ _MOST_MISSED = 2
 _WHILE_AWAY = 3.0
 """Something has been played since the table was last seen."""
 _PUT_RIGHT = 0.5
+_UNCHALLENGED = 4.0
+"""Turns have been announced under the wrong names, and nobody has said so."""
 _PLACED_ANEW = 3.0
 """The board or the groups are not where they were taken to be."""
 _FOUL_STANDS = 3.0
@@ -169,6 +171,8 @@ def allowed(beam: Iterable[Belief], match: MatchState) -> Beam:
             line = replace(line, play=Continuation(positions[start], line.play.steps[start:]))
             if not may_accept(match, Explanation(line.play, new_start="another" * (line.opening is not None))):
                 continue
+            if line.play.start.turn != recent.start.turn and sum(step.closes for step in recent.steps) > 1:
+                line = replace(line, cost=max(line.cost, _UNCHALLENGED))
         found.append(Belief(line, scene))
     return [Belief(replace(line, cost=line.cost - found[0].line.cost), scene) for line, scene in found]
 

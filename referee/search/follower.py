@@ -72,7 +72,7 @@ class Follower:
             self.obscured = False
             return Verdict()
         colours_known = match.start is not Start.AWAITED or not match.position.OWN_COLOURS
-        trial._second_view = second and view_of(second, match.position, colours_known)
+        trial._second_view = view_of(second, match.position, colours_known) if second else None
         verdict = trial._judged(view_of(table, match.position, colours_known), match, mounted)
         self.obscured = not may_judge(verdict, match, table, self._last, shown)
         if self.obscured:

@@ -1,13 +1,15 @@
 """The tracker after a bad picture, a wrong call or a gap in what it saw."""
 
+import math
 from dataclasses import replace
 from random import Random
 
 import pytest
 
 from referee.tracking import Kind, Tracker
-from rules.appearance import look_alike
+from rules.appearance import look_alike, span
 from rules.table import Table
+from simulator.misreading import seen_from
 from tests.referee.tracking.test_tracker import Play, kinds
 
 
@@ -69,3 +71,36 @@ def test_marks_from_before_the_camera_moved_give_way_to_the_board(chess, shift):
     assert chess.see() == []
     assert kinds(chess.play("a6-a4")) == [Kind.TURN]
     assert look_alike(chess.tracker.state, chess.state)
+
+
+def test_a_correction_that_turns_the_board_round_is_followed(chess):
+    """A fresh look at this position takes the board the other way about, and every line agrees."""
+    chess.play("b6-a5")
+    turned = Tracker(chess.game, chess.setup)
+    turned.see(seen_from(chess.table, 180), mounted=True)
+    assert not look_alike(turned.state, chess.state)
+    turned.restart(chess.state, corrected=True)
+    chess.unseen("b1-a1")
+    assert kinds(turned.see(seen_from(chess.table, 180), mounted=True)) == [Kind.TURN]
+    assert look_alike(turned.state, chess.state)
+
+
+def test_from_the_side_players_are_asked_whose_home_row_is_whose():
+    play = Play("hijinks")
+    tracker = Tracker(play.game, play.setup)
+    tracker.see(seen_from(play.table, 90), mounted=True)
+    for text in ("0 roll S", "1 move a2 b2 1"):
+        play.state = play.state.play(play.state.parse_action(text))
+    play.arrange()
+    tracker.tell(play.state.parse_action("0 roll S"))
+    assert kinds(tracker.see(seen_from(play.table, 90), mounted=True)) == [Kind.TURN, Kind.QUESTION]
+    tracker.answer([choice.text for choice in tracker.pending.choices].index("Player 1 sits on the left"))
+    assert tracker.state.towers == play.state.towers and not tracker.pending
+
+
+def test_a_spare_piece_just_off_a_wide_space_is_not_on_it():
+    play = Play("intersect")
+    layout = play.state.layout()
+    x, y = layout["c4"].centre
+    spare = max(play.table.stacks, key=lambda stack: math.dist(stack.at, (x, y)))
+    assert play.see(play.changed(spare, at=(x, y + span(layout["c4"]) / 2 + 22))) == []
