@@ -8,6 +8,7 @@ import pytest
 
 from referee.tracking import Kind, Tracker
 from rules.appearance import look_alike, span
+from rules.layout import Site
 from rules.table import Table
 from simulator.misreading import seen_from
 from tests.referee.tracking.test_tracker import Play, kinds
@@ -74,15 +75,17 @@ def test_marks_from_before_the_camera_moved_give_way_to_the_board(chess, shift):
 
 
 def test_a_correction_that_turns_the_board_round_is_followed(chess):
-    """A fresh look at this position takes the board the other way about, and every line agrees."""
-    chess.play("b6-a5")
-    turned = Tracker(chess.game, chess.setup)
-    turned.see(seen_from(chess.table, 180), mounted=True)
-    assert not look_alike(turned.state, chess.state)
-    turned.restart(chess.state, corrected=True)
-    chess.unseen("b1-a1")
-    assert kinds(turned.see(seen_from(chess.table, 180), mounted=True)) == [Kind.TURN]
-    assert look_alike(turned.state, chess.state)
+    def turned(state):
+        layout = state.layout()
+        squares = [place for place in layout if place.site is Site.FIXED]
+        moved = {place.name: place.holding(other.stacks) for place, other in zip(squares, squares[::-1], strict=True)}
+        return state.rearranged(replace(layout, places=tuple(moved.get(place.name, place) for place in layout)))
+
+    for turn in ("b6-a5", "b1-a1", "c8-d8", "a1-b1"):
+        chess.play(turn)
+    chess.tracker.restart(turned(chess.state).but(turn=1), corrected=True)
+    (turn,) = chess.play("d8-c8")
+    assert (turn.kind, turn.text) == (Kind.TURN, "Player 1 moves a Drone from a1 to b1.")
 
 
 def test_from_the_side_players_are_asked_whose_home_row_is_whose():
