@@ -73,7 +73,7 @@ class CameraLoop:
         if tapped or self._failed:
             watch.shown = None
             watch.view.ask_again()
-        watch.busy = True
+        watch.busy, watch.looked_at = True, time.monotonic()
         try:
             if not (still := watch.view.offer(_cut(frame, watch))):
                 return
@@ -83,7 +83,7 @@ class CameraLoop:
             private = any(other is not match for other in self._cameras.secrets_in_view(self._camera))
             still, watch.refereed = replace(still, frame=_cut(sharp, watch)), match.now.moved_at
             if snapshot := self._recogniser.read_still(match, watch.view, still, self._camera, private):
-                watch.shown, watch.news_at = snapshot, time.monotonic()
+                watch.shown, watch.shown_at, watch.news_at = snapshot, watch.looked_at, time.monotonic()
                 self._advise(snapshot.reading)
         finally:
             watch.busy = False
@@ -95,7 +95,7 @@ class CameraLoop:
         if not working or working[0] is not watches.get(self._camera) or not (snapshot := working[0].shown):
             return
         first, other = working[0], next(iter(working[1:]), None)
-        second = other.shown if other and other.is_current and first.is_current else None
+        second = other.shown if other and other.bears_on(first) else None
         if first.news_at is None:
             due = bool(second and other and other.news_at)
         else:

@@ -37,14 +37,22 @@ class Watch:
     """The match's `moved_at` as the last picture left it."""
     busy: bool = False
     """One of its pictures is being read or refereed."""
+    looked_at: float = 0.0
+    """When it was last offered a frame."""
     shown: Snapshot | None = None
     """The table as it last saw it at rest."""
+    shown_at: float = 0.0
+    """When it was offered that one."""
     news_at: float | None = None
     """When that was read, until it has been refereed."""
 
     @property
     def is_current(self) -> bool:
         return self.shown is not None and not (self.busy or self.view.unread)
+
+    def bears_on(self, other: "Watch") -> bool:
+        """Whether both show the same moment. One that has sent nothing since would not know of a move."""
+        return self.looked_at >= other.shown_at and self.is_current and other.is_current
 
 
 class Cameras:

@@ -129,6 +129,26 @@ def test_two_tables_are_followed_at_once_and_a_second_view_comes_with_the_first(
     until(lambda: "gone quiet" in host.ask("/matches/2")["camera"]["problem"])
 
 
+@pytest.fixture
+def two_views(server, host, pictures, monkeypatch):
+    """A game of Martian Chess, and the two phones that watch it, which have yet to send."""
+    monkeypatch.setattr("referee.cameras.loop._SECOND_VIEW_S", 0.5)
+    match = server.library.match(host.ask("/matches", {"game": "martian-chess"})["id"])
+    first, second = (CameraPhone(host, server.port, pictures["opening"], number) for number in (1, None))
+    host.send("PUT", "/camera", {"match": 1, "camera": second.camera, "also": True})
+    return match, first, second
+
+
+@pytest.mark.slow
+def test_the_last_picture_of_a_camera_that_has_just_gone_quiet_does_not_outweigh_a_move(server, two_views, pictures):
+    match, first, second = two_views
+    with first:
+        with second:
+            until(lambda: all(each.is_current and not each.news_at for each in server.cameras.watches(match).values()))
+        first.show(pictures["moved"])
+        until(lambda: match.now.position.turn == 2)
+
+
 def test_a_phone_comes_before_a_webcam_and_one_that_replaces_it_hides_the_same_secrets(store):
     with Server(store, "127.0.0.1", 0, [Mounted(GREY)]) as server:
         host = Phone(server.port, server.auth.host_code)
