@@ -142,12 +142,13 @@ def _notices(match: Match) -> list[str]:
     feeds = services().cameras.feeds_of(match)
     secrets = [other for camera in feeds for other in services().cameras.secrets_in_view(camera) if other is not match]
     some_work = not all(feed.problem for feed in feeds.values())
+    cameras = [feed.frames for feed in feeds.values()]
     notices = [
         services().opponent.answer_to_a_draw(match),
         services().opponent.problem(match) or services().library.store.photos.notice(),
         *(f"No photos of this game are kept for now. {why_hidden(other)}" for other in secrets[:1]),
         *(f"{feed.frames.name}: {feed.problem}" for feed in feeds.values() if feed.problem and some_work),
-        *(feed.frames.warning for feed in feeds.values()),
+        *(f"{camera.name}: " * (len(feeds) > 1) + camera.warning for camera in cameras if camera.warning),
     ]
     return list(filter(None, notices))
 

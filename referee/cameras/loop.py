@@ -89,9 +89,10 @@ class CameraLoop:
             watch.busy = False
 
     def _referee(self, match: Match) -> None:
-        """The first camera that works leads. A second is waited for briefly, so that both show the same moment."""
+        """The first camera that sees well leads. A second is waited for briefly, so that both show the same moment."""
         feeds, watches = self._cameras.feeds_of(match), self._cameras.watches(match)
-        working = [watch for n, watch in watches.items() if n == self._camera or (n in feeds and not feeds[n].problem)]
+        ranked = sorted((n for n in watches if n in feeds), key=lambda n: bool(feeds[n].frames.warning))
+        working = [watches[n] for n in ranked if n == self._camera or not feeds[n].problem]
         if not working or working[0] is not watches.get(self._camera) or not (snapshot := working[0].shown):
             return
         first, other = working[0], next(iter(working[1:]), None)

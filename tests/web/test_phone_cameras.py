@@ -149,6 +149,17 @@ def test_the_last_picture_of_a_camera_that_has_just_gone_quiet_does_not_outweigh
         until(lambda: match.now.position.turn == 2)
 
 
+@pytest.mark.slow
+def test_the_second_camera_leads_while_the_first_is_dark(host, two_views, pictures):
+    match, first, second = two_views
+    with first, second:
+        until(lambda: match.now.watched)
+        first.show(pictures["opening"] // 20)
+        until(lambda: f"Phone 1: {aiming.DARK}" in host.ask("/matches/1")["notices"])
+        second.show(pictures["moved"])
+        until(lambda: match.now.position.turn == 2 and not match.now.call)
+
+
 def test_a_phone_comes_before_a_webcam_and_one_that_replaces_it_hides_the_same_secrets(store):
     with Server(store, "127.0.0.1", 0, [Mounted(GREY)]) as server:
         host = Phone(server.port, server.auth.host_code)
