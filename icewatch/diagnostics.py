@@ -21,6 +21,7 @@ from referee.storage.backup import check_store
 from rules import registry
 from vision.photos import Picture
 from vision.reader import Reader
+from web.certificates import SuppliedCertificate
 from web.lan import lan_addresses
 
 THERMOMETER = Path("/sys/class/thermal/thermal_zone0/temp")
@@ -58,6 +59,7 @@ def check_up(settings: Settings) -> Iterator[Finding]:
     yield store(settings.data)
     yield temperature()
     yield network(settings)
+    yield https(settings)
 
 
 def camera(source: str) -> tuple[Finding, Picture | None]:
@@ -173,8 +175,7 @@ def network(settings: Settings) -> Finding:
         advice = "Change `name` in the settings, restart Icewatch and print the card again."
         return Finding("network", Health.WARNING, f"{other} is already called {settings.name}.local.", advice)
     try:
-        family, *_, address = socket.getaddrinfo(settings.host, settings.port, flags=socket.AI_PASSIVE)[0]
-        socket.create_server(address[:2], family=family).close()
+        _listening(settings.host, settings.port).close()
     except OSError as error:
         if error.errno == errno.EADDRINUSE:
             advice = "That is as it should be if Icewatch is running. If it is not, choose another port."
@@ -186,3 +187,31 @@ def network(settings: Settings) -> Finding:
         advice = "Join a network or start the hotspot, and leave host at 0.0.0.0."
         return Finding("network", Health.WARNING, "No phone can reach this machine.", advice)
     return Finding("network", Health.GOOD, f"Phones on this network can use http://{reachable[0]}:{settings.port}/")
+
+
+def https(settings: Settings) -> Finding:
+    """`serve` does not start without its second port and its certificate."""
+    if (port := settings.secure_port) is None:
+        return Finding("https", Health.SKIPPED, "Only this machine is served, which needs none.")
+    try:
+        if settings.certificate:
+            SuppliedCertificate(settings.certificate, settings.certificate_key)
+    except OSError as error:
+        advice = "Correct `certificate` in the settings, or take it out and Icewatch will make its own."
+        return Finding("https", Health.FAULT, describe(error), advice)
+    try:
+        plain = _listening(settings.host, settings.port)
+    except OSError:  # A running Icewatch holds both.
+        return Finding("https", Health.SKIPPED, f"Port {port} is tried only while port {settings.port} is free.")
+    try:
+        with plain:
+            _listening(settings.host, port).close()
+    except OSError as error:
+        found = f"Port {port} is {'in use' if error.errno == errno.EADDRINUSE else 'not allowed'}."
+        return Finding("https", Health.FAULT, found, "Set `https_port` to another, of 1024 or more.")
+    return Finding("https", Health.GOOD, f"Port {port} is free. A firewall must let it through.")
+
+
+def _listening(host: str, port: int) -> socket.socket:
+    family, *_, address = socket.getaddrinfo(host, port, flags=socket.AI_PASSIVE)[0]
+    return socket.create_server(address[:2], family=family)

@@ -106,3 +106,15 @@ def test_doctor_notices_a_port_in_use_and_a_folder_that_is_a_file(photo):
     with socket.create_server(("127.0.0.1", 0)) as taken:
         assert "in use" in diagnostics.network(Settings(host="127.0.0.1", port=taken.getsockname()[1])).found
     assert diagnostics.disk(photo / "data").verdict is Health.FAULT
+
+
+def test_doctor_finds_what_would_keep_https_from_starting(tmp_path):
+    def found(**given):
+        return diagnostics.https(Settings(**{"host": "127.0.0.1", "port": 0, "https_port": port} | given))
+
+    with socket.create_server(("127.0.0.1", 0)) as taken:
+        port = taken.getsockname()[1]
+        assert found()[1:3] == (Health.FAULT, f"Port {port} is in use.")
+        assert found(port=port).verdict is found(https_port=None).verdict is Health.SKIPPED
+    assert (found().verdict, found(port=port).verdict) == (Health.GOOD, Health.FAULT)
+    assert "none.pem" in found(certificate=tmp_path / "none.pem").found
