@@ -9,6 +9,7 @@ import os
 import ssl
 import tempfile
 from collections.abc import Callable, Iterable
+from contextlib import suppress
 from datetime import UTC, datetime, timedelta
 from ipaddress import ip_address, ip_network
 from pathlib import Path
@@ -58,14 +59,14 @@ class OwnCertificate:
     ) -> None:
         folder.mkdir(0o700, exist_ok=True)
         self._hosts, self._now, self._file = hosts, now, folder / "server.pem"
-        if not (file := folder / "authority.pem").exists():
+        if not (authority := _Keyed.load(file := folder / "authority.pem")):
             self._file.unlink(missing_ok=True)
-            _new_authority(now()).save(file)
-        self._authority = _Keyed.load(file)
+            (authority := _new_authority(now())).save(file)
+        self._authority = authority
         self.authority = self._authority.certificate.public_bytes(serialization.Encoding.DER)
         """For a phone to install."""
-        if self._file.exists():
-            self._load()
+        if kept := _Keyed.load(self._file):
+            self._use(kept.certificate)
         else:
             self._issue(_permitted(hosts()))
 
@@ -93,10 +94,10 @@ class OwnCertificate:
             .sign(authority.key, hashes.SHA256())
         )
         _Keyed(certificate, key).save(self._file)
-        self._load()
+        self._use(certificate)
 
-    def _load(self) -> None:
-        self._certificate, self._context = _Keyed.load(self._file).certificate, _context(self._file)
+    def _use(self, certificate: x509.Certificate) -> None:
+        self._certificate, self._context = certificate, _context(self._file)
 
 
 Certificate = OwnCertificate | SuppliedCertificate
@@ -109,14 +110,17 @@ class _Keyed(NamedTuple):
     key: ec.EllipticCurvePrivateKey
 
     @staticmethod
-    def load(file: Path) -> "_Keyed":
-        try:
+    def load(file: Path) -> "_Keyed | None":
+        """None if it has to be made. A damaged one is of no use to anyone, and must not keep a Pi from serving."""
+        if not file.exists():
+            return None
+        with suppress(ValueError, TypeError):
             key = serialization.load_pem_private_key(pem := file.read_bytes(), None)
-            if isinstance(key, ec.EllipticCurvePrivateKey):
-                return _Keyed(x509.load_pem_x509_certificate(pem), key)
-        except (ValueError, TypeError):
-            pass
-        raise OSError(f"{file} is damaged. Delete it, and Icewatch will make a new certificate.")
+            certificate = x509.load_pem_x509_certificate(pem)
+            if isinstance(key, ec.EllipticCurvePrivateKey) and key.public_key() == certificate.public_key():
+                return _Keyed(certificate, key)
+        _log.warning("%s is damaged, so Icewatch is making another. Browsers will warn again.", file)
+        return None
 
     def save(self, file: Path) -> None:
         pem = serialization.Encoding.PEM

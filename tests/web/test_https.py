@@ -95,9 +95,15 @@ def test_an_owners_certificate_is_served_and_a_bad_one_is_named(tmp_path):
         SuppliedCertificate(tmp_path / "server.pem", tmp_path / "authority.pem")
     with pytest.raises(OSError, match=r"none\.pem.*No such file"):
         SuppliedCertificate(tmp_path / "none.pem")
+
+
+def test_a_damaged_certificate_of_our_own_is_made_again(tmp_path):
+    installed = OwnCertificate(tmp_path, list).authority
     (tmp_path / "server.pem").write_text("")
-    with pytest.raises(OSError, match=r"server\.pem is damaged"):
-        OwnCertificate(tmp_path, list)
+    assert shown(OwnCertificate(tmp_path, list), installed, "localhost")
+    (tmp_path / "authority.pem").write_bytes(bytes(900))
+    own = OwnCertificate(tmp_path, list)
+    assert shown(own, own.authority, "localhost")
 
 
 def test_https_follows_the_port_and_is_off_on_loopback():
