@@ -74,7 +74,9 @@ class OwnCertificate:
         """For the next connection. A Pi may have joined a network since the last."""
         known = list(self._certificate.extensions.get_extension_for_class(x509.SubjectAlternativeName).value)
         wanted = _permitted(self._hosts())
-        if set(wanted) - set(known) or self._now() + _CLOCK_ERROR > self._certificate.not_valid_after_utc:
+        begins, ends = self._certificate.not_valid_before_utc, self._certificate.not_valid_after_utc
+        # One that was made while the clock ran far ahead has yet to begin.
+        if set(wanted) - set(known) or not begins <= self._now() <= ends - _CLOCK_ERROR:
             try:
                 # The earlier names stay, so that going back to a network needs no renewal.
                 self._issue(list(dict.fromkeys([*wanted, *known]))[:_MOST_NAMES])

@@ -80,6 +80,15 @@ def test_the_certificate_is_kept_private_and_renewed_only_for_a_new_address_or_a
     assert renewed.not_valid_after_utc > now[0] + timedelta(days=800)
 
 
+def test_a_certificate_that_was_renewed_under_a_wrong_clock_is_renewed_once_that_is_put_right(tmp_path):
+    ahead = timedelta()
+    own = OwnCertificate(tmp_path, list, lambda: datetime.now(UTC) + ahead)
+    ahead = timedelta(days=4000)
+    own.context()
+    ahead = timedelta()
+    assert shown(own, own.authority, "localhost")
+
+
 def test_an_installed_certificate_cannot_vouch_for_a_web_site(tmp_path, monkeypatch):
     own = OwnCertificate(tmp_path, lambda: ["club.local", "example.org", "192.0.2.1"])
     assert shown(own, own.authority, "club.local")
