@@ -52,11 +52,3 @@ def check_name(text: str) -> None:
 def plain_text(text: str) -> str:
     """As `plain`, for a text of several lines."""
     return "\n".join(plain(line.replace("\t", " ")) for line in text.splitlines()).strip()
-
-
-def first_fault(messages: Any, path: tuple[str, ...] = ()) -> str:
-    """Of marshmallow's nested messages."""
-    if not isinstance(messages, dict):
-        return f"{'.'.join(path)}: {messages[0]}" if path else messages[0]
-    key, inner = next(iter(messages.items()))
-    return first_fault(inner, path if key == "_schema" else (*path, str(key)))

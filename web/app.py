@@ -12,10 +12,10 @@ from apiflask import APIFlask, HTTPError
 from flask import Request, Response, current_app, g, redirect, request
 from flask.typing import ResponseReturnValue
 
+from referee.bad_input import in_plain_words
 from referee.limits import load_json
 from web.api import BLUEPRINTS
 from web.auth import COOKIE, HOST_COOKIE, NotJoined
-from web.bad_input import in_plain_words
 from web.header_checks import admit
 from web.refusals import OUR_FAULT, STATUSES, status_of
 from web.services import Services, services

@@ -12,11 +12,12 @@ import msgspec
 from marshmallow import EXCLUDE, Schema, ValidationError, fields, validate, validates_schema
 from msgspec import Raw
 
+from referee.bad_input import in_plain_words
 from referee.core.clocks import MOST_SECONDS
 from referee.core.events import Kind
 from referee.errors import TooLarge
 from referee.hints import Strength
-from referee.limits import MOST_EVENTS, MOST_JSON_BYTES, MOST_TEXT, check_name, first_fault, load_json, plain_text
+from referee.limits import MOST_EVENTS, MOST_JSON_BYTES, MOST_TEXT, check_name, load_json, plain_text
 from referee.storage.catalogue import MOST_NOTE
 from rules.errors import Refused
 from rules.names import NAME_LENGTH, plain
@@ -150,7 +151,7 @@ class SavedGameFile:
     def events(self) -> Iterator[dict[str, Any]]:
         schema = _Event()
         for revision, raw in enumerate(self._events):
-            yield _checked(schema, _small(raw, f"event {revision}"), f"event {revision}: ")
+            yield _checked(schema, _small(raw, f"event {revision}"), f" at event {revision}")
 
     def photo(self, key: str) -> bytes:
         try:
@@ -235,4 +236,4 @@ def _checked(schema: Schema, value: Any, where: str) -> dict[str, Any]:
     try:
         return schema.load(value)
     except ValidationError as error:
-        raise Refused(f"This saved game is damaged: {where}{first_fault(error.messages)}") from None
+        raise Refused(f"This saved game is damaged{where}. {in_plain_words(error.messages)}") from None

@@ -1,4 +1,4 @@
-"""What marshmallow says of a request, in a sentence that a player can read."""
+"""What marshmallow says of a request or a saved game, in a sentence that a player can read."""
 
 import re
 from typing import Any
@@ -21,6 +21,7 @@ _REWORDINGS = {
     r"Number too large": "is too large",
     r"Special numeric values .*": "must be an ordinary number",
     r"Must be greater than or equal to (\S+) and less than or equal to (\S+)": r"must be from \1 to \2",
+    r"Must be greater than or equal to (\S+)": r"must be \1 or more",
     r"Must be one of: (.*)": r"must be one of \1",
     r"Longer than maximum length (\d+)": r"is too long: the limit is \1",
     r"Length must be between (\d+) and (\d+)": r"must have from \1 to \2 items",
