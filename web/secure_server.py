@@ -2,6 +2,7 @@
 
 import json
 import logging
+import selectors
 import socket
 import ssl
 import threading
@@ -21,7 +22,7 @@ from web import request_bodies
 from web.certificates import Certificate
 from web.refusals import STATUSES, status_of
 from web.request_bodies import MOST_CONNECTIONS, MOST_HEADER_BYTES, QUIET_S, Intake
-from web.services import WORKERS
+from web.services import PHONE_HAS_GONE, WORKERS
 
 MOST_FROM_ONE_ADDRESS = 24
 """A request holds a worker while it arrives, so one slow machine must not have them all. A browser opens six."""
@@ -76,8 +77,14 @@ class _Gateway(wsgi.Gateway_10):
         except tuple(STATUSES) as refusal:
             return self.req.simple_response(status_of(refusal), str(refusal))
         with closing(body):
-            self.env["wsgi.input"] = body.getfile()
+            self.env |= {"wsgi.input": body.getfile(), PHONE_HAS_GONE: self._has_gone}
             return super().respond()
+
+    def _has_gone(self) -> bool:
+        """The request is all in, so whatever has come since is the phone hanging up."""
+        with selectors.DefaultSelector() as selector:
+            selector.register(self.req.conn.socket, selectors.EVENT_READ)
+            return bool(selector.select(0))
 
 
 class _Connection(HTTPConnection):

@@ -28,6 +28,8 @@ from web.recent import Recent
 
 WORKERS = 128
 """Enough that waiting phones, uploads, downloads, hints and two for each phone that is a camera leave some free."""
+PHONE_HAS_GONE = "waitress.client_disconnected"
+"""A function in each request's environment. The HTTPS server gives it too."""
 MOST_WAITING = 80
 MOST_UPLOADS = 8
 MOST_DOWNLOADS = 4
@@ -99,7 +101,7 @@ def wait_for_change(changes: ChangeSignal, tag: str) -> None:
     if not services().waiting.acquire(blocking=False):
         return
     try:
-        gone = request.environ.get("waitress.client_disconnected", bool)
+        gone = request.environ.get(PHONE_HAS_GONE, bool)
         for _ in range(LONGEST_WAIT_S):
             if changes.wait(tag, 1) or gone() or services().closing.is_set():
                 break

@@ -4,7 +4,7 @@ import socket
 import ssl
 import stat
 import time
-from contextlib import ExitStack, closing
+from contextlib import ExitStack, closing, suppress
 from datetime import UTC, datetime, timedelta
 
 import pytest
@@ -192,6 +192,22 @@ def test_silent_connections_hold_up_nobody_and_one_machine_gets_only_so_many(ser
         connected(), connected().send(b"\x16")
         assert secure().send("GET", "/https").json["address"] == f"https://127.0.0.1:{server.listener.https_port}"
         assert [connected() for _ in range(MOST_FROM_ONE_ADDRESS)][-1].recv(1) == b""
+
+
+def test_a_host_who_leaves_many_waiting_requests_behind_is_soon_let_in_again(server, secure):
+    def lets_in():
+        with suppress(OSError):
+            return secure().send("GET", "/https").status == 200
+
+    view = Phone(server.port, server.auth.host_code).ask("/matches", {"game": "martian-chess"})
+    for _ in range(MOST_FROM_ONE_ADDRESS):
+        with suppress(OSError), closing((page := secure(server.auth.host_code)).connection):
+            page.connection.request("GET", f"/api/matches/{view['id']}?after={view['tag']}", headers=page.headers)
+            time.sleep(0.02)
+    deadline = time.monotonic() + 10
+    while not lets_in():
+        assert time.monotonic() < deadline
+        time.sleep(0.1)
 
 
 @pytest.mark.slow
