@@ -115,7 +115,9 @@ def evening(folder, closing):
     expect(player.get_by_role("link", name="Go to the secure page")).to_have_attribute("href", server["host"][:25])
     player.screenshot(path=folder / "secure.png")
 
-    past_the_warning(host, server["host"])
+    # The host's link on a card from before there was HTTPS leads there too.
+    past_the_warning(host, f"{server['address']}/?code={server['host_code']}")
+    expect(host).to_have_url(server["host"][:26])
     host.get_by_role("link", name="Use a phone as the camera").tap()
     link = scanned(host)
     host.screenshot(path=folder / "pairing.png", full_page=True)

@@ -61,10 +61,18 @@ async function open() {
   refusal = "";
 }
 
+// A card from before there was HTTPS has the host's code in a plain link.
+async function join(code) {
+  const safer = !isSecureContext && (await (await import("./ui/pages/secure.js")).saferAddress(code));
+  if (!safer) return api("POST", "/join", { code });
+  location.replace(`${safer}/?${new URLSearchParams({ code })}${location.hash}`);
+  await new Promise(() => {}); // This page is on its way out.
+}
+
 // The QR code carries the table's code, so scanning it is all that joining takes.
 const code = new URLSearchParams(location.search).get("code");
 if (code) {
-  await api("POST", "/join", { code }).catch((error) => (refusal = `The link did not work. ${error.message}`));
+  await join(code).catch((error) => (refusal = `The link did not work. ${error.message}`));
   history.replaceState(null, "", location.pathname + location.hash);
 }
 document.documentElement.dataset.theme = remembered.get("theme") ?? "auto";

@@ -11,12 +11,21 @@ import { Warning } from "../warning.js";
 const TABLE_CODE_LENGTH = 5;
 
 /**
- * Goes to this page if the host's code would otherwise cross the network in clear, and says whether it did.
- * @param {string} [typed] A code that may be only the table's.
+ * Where to join instead, if the host's code or cookie would otherwise cross the network in clear.
+ * @param {string} [code] It may be only the table's.
+ * @returns {Promise<string | null>}
+ */
+export async function saferAddress(code) {
+  if (isSecureContext || (code && code.trim().length <= TABLE_CODE_LENGTH)) return null;
+  return (await api("GET", "/https")).address;
+}
+
+/**
+ * Goes to this page if there is a safer address for the code, and says whether it did.
+ * @param {string} [typed]
  */
 export async function leftForHttps(typed) {
-  if (isSecureContext || (typed && typed.trim().length <= TABLE_CODE_LENGTH)) return false;
-  if (!(await api("GET", "/https")).address) return false;
+  if (!(await saferAddress(typed))) return false;
   location.hash = "/secure";
   return true;
 }
