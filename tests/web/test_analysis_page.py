@@ -62,10 +62,12 @@ def test_a_live_game_grows_on_the_board_and_the_move_that_was_played_is_no_varia
     expect(page.locator(".move[aria-current]")).to_have_text("1.c3-d4")
 
 
-def test_the_picture_of_a_position_has_the_bank(server, phone, tmp_path):
-    page = phone(server, f"{started(server, 'homeworlds')}/analysis")
+def test_a_position_has_a_link_for_other_phones_and_a_picture_with_the_bank(server, phone, tmp_path):
+    there = f"/{started(server, 'homeworlds')}/analysis"
+    page = phone(server, link=f"{server.auth.invitation(f'http://localhost:{server.port}')}#{there}")
     shows(page, "South to play")
     page.get_by_role("button", name="More", exact=True).tap()
+    expect(page.get_by_label("Its link")).to_have_value(f"{server.address}/#{there}/0")
     with page.expect_download() as saving:
         press(page, "Save a picture")
     picture = Image.open(saving.value.path()).convert("RGB")

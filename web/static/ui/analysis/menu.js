@@ -57,8 +57,9 @@ export const playFromHere = (view, address, icewatchPlays) =>
  * @param {Address} address
  * @param {{ turnTable: () => void, listMoves: () => void }} extras
  */
-export function analysisMenu(view, address, { turnTable, listMoves }) {
-  const link = new URL(linkTo(view.id, address), location.href).href;
+export async function analysisMenu(view, address, { turnTable, listMoves }) {
+  // A host's own address may be localhost, or one that warns.
+  const link = new URL(linkTo(view.id, address), (await api("GET", "/table")).address).href;
   openSheet("This position", (close) => {
     /** @type {(label: string, work: () => unknown) => unknown} */
     const row = (label, work) =>
