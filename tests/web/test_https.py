@@ -4,7 +4,7 @@ import socket
 import ssl
 import stat
 import time
-from contextlib import ExitStack, closing
+from contextlib import ExitStack, closing, suppress
 from datetime import UTC, datetime, timedelta
 
 import pytest
@@ -80,6 +80,15 @@ def test_the_certificate_is_kept_private_and_renewed_only_for_a_new_address_or_a
     assert renewed.not_valid_after_utc > now[0] + timedelta(days=800)
 
 
+def test_a_certificate_that_was_renewed_under_a_wrong_clock_is_renewed_once_that_is_put_right(tmp_path):
+    ahead = timedelta()
+    own = OwnCertificate(tmp_path, list, lambda: datetime.now(UTC) + ahead)
+    ahead = timedelta(days=4000)
+    own.context()
+    ahead = timedelta()
+    assert shown(own, own.authority, "localhost")
+
+
 def test_an_installed_certificate_cannot_vouch_for_a_web_site(tmp_path, monkeypatch):
     own = OwnCertificate(tmp_path, lambda: ["club.local", "example.org", "192.0.2.1"])
     assert shown(own, own.authority, "club.local")
@@ -95,9 +104,15 @@ def test_an_owners_certificate_is_served_and_a_bad_one_is_named(tmp_path):
         SuppliedCertificate(tmp_path / "server.pem", tmp_path / "authority.pem")
     with pytest.raises(OSError, match=r"none\.pem.*No such file"):
         SuppliedCertificate(tmp_path / "none.pem")
+
+
+def test_a_damaged_certificate_of_our_own_is_made_again(tmp_path):
+    installed = OwnCertificate(tmp_path, list).authority
     (tmp_path / "server.pem").write_text("")
-    with pytest.raises(OSError, match=r"server\.pem is damaged"):
-        OwnCertificate(tmp_path, list)
+    assert shown(OwnCertificate(tmp_path, list), installed, "localhost")
+    (tmp_path / "authority.pem").write_bytes(bytes(900))
+    own = OwnCertificate(tmp_path, list)
+    assert shown(own, own.authority, "localhost")
 
 
 def test_https_follows_the_port_and_is_off_on_loopback():
@@ -177,6 +192,22 @@ def test_silent_connections_hold_up_nobody_and_one_machine_gets_only_so_many(ser
         connected(), connected().send(b"\x16")
         assert secure().send("GET", "/https").json["address"] == f"https://127.0.0.1:{server.listener.https_port}"
         assert [connected() for _ in range(MOST_FROM_ONE_ADDRESS)][-1].recv(1) == b""
+
+
+def test_a_host_who_leaves_many_waiting_requests_behind_is_soon_let_in_again(server, secure):
+    def lets_in():
+        with suppress(OSError):
+            return secure().send("GET", "/https").status == 200
+
+    view = Phone(server.port, server.auth.host_code).ask("/matches", {"game": "martian-chess"})
+    for _ in range(MOST_FROM_ONE_ADDRESS):
+        with suppress(OSError), closing((page := secure(server.auth.host_code)).connection):
+            page.connection.request("GET", f"/api/matches/{view['id']}?after={view['tag']}", headers=page.headers)
+            time.sleep(0.02)
+    deadline = time.monotonic() + 10
+    while not lets_in():
+        assert time.monotonic() < deadline
+        time.sleep(0.1)
 
 
 @pytest.mark.slow
