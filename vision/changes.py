@@ -60,7 +60,9 @@ class Changes:
         shade = (now.sum(2, keepdims=True) / (old.sum(2, keepdims=True) + 1)).clip(*_SHADES)
         exact = (mask > 0) & (levels > least)
         solid = (mask > 0) & (_largest(cv2.absdiff(old * shade, now)) > least)
-        return Changes(mask, exact, solid, Thumbnail(cv2.copyTo(now, mask, old), before.step))
+        # After a knock the cloth's grain differs everywhere. If kept, it would pass for noise and hide faint changes.
+        renewed = mask if least == _FAINTEST else (~unseen).astype(np.uint8)
+        return Changes(mask, exact, solid, Thumbnail(cv2.copyTo(now, renewed, old), before.step))
 
     def touch(self, axis: Axis) -> bool:
         left, top = np.maximum(np.minimum(axis.foot, axis.tip) - axis.width, 0).astype(int) // self.thumbnail.step

@@ -33,7 +33,8 @@ _MOST_PATCHES = 2
 _LEAST_AREA_MM2 = 35.0
 """About a fifth of a Small."""
 _LEAST_FIT = 0.1
-_LEAST_IN_VIEW = 0.25
+_LEAST_IN_VIEW, _PLAIN_VIEW = 0.25, 0.7
+_FAINTLY = 0.02
 _UNTOUCHED, _FILLED = 0.3, 0.5
 """The shares of a stack's pixels in view that have changed, if it has stayed and if it has come."""
 _RIM = np.array([(math.cos(angle), math.sin(angle)) for angle in np.arange(8) * math.pi / 4])
@@ -53,8 +54,10 @@ def untouched(
         in_view = _in_view(old, in_front, changes)
         if in_view is None or changes.solid[in_view].mean() >= _UNTOUCHED:
             return False
-        # A pale piece that leaves a pale board changes the picture as a shadow does.
-        return bool(changes.exact[in_view].mean() < _UNTOUCHED or still_there(reader, picture, [old], found))
+        # A pale piece that leaves a pale board changes the picture as a shadow does, and a clear one far less.
+        in_plain_view = in_view.sum() > _PLAIN_VIEW * _silhouettes([old], changes).sum()
+        unchanged = changes.exact[in_view].mean() < (_FAINTLY if in_plain_view else _UNTOUCHED)
+        return bool(unchanged or still_there(reader, picture, [old], found))
 
     return [old for old in were if _is_new(old, found) and has_stayed(old)]
 

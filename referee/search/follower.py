@@ -26,7 +26,7 @@ from referee.search.lines import Line, after_telling, announced
 from referee.search.search import Search, Story
 from referee.search.second_camera import Scenes, joined
 from referee.search.verdicts import BEHIND_THE_GAME, Verdicts, advice, explanation, wait, worded
-from rules.actions import Action, Concession
+from rules.actions import CHANCE, Action, Concession
 from rules.errors import Refused
 from rules.layout import Matters, Site
 from rules.pieces import Piece, showing
@@ -152,8 +152,9 @@ class Follower:
         return self._verdict(stories, match)
 
     def finish(self, match: MatchState) -> Verdict:
-        """Close the open turn, if the rules allow it to end here."""
-        closed = announced(match.recent, at_any_price=True)
+        """Close the open turn, if it is more than a roll and the rules allow it to end here."""
+        played = any(step.action.seat != CHANCE for step in match.recent.last_turns(0).steps)
+        closed = announced(match.recent, at_any_price=played)
         return Verdict((Explanation(closed),) if len(closed.steps) > len(match.recent.steps) else ())
 
     # What players say.

@@ -12,6 +12,7 @@ from rules.actions import CHANCE, Action, IllegalAction
 from rules.appearance import look_alike
 from rules.mechanics.dice import Roll
 from rules.state import State
+from rules.table import Die
 
 STEP = 1.7
 _NEXT_STEP = 1.2
@@ -88,6 +89,11 @@ class Line:
     @property
     def is_legal(self) -> bool:
         return self.footing is Footing.LEGAL and not self.foul
+
+    @property
+    def last_roll(self) -> Sequence[Die]:
+        rolls = (state.dice_of(step.action) for state, step in zip(self.play.positions, self.play.steps, strict=False))
+        return next(filter(None, reversed(list(rolls))), ())
 
     def then(self, step: Step, cost: float) -> "Line":
         passed = self.turn_passed or (step.closes and bool(self.fresh))

@@ -76,6 +76,8 @@ class Search:
 
     def start(self, line: Line, evidence: Evidence, layout: Layout | None = None, kept: bool = True) -> None:
         """`layout` is how the table lies on this line, if that is known. One that is not `kept` is a way to others."""
+        if line.reported and evidence.throw.thrown and evidence.throw.cost_of(line.last_roll)[0] < PLAIN:
+            line = replace(line, thrown=True)  # They are the dice that the phone gave.
         while line.is_legal and (card := self.lookups.card_played(line.state, evidence)):
             line, layout = line.then(Step.of(line.state, card), 0), layout if line.behind else None
         self._add(line, self.lookups.fit(evidence, layout or self.lookups.layout(line.state)), kept)
