@@ -15,7 +15,7 @@ _UNEXPECTED = 1.3
 _PUT_DOWN = 2.2
 """More, if the unexpected piece stands on a new spot."""
 _NOT_SEEN = 0.6
-_VANISHED = 3.5
+_VANISHED = 4.3
 """More, if nothing anywhere is new: a piece that is merely gone is as likely to have been missed."""
 _MOST = 4.5
 _FROM_ANOTHER_ANGLE = 0.7
@@ -43,8 +43,8 @@ class Conservation:
         if not self._steady:
             return min(_MOST, cost) * _FROM_ANOTHER_ANGLE
         put_down = self._counted(piece for n in aside if self._since.roles[n] is None for piece in finds[n].pieces)
-        cost += _VANISHED * bool(to_come and self._since.same[: len(self._view.table.stacks)].all())
-        return min(_MOST, cost + _PUT_DOWN * ((came - to_come) & put_down).total())
+        vanished = bool(to_come and self._since.same[: len(self._view.table.stacks)].all())
+        return min(_MOST, cost + _PUT_DOWN * ((came - to_come) & put_down).total()) + _VANISHED * vanished
 
     def _elsewhere(self, layout: Layout) -> Counter[Hashable]:
         return self._counted(piece for p in layout if p.stacks and p.site is not Site.ASIDE for piece in p.pieces)

@@ -19,7 +19,7 @@ _NEXT_STEP = 1.2
 """In a turn that has begun, if only with a roll."""
 _FURTHER_STEP = 2.3
 """In the same picture as another. A picture is taken because of one step, and any more might be misreadings."""
-_MISSED_TURN = 4.5
+_MISSED_TURN = 5.2
 _UNSEEN_STEP = 0.3
 _UNREPORTED_ROLL = 2.5
 """By players whose other rolls were seen or told."""

@@ -9,7 +9,7 @@ import pytest
 from referee.tracking import Kind, Tracker
 from rules.appearance import look_alike, span
 from rules.layout import Site
-from rules.table import Table
+from rules.table import Die, Table
 from simulator.misreading import seen_from
 from tests.referee.tracking.test_tracker import Play, kinds
 
@@ -107,3 +107,16 @@ def test_a_spare_piece_just_off_a_wide_space_is_not_on_it():
     x, y = layout["c4"].centre
     spare = max(play.table.stacks, key=lambda stack: math.dist(stack.at, (x, y)))
     assert play.see(play.changed(spare, at=(x, y + span(layout["c4"]) / 2 + 22))) == []
+
+
+def test_dice_that_are_told_and_then_seen_are_one_roll():
+    play = Play("ice-dice")
+    for spot, (sizes, colour, piece) in enumerate((("M", "green", "g2"), ("S", "red", "r1"))):
+        roll = f"0 roll {sizes},{colour}"
+        play.tracker.tell(play.state.parse_action(roll))
+        for text in ("1 roll-again",) * spot + (roll, f"1 take {piece} bank"):
+            play.state = play.state.play(play.state.parse_action(text))
+        play.arrange()
+        dice = (Die("pyramid", sizes, (200, 40 * spot)), Die("colour", colour, (240, 40 * spot)))
+        play.tracker.see(replace(play.table, dice=dice), mounted=True)
+        assert play.tracker.state == play.state
