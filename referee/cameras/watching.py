@@ -132,7 +132,10 @@ class Cameras:
 
     def secrets_in_view(self, camera: int) -> list[Match]:
         """While there are any, none of the camera's pictures is shown, and no other game keeps one."""
-        return self._secrets.in_view(camera, self.watched(camera))
+        watched = self.watched(camera)
+        if not watched and isinstance(self.feeds.get(camera), PhoneFeed):  # It may be being aimed at any of them.
+            watched = self._library.matches(number for number, _ in self._watches)
+        return self._secrets.in_view(camera, watched)
 
     def before_a_camera(self, match: Match) -> bool:
         """Whether a game's secrets are holding back some camera's pictures."""

@@ -172,6 +172,14 @@ def test_a_phone_comes_before_a_webcam_and_one_that_replaces_it_hides_the_same_s
         assert "has secrets" in host.ask(f"/camera/picture?camera={new.camera}")["message"]
 
 
+def test_a_phone_that_has_no_game_yet_shows_nothing_while_one_with_secrets_is_watched(server, host):
+    CameraPhone(host, server.port, GREY).send("preview", to_jpeg(GREY))
+    host.ask("/matches", {"game": "zark-city"})
+    spare = CameraPhone(host, server.port, GREY)
+    spare.send("preview", to_jpeg(GREY))
+    assert "has secrets" in host.ask(f"/camera/picture?camera={spare.camera}")["message"]
+
+
 @pytest.mark.slow
 def test_a_photo_is_read_only_if_it_shows_what_the_preview_did(server, host, pictures):
     def larger(picture):
