@@ -1,7 +1,7 @@
 """How well games are followed and fouls called: `python -m benchmarks.tracking [GAME...]`.
 
 Simulated players set each game out by their own habits, our own simulator renders it, and the real networks read it.
-The first run of a seed takes about half an hour of CPU time, and later ones replay the readings in about a minute.
+The first run of a seed takes about ten minutes of CPU time, and later ones replay the readings in about two.
 """
 
 from concurrent.futures import ProcessPoolExecutor
@@ -33,7 +33,7 @@ def main(
 ) -> None:
     print("| " + " | ".join(["game", *_COLUMNS, "median ms", "95% ms"]) + " |")
     total, whole, games = Tally(), list[float](), games or list(registry.games())
-    measured = partial(_measured, seeds=seed or [501, 502, 503], turns=turns, unattended=unattended)
+    measured = partial(_measured, seeds=seed or [801, 802, 803, 804], turns=turns, unattended=unattended)
     with ProcessPoolExecutor(processes) as pool:
         for game, (tally, reading) in zip(games, pool.map(measured, games), strict=True):
             print(*(tally.troubles if verbose else ()), _row(game, tally), sep="\n", flush=True)

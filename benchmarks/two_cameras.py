@@ -25,7 +25,7 @@ def main(
     print("| " + " | ".join(["game", "cameras", "turns", *_TROUBLES, "all"]) + " |")
     for game in map(registry.find, games or ["volcano", "hijinks", "ice-towers"]):
         tallies = Tally(), Tally()
-        for each in seed or range(701, 707):
+        for each in seed or range(711, 717):
             first, other = from_a_stand(game, each), from_a_stand(game, each, _APART)
             tables, second = [[p.table] for (p,) in first.pictures], [p.table for (p,) in other.pictures]
             for total, seen in zip(tallies, ((), second), strict=True):

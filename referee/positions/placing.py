@@ -35,8 +35,6 @@ class Hints(NamedTuple):
     """Where it stood when this match was last watched."""
     board: Transform | None = None
     """Where a player has said that the board is."""
-    anywhere: bool = False
-    """Whether it is as likely to be on one side as on another, as a second camera is."""
 
 
 class Placed(NamedTuple):
@@ -92,8 +90,6 @@ def _every_side() -> list[Transform]:
 
 
 def _cost_of_side(bearing: float, hints: Hints) -> float:
-    if hints.anywhere:
-        return 0.0
     if hints.bearing is not None and not hints.board:
         return _CARRIED * (apart(bearing, hints.bearing) > SAME_SIDE)
     off = apart(bearing, 0)

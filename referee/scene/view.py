@@ -3,7 +3,6 @@
 import cmath
 import math
 from collections.abc import Collection, Hashable
-from dataclasses import replace
 from functools import cached_property
 
 import cv2
@@ -67,9 +66,6 @@ class View:
         beside = np.abs(within.imag * lengths) < 0.62 * self._widths * taper + 2
         nearer = np.abs(spots - eye)[:, None] - np.abs(feet - eye) > 9
         return beside & (within.real < 1) & nearer[:, None]
-
-    def without_dice(self) -> "View":
-        return View(replace(self.table, dice=()), self._colours)
 
     def is_faint(self, index: int) -> bool:
         return index >= len(self.table.stacks)

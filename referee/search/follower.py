@@ -106,7 +106,7 @@ class Follower:
 
     def _verdict(self, stories: list[Story], match: MatchState, was: Beam = ()) -> Verdict:
         if self._second_view:
-            stories, self._second = joined(stories, self._second, self._second_view)
+            stories, self._second = joined(stories, self._second, self._second_view, in_play=bool(was))
         best, asked = stories[0], match.call is not None and match.call.kind is Kind.QUESTION
         # Play has gone on from a question, and so takes the answer that it fits best.
         went_on = asked and best.line.is_legal and bool(best.line.fresh)

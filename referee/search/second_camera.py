@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from referee.positions.placing import Hints, placings
+from referee.scene.dice import Throw
 from referee.scene.evidence import Evidence
 from referee.scene.fit import Fit
 from referee.scene.motion import motions
@@ -12,7 +12,6 @@ from referee.scene.view import View
 from referee.search.lookups import Lookups
 from referee.search.search import WINDOW, Search, Story, unexcused
 from rules.layout import Layout
-from rules.state import State
 
 _MOST_SCENES, _MOST_WEIGHED, _MOST_EXTENDED = 4, 40, 3
 _OVERRULED = 2 * WINDOW
@@ -21,7 +20,7 @@ _OF_ANOTHER_TABLE = 3.0
 """For each thing in play: a view that leaves more unexplained is of something else, or of another moment."""
 
 Scenes = Sequence[tuple[float, Scene]]
-"""What the second camera's last picture is taken to show. From the side it may lie several ways, each with a cost."""
+"""What the second camera's last picture may show, each with a cost. A table may look alike from two sides."""
 
 
 class Joined(NamedTuple):
@@ -29,36 +28,33 @@ class Joined(NamedTuple):
     scenes: Scenes
 
 
-def joined(stories: list[Story], was: Scenes, view: View) -> Joined:
+def joined(stories: list[Story], was: Scenes, view: View, in_play: bool) -> Joined:
     """The stories keep the first camera's fits, and cost what both pictures make them. Only its dice are read."""
-    view, best = view.without_dice(), stories[0]
-    for ways in (_carried(was, view), _placed(best.line.state, view)):
-        if (both := _SecondView(list(ways))).ways and (found := both.weighed(stories)).scenes:
+    first = stories[0].fit
+    # Where it has no earlier picture to go by, the first camera's says which stack is which.
+    for scenes, mounted in ((was, True), ([(0.0, first.scene)], False)):
+        ways = list(_ways(scenes, view, mounted, first.evidence.throw))
+        if ways and (found := _SecondView(ways).weighed(stories, in_play)).scenes:
             return found
     return Joined(stories, ())
 
 
-def _carried(was: Scenes, view: View) -> Iterator[tuple[float, Evidence]]:
-    for cost, scene in was:
-        for motion in motions(scene.view, view, mounted=True, aside=scene.aside)[:1]:
+def _ways(scenes: Scenes, view: View, mounted: bool, throw: Throw) -> Iterator[tuple[float, Evidence]]:
+    for cost, scene in scenes:
+        for motion in motions(scene.view, view, mounted, scene.aside):
             evidence = Evidence(scene, view, motion)
+            evidence.throw = throw
             yield cost + evidence.cost, evidence
-
-
-def _placed(state: State, view: View) -> Iterator[tuple[float, Evidence]]:
-    """Nothing is known of where it stands, so the side that it is on costs nothing."""
-    layout, found = state.layout(), placings(state, view, Hints(anywhere=True))
-    yield from sorted((each for each in found if each.evidence.found), key=lambda e: e.cost + Fit(e[1], layout).cost)
 
 
 class _SecondView:
     def __init__(self, ways: Sequence[tuple[float, Evidence]]) -> None:
         self.ways, self._lookups = ways[:_MOST_SCENES], Lookups()
 
-    def weighed(self, stories: list[Story]) -> Joined:
+    def weighed(self, stories: list[Story], in_play: bool) -> Joined:
         near = [story for story in stories[:_MOST_WEIGHED] if story.cost < stories[0].cost + _OVERRULED]
         every = (story._replace(cost=story.cost + self._fits(story.fit.layout)[0][0]) for story in near)
-        both = sorted((*every, *self._proposed(near)), key=lambda story: story.cost)
+        both = sorted((*every, *(self._proposed(near) if in_play else ())), key=lambda story: story.cost)
         fits = self._fits(both[0].fit.layout)
         least, fit = fits[0]
         if fit.unexplained > WINDOW + _OF_ANOTHER_TABLE * sum(pairing.item is not None for pairing in fit.pairings):
