@@ -17,6 +17,7 @@ from referee.search.fouls import NO_LEGAL_PLAY, left_standing
 from referee.search.judge import Judge
 from referee.search.lines import Footing, Line, announced
 from referee.search.search import Story
+from rules.actions import CHANCE
 from rules.appearance import look_alike
 from rules.stand_ins import reworded
 from rules.state import State
@@ -27,6 +28,7 @@ _MOST_CHOICES = 4
 _CORRECTED = "The set-up is corrected."
 _TOO_UNLIKELY = 12.0
 _A_MISREADING = 7.5
+_NO_PLAY_SEEN = "The dice have been thrown again, but no play was seen on the last roll. Was one made?"
 _NOTHING = "Nothing has moved"
 _MISREAD = "The game is right, and the table was misread"
 _WHERE = (
@@ -90,6 +92,9 @@ class Verdicts:
             return Verdict(news if sure else (), call, attempt=line.foul.action)
         if line.behind:
             return Verdict(news, wait(BEHIND_THE_GAME, advice(story, line.state)))
+        if not line.fresh and self._replaces_a_roll(line):
+            choices = (Choice("No, they were only thrown again", self._onward(line.play)), self._none_of_these())
+            return Verdict(call=Call(Kind.QUESTION, _NO_PLAY_SEEN, choices), legal=True)
         first_turn = line.opening and not any(step.closes for step in self._match.recent.steps)
         sides = self._judge.other_sides() if self._match.start is Start.AWAITED or first_turn else []
         return Verdict(news, self._seats(sides) if sides else None, legal=True)
@@ -112,6 +117,11 @@ class Verdicts:
         fork = self._match.recent.fork(found.play)
         known = fork and not fork.added and all(step.assumed for step in fork.dropped)
         return () if known and self._match.start is not Start.AWAITED else (found,)
+
+    def _replaces_a_roll(self, line: Line) -> bool:
+        """More often than not, the play that was made on the earlier roll has been missed."""
+        fork = self._match.recent.fork(line.play)
+        return bool(line.thrown and fork and any(s.action.seat == CHANCE and not s.assumed for s in fork.dropped))
 
     def _onward(self, play: Continuation) -> Continuation:
         """From where it leaves the official play, which an answer must not go back over."""

@@ -80,12 +80,22 @@ def test_a_move_is_checked_against_the_die_and_one_tap_overrules_it(hijinks):
     assert (hijinks.state, events[-1].unchecked) == (small, True)
 
 
-def test_a_die_that_is_only_passed_along_is_thrown_again(hijinks):
+def test_a_second_throw_with_no_play_is_asked_about_until_a_move_settles_it(hijinks):
+    opening = hijinks.state
+    hijinks.see(table_of(opening, "M"))
+    (question,) = hijinks.see(table_of(opening, "S", (120, -50)))
+    assert question.kind is Kind.QUESTION and "no play was seen" in question.text
+    *_, turn = hijinks.see(table_of(played(opening, "0 roll S", "1 move a2 a1 1"), "S", (120, -50)))
+    assert (turn.kind, turn.unchecked, str(turn.actions[0])) == (Kind.TURN, False, "0 roll S")
+    assert not hijinks.pending
+
+
+def test_a_second_throw_counts_once_the_players_say_so(hijinks):
     opening = hijinks.state
     hijinks.see(table_of(opening, "M"))
     hijinks.see(table_of(opening, "S", (120, -50)))
-    (turn,) = hijinks.see(table_of(played(opening, "0 roll S", "1 move a2 a1 1"), "S", (120, -50)))
-    assert (turn.kind, turn.unchecked, str(turn.actions[0])) == (Kind.TURN, False, "0 roll S")
+    hijinks.answer(0)
+    assert (hijinks.state, hijinks.pending) == (played(opening, "0 roll S"), None)
 
 
 def test_one_photo_shows_both_the_roll_and_the_move(hijinks):
