@@ -27,7 +27,7 @@ def test_no_page_has_a_serious_accessibility_fault_or_overflows_a_narrow_phone(t
         host.ask("/matches/1/actions", {"revision": 0, "action": "1 move c3 d4"})
         host.ask("/tables", {"look": host.ask("/looks", photo)["id"], "name": LONG})
         host.ask("/evenings", {"players": {"red": LONG, "blue": "North"}})
-        host.ask("/tournaments", {"system": "swiss", "game": "volcano", "names": [LONG, "North", "East"]})
+        host.ask("/tournaments", {"system": "swiss", "game": "volcano", "names": [LONG, "M" * 40, "O" * 40]})
         pages = [
             *("", "settings", "teach", "cupboard", "counters", "throwdown", "storage", "guests", "camera", "tv"),
             *("secure", "phone-cameras", "camera-phone"),
