@@ -1,7 +1,7 @@
 """The pictures in the docs, and a contact sheet of every game in mid-play.
 
 python -m benchmarks.screenshots docs/images
-python -m benchmarks.screenshots /tmp/sheets --games [GAME ...] [--players N] [--dark]
+python -m benchmarks.screenshots build/sheets --games [GAME ...] [--players N] [--dark]
 """
 
 import argparse
