@@ -69,8 +69,8 @@ def played(game: Game, seed: int, most_turns: int | None) -> PlayedGame:
 
 def from_a_stand(game: Game, seed: int, moved: float = 0.0) -> PlayedGame:
     """The same game under a mounted camera, that many degrees further round the table."""
-    each = replace(set_out(game, seed, None), camera="mounted")
-    return _kept(f"{game.id}-{seed}-stand-{moved:.0f}", lambda: _read(each, game, seed, moved))
+    name = f"{game.id}-{seed}-stand-{moved:.0f}"
+    return _kept(name, lambda: _read(replace(set_out(game, seed, None), camera="mounted"), game, seed, moved))
 
 
 def _kept(name: str, read: Callable[[], PlayedGame]) -> PlayedGame:

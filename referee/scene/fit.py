@@ -2,6 +2,7 @@
 
 import cmath
 import math
+from collections import Counter
 from collections.abc import Collection, Hashable
 from functools import cached_property
 from typing import NamedTuple
@@ -14,7 +15,7 @@ from referee.scene.scene import ASIDE, Role, Scene, Unseen
 from referee.scene.transform import Transform
 from referee.scene.whereabouts import FIDDLED
 from rules.appearance import IN_PLAY, Item, signature
-from rules.layout import Layout, Site
+from rules.layout import Layout, Matters, Site
 
 NOTABLE = 1.0
 """The least that counts as a difference between the table and a layout."""
@@ -97,6 +98,18 @@ class Fit:
     @cached_property
     def signature(self) -> Hashable:
         return signature(self.layout)
+
+    @cached_property
+    def covered(self) -> Hashable:
+        """What stands under each top piece, where the rules read that."""
+        stacks = (row.item.stack for row in self._rows if row.item.whole)
+        return frozenset(Counter(tuple(piece.size for piece in stack.pieces) for stack in stacks).items())
+
+    @cached_property
+    def in_play(self) -> Counter[Hashable]:
+        """The layout's pieces, by size alone where the rules ignore colour."""
+        places = (place for place in self.layout if place.stacks and place.site in IN_PLAY)
+        return Counter(piece if Matters.COLOUR in p.matters else piece.size for p in places for piece in p.pieces)
 
     def find(self, pairing: Pairing) -> int | None:
         return None if pairing.layer is None else self.evidence.view.layers[pairing.layer][0]

@@ -40,12 +40,12 @@ class Whereabouts:
         self._spaces = [place for place in expected if place.site is Site.FIXED]
         self._to_spaces = distances(spots, points(place.centre for place in self._spaces)) + (0 if found else 1e4)
         self._to_space = self._to_spaces.min(1, initial=math.inf)
-        self._nearest = [self._spaces[index] for index in self._to_spaces.argmin(1)] if self._to_spaces.size else []
+        nearest = [self._spaces[index] for index in self._to_spaces.argmin(1)] if self._to_spaces.size else []
         self._beyond = np.full(len(spots), math.inf)
         """How far each find is past the edge of the nearest space, in widths of a small one."""
-        if found and self._nearest:
-            self._beyond = np.array([_beyond(place, spot) for place, spot in zip(self._nearest, spots, strict=True)])
-        self.spaces = [self._nearest[n] if off < 0.25 else None for n, off in enumerate(self._beyond)]
+        if found and nearest:
+            self._beyond = np.array([_beyond(place, spot) for place, spot in zip(nearest, spots, strict=True)])
+        self.spaces = [nearest[n] if off < 0.25 else None for n, off in enumerate(self._beyond)]
         """The one that each find is on."""
         self._to = {name: distances(spots, at).min(1, initial=math.inf) for name, at in before.spots.items()}
         self._to_any = np.min([np.full(len(spots), math.inf), *self._to.values()], axis=0)

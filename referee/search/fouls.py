@@ -17,10 +17,13 @@ _OUT_OF_TURN = 0.5
 _UNNAMED = 0.7
 _FURTHER_PLACE = 5.5
 """For each beyond the two of a plain move. It is as dear as a misreading, or fouls would be made of those."""
+_MOST_LEFT = 2
+"""Actions after the illegal one, in what is still one foul."""
 NO_LEGAL_PLAY = "No legal play leads to this table."
 
 
-def named_foul(line: Line, action: Action, refusal: IllegalAction, before: Layout, after: Layout) -> Line:
+def named_foul(line: Line, action: Action, refusal: IllegalAction, before: Layout, after: Layout, rest: int) -> Line:
+    """`rest` is how many more actions the table shows after the illegal one."""
     try:
         text = f"{action.sentence(line.state)} {refusal}"
     except (LookupError, ValueError):  # A sentence may need pieces that an illegal action does not have.
@@ -29,9 +32,10 @@ def named_foul(line: Line, action: Action, refusal: IllegalAction, before: Layou
     after_unseen_turns = bool(line.fresh and line.turn_passed and line.missed)
     doubtful = isinstance(refusal, DoubtfulAction) or (out_of_turn and line.unaccounted) or after_unseen_turns
     further = _further(before, after)
-    foul = Foul(text, str(refusal), action, further < 3, _on_its_premises(line.play, action, refusal), doubtful)
+    simple = further < 3 and rest <= _MOST_LEFT
+    foul = Foul(text, str(refusal), action, simple, _on_its_premises(line.play, action, refusal), doubtful)
     cost = line.cost_of_a_step + FOUL + _FURTHER_PLACE * further + _OUT_OF_TURN * out_of_turn
-    return replace(line, foul=foul, cost=line.cost + cost)
+    return replace(line, foul=foul, cost=line.cost + cost + STEP * rest)
 
 
 def unnamed_foul(line: Line, before: Layout, after: Layout) -> Line:

@@ -9,8 +9,7 @@ from referee.positions.placing import BEHIND, SAME_SIDE
 from referee.scene.transform import apart
 from referee.search.lines import Footing, announced
 from referee.search.search import Story
-from rules.appearance import IN_PLAY, items
-from rules.layout import Layout, Site
+from rules.layout import Site
 
 # What each mistake costs the players, where a question costs 1.
 _LATE = 2.2
@@ -28,13 +27,7 @@ def outcome_of(story: Story) -> Hashable:
     line = story.line
     if line.foul and line.footing is Footing.LEGAL:
         return "foul"
-    return line.footing, line.behind, story.fit.signature, _covered(story.fit.layout), str(line.state.scores())
-
-
-def _covered(layout: Layout) -> Hashable:
-    """What stands under each top piece, where the rules read that."""
-    stacks = (item for place in layout if place.stacks and place.site in IN_PLAY for item in items(place))
-    return frozenset(Counter(tuple(p.size for p in each.stack.pieces) for each in stacks if each.whole).items())
+    return line.footing, line.behind, story.fit.signature, story.fit.covered, str(line.state.scores())
 
 
 class Judge:
@@ -72,10 +65,12 @@ class Judge:
     def other_sides(self) -> list[Story]:
         """With the best, each seating that only the players can tell from it. Empty if there is none."""
         best = self.best
+        if apart(best.fit.evidence.board.turn, 0) <= BEHIND:
+            return []
         # A first move mostly shows whose side is whose. Where it has not, that matters if squares belong to players.
         played = best.line.opening and any(step.closes for step in announced(best.line.play).steps)
         unshown = played and any(place.owner and place.site is Site.FIXED for place in best.fit.layout)
-        if apart(best.fit.evidence.board.turn, 0) <= BEHIND or not (best.line.opening is False or unshown):
+        if not (best.line.opening is False or unshown):
             return []
         sides = [best]
         for story in (each for each in self._stories if each.cost < best.cost + _SEATS_TIED and each.line.is_legal):

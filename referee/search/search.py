@@ -20,8 +20,7 @@ from referee.search.fouls import FOUL, named_foul, unnamed_foul
 from referee.search.lines import STEP, Footing, Line, unseen_actions
 from referee.search.lookups import Lookups
 from rules.actions import CHANCE, Action, EndTurn, IllegalAction, Source
-from rules.appearance import IN_PLAY
-from rules.layout import Layout, Matters, Site
+from rules.layout import Layout, Site
 from rules.mechanics.dice import RollAgain
 
 WINDOW = 8.0
@@ -39,8 +38,6 @@ _GREED = 0.6
 _BRANCHES = 3
 _UNCONSERVED = 2.5
 """For each piece that a foul makes appear or vanish, with no sign of it elsewhere. That is what a misreading does."""
-_MOST_LEFT = 2
-"""Actions after the illegal one, in what is still one foul."""
 
 
 class Story(NamedTuple):
@@ -185,22 +182,18 @@ class Search:
                 line = line.assumed(action) if unseen else line.seen(action)
             except IllegalAction as refusal:
                 if line.footing is Footing.LEGAL and line.cost + STEP + FOUL < self._least + WINDOW:
-                    foul = named_foul(line, action, refusal, self.lookups.layout(line.state), after)
                     rest = sum(each.source is Source.CAMERA for each in actions[number:]) - action.implied
-                    assert foul.foul
-                    broken = foul.foul._replace(simple=foul.foul.simple and rest <= _MOST_LEFT)
-                    self._add_foul(replace(foul, foul=broken, cost=foul.cost + STEP * max(rest, 0)), story.fit, after)
+                    foul = named_foul(line, action, refusal, self.lookups.layout(line.state), after, max(rest, 0))
+                    self._add_foul(foul, story.fit, after)
                 return
             # Each is kept, since what comes later may explain only a misreading.
             self._add(line, self.lookups.fit_of(story.fit.evidence, line.state), kept=bool(line.fresh))
 
     def _add_foul(self, line: Line, was: Fit, after: Layout) -> None:
         fit = self.lookups.fit(was.evidence, after)
-        now, before = _in_play(after), _in_play(was.layout)
         put_down = any(not each.item and was.evidence.is_new(was.find(each)) for each in was.differences)
-        unconserved = max((now - before).total() - put_down, (before - now).total()) * (
-            fit.cost_aside >= was.cost_aside
-        )
+        came, went = (fit.in_play - was.in_play).total() - put_down, (was.in_play - fit.in_play).total()
+        unconserved = max(came, went) if fit.cost_aside >= was.cost_aside else 0
         self._add(replace(line, cost=line.cost + _UNCONSERVED * unconserved), fit)
 
     def _step(self, story: Story) -> None:
@@ -217,11 +210,6 @@ class Search:
         for rank, each in enumerate(sorted(found, key=lambda each: each.cost)):
             if each.cost < self._least + WINDOW or rank < _BRANCHES:
                 self._add(each.line, each.fit, extend=rank < _BRANCHES and each.fit.cost < fit.cost - 0.02)
-
-
-def _in_play(layout: Layout) -> Counter[Hashable]:
-    places = (place for place in layout if place.stacks and place.site in IN_PLAY)
-    return Counter(piece if Matters.COLOUR in p.matters else piece.size for p in places for piece in p.pieces)
 
 
 def unexcused(stories: Iterable[Story]) -> Iterator[Story]:
