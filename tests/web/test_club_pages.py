@@ -166,7 +166,8 @@ def test_a_swiss_evening_for_seven(machines, phone):
     assert sum(leaver in pair for pair in met) == 1 and any("Hal" in pair for pair in met)
     played = view["rounds"][0]["tables"][0]
     give(director, 1, 1, "Drawn", "Correct the result")
-    expect(player.get_by_role("row", name=played["first"])).to_contain_text("\xbd")
+    row = player.get_by_role("row").filter(has_text=re.compile(f"{played['first']}Rated"))
+    expect(row.locator("b")).to_contain_text("\xbd")
     with player.expect_download() as file:
         press(player, "Export as CSV")
     rows = list(csv.DictReader(file.value.path().read_text("utf-8-sig").splitlines()))
