@@ -73,9 +73,11 @@ def _shows_through(still: Still, before: Reading, now: Reading) -> bool:
     """Where pieces can be seen there is no arm. A hand may hold one, so one alone must have kept still for longer."""
     assert still.resting is not None
     within = Hidden.of(~grown(~still.resting, _FINGERS), now.rotation, now.camera.size)
-    were, are = (sum(map(within.holds, _spots(reading))) for reading in (before, now))
-    return are >= (1 if still.motionless else 2) and are > were / 2
+    were, are = ([count for px, count in _spots(reading) if within.holds(px)] for reading in (before, now))
+    return len(are) >= (1 if still.motionless else 2) and sum(are) > sum(were) / 2
 
 
-def _spots(reading: Reading) -> list[Point]:
-    return [*(seen.pieces[0].px for seen in reading.seen_stacks), *(seen.px for seen in reading.prints)]
+def _spots(reading: Reading) -> list[tuple[Point, int]]:
+    """With how many pieces are at each, which stacking them does not change."""
+    stacks = ((seen.pieces[0].px, len(seen.pieces)) for seen in reading.seen_stacks)
+    return [*stacks, *((seen.px, 1) for seen in reading.prints)]

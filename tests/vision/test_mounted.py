@@ -95,6 +95,20 @@ def test_a_cloth_laid_at_the_edge_becomes_part_of_the_table(reader, stage):
     assert len(readings(reader, (bare, 1), (clothed, 3), (on_it, 8))[-1].table.stacks) == len(BEFORE.stacks) + 1
 
 
+def test_stacking_pieces_does_not_make_a_patch_of_sun_a_hand(reader):
+    others = [upright(Piece.parse(code), at=(60 * n, 90)) for n, code in enumerate(["g1", "b2", "y3", "r2"])]
+    red, blue = Piece.parse("r3"), Piece.parse("b2")
+    apart = Table((*others, upright(red, at=(0, -40)), upright(blue, at=(50, -40))))
+    stacked = Table((*others, upright(red, blue, at=(0, -40))))
+    stage = Stage.around([apart], 3, SIZE, elevation=58)
+    x, y = stage.viewpoint.to_pixels((50, -40, 0)).astype(int).tolist()
+    sunny = stage.photograph(stacked).picture.copy()
+    patch = np.s_[y - 150 : y + 90, : x + 100]
+    sunny[patch] = cv2.multiply(sunny[patch], (1.5, 1.25, 0.85, 0))
+    *_, last = readings(reader, (stage.photograph(apart).picture, 1), (sunny, 8))
+    assert not last.table.hidden and len(last.table.stacks) == len(stacked.stacks)
+
+
 @pytest.mark.parametrize(("ship", "x"), [("r3", 10), ("y2", 10), ("r1", 22)])
 def test_a_ship_laid_behind_a_star_is_seen_to_arrive(reader, ship, x):
     others = [
