@@ -16,6 +16,8 @@ from rules.table import PieceOdds, Stack, Table
 _NEARLY = 7.0
 """The surprise within which a stack is taken for a Tree, or for one in the game's colours."""
 _MANY = 5
+_MISSIZED = 3
+"""More pieces than a turn changes."""
 _FOREIGN = 0.02
 """How much less likely than the others a colour is that the game lacks."""
 
@@ -44,8 +46,39 @@ def view_of(table: Table, position: State, colours_known: bool = True) -> View:
         return _with_levels(stack, ours) if 0 < len(ours) < len(stack.pieces) else stack
 
     stacks, faint = (tuple(map(parted, each)) for each in (table.stacks, table.faint))
+    if step := _sizes_off(stacks, position):
+        stacks, faint = (tuple(_resized(stack, step) for stack in each) for each in (stacks, faint))
     cards = table.cards if position.CARDS or any(place.cards for place in position.layout()) else ()
     return View(replace(table, stacks=stacks, faint=faint, cards=cards), colours)
+
+
+def _sizes_off(stacks: Sequence[Stack], position: State) -> int:
+    """The sizes have one shape, so with no Small or no Large in view, a photo may take each for the next."""
+    seen = [piece for stack in stacks if stack.odds for piece in stack.pieces]
+    steps = [step for step in (0, -1, 1) if all(Size.SMALL <= piece.size + step <= Size.LARGE for piece in seen)]
+    if len(steps) == 1 or not seen:
+        return 0
+    places = [place for place in position.layout() if place.site is not Site.AWAY and place.stacks]
+    coloured = any(Matters.COLOUR in place.matters for place in places)
+    shown = (piece for place in places for stack in place.stacks for piece in showing(stack.pieces))
+    expected = Counter((coloured and colour, size) for colour, size in shown)
+
+    def strangers(step: int) -> int:
+        return (Counter((coloured and colour, size + step) for colour, size in seen) - expected).total()
+
+    best = min(steps, key=strangers)
+    return best if strangers(0) >= 2 * strangers(best) + _MISSIZED else 0
+
+
+def _resized(stack: Stack, step: int) -> Stack:
+    def resized(layer: PieceOdds) -> PieceOdds:
+        sizes = dict.fromkeys(Size, 0.0)
+        for size, chance in layer.sizes.items():
+            sizes[Size(min(max(size + step, Size.SMALL), Size.LARGE))] += chance
+        return replace(layer, sizes=sizes)
+
+    odds = replace(stack.chances, layers=tuple(map(resized, stack.chances.layers)))
+    return replace(stack, pieces=tuple(layer.likeliest for layer in odds.layers), odds=odds)
 
 
 def _among(layer: PieceOdds, colours: set[Colour]) -> PieceOdds:

@@ -92,5 +92,10 @@ def _every_side() -> list[Transform]:
 def _cost_of_side(bearing: float, hints: Hints) -> float:
     if hints.bearing is not None and not hints.board:
         return _CARRIED * (apart(bearing, hints.bearing) > SAME_SIDE)
+    return cost_of_standing(bearing)
+
+
+def cost_of_standing(bearing: float) -> float:
+    """With nothing else to go by."""
     off = apart(bearing, 0)
     return off / 500 + (0 if off <= BEHIND else _AT_THE_SIDE if off < 180 - BEHIND else _OPPOSITE)

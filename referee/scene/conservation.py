@@ -17,6 +17,8 @@ _PUT_DOWN = 2.2
 _NOT_SEEN = 0.6
 _VANISHED = 4.3
 """More, if nothing anywhere is new: a piece that is merely gone is as likely to have been missed."""
+_SHIFTED = 3.0
+"""One piece alone has gone to a new spot, and is aside still. It has more often been played beside the others."""
 _MOST = 4.5
 _FROM_ANOTHER_ANGLE = 0.7
 
@@ -44,7 +46,9 @@ class Conservation:
             return min(_MOST, cost) * _FROM_ANOTHER_ANGLE
         put_down = self._counted(piece for n in aside if self._since.roles[n] is None for piece in finds[n].pieces)
         vanished = bool(to_come and self._since.same[: len(self._view.table.stacks)].all())
-        return min(_MOST, cost + _PUT_DOWN * ((came - to_come) & put_down).total()) + _VANISHED * vanished
+        shifted = put_down.total() == 1 and bool(put_down - to_come - came)
+        cost = min(_MOST, cost + _PUT_DOWN * ((came - to_come) & put_down).total())
+        return cost + _VANISHED * vanished + _SHIFTED * shifted
 
     def _elsewhere(self, layout: Layout) -> Counter[Hashable]:
         return self._counted(piece for p in layout if p.stacks and p.site is not Site.ASIDE for piece in p.pieces)

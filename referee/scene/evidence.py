@@ -57,8 +57,10 @@ class Evidence:
         self.where = Whereabouts(before, self._expected, spots, since.roles, self.found, motion.steady)
         self.conservation = Conservation(before, view, since, motion.steady)
         self.exchanged = since.exchanged(self.where.spaces)
-        self.spare = self._cost_spare()
-        """Of each layer being nothing in play."""
+        self.imagined = self._cost_imagined()
+        """Of each layer being no piece at all."""
+        self.spare = np.minimum(self.imagined, self._cost_aside())
+        """Of its being nothing in play."""
         whole = np.bincount(view.find_of, self.spare, len(view.finds))
         self.may_be_aside = {n for n in range(len(view.table.stacks)) if self.where.aside[n] <= whole[n] + 1e-6}
         self._spare_stack = np.where(view.tops, whole[view.find_of], -math.inf)
@@ -78,7 +80,7 @@ class Evidence:
         self.cost = self.motion.cost + cost
         """Of the camera and the board being where this takes them to be."""
 
-    def _cost_spare(self) -> Array:
+    def _cost_imagined(self) -> Array:
         view, since = self.view, self.since
         imagined = np.maximum(view.imagined, 0)[view.find_of]
         miscounted = 1 + view.cost_of(np.array([_fewer(view, index) for index, _ in view.layers]))
@@ -89,10 +91,13 @@ class Evidence:
         costs = np.minimum(costs, whole[view.find_of])
         again = [since.same[index] and level in (since.roles[index] or Role()).spare for index, level in view.layers]
         costs = np.where(again, since.again(costs), costs)
-        costs = costs + ~np.array(again, bool) * since.cost_of_leaving[view.find_of]
-        # What a whole stack costs to set aside is shared among its layers.
-        aside = self.where.aside / layers
-        return np.minimum(costs, np.where(view.foreign, np.minimum(aside, _FOREIGN), aside)[view.find_of])
+        return costs + ~np.array(again, bool) * since.cost_of_leaving[view.find_of]
+
+    def _cost_aside(self) -> Array:
+        """What a whole stack costs to set aside is shared among its layers."""
+        view = self.view
+        aside = self.where.aside / np.bincount(view.find_of, minlength=len(view.finds))
+        return np.where(view.foreign, np.minimum(aside, _FOREIGN), aside)[view.find_of]
 
     def is_new(self, find: int | None) -> bool:
         """Whether it stands where nothing stood."""

@@ -50,7 +50,12 @@ class Fit:
         doubted = (index for index in self._aside if not view.foreign[index])
         self._left_out = evidence.where.left_out(doubted, [index for _, index in pairs])
         self.cost_aside = evidence.conservation.cost(layout, self._aside)
-        in_play = sum(row.missed for row in rows) + evidence.spare.sum() + saved.sum() + sum(self._strays)
+        # A stack is in play or aside as a whole.
+        shared = np.zeros(len(view.finds), bool)
+        shared[[index for item, index in pairs if not item.whole]] = True
+        self._spare = np.where(shared[view.find_of], evidence.imagined, evidence.spare)
+        self._spare[[*self._paired.values()]] = evidence.spare[[*self._paired.values()]]
+        in_play = sum(row.missed for row in rows) + self._spare.sum() + saved.sum() + sum(self._strays)
         self.cost = float(in_play) + sum(self._left_out.values()) + self.cost_aside
 
     def cost_after(self, touched: Collection[str]) -> float:
@@ -80,7 +85,7 @@ class Fit:
         for layer in sorted(spare):
             index = layers[layer][0]
             share = self._left_out.get(index, 0) / len(self.evidence.view.finds[index].pieces)
-            pairings.append(Pairing(None, layer, float(self.evidence.spare[layer] + share)))
+            pairings.append(Pairing(None, layer, float(self._spare[layer] + share)))
         return pairings
 
     @cached_property

@@ -21,6 +21,8 @@ _ON_CUE = 3.5
 """The fitted odds are of any find. One that is imagined seldom falls just where a move would put it."""
 _FOREIGN = 0.1
 _CROWDED_MM = 24.0
+_ONE_SPOT_MM, _SPOT_TAKEN = 9.0, 6.0
+"""A faint find this near a sure one is another reading of that, and no second stack."""
 _SUREST = 0.9995
 _DOUBTFUL = 0.9
 
@@ -85,7 +87,10 @@ class View:
         """The cost of each find being nothing at all. Below 0, it costs that much to believe in it."""
         real = np.clip([stack.chances.real for stack in self.finds], 1 - _SUREST, _SUREST)
         level, slope = np.array(error_rates.IMAGINED)[self.crowded.astype(int)].T
-        return level + slope * np.log(real / (1 - real)) + _ON_CUE * real**4
+        costs = level + slope * np.log(real / (1 - real)) + _ON_CUE * real**4
+        count = len(self.table.stacks)
+        taken = (distances(self.middles[count:], self.middles[:count]) < _ONE_SPOT_MM).any(1)
+        return costs - _SPOT_TAKEN * np.r_[np.zeros(count), taken]
 
     @cached_property
     def is_doubtful(self) -> Array:

@@ -26,6 +26,8 @@ _STRAYED = 8.5
 _REGROUPED = 4.0
 _OTHER_SIDE = 3.5
 _AREA_MOVED = 6.0
+_BESIDE_THE_BANK = 3.0
+"""An area is begun there."""
 _OUT_OF_ORDER = 5.0
 
 
@@ -83,9 +85,10 @@ class Whereabouts:
         to_own = self._to.get(place.name)
         if place.stays:
             far = self._cost_unused(place) if to_own is None else _reach(to_own)
-            costs = np.maximum(
-                np.minimum(far, _AREA_MOVED), self._trespass(to_own if to_own is not None else gaps + 1e3)
-            )
+            near = self._trespass(to_own if to_own is not None else gaps + 1e3)
+            if to_own is None:
+                near = np.where(self._to_aside <= self._to_any, np.minimum(near, _BESIDE_THE_BANK), near)
+            costs = np.maximum(np.minimum(far, _AREA_MOVED), near)
         else:
             costs = np.full(len(gaps), 0.3) if to_own is None else np.minimum(_reach(to_own), _TOWED)
         for index, role in enumerate(self._roles):

@@ -5,11 +5,11 @@ from collections import Counter
 from collections.abc import Hashable, Sequence
 from functools import cached_property
 
-from referee.positions.placing import BEHIND, SAME_SIDE
+from referee.positions.placing import BEHIND, SAME_SIDE, cost_of_standing
 from referee.scene.transform import apart
 from referee.search.lines import Footing, announced
 from referee.search.search import Story
-from rules.layout import Site
+from rules.appearance import IN_PLAY
 
 # What each mistake costs the players, where a question costs 1.
 _LATE = 2.2
@@ -65,18 +65,19 @@ class Judge:
     def other_sides(self) -> list[Story]:
         """With the best, each seating that only the players can tell from it. Empty if there is none."""
         best = self.best
-        if apart(best.fit.evidence.board.turn, 0) <= BEHIND:
-            return []
-        # A first move mostly shows whose side is whose. Where it has not, that matters if squares belong to players.
-        played = best.line.opening and any(step.closes for step in announced(best.line.play).steps)
-        unshown = played and any(place.owner and place.site is Site.FIXED for place in best.fit.layout)
-        if not (best.line.opening is False or unshown):
+        if best.line.opening is False and apart(best.fit.evidence.board.turn, 0) > BEHIND:
+            tied = [each for each in self._stories if each.cost < best.cost + _SEATS_TIED]
+        elif best.line.opening and _owns_a_place(best) and any(s.closes for s in announced(best.line.play).steps):
+            # A first move mostly shows whose side is whose. Where it has not, the camera's place is too weak a sign.
+            same_mover = (each for each in self._stories if each.line.play.start.turn == best.line.play.start.turn)
+            tied = [each for each in same_mover if _cost_from_any_side(each) < _cost_from_any_side(best) + _SEATS_TIED]
+        else:
             return []
         sides = [best]
-        for story in (each for each in self._stories if each.cost < best.cost + _SEATS_TIED and each.line.is_legal):
-            if not any(_same_side(story, other) or story.line.state == other.line.state for other in sides):
+        for story in tied:
+            if story.line.is_legal and not any(_same_side(story, other) for other in sides):
                 sides.append(story)
-        return sides if len(sides) > 1 else []
+        return sides if any(story.line.state != best.line.state for story in sides) else []
 
     def _most_telling(self, story: Story) -> Story:
         """Of fouls that differ in a roll that nobody saw, the one that holds for the most rolls."""
@@ -85,6 +86,14 @@ class Judge:
         close = [each for each in self._stories if outcome_of(each) == "foul" and each.cost < story.cost + 0.05]
         rules = Counter(each.line.foul and each.line.foul.rule for each in close)
         return max(close, key=lambda each: rules[each.line.foul and each.line.foul.rule])
+
+
+def _owns_a_place(story: Story) -> bool:
+    return any(place.owner and place.site in IN_PLAY for place in story.fit.layout)
+
+
+def _cost_from_any_side(story: Story) -> float:
+    return story.cost - cost_of_standing(story.fit.evidence.board.turn)
 
 
 def _same_side(one: Story, other: Story) -> bool:
