@@ -53,9 +53,9 @@ def view_of(table: Table, position: State, colours_known: bool = True) -> View:
 
 
 def _sizes_off(stacks: Sequence[Stack], position: State) -> int:
-    """The sizes have one shape, so with no Small or no Large in view, a photo may take each for the next."""
+    """The sizes have one shape, so with no Small or no Large in view, a photo may take each for another."""
     seen = [piece for stack in stacks if stack.odds for piece in stack.pieces]
-    steps = [step for step in (0, -1, 1) if all(Size.SMALL <= piece.size + step <= Size.LARGE for piece in seen)]
+    steps = [step for step in (0, -1, 1, -2, 2) if all(Size.SMALL <= piece.size + step <= Size.LARGE for piece in seen)]
     if len(steps) == 1 or not seen:
         return 0
     places = [place for place in position.layout() if place.site is not Site.AWAY and place.stacks]

@@ -46,9 +46,9 @@ class Conservation:
             return min(_MOST, cost) * _FROM_ANOTHER_ANGLE
         put_down = self._counted(piece for n in aside if self._since.roles[n] is None for piece in finds[n].pieces)
         vanished = bool(to_come and self._since.same[: len(self._view.table.stacks)].all())
-        shifted = put_down.total() == 1 and bool(put_down - to_come - came)
+        shifted = put_down.total() == 1 and bool(put_down - to_come - came) and self._since.arrived[[*aside]].any()
         cost = min(_MOST, cost + _PUT_DOWN * ((came - to_come) & put_down).total())
-        return cost + _VANISHED * vanished + _SHIFTED * shifted
+        return cost + _VANISHED * vanished + _SHIFTED * bool(shifted)
 
     def _elsewhere(self, layout: Layout) -> Counter[Hashable]:
         return self._counted(piece for p in layout if p.stacks and p.site is not Site.ASIDE for piece in p.pieces)

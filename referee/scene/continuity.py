@@ -14,14 +14,16 @@ import numpy as np
 from referee.scene import error_rates
 from referee.scene.motion import Motion
 from referee.scene.scene import Role, Scene
-from referee.scene.transform import Array, apart
+from referee.scene.transform import Array, apart, distances
 from referee.scene.view import View
-from rules.appearance import Item
+from rules.appearance import Item, ItemKey
 from rules.layout import Matters, Place
 from rules.pieces import Colour, Piece, showing
 from rules.table import Stack
 
 _UNMOVED_MM = 0.6
+_MISJUDGED_MM = 15.0
+"""A stack that is read again beside another may seem to have moved this far."""
 _UNTOUCHED = 3.5
 """A stack that looks just as it did, on just the same spot, has been changed all the same."""
 _SAME_SPOT = 2.5
@@ -41,12 +43,15 @@ class Continuity:
         stood, count = motion.stood if before.roles else {}, len(view.finds)
         self.roles: list[Role | None] = [before.roles[stood[j]] if j in stood else None for j in range(count)]
         """What stood on its spot."""
-        self.same, self._unmoved = np.zeros((2, count), bool)
+        self.same, self._same_top, self._unmoved = np.zeros((3, count), bool)
         """Whether it is read as that was."""
         were = motion.transform(before.view.middles)
         for now, was in stood.items():
             self.same[now] = not corrected and self._reads_the_same(now, was)
+            self._same_top[now] = view.finds[now].pieces[-1] == before.view.finds[was].pieces[-1]
             self._unmoved[now] = motion.steady and abs(view.middles[now] - were[was]) < _UNMOVED_MM
+        self.arrived = distances(view.middles, were).min(1, initial=np.inf) > _MISJUDGED_MM
+        """Whether nothing stood anywhere near."""
         self.untouched = self.same & self._unmoved
         self.cost_of_leaving = _UNTOUCHED * self.untouched * [bool(role and role.items) for role in self.roles]
         """Of the piece in play that it was having gone, though it still seems to be there."""
@@ -58,6 +63,8 @@ class Continuity:
         self._was_seen = {key for role in before.roles for key in role.items}
         coloured = {place.name for place in before.layout if Matters.COLOUR in place.matters}
         misread = set()
+        self.mistakes: set[tuple[ItemKey, tuple[Piece, ...]]] = {(key, ()) for key in before.unseen}
+        """Those of the last picture, as `Scene.earlier_mistakes` has them."""
         self._seeming: dict[Colour, Counter[Colour]] = defaultdict(Counter)
         """What each colour was read as, in pieces that stood alone."""
         for index, (role, seen) in enumerate(zip(before.roles, before.view.finds, strict=False)):
@@ -65,6 +72,7 @@ class Continuity:
             looks = (sorted(p if role.place in coloured else p.size for p in each) for each in (shown, seen.pieces))
             if shown and not corrected and operator.ne(*looks):
                 misread.add(index)
+                self.mistakes |= {(key, seen.pieces) for key in role.items}
             if role.place in coloured and len(shown) == len(seen.pieces) == 1 and shown[0].size is seen.pieces[0].size:
                 self._seeming[shown[0].colour][seen.pieces[0].colour] += 1
         self._was_misread = np.array([stood.get(j) in misread for j in range(count)], bool)
@@ -79,6 +87,16 @@ class Continuity:
         """Whether it stands where this item was seen."""
         return self._seen_at.get(item.key, self.same & False)
 
+    def excused(self, item: Item) -> Array:
+        """Whether it is read as it was when it was last taken for this item, and that has been paid for."""
+        one_layer = np.array([item.whole or len(stack.pieces) == 1 for stack in self._view.finds], bool)
+        # Otherwise a second such piece could pass for any other layer of a stack that was read rightly.
+        return self.seen_at(item) & self.same & (one_layer | self._was_misread)
+
+    def was_mistaken(self, item: Item, pieces: tuple[Piece, ...]) -> bool:
+        """Whether it was read so in the picture before last, which is from the same seat when players take turns."""
+        return not self._motion.steady and (item.key, pieces) in self._before.earlier_mistakes
+
     def again(self, costs: Array) -> Array:
         """For a mistake that was made last time too."""
         repeated = 1.0 if self._motion.steady else error_rates.REPEATED
@@ -87,8 +105,14 @@ class Continuity:
     def weighed(self, item: Item, misread: Array) -> Array:
         """The cost of each layer's being misread as this item, given how the last picture was read."""
         finds, seen_at = self._view.find_of, self.seen_at(item)
-        most = np.minimum(np.where(seen_at & self._was_misread, _MISREAD_AGAIN, np.inf), self._cost_confused(item))
-        misread = np.minimum(misread, most[finds])
+        most = np.where(seen_at & self._was_misread, _MISREAD_AGAIN, np.inf)
+        if item.whole and len(item.shown) > 1:  # A miscount lower down does not excuse another piece on top.
+            top = self._view.misread(item.shown[-1:], None, Matters.COLOUR not in item.place.matters, whole=False)
+            most = most + ~self._same_top * top[self._view.tops]
+        misread = np.minimum(misread, np.minimum(most, self._cost_confused(item))[finds])
+        if self._before.earlier_mistakes:
+            repeated = np.array([self.was_mistaken(item, each.pieces) for each in self._view.finds], bool)
+            misread = np.where(repeated[finds], self.again(misread), misread)
         if item.key in self._was_seen and self._motion.steady:
             misread = misread + np.where(seen_at[finds], 0, np.clip(misread - 1, 0, _NUDGED))
         return misread

@@ -35,9 +35,15 @@ class Throw(NamedTuple):
 
     def cost_unseen(self, roll: Sequence[Die]) -> float:
         """Of a roll that was not seen, though dice lie in view as they did."""
-        shown = {str(die) for die in self.lying if die.confidence > _SURE}
-        kinds = {die.kind for die in self.lying if die.confidence > _SURE}
-        return max((_STAYED if str(die) in shown else _OTHER_DICE for die in roll if die.kind in kinds), default=0.0)
+        costs = (
+            [
+                min(_if_misread(each), _STAYED if each.face == die.face else _OTHER_DICE)
+                for each in self.lying
+                if each.kind == die.kind
+            ]
+            for die in roll
+        )
+        return max((min(each, default=0.0) for each in costs), default=0.0)
 
     def cost_of(self, roll: Sequence[Die]) -> tuple[float, bool]:
         """Of these dice having been rolled, and whether that is plainly what they show."""

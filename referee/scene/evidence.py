@@ -126,11 +126,13 @@ class Evidence:
         if was_unseen:
             paid = self.before.unseen[item.key].cost
             missed = max(0, missed - paid) if self.motion.steady else float(since.again(np.array(missed)))
+        elif since.was_mistaken(item, ()):
+            missed = float(since.again(np.array(missed)))
         # A piece that was put down askew has been paid for, so long as its tile has not been moved.
         tile_stayed = self._spaces_before.get(item.place.name) == item.place.centre
         misplaced = np.where(seen_at & (tile_stayed | (misplaced < MISPLACED - 1)), 0, misplaced)
         misread = since.weighed(item, self._cost_misread(item)) + self._cost_mispointed(item)
-        misread = np.where((seen_at & since.same)[finds], since.again(misread), misread)
+        misread = np.where(since.excused(item)[finds], since.again(misread), misread)
         misread += since.cost_of_becoming(item)[finds]
         spare = self._spare_stack if item.whole else self.spare
         return Row(item, missed, misread, misplaced, np.minimum(0, misread + misplaced[finds] - missed - spare - 1e-6))

@@ -14,7 +14,7 @@ from referee.scene.evidence import Evidence
 from referee.scene.scene import ASIDE, Role, Scene, Unseen
 from referee.scene.transform import Transform
 from referee.scene.whereabouts import FIDDLED
-from rules.appearance import IN_PLAY, Item, signature
+from rules.appearance import IN_PLAY, Item, ItemKey, signature
 from rules.layout import Layout, Matters, Site
 
 NOTABLE = 1.0
@@ -124,7 +124,7 @@ class Fit:
         """What to remember, if this is how the table lies."""
         evidence, view = self.evidence, self.evidence.view
         roles = [Role(ASIDE if index in self._aside else None) for index in range(len(view.finds))]
-        unseen: dict[Hashable, Unseen] = {}
+        unseen: dict[ItemKey, Unseen] = {}
         for item, layer, *_ in self.pairings:
             if layer is not None:
                 index, level = view.layers[layer]
@@ -143,8 +143,9 @@ class Fit:
                 spots[name] = at[finds]
             elif name in evidence.before.spots:
                 spots[name] = evidence.before.spots[name]
+        dice, mistakes = evidence.throw.lying, frozenset(evidence.since.mistakes)
         return Scene(
-            self.layout, view, board, evidence.found, evidence.marked, tuple(roles), spots, unseen, evidence.throw.lying
+            self.layout, view, board, evidence.found, evidence.marked, tuple(roles), spots, unseen, dice, mistakes
         )
 
     def _board(self) -> Transform:

@@ -1,6 +1,6 @@
 """What is believed to stand on the table, as it is carried from one picture to the next."""
 
-from collections.abc import Hashable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -8,6 +8,7 @@ from referee.scene.transform import Array, Transform
 from referee.scene.view import View
 from rules.appearance import ItemKey
 from rules.layout import Layout
+from rules.pieces import Piece
 from rules.table import Die
 
 ASIDE = ""
@@ -47,9 +48,11 @@ class Scene:
     """Of each find in the view. Empty until the view has been weighed."""
     spots: Mapping[str, Array] = field(default_factory=dict)
     """In the layout's millimetres: where each loose place, and what is aside, last had its stacks."""
-    unseen: Mapping[Hashable, Unseen] = field(default_factory=dict)
+    unseen: Mapping[ItemKey, Unseen] = field(default_factory=dict)
     dice: tuple[Die, ...] = ()
     """As they last fell, in the layout's millimetres."""
+    earlier_mistakes: frozenset[tuple[ItemKey, tuple[Piece, ...]]] = frozenset()
+    """What the picture before this one misread, and as what: nothing, if it missed it."""
 
     @property
     def aside(self) -> int:

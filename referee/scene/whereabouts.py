@@ -19,7 +19,7 @@ _SLOPPINESS, _SLOPPIEST_MM = 0.2, 9.0
 _TOGETHER_MM = 45.0
 _SMALL_SPACE_MM = 40.0
 _TOWED = 1.2
-FIDDLED = 1.5
+FIDDLED = 0.8
 """A stack is put down among those that are aside."""
 _STRAYED = 8.5
 """A stack is set aside far from all else that is."""

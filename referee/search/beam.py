@@ -65,13 +65,13 @@ def kept(stories: Sequence[Story]) -> Beam:
 
 def _for_the_next_picture(story: Story, least: float) -> Line:
     line, fit, evidence = story.line, story.fit, story.fit.evidence
-    went = evidence.motion.steady and len(evidence.view.layers) < len(evidence.before.view.layers)
-    unaccounted = line.unaccounted or fit.unexplained > _A_MOVE or (went and fit.cost_aside >= NOTABLE)
+    went = evidence.motion.steady and fit.cost_aside >= NOTABLE
+    unaccounted = (line.unaccounted or fit.unexplained > _A_MOVE or went) and not (line.fresh or line.foul)
     return replace(
         line,
         cost=story.cost - least,
         reported=line.reported and not (evidence.throw.thrown or line.fresh),
-        unaccounted=unaccounted and not (line.fresh or line.foul),
+        unaccounted=unaccounted or any(each.cost > PLAIN for each in fit.scene.unseen.values()),
         fresh=(),
         turn_passed=False,
         missed=0,

@@ -28,7 +28,8 @@ def is_doubtful(fit: Fit) -> bool:
     finds, evidence = _finds(fit), fit.evidence
     unsure = any((stack := evidence.view.finds[index]).surprise(stack.pieces) > _UNSURE for index in finds)
     between_spaces = bool(finds) and len(evidence.where.spaces_near(finds)) > len(finds)
-    return not finds or unsure or between_spaces or any(odds > 0 for odds in fit.swaps.values())
+    was_unseen = any(each.item and each.item.key in evidence.before.unseen for each in fit.differences)
+    return not finds or unsure or between_spaces or was_unseen or any(odds > 0 for odds in fit.swaps.values())
 
 
 def disputed(fit: Fit) -> set[str]:

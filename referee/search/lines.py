@@ -63,7 +63,10 @@ class Line:
     """Whether a phone has given a roll since the last picture."""
 
     unaccounted: bool = False
-    """Whether the table has changed in a way that may have been a turn, as when a piece goes from a supply."""
+    """Whether the table has changed in a way that may have been a turn, as when a piece goes from a supply.
+
+    So may a piece that the camera keeps missing have been moved.
+    """
 
     # Of the present picture.
     fresh: tuple[Action, ...] = ()
@@ -89,6 +92,10 @@ class Line:
     @property
     def is_legal(self) -> bool:
         return self.footing is Footing.LEGAL and not self.foul
+
+    @property
+    def is_in_the_first_turn(self) -> bool:
+        return bool(self.opening) and not any(step.closes for step in self.play.steps)
 
     @property
     def last_roll(self) -> Sequence[Die]:

@@ -13,6 +13,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from referee.core.steps import Step
+from referee.positions.placing import cost_of_standing
 from referee.scene.evidence import Evidence
 from referee.scene.fit import NOTABLE, PLAIN, Fit, Pairing
 from referee.search.differences import disputed, is_doubtful, named, subsets
@@ -109,7 +110,9 @@ class Search:
 
     def _room(self, story: Story) -> float:
         """What further steps may cost, if they explained everything."""
-        return self._limit - story.cost + story.hope
+        # The first turn is followed from every side, to learn whether it tells them apart.
+        side = cost_of_standing(story.fit.evidence.board.turn) if story.line.is_in_the_first_turn else 0
+        return self._limit - story.cost + story.hope + side
 
     def _extend(self, story: Story) -> None:
         line, fit, room = story.line, story.fit, self._room(story)
@@ -131,7 +134,8 @@ class Search:
         # Lines that differ only in their dice mostly allow the same steps, and the game has been asked of each.
         self._tried_harder[key := (story.fit, line.state.turn, line.footing)] += 1
         explained = best.line.is_legal and best.fit.unexplained < PLAIN
-        needed = not explained or (story.fit.evidence is best.fit.evidence and is_doubtful(story.fit))
+        same_side = story.fit.evidence is best.fit.evidence
+        needed = not explained or (is_doubtful(story.fit) if same_side else line.is_in_the_first_turn)
         if needed and self._tried_harder[key] <= _BRANCHES and self._room(story) > STEP / 2:
             self._step(story)
             self._interpret(story, subsets(story.fit.differences)[1:])
