@@ -129,6 +129,13 @@ class Line:
             cost = cost if all(each.implied for each in self.state.actions()) else _SILENT_TURN
         return self.then(step, cost + math.log(self.state.rarity(action)))
 
+    def implied(self, action: Action) -> "Line":
+        """The same, but it is no guess if the table shows its effect, as of an order that was let happen."""
+        line = self.assumed(action)
+        if action.seat == CHANCE or look_alike(self.state, line.state):
+            return line
+        return replace(line, play=self.play.then([Step.of(self.state, action)]))
+
     def cost_of_assuming(self, action: Action) -> float:
         in_use = action.seat == CHANCE and any(s.action.seat == CHANCE and not s.assumed for s in self.play.steps)
         return _UNREPORTED_ROLL if in_use else _UNSEEN_STEP

@@ -183,7 +183,7 @@ class Search:
         for number, action in enumerate(actions, 1):
             try:
                 unseen = action.implied and action.source is not Source.CAMERA
-                line = line.assumed(action) if unseen else line.seen(action)
+                line = line.implied(action) if unseen else line.seen(action)
             except IllegalAction as refusal:
                 if line.footing is Footing.LEGAL and line.cost + STEP + FOUL < self._least + WINDOW:
                     rest = sum(each.source is Source.CAMERA for each in actions[number:]) - action.implied

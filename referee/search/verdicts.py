@@ -108,9 +108,9 @@ class Verdicts:
             return Verdict(call=self._possible_foul(foul), attempt=foul.line.foul.action)
         if other := next((story for story in offered[:2] if not story.line.is_legal), None):
             return self.on(other)
-        return Verdict(
-            call=self._which("Which of these happened?", [each for each in offered if each.line.is_legal]), legal=True
-        )
+        which = self._which("Which of these happened?", [each for each in offered if each.line.is_legal])
+        # They may differ only in what is guessed, which nobody can be asked about.
+        return Verdict(call=which, legal=True) if len(which.choices) > 2 else self.on(offered[0])
 
     def _news(self, line: Line, unchecked: bool = False) -> tuple[Explanation, ...]:
         found = explanation(line, self._match, unchecked)
