@@ -39,6 +39,8 @@ def motions(old: View, new: View, mounted: bool, aside: int = 0) -> list[Motion]
     """
     here, there, alike = old.landmarks, new.landmarks, _alike(old, new)
     still = _same_pixels(old, new)
+    # Vision keeps its view only if most of the picture is as it was.
+    mounted = mounted or bool(new.table.view and new.table.view == old.table.view)
     gaps = np.where(alike > 0.4, distances(still(here), there), np.inf).min(1, initial=np.inf)
     unmoved = int((gaps < _STEADY_MM).sum())
     if unmoved >= min(len(here) / 2, 6) and (unmoved or mounted):

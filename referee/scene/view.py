@@ -21,7 +21,7 @@ _ON_CUE = 3.5
 """The fitted odds are of any find. One that is imagined seldom falls just where a move would put it."""
 _FOREIGN = 0.1
 _CROWDED_MM = 24.0
-_ONE_SPOT_MM, _SPOT_TAKEN = 9.0, 6.0
+_ONE_SPOT_MM, _SPOT_TAKEN = 14.0, 6.0
 """A faint find this near a sure one is another reading of that, and no second stack."""
 _SUREST = 0.9995
 _DOUBTFUL = 0.9
