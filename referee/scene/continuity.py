@@ -16,7 +16,7 @@ from referee.scene.motion import Motion
 from referee.scene.scene import Role, Scene
 from referee.scene.transform import Array, apart, distances
 from referee.scene.view import View
-from rules.appearance import Item, ItemKey
+from rules.appearance import Item
 from rules.layout import Matters, Place
 from rules.pieces import Colour, Piece, showing
 from rules.table import Stack
@@ -63,8 +63,6 @@ class Continuity:
         self._was_seen = {key for role in before.roles for key in role.items}
         coloured = {place.name for place in before.layout if Matters.COLOUR in place.matters}
         misread = set()
-        self.mistakes: set[tuple[ItemKey, tuple[Piece, ...]]] = {(key, ()) for key in before.unseen}
-        """Those of the last picture, as `Scene.earlier_mistakes` has them."""
         self._seeming: dict[Colour, Counter[Colour]] = defaultdict(Counter)
         """What each colour was read as, in pieces that stood alone."""
         for index, (role, seen) in enumerate(zip(before.roles, before.view.finds, strict=False)):
@@ -72,7 +70,6 @@ class Continuity:
             looks = (sorted(p if role.place in coloured else p.size for p in each) for each in (shown, seen.pieces))
             if shown and not corrected and operator.ne(*looks):
                 misread.add(index)
-                self.mistakes |= {(key, seen.pieces) for key in role.items}
             if role.place in coloured and len(shown) == len(seen.pieces) == 1 and shown[0].size is seen.pieces[0].size:
                 self._seeming[shown[0].colour][seen.pieces[0].colour] += 1
         self._was_misread = np.array([stood.get(j) in misread for j in range(count)], bool)
@@ -93,10 +90,6 @@ class Continuity:
         # Otherwise a second such piece could pass for any other layer of a stack that was read rightly.
         return self.seen_at(item) & self.same & (one_layer | self._was_misread)
 
-    def was_mistaken(self, item: Item, pieces: tuple[Piece, ...]) -> bool:
-        """Whether it was read so in the picture before last, which is from the same seat when players take turns."""
-        return not self._motion.steady and (item.key, pieces) in self._before.earlier_mistakes
-
     def again(self, costs: Array) -> Array:
         """For a mistake that was made last time too."""
         repeated = 1.0 if self._motion.steady else error_rates.REPEATED
@@ -110,9 +103,6 @@ class Continuity:
             top = self._view.misread(item.shown[-1:], None, Matters.COLOUR not in item.place.matters, whole=False)
             most = most + ~self._same_top * top[self._view.tops]
         misread = np.minimum(misread, np.minimum(most, self._cost_confused(item))[finds])
-        if self._before.earlier_mistakes:
-            repeated = np.array([self.was_mistaken(item, each.pieces) for each in self._view.finds], bool)
-            misread = np.where(repeated[finds], self.again(misread), misread)
         if item.key in self._was_seen and self._motion.steady:
             misread = misread + np.where(seen_at[finds], 0, np.clip(misread - 1, 0, _NUDGED))
         return misread

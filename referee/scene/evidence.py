@@ -126,8 +126,6 @@ class Evidence:
         if was_unseen:
             paid = self.before.unseen[item.key].cost
             missed = max(0, missed - paid) if self.motion.steady else float(since.again(np.array(missed)))
-        elif since.was_mistaken(item, ()):
-            missed = float(since.again(np.array(missed)))
         # A piece that was put down askew has been paid for, so long as its tile has not been moved.
         tile_stayed = self._spaces_before.get(item.place.name) == item.place.centre
         misplaced = np.where(seen_at & (tile_stayed | (misplaced < MISPLACED - 1)), 0, misplaced)

@@ -143,9 +143,8 @@ class Fit:
                 spots[name] = at[finds]
             elif name in evidence.before.spots:
                 spots[name] = evidence.before.spots[name]
-        dice, mistakes = evidence.throw.lying, frozenset(evidence.since.mistakes)
         return Scene(
-            self.layout, view, board, evidence.found, evidence.marked, tuple(roles), spots, unseen, dice, mistakes
+            self.layout, view, board, evidence.found, evidence.marked, tuple(roles), spots, unseen, evidence.throw.lying
         )
 
     def _board(self) -> Transform:

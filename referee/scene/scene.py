@@ -8,7 +8,6 @@ from referee.scene.transform import Array, Transform
 from referee.scene.view import View
 from rules.appearance import ItemKey
 from rules.layout import Layout
-from rules.pieces import Piece
 from rules.table import Die
 
 ASIDE = ""
@@ -51,8 +50,6 @@ class Scene:
     unseen: Mapping[ItemKey, Unseen] = field(default_factory=dict)
     dice: tuple[Die, ...] = ()
     """As they last fell, in the layout's millimetres."""
-    earlier_mistakes: frozenset[tuple[ItemKey, tuple[Piece, ...]]] = frozenset()
-    """What the picture before this one misread, and as what: nothing, if it missed it."""
 
     @property
     def aside(self) -> int:

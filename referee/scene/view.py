@@ -88,9 +88,8 @@ class View:
         real = np.clip([stack.chances.real for stack in self.finds], 1 - _SUREST, _SUREST)
         level, slope = np.array(error_rates.IMAGINED)[self.crowded.astype(int)].T
         costs = level + slope * np.log(real / (1 - real)) + _ON_CUE * real**4
-        count = len(self.table.stacks)
-        taken = (distances(self.middles[count:], self.middles[:count]) < _ONE_SPOT_MM).any(1)
-        return costs - _SPOT_TAKEN * np.r_[np.zeros(count), taken]
+        sure, faint = (points(stack.at for stack in each) for each in (self.table.stacks, self.table.faint))
+        return costs - _SPOT_TAKEN * np.r_[np.zeros(len(sure)), (distances(faint, sure) < _ONE_SPOT_MM).any(1)]
 
     @cached_property
     def is_doubtful(self) -> Array:

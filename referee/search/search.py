@@ -133,7 +133,8 @@ class Search:
         best, line = self._best or story, story.line
         # Lines that differ only in their dice mostly allow the same steps, and the game has been asked of each.
         self._tried_harder[key := (story.fit, line.state.turn, line.footing)] += 1
-        explained = best.line.is_legal and best.fit.unexplained < PLAIN
+        # A long way round may be only a way to explain one misreading.
+        explained = best.line.is_legal and best.fit.unexplained < PLAIN and best.line.cost < line.cost + 2 * PLAIN
         same_side = story.fit.evidence is best.fit.evidence
         needed = not explained or (is_doubtful(story.fit) if same_side else line.is_in_the_first_turn)
         if needed and self._tried_harder[key] <= _BRANCHES and self._room(story) > STEP / 2:

@@ -90,8 +90,8 @@ class Verdicts:
             sure = line.foul.simple and not line.foul.doubtful and left < (_A_MISREADING if line.foul.action else 1)
             call = self._foul(story) if sure else self._possible_foul(story)
             return Verdict(news if sure else (), call, attempt=line.foul.action)
-        if line.behind:
-            return Verdict(news, wait(BEHIND_THE_GAME, advice(story, line.state)))
+        if line.behind and (to_do := advice(story, line.state)):
+            return Verdict(news, wait(BEHIND_THE_GAME, to_do))
         if not line.fresh and self._replaces_a_roll(line):
             choices = (Choice("No, they were only thrown again", self._onward(line.play)), self._none_of_these())
             return Verdict(call=Call(Kind.QUESTION, _NO_PLAY_SEEN, choices), legal=True)

@@ -85,9 +85,9 @@ def test_a_second_throw_with_no_play_is_asked_about_until_a_move_settles_it(hiji
     hijinks.see(table_of(opening, "M"))
     (question,) = hijinks.see(table_of(opening, "S", (120, -50)))
     assert question.kind is Kind.QUESTION and "no play was seen" in question.text
-    *_, turn = hijinks.see(table_of(played(opening, "0 roll S", "1 move a2 a1 1"), "S", (120, -50)))
+    *_, turn, seats = hijinks.see(table_of(played(opening, "0 roll S", "1 move a2 a1 1"), "S", (120, -50)))
     assert (turn.kind, turn.unchecked, str(turn.actions[0])) == (Kind.TURN, False, "0 roll S")
-    assert not hijinks.pending
+    assert seats.text == hijinks.pending.text and seats.text.startswith("Where does Player 1 sit")
 
 
 def test_a_second_throw_counts_once_the_players_say_so(hijinks):
@@ -99,7 +99,7 @@ def test_a_second_throw_counts_once_the_players_say_so(hijinks):
 
 
 def test_one_photo_shows_both_the_roll_and_the_move(hijinks):
-    *_, turn = hijinks.see(table_of(played(hijinks.state, "0 roll S", "1 move a2 a1 1"), "SL"))
+    *_, turn, _ = hijinks.see(table_of(played(hijinks.state, "0 roll S", "1 move a2 a1 1"), "SL"))
     assert (turn.unchecked, str(turn.actions[0])) == (False, "0 roll SL")
 
 

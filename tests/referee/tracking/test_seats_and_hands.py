@@ -85,6 +85,17 @@ def test_a_game_under_way_seen_from_the_side_takes_one_tap(bearing, where):
     assert filmed.followed
 
 
+@pytest.mark.parametrize(("bearing", "where"), [(0, "nearest the camera"), (180, "opposite the camera")])
+@pytest.mark.parametrize(
+    ("game", "turn"), [("hijinks", "0 roll S; 1 move a2 a1 1"), ("give-or-take", "0 roll S; 1 move 1 bank set-1")]
+)
+def test_a_first_move_that_either_side_could_have_made_takes_one_tap(game, turn, bearing, where):
+    filmed = Filmed(game, bearing)
+    assert filmed.play(turn) == [Kind.TURN, Kind.QUESTION]
+    filmed.tracker.answer([choice.text for choice in filmed.tracker.pending.choices].index(f"Player 1 sits {where}"))
+    assert filmed.followed
+
+
 def test_the_question_is_asked_once_and_play_goes_on_without_an_answer():
     filmed = Filmed("homeworlds", 90, MIDGAME)
     turns = ("build g1 Player1", "build y1 Player2", "trade g1 r1 Player1", "build g1 Player2", "build r1 Player1")

@@ -1,0 +1,107 @@
+"""Kinds of misreading that the real networks make, each made by hand on a table that is otherwise read truly."""
+
+from dataclasses import replace
+from random import Random
+
+import pytest
+
+from referee.scene.transform import apart
+from referee.tracking import Kind, Tracker
+from rules import registry
+from rules.layout import rectangle, upright
+from rules.pieces import Piece, Size
+from rules.table import Die
+from simulator.misreading import NONE, misread
+from tests.referee.matches.tables import OPENING, played
+
+
+def at(game_id, position):
+    opening, held = registry.find(game_id).start(), dict(part.split("=") for part in position.split("; "))
+
+    def stacks(place):
+        texts = held[place.name].split(",") if place.name in held else ()
+        return [upright(*(Piece.parse(text[n : n + 2]) for n in range(0, len(text), 2))) for text in texts]
+
+    return opening.rearranged(replace(opening.layout(), places=tuple(p.holding(stacks(p)) for p in opening.layout())))
+
+
+def watching(state, table=None, mounted=True):
+    tracker = Tracker(registry.find(state.setup.game), state.setup, state)
+    tracker.see(table or state.layout().tidy(), mounted)
+    assert not tracker.pending
+    return tracker
+
+
+def read(table):
+    return misread(table, Random(0), NONE)
+
+
+def without(table, spot):
+    return replace(table, stacks=tuple(stack for stack in table.stacks if stack.at != spot))
+
+
+@pytest.mark.parametrize("step", [1, 2])
+def test_a_photo_that_takes_every_size_for_another_is_followed(step):
+    state = at("powerhouse", "grid-1=b1,g1,p1; grid-2=r1,y1")
+    tracker, after = watching(state, mounted=False), played(state, "1 feel-for 1", "0 draw y1")
+    table = after.layout().tidy()
+    stacks = (replace(s, pieces=tuple(Piece(c, Size(size + step)) for c, size in s.pieces)) for s in table.stacks)
+    tracker.see(read(replace(table, stacks=tuple(stacks))))
+    assert (tracker.state.position(), tracker.pending) == (after.position(), None)
+
+
+@pytest.mark.parametrize("drawn", ["p1", "p2"])
+def test_a_second_piece_does_not_pass_for_another_layer_of_a_stack(drawn):
+    state, small, medium = at("powerhouse", "grid-1=y1; grid-2=p1,p2"), Piece.parse("p1"), Piece.parse("p2")
+    stacks = upright(Piece.parse("y1"), at=(0, -120)), upright(medium, small, at=(0, 120))
+    table = replace(state.layout().tidy(), stacks=stacks)
+    tracker = watching(state.but(turn=2), read(table))
+    tracker.see(replace(table, stacks=(*read(table).stacks, upright(Piece.parse(drawn), at=(40, 120)))), mounted=True)
+    assert (tracker.state.position(), tracker.pending) == (f"grid-1=y1; grid-2=p1,{drawn},p2", None)
+
+
+def test_a_faint_find_on_the_spot_of_a_sure_one_is_no_second_piece():
+    state = at("give-or-take", "set-1=g2,r3; bank=y1y1y1,g2g2,r3r3")
+    tracker, after = watching(state), played(state, "0 roll L", "1 move 3 set-1 bank")
+    table = after.layout().tidy()
+    x, y = after.layout()["set-1"].tidy().stacks[0].at
+    ghost = upright(Piece.parse("g3"), at=(x + 6, y))
+    tracker.see(replace(table, faint=(replace(ghost, odds=replace(ghost.chances, real=0.6)),)), mounted=True)
+    assert tracker.state.position() == after.position()
+
+
+def test_a_piece_played_right_beside_the_bank_is_not_passed_over():
+    state = registry.find("ice-dice").start()
+    pieces = sorted(state.layout()["bank"].pieces)
+    bank = [upright(piece, at=(60 + 30 * (n % 6), 30 * (n // 6) - 60)) for n, piece in enumerate(pieces)]
+    table = replace(state.layout().tidy(), stacks=tuple(bank))
+    tracker, taken = watching(state, table), next(s for s in reversed(bank) if s.pieces == (Piece.parse("p3"),))
+    dice = Die("pyramid", "L", (-150, 0)), Die("colour", "purple", (-150, 40))
+    stacks = (*without(table, taken.at).stacks, replace(taken, at=(18, 0)))
+    tracker.see(replace(table, stacks=stacks, dice=dice), mounted=True)
+    assert any("puts a purple Large on the Counter" in choice.text for choice in tracker.pending.choices)
+
+
+def test_a_move_out_of_turn_is_asked_about_while_a_piece_is_missed():
+    spot, tracker = OPENING.layout()["c3"].tidy().stacks[0].at, watching(OPENING)
+    tracker.see(without(OPENING.layout().tidy(), spot), mounted=True)
+    tracker.restart(OPENING, corrected=True)
+    tracker.see(without(OPENING.layout().tidy(), spot), mounted=True)
+    tracker.see(without(played(OPENING.but(turn=2), "2 move b6 a5").layout().tidy(), spot), mounted=True)
+    assert tracker.pending.kind is Kind.QUESTION
+
+
+def test_an_order_that_could_have_been_stopped_is_recorded_once_it_is_carried_out():
+    state = registry.find("lunar-invaders").start()
+    tracker, after = watching(state), played(state, "1 move 1:C0 1:F1", "2 allow")
+    assert [event.kind for event in tracker.see(after.layout().tidy(), mounted=True)] == [Kind.TURN]
+    assert tracker.state == after
+
+
+def test_a_turned_tile_that_carries_most_pieces_is_not_a_turned_camera():
+    state = played(at("looney-ludo", "B:a2=b3; B:b1=r2b2; B:a1=b1; B:c1=r3; D:b2=r1"), "0 roll 4,5,aim")
+    view, aim = rectangle((0, 0), 700, 500), state.parse_action("1 aim B 2")
+    tracker = watching(state, replace(state.layout().tidy(), view=view), mounted=False)
+    tracker.tell(aim)
+    tracker.see(replace(state.play(aim).layout().tidy(), view=view, markings=()))
+    assert not tracker.pending and apart(tracker.bearing, 0) < 5
