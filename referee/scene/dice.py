@@ -35,15 +35,13 @@ class Throw(NamedTuple):
 
     def cost_unseen(self, roll: Sequence[Die]) -> float:
         """Of a roll that was not seen, though dice lie in view as they did."""
-        costs = (
-            [
-                min(_if_misread(each), _STAYED if each.face == die.face else _OTHER_DICE)
-                for each in self.lying
-                if each.kind == die.kind
-            ]
-            for die in roll
-        )
-        return max((min(each, default=0.0) for each in costs), default=0.0)
+
+        def cost(die: Die) -> float:
+            its_kind = (each for each in self.lying if each.kind == die.kind)
+            costs = (min(_if_misread(each), _STAYED if each.face == die.face else _OTHER_DICE) for each in its_kind)
+            return min(costs, default=0.0)
+
+        return max(map(cost, roll), default=0.0)
 
     def cost_of(self, roll: Sequence[Die]) -> tuple[float, bool]:
         """Of these dice having been rolled, and whether that is plainly what they show."""

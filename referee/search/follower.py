@@ -12,7 +12,8 @@ from referee.core.events import Kind
 from referee.core.state import MatchState, Start
 from referee.core.steps import Continuation
 from referee.core.verdicts import Explanation, Verdict
-from referee.positions.belonging import NotThatGame, check_is_of, view_of
+from referee.positions.adjusting import view_of
+from referee.positions.belonging import NotThatGame, check_is_of
 from referee.positions.placing import Hints
 from referee.positions.recognise import NO_BOARD, NotReady, recognise
 from referee.scene.fit import PLAIN, Fit
@@ -51,8 +52,6 @@ class Follower:
         self._last = self._last_shown = Table()
         """The last reading that was judged, and the last of all."""
         self._second: Scenes = ()
-        self._second_view: View | None = None
-        """What a second camera shows of the moment that is being judged."""
         self._last_second: Table | None = None
         self._up_to_date = False
         """Whether nothing has been said or marked since that was judged."""
@@ -71,9 +70,9 @@ class Follower:
         if self._up_to_date and (table, table.faint, second) == (self._last, self._last.faint, self._last_second):
             self.obscured = False
             return Verdict()
-        colours_known = match.start is not Start.AWAITED or not match.position.OWN_COLOURS
-        trial._second_view = view_of(second, match.position, colours_known) if second else None
-        verdict = trial._judged(view_of(table, match.position, colours_known), match, mounted)
+        started = match.start is not Start.AWAITED
+        other = view_of(second, match.position, started) if second else None
+        verdict = trial._judged(view_of(table, match.position, started), match, mounted, other)
         self.obscured = not may_judge(verdict, match, table, self._last, shown)
         if self.obscured:
             return Verdict()
@@ -83,30 +82,30 @@ class Follower:
         self._second, self._last_second = trial._second, second
         return replace(verdict, call=verdict.call and worded(verdict.call, match.position))
 
-    def _judged(self, view: View, match: MatchState, mounted: bool) -> Verdict:
+    def _judged(self, view: View, match: MatchState, mounted: bool, second: View | None) -> Verdict:
         try:
             if match.start is Start.AWAITED or (self._hints.board and _is_unplayed(match)):
-                return self._verdict(self._started(view, match), match)
+                return self._verdict(self._started(view, match), match, second)
             was = beam.allowed(self._beam, match)
             if was and not self._hints.board and _is_mostly_gone(was[0], view):
                 return Verdict(call=wait(_OUT_OF_SIGHT))
             if self._hints.board or not (stories := beam.searched(was, view, match, mounted)):
-                return self._found_again(view, match)
+                return self._found_again(view, match, second)
         except (NotReady, NotThatGame) as problem:
             return Verdict(call=wait(str(problem), problem.advice if isinstance(problem, NotReady) else ()))
         best = stories[0]
         if not best.fit.evidence.found and not all(best.fit.evidence.since.same[: len(view.table.stacks)]):
             return Verdict(call=wait(NO_BOARD))
         if best.line.muddled and _is_unplayed(match) and (opening := self._opening(view, match)):
-            return self._verdict(opening, match)
+            return self._verdict(opening, match, second)
         if best.line.muddled and (was[0].line.behind or _only_vanished(best, match)):
             text = BEHIND_THE_GAME if was[0].line.behind else _OUT_OF_SIGHT
             return Verdict(call=wait(text, advice(best, match.position)))
-        return self._verdict(stories, match, was)
+        return self._verdict(stories, match, second, was)
 
-    def _verdict(self, stories: list[Story], match: MatchState, was: Beam = ()) -> Verdict:
-        if self._second_view:
-            stories, self._second = joined(stories, self._second, self._second_view, in_play=bool(was))
+    def _verdict(self, stories: list[Story], match: MatchState, second: View | None, was: Beam = ()) -> Verdict:
+        if second:
+            stories, self._second = joined(stories, self._second, second, in_play=bool(was))
         best, asked = stories[0], match.call is not None and match.call.kind is Kind.QUESTION
         # Play has gone on from a question, and so takes the answer that it fits best.
         went_on = asked and best.line.is_legal and bool(best.line.fresh)
@@ -136,7 +135,7 @@ class Follower:
         in_play = any(pairing.item for pairing in stories[0].fit.pairings)
         return stories if stories[0].line.opening and in_play else []
 
-    def _found_again(self, view: View, match: MatchState) -> Verdict:
+    def _found_again(self, view: View, match: MatchState, second: View | None) -> Verdict:
         """With no picture to compare it with, the table must show the official position, or play from it."""
         check_is_of(match.game, match.position, view.table.stacks)
         stories = beam.afresh(view, match, Hints(self.bearing, self._hints.board))
@@ -149,7 +148,7 @@ class Follower:
         amiss = best.line.foul and not match.foul_on_the_table
         if amiss and (_only_vanished(best, match) or (best.line.muddled and being_set_out)):
             return Verdict(call=wait(BEHIND_THE_GAME, advice(best, match.position)))
-        return self._verdict(stories, match)
+        return self._verdict(stories, match, second)
 
     def finish(self, match: MatchState) -> Verdict:
         """Close the open turn, if it is more than a roll and the rules allow it to end here."""

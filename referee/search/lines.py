@@ -63,10 +63,7 @@ class Line:
     """Whether a phone has given a roll since the last picture."""
 
     unaccounted: bool = False
-    """Whether the table has changed in a way that may have been a turn, as when a piece goes from a supply.
-
-    So may a piece that the camera keeps missing have been moved.
-    """
+    """Whether a turn may have gone unseen, as when a piece has left a supply, or the camera keeps missing one."""
 
     # Of the present picture.
     fresh: tuple[Action, ...] = ()

@@ -1,0 +1,95 @@
+"""A reading, adjusted by what the game can have on its table: its colours, its sizes and its kinds of stack."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import replace
+
+from referee.scene.groups import is_tree
+from referee.scene.view import View
+from rules.layout import Matters, Site
+from rules.pieces import Colour, Size, showing
+from rules.stand_ins import undressed
+from rules.state import State
+from rules.table import PieceOdds, Stack, Table
+
+_MISSIZED = 3
+"""More pieces than a turn changes."""
+_FOREIGN = 0.02
+"""How much less likely than the others a colour is that the game lacks."""
+
+
+def view_of(table: Table, position: State, started: bool) -> View:
+    """A reading in the rules' colours, with what the camera must have run together taken apart.
+
+    Until the game has `started`, the position is only its usual opening.
+    """
+    colours = colours_of(position) if started or not position.OWN_COLOURS else set(Colour)
+    table = undressed(table, position.setup)
+
+    def parted(stack: Stack) -> Stack:
+        if not stack.odds:
+            stack = replace(stack, pieces=showing(stack.pieces))
+        elif len(colours) < len(Colour):
+            layers = tuple(_among(layer, colours) for layer in stack.odds.layers)
+            stack = replace(
+                stack, pieces=tuple(each.likeliest for each in layers), odds=replace(stack.odds, layers=layers)
+            )
+        if len(stack.pieces) > 1 and not position.may_stand(stack.pieces[:1] * 2) and not is_tree(stack):
+            return _with_levels(stack, [0])  # Nothing is stacked in this game, so another shows from behind it.
+        # A pale square passes for a white piece, and a shadow for a black one.
+        ours = [level for level, piece in enumerate(stack.pieces) if piece.colour in colours or not piece.colour.opaque]
+        return _with_levels(stack, ours) if 0 < len(ours) < len(stack.pieces) else stack
+
+    stacks, faint = (tuple(map(parted, each)) for each in (table.stacks, table.faint))
+    if started and (step := _sizes_off(stacks, position)):
+        stacks, faint = (tuple(_resized(stack, step) for stack in each) for each in (stacks, faint))
+    cards = table.cards if position.CARDS or any(place.cards for place in position.layout()) else ()
+    return View(replace(table, stacks=stacks, faint=faint, cards=cards), colours)
+
+
+def _sizes_off(stacks: Sequence[Stack], position: State) -> int:
+    """The sizes have one shape, so with no Small or no Large in view, a photo may take each for another."""
+    seen = [piece for stack in stacks if stack.odds for piece in stack.pieces]
+    steps = [step for step in (0, -1, 1, -2, 2) if all(Size.SMALL <= piece.size + step <= Size.LARGE for piece in seen)]
+    if len(steps) == 1 or not seen:
+        return 0
+    places = [place for place in position.layout() if place.site is not Site.AWAY and place.stacks]
+    coloured = any(Matters.COLOUR in place.matters for place in places)
+    shown = (piece for place in places for stack in place.stacks for piece in showing(stack.pieces))
+    expected = Counter((coloured and colour, int(size)) for colour, size in shown)
+
+    def strangers(step: int) -> int:
+        return (Counter((coloured and colour, size + step) for colour, size in seen) - expected).total()
+
+    best = min(steps, key=strangers)
+    return best if strangers(0) >= 2 * strangers(best) + _MISSIZED else 0
+
+
+def _resized(stack: Stack, step: int) -> Stack:
+    def resized(layer: PieceOdds) -> PieceOdds:
+        sizes = dict.fromkeys(Size, 0.0)
+        for size, chance in layer.sizes.items():
+            sizes[Size(min(max(size + step, Size.SMALL), Size.LARGE))] += chance
+        return replace(layer, sizes=sizes)
+
+    odds = replace(stack.chances, layers=tuple(map(resized, stack.chances.layers)))
+    return replace(stack, pieces=tuple(layer.likeliest for layer in odds.layers), odds=odds)
+
+
+def _among(layer: PieceOdds, colours: set[Colour]) -> PieceOdds:
+    chances = {colour: chance * (1 if colour in colours else _FOREIGN) for colour, chance in layer.colours.items()}
+    total = sum(chances.values())
+    return PieceOdds({colour: chance / total for colour, chance in chances.items()}, layer.sizes)
+
+
+def _with_levels(stack: Stack, levels: Sequence[int]) -> Stack:
+    odds, fewer = stack.chances, len(stack.pieces) - len(levels)
+    heights = {count - fewer: chance for count, chance in odds.heights.items() if count > fewer}
+    odds = replace(odds, heights=heights, layers=tuple(odds.layers[level] for level in levels))
+    return replace(stack, pieces=tuple(stack.pieces[level] for level in levels), odds=odds)
+
+
+def colours_of(position: State) -> set[Colour]:
+    layout = position.layout()
+    coloured = any(Matters.COLOUR in place.matters for place in layout if place.stacks)
+    return {piece.colour for piece in layout.pieces()} if coloured else set(Colour)
