@@ -41,8 +41,11 @@ class Axis:
         return (self.foot - self.tip) / self.length if self.length > 1e-3 else np.array([0.0, 1.0])
 
     def distance_to(self, point: Array) -> float:
-        along, away = self.tip - self.foot, point - self.foot
-        return float(np.hypot(*(away - along * np.clip(away @ along / max(along @ along, 1e-6), 0, 1))))
+        # It is asked of every pair of stacks, and Python's own numbers are quicker than so small an array.
+        foot = complex(*self.foot)
+        along, away = complex(*self.tip) - foot, complex(*point) - foot
+        share = (away * along.conjugate()).real / max(abs(along) ** 2, 1e-6)
+        return abs(away - along * min(max(share, 0), 1))
 
     @property
     def _above(self) -> float:
