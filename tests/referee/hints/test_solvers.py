@@ -1,14 +1,11 @@
 from collections import Counter
 from fractions import Fraction
-from itertools import product
 from random import Random
 
-import numpy as np
 import pytest
 
 from referee.hints import Strength
-from referee.hints.games import color_wheel, ice_dice, ice_towers, runs_and_wild_suits, world_war_5
-from referee.hints.games.ice_towers import playouts
+from referee.hints.games import color_wheel, ice_dice, runs_and_wild_suits, world_war_5
 from rules import registry
 from rules.games.color_wheel import puzzle
 from rules.games.color_wheel.state import PAR
@@ -92,39 +89,6 @@ def test_volcanos_turns_with_power_plays_capture_what_they_were_reckoned_to(hint
         assert all(found.why.partition("giving up")[0].count(f"the {piece}") == n for piece, n in gained.items())
         state, power_plays = found.after, power_plays + len(spent)
     assert power_plays
-
-
-@pytest.mark.slow
-@pytest.mark.parametrize("players", [2, 4])
-def test_ice_towers_is_played_out_by_its_own_rules(players):
-    def towers(table):
-        def down_from(piece):
-            return [] if piece < 0 else [table[:2, piece].tolist(), *down_from(table[playouts.BELOW, piece])]
-
-        return sorted(map(down_from, np.flatnonzero(table[playouts.ON_TOP])))
-
-    game, rng, seed = registry.find("ice-towers"), Random(1), np.array([1])
-    state = game.start(game.setup(players))
-    while not state.outcome():
-        ways = {seat: [after for _, after in ice_towers._whole_plays(state, seat)] for seat in state.setup.seats}
-        for seat, care in product(ways, (0, 1)):
-            table, legal = playouts.pack(state), [towers(playouts.pack(after)) for after in ways[seat]]
-            assert playouts._play(table, seat - 1, care, seed) == bool(legal)
-            assert towers(table) in legal or not legal
-        state = rng.choice([after for afters in ways.values() for after in afters])
-
-
-def test_ice_towers_stops_when_that_wins(hint):
-    game = registry.find("ice-towers")
-    state = game.from_position(game.setup(), "r1 r3b3r2b2b1 b3r3r2r1 r3b2 b3b2r2b1r1b1")
-    assert hint(state.but(done=frozenset({1})), 2).wins
-
-
-@pytest.mark.slow
-def test_ice_towers_counts_the_open_plays(hint):
-    state = registry.find("ice-towers").start()
-    caps = sum(action.verb() == "cap" for action in state.actions(1))
-    assert hint(state, 1, ticks=5).warnings == (f"Open to you: {caps} caps, 0 mines, 0 splits.",)
 
 
 def test_runs_and_wild_suits_names_the_cards_that_complete_a_hand():

@@ -1,4 +1,4 @@
-"""Hints for Ice Towers: the play that wins most games when they are played out, and a count of those that are open."""
+"""Hints for Ice Towers: the play that is likeliest to win, and a count of those that are open."""
 
 import functools
 from collections import Counter
@@ -16,16 +16,19 @@ from rules.games.ice_towers.state import IceTowers
 
 Plays = tuple[Action, ...]
 
+_FITTED_FOR = 2, 3
+"""The players and Trios of the game that the network knows."""
 _WORK_BETWEEN_CHECKS = 4000
 """For each play. A game's work goes by the square of its pieces."""
 
 
 @functools.cache
 def warm() -> None:
-    """Load the playouts, which the first time on a machine means compiling them."""
+    """Load the network and the playouts, which the first time on a machine means compiling them."""
     state = GAME.start()
     assert isinstance(state, IceTowers)
-    _best({(): state}, 1, Budget(0), Random(0))
+    for choose in (_best_judged, _best_played_out):
+        choose({(): state}, 1, Budget(0), Random(0))
 
 
 def advise(view: IceTowers, seat: int, budget: Budget, rng: Random) -> Advice:
@@ -41,8 +44,12 @@ def advise(view: IceTowers, seat: int, budget: Budget, rng: Random) -> Advice:
         return search.advise(view, seat, budget, rng)._replace(warnings=warnings)
     with budget.paused():
         warm()
+    afters = dict(distinct.values())
+    if (view.setup.players, view.setup["trios"]) == _FITTED_FOR:
+        why = "Of the plays open to you, it leaves you the best chance of winning."
+        return Advice(_best_judged(afters, seat, budget, rng), why, warnings=warnings)
     why = "Of the plays open to you, it won most often when the game was played out."
-    return Advice(_best(dict(distinct.values()), seat, budget, rng), why, warnings=warnings)
+    return Advice(_best_played_out(afters, seat, budget, rng), why, warnings=warnings)
 
 
 def _whole_plays(state: IceTowers, seat: int) -> Iterator[tuple[Plays, IceTowers]]:
@@ -55,7 +62,14 @@ def _whole_plays(state: IceTowers, seat: int) -> Iterator[tuple[Plays, IceTowers
             yield (play,), after
 
 
-def _best(afters: dict[Plays, IceTowers], seat: int, budget: Budget, rng: Random) -> Plays:
+def _best_judged(afters: dict[Plays, IceTowers], seat: int, budget: Budget, rng: Random) -> Plays:
+    from referee.hints.games.ice_towers.duel import judge
+
+    blur = budget.limit(easy=60, medium=20, strong=0) / 100
+    return max(afters, key=lambda plays: judge(afters[plays], seat) + blur * rng.random())
+
+
+def _best_played_out(afters: dict[Plays, IceTowers], seat: int, budget: Budget, rng: Random) -> Plays:
     """The worse half is dropped after each round, and the rest get twice as many games."""
     from referee.hints.games.ice_towers.playouts import pack, play_out
 
