@@ -181,23 +181,38 @@ def homeworlds(seconds: float) -> None:
 
 
 def wins_in_two(seconds: float, chosen: slice) -> None:
-    """From the winner's last turn but one in real games. Which have such a win is found with no limit of time."""
-    from referee.hints.games.homeworlds import warm
+    """From the winner's last turn but one in real games.
+
+    Which have such a win is found with no limit of time, and with eight times the room that the hints start with.
+    """
+    from referee.hints.games.homeworlds import engine
+    from referee.hints.games.homeworlds.lookahead import Lookahead
     from referee.hints.games.homeworlds.packing import pack
 
     games = [e for e in load("games") if e["ending"] == "elimination" and not e["nonstandard_setup"] and e["plies"] > 6]
-    replays = (replay(GAME, entry["text"]) for entry in games[chosen])
-    states = [cast(Homeworlds, each.states[-4]) for each in replays if not each.breach]
-    states = [state for state in states if not warm().can_win(pack(state), state.turn - 1)]
-    forced = [state for state in states if warm().has_win_in_two(pack(state), state.turn - 1)]
-    hints = [timed_hint(state, state.turn, seconds) for state in forced]
-    times = sorted(
-        took for hint, took in hints if warm().is_lost(pack(cast(Homeworlds, hint.after)), 2 - hint.actions[0].seat)
-    )
+    judge, positions, unsettled, times, missed = Lookahead(21), 0, 0, [], []
+    for entry in games[chosen]:
+        if (played := replay(GAME, entry["text"])).breach:
+            continue
+        state = cast(Homeworlds, played.states[-4])
+        if judge.can_win(pack(state), state.turn - 1):
+            continue
+        positions += 1
+        if not judge.has_win_in_two(pack(state), state.turn - 1):
+            unsettled += engine.has_filled(judge.space)
+            continue
+        hint, took = timed_hint(state, state.turn, seconds)
+        if judge.is_lost(pack(cast(Homeworlds, hint.after)), 2 - state.turn):
+            times.append(took)
+        else:
+            missed.append(entry["id"])
     print(
-        f"{len(forced)} of {len(states)} positions with no win in one have a win in two. The hint gave {len(times)}: "
-        f"median {statistics.median(times):.3f} s, {sum(t > 2 for t in times)} over 2 s, slowest {times[-1]:.2f} s"
+        f"{len(times) + len(missed)} of {positions} positions with no win in one have a win in two, "
+        f"and {unsettled} more have too many turns to list. The hint gave {len(times)}: "
+        f"median {statistics.median(times):.3f} s, {sum(t > 2 for t in times)} over 2 s, slowest {max(times):.2f} s"
     )
+    if missed:
+        print("Missed in:", *missed)
 
 
 def wheel(deals: int, seconds: float) -> None:

@@ -6,9 +6,11 @@ import pytest
 from benchmarks.homeworlds_records import load, state_of
 from referee.hints import Strength
 from referee.hints.games.homeworlds import engine, warm
+from referee.hints.games.homeworlds.lookahead import WIN_IN_TWO, Lookahead
 from referee.hints.games.homeworlds.packing import pack, table_of
 from rules.games.homeworlds import GAME, threats
 from rules.games.homeworlds.galaxy import COPIES, KINDS, System, chart
+from rules.records import replay
 from rules.turns import whole_turns
 
 
@@ -101,6 +103,25 @@ def test_the_engine_and_the_plain_rules_agree_on_which_positions_have_no_defence
     plain = list(map(has_no_defence, small))
     assert [warm().is_lost(pack(state), state.turn - 1) for state in small] == plain
     assert 5 < sum(plain) < len(plain) - 5
+
+
+def two_turns_from_the_end(shared, game_id):
+    [entry] = (entry for entry in load("games", shared / "records") if entry["id"] == game_id)
+    return replay(GAME, entry["text"]).states[-4]
+
+
+@pytest.mark.slow
+def test_a_defence_that_was_found_late_is_tried_first_against_the_next_threats(shared, effort):
+    # Eleven threats are met only by turns that are listed after 200,000 others, which is 800 ticks each.
+    state = two_turns_from_the_end(shared, "sdg-34741")
+    assert warm().best(pack(state), state.turn - 1, effort(6000), 3, Random(0)).score == WIN_IN_TWO
+
+
+@pytest.mark.slow
+def test_a_win_in_two_is_found_among_more_turns_than_there_is_room_for(shared, effort):
+    state, lookahead = two_turns_from_the_end(shared, "sdg-1939"), Lookahead()
+    assert not lookahead.has_win_in_two(pack(state), state.turn - 1) and engine.has_filled(lookahead.space)
+    assert lookahead.best(pack(state), state.turn - 1, effort(6000), 3, Random(0)).score == WIN_IN_TWO
 
 
 def test_a_lost_position_still_gets_a_legal_turn(hint):

@@ -23,18 +23,26 @@ _NEVER = 9
 _AMPLE = 90
 _ROOM_FOR_ONE_STEP = 1000
 # The fields of a workspace's `tally`.
-_NODES, _RESULTS, _SALT, _DIRECT = 0, 1, 2, 3
+_NODES, _RESULTS, _SALT, _SCOPE = 0, 1, 2, 3
+# Which turns are tried: all, or only those that act on the enemy's home, have worked before, or end in a catastrophe.
+ALL, DIRECT, FAMILIAR, CATASTROPHES = range(4)
 
 
-def workspace(bits: int) -> tuple[Array, Array, Array, Array]:
-    """Room for 2 ** bits positions: their rows, the rows that end a turn, a hash table, and counters."""
+def workspace(bits: int) -> tuple[Array, Array, Array, Array, Array]:
+    """Room for 2 ** bits positions: their rows, the rows that end a turn, a hash table, counters and familiar steps."""
     rows = 1 << bits
     return (
         np.empty((rows, WIDTH), np.int64),
         np.empty(rows, np.int64),
         np.zeros(4 * rows, np.int64),
         np.zeros(4, np.int64),
+        np.zeros(1024, np.int64),
     )
+
+
+def has_filled(space: Any) -> bool:
+    """Whether the last listing may have stopped early."""
+    return bool(space[3][_NODES] > len(space[0]) - _ROOM_FOR_ONE_STEP)
 
 
 # Reading a system.
@@ -121,7 +129,7 @@ def _is_new(key: int, table: Array, salt: int) -> bool:
 @compiled
 def _step(space: Any, parent: int, slot: int, system: int, end: int, arrived: int, power: int, left: int) -> None:
     """Add the position in which `slot` has become `system`, and `end`, unless it is -1, has become `arrived`."""
-    nodes, _, table, tally = space
+    nodes, _, table, tally, _ = space
     count, power = nodes[parent, COUNT], power if left else NO_POWER
     was, end_was = nodes[parent, slot], nodes[parent, end] if 0 <= end < count else 0
     key = nodes[parent, HASH] - _hash(was, slot) + _hash(system, slot)
@@ -147,8 +155,8 @@ def _step(space: Any, parent: int, slot: int, system: int, end: int, arrived: in
 
 @compiled
 def _expand(space: Any, index: int, side: int) -> None:
-    """Add every position that is one action on from this one. A direct attack acts only on the enemy's home."""
-    row, direct = space[0][index], space[3][_DIRECT]
+    """Add every position that is one action on from this one."""
+    row, direct = space[0][index], space[3][_SCOPE] == DIRECT
     count, bank, power, left = row[COUNT], row[BANK], row[POWER], row[LEFT]
     mine, theirs = STAR_BITS + FLEET_BITS * side, STAR_BITS + FLEET_BITS * (1 - side)
     # Numba compiles a function afresh for each plain literal that it is called with.
@@ -192,7 +200,7 @@ def _expand(space: Any, index: int, side: int) -> None:
 
 @compiled
 def _begin(space: Any, start: Array) -> None:
-    nodes, _, table, tally = space
+    nodes, _, table, tally, _ = space
     tally[_NODES], tally[_RESULTS], tally[_SALT] = 1, 0, tally[_SALT] % 4095 + 1
     if tally[_SALT] == 1:
         for at in range(len(table)):
@@ -205,13 +213,42 @@ def _begin(space: Any, start: Array) -> None:
 
 
 @compiled
+def _outline(row: Array, side: int) -> int:
+    """A hash of the side's own ships and its actions left. The same steps change it alike in positions that differ."""
+    # Kept to 56 bits a term: the compiler takes it that sums do not overflow, and compares them wrongly if they do.
+    key = (4 * row[POWER] + row[LEFT]) * 0x632BE59BD9B4E1
+    for slot in range(row[COUNT]):
+        if _fleet(row[slot], side):
+            key += _hash(row[slot] & 255 | _fleet(row[slot], side) << STAR_BITS, slot) >> 8
+    return key
+
+
+@compiled
+def _remember(space: Any, index: int, side: int) -> None:
+    """Make familiar each step of the turn that ends in this row."""
+    nodes, _, _, _, familiar = space
+    while index:
+        change = _outline(nodes[index], side) - _outline(nodes[0], side)
+        familiar[change >> 40 & len(familiar) - 1], index = change, nodes[index, PARENT]
+
+
+@compiled
+def _in_scope(space: Any, index: int, side: int) -> bool:
+    nodes, _, _, tally, familiar = space
+    if tally[_SCOPE] != FAMILIAR or not index:
+        return True
+    change = _outline(nodes[index], side) - _outline(nodes[0], side)
+    return familiar[change >> 40 & len(familiar) - 1] == change
+
+
+@compiled
 def list_turns(space: Any, start: Array, side: int, hunting: bool) -> int:
     """How many distinct turns keep the side's home. Their rows are listed in the workspace, the simplest first.
 
     A hunt gives 1 at the first win and otherwise 0. Either stops early if the workspace fills, and a hunt that
     does so gives -1.
     """
-    nodes, results, table, tally = space
+    nodes, results, table, tally, _ = space
     _begin(space, start)
     index, full = np.int64(0), False
     while index < tally[_NODES]:
@@ -225,7 +262,7 @@ def list_turns(space: Any, start: Array, side: int, hunting: bool) -> int:
             if hunting:
                 return 1
         full = full or tally[_NODES] > len(nodes) - _ROOM_FOR_ONE_STEP
-        if not full and row[side] and (not hunting or _within_reach(row, side)):
+        if not full and row[side] and _in_scope(space, index, side) and (not hunting or _within_reach(row, side)):
             _expand(space, index, side)
         index += 1
     return -1 if hunting and full else tally[_RESULTS]
@@ -309,11 +346,16 @@ def _hunt(scratch: Any, row: Array, side: int) -> int:
 
 @compiled
 def _likely_hunt(scratch: Any, row: Array, side: int) -> bool:
-    """For where a win is expected. Most are direct attacks, which take a fraction of the time to find."""
-    scratch[3][_DIRECT] = 1
-    found = _hunt(scratch, row, side)
-    scratch[3][_DIRECT] = 0
-    return found == 1 or _hunt(scratch, row, side) == 1
+    """For where a win is expected. Most are direct attacks or familiar, which take a fraction of the time to find."""
+    for scope in (DIRECT, FAMILIAR, ALL):
+        scratch[3][_SCOPE] = scope
+        found = _hunt(scratch, row, side)
+        scratch[3][_SCOPE] = ALL
+        if found == 1:
+            if scope == ALL:
+                _remember(scratch, scratch[1][0], side)
+            return True
+    return False
 
 
 @compiled
@@ -341,25 +383,30 @@ def threatening(space: Any, scratch: Any, order: Array, side: int) -> int:
 
 
 @compiled
-def find_defence(replies: Any, scratch: Any, start: Array, side: int, index: int, stop: int) -> int:
+def find_defence(replies: Any, scratch: Any, start: Array, side: int, index: int, stop: int, scope: int) -> int:
     """Try the side's turns from `index` to `stop`, simplest first, for one that leaves the other no win in one.
 
-    It gives DEFENDED or DEFENCELESS, or else `stop`, from which a later call goes on.
+    It gives DEFENDED or DEFENCELESS, or else `stop`, from which a later call goes on. Only ALL can prove it lost.
     """
-    nodes, _, _, tally = replies
+    nodes, _, _, tally, _ = replies
     if not index:
         _begin(replies, start)
+        tally[_SCOPE] = scope
     while index < tally[_NODES]:
         row = nodes[index]
         if index == stop:
             return stop
-        # Bringing both homes down is a draw, and what cannot be listed is not known to lose.
-        if not _fleet(row[1 - side], 1 - side) or tally[_NODES] > len(nodes) - _ROOM_FOR_ONE_STEP:
-            return DEFENDED
-        if _fleet(row[side], side) and not _likely_hunt(scratch, row, 1 - side):
-            return DEFENDED
-        if row[side]:
-            _expand(replies, index, side)
+        if tally[_NODES] > len(nodes) - _ROOM_FOR_ONE_STEP:
+            return DEFENDED  # What cannot be listed is not known to lose.
+        if _in_scope(replies, index, side):
+            draws = not _fleet(row[1 - side], 1 - side)  # By bringing both homes down.
+            parent = nodes[row[PARENT] if index else 0]
+            tried = scope != CATASTROPHES or (row[POWER] == parent[POWER] and row[LEFT] == parent[LEFT])
+            if draws or (tried and _fleet(row[side], side) and not _likely_hunt(scratch, row, 1 - side)):
+                _remember(replies, index, side)
+                return DEFENDED
+            if row[side]:
+                _expand(replies, index, side)
         index += 1
     return DEFENCELESS
 

@@ -23,6 +23,8 @@ _HUNTING = 0.8
 """The most of the time that the search for a win in two may take. Most positions need next to none."""
 _BATCH = 256
 """How many turns are checked for safety between looks at the clock."""
+_DEFENCES = ((engine.FAMILIAR, math.inf), (engine.ALL, 5000), (engine.CATASTROPHES, math.inf), (engine.ALL, math.inf))
+"""Where to look for a defence, and among how many turns. The only one may be the last of 250,000 to be listed."""
 
 
 class Variation(NamedTuple):
@@ -36,10 +38,11 @@ class Variation(NamedTuple):
 class Lookahead:
     """Holds the engine's memory, which is reserved once and touched only as far as a position needs."""
 
-    def __init__(self) -> None:
-        self.space, self._scratch = engine.workspace(18), engine.workspace(15)
-        self._replies, self._attacker = engine.workspace(18), -1
-        self._scores, self._safe = np.empty(1 << 18, np.int64), np.empty(_ROOT_WIDTH, np.int64)
+    def __init__(self, bits: int = 18) -> None:
+        """It has room for 2 ** bits turns from one position."""
+        self.space, self._scratch = engine.workspace(bits), engine.workspace(15)
+        self._replies, self._attacker, self._bits = engine.workspace(bits), -1, bits
+        self._scores, self._safe = np.empty(1 << bits, np.int64), np.empty(_ROOT_WIDTH, np.int64)
 
     def best(self, row: Array, side: int, budget: Budget, deepest: int, rng: Random, noise: int = 1) -> Variation:
         """The best turn found in the time. `noise` is how far chance may move a turn's first score."""
@@ -51,7 +54,8 @@ class Lookahead:
         if not len(scores):
             return Variation(-WIN, [], 1)
         # A listing cannot be interrupted, so keep back the time for one that is larger than this.
-        budget = Budget(3 * budget.left() - 2 * began, budget.strength, budget.clock)
+        listing = began - budget.left()
+        budget = Budget(began - 3 * listing, budget.strength, budget.clock)
         scores += np.random.default_rng(rng.getrandbits(32)).integers(0, noise + 1, len(scores))
         # Among equals, doing something beats standing still.
         scores[0] -= 2
@@ -61,8 +65,8 @@ class Lookahead:
             return Variation(1 - WIN, self._steps(int(scores.argmax())), 1)
         lines = [(Variation(int(scores[turn]), self._steps(turn), 1), self._after(turn)) for turn in safe]
         with suppress(OutOfTime):
-            if thorough and (turn := self._win_in_two(scores, side, budget.share(_HUNTING))) is not None:
-                return Variation(WIN_IN_TWO, self._steps(turn), 3)
+            if thorough and (steps := self._hunt(row, scores, side, budget.share(_HUNTING), listing)) is not None:
+                return Variation(WIN_IN_TWO, steps, 3)
         with suppress(OutOfTime):
             for depth in range(2, deepest + 1):
                 if len(lines) == 1 or abs(lines[0][0].score) > FORCED:
@@ -84,24 +88,36 @@ class Lookahead:
         """Whether every turn of the side to move allows a win in one. Raises OutOfTime."""
         if engine.list_turns(self._scratch, row, side, True):
             return False
-        reached = 0
-        while (reached := engine.find_defence(self._replies, self._scratch, row, side, reached, reached + _BATCH)) > 0:
+        return not any(self._has_defence(row, side, scope, most, budget) for scope, most in _DEFENCES)
+
+    def _has_defence(self, row: Array, side: int, scope: int, most: float, budget: Budget | None) -> bool:
+        at = 0
+        while 0 < (at := engine.find_defence(self._replies, self._scratch, row, side, at, at + _BATCH, scope)) < most:
             if budget:
                 budget.check()
-        return bool(reached == engine.DEFENCELESS)
+        return bool(at == engine.DEFENDED)
 
-    def _win_in_two(self, scores: Array, side: int, budget: Budget) -> int | None:
-        """Of the turns just listed, one after which every reply allows a win in one. Raises OutOfTime.
+    def _hunt(self, row: Array, scores: Array, side: int, budget: Budget, listing: float) -> list[Array] | None:
+        """A win in two. If the listing was cut short and time allows, it borrows four times the room for another."""
+        if not engine.has_filled(self.space) or budget.seconds < 5 * listing:
+            return self._win_in_two(scores, side, budget)
+        roomy = Lookahead(self._bits + 2)
+        return roomy._win_in_two(roomy._judged(row, side), side, budget)
+
+    def _win_in_two(self, scores: Array, side: int, budget: Budget) -> list[Array] | None:
+        """Of the turns just listed, the steps of one after which every reply allows a win in one. Raises OutOfTime.
 
         The other side may pass, so only a turn that threatens a win can be one.
         """
+        for *_, familiar in (self._scratch, self._replies):
+            familiar.fill(0)
         order = np.argsort(-scores, kind="stable")
         for start in range(0, len(order), _BATCH):
             budget.check()
             batch = order[start : start + _BATCH]
             for turn in batch[: engine.threatening(self.space, self._scratch, batch, side)].tolist():
                 if self.is_lost(self._after(turn), 1 - side, budget):
-                    return turn
+                    return self._steps(turn)
         return None
 
     def _deepen(self, lines: list[tuple[Variation, Array]], side: int, depth: int, budget: Budget) -> None:
