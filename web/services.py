@@ -27,13 +27,14 @@ from web.lan import Listener, Tickets
 from web.recent import Recent
 
 WORKERS = 128
-"""Enough that waiting phones, uploads, downloads, hints and two for each phone that is a camera leave some free."""
+"""Enough that waiting phones, uploads, downloads, hints, reviews and two for each camera phone leave some free."""
 PHONE_HAS_GONE = "waitress.client_disconnected"
 """A function in each request's environment. The HTTPS server gives it too."""
 MOST_WAITING = 80
 MOST_UPLOADS = 8
 MOST_DOWNLOADS = 4
 MOST_HINTS = 8
+MOST_REVIEWS = 6
 LONGEST_WAIT_S = 20
 
 
@@ -54,6 +55,7 @@ class Services:
     importing: threading.Semaphore = field(default_factory=threading.Semaphore)
     downloads: threading.Semaphore = field(default_factory=lambda: threading.Semaphore(MOST_DOWNLOADS))
     thinking: threading.Semaphore = field(default_factory=lambda: threading.Semaphore(MOST_HINTS))
+    reviewing: threading.Semaphore = field(default_factory=lambda: threading.Semaphore(MOST_REVIEWS))
     decoding: threading.Lock = field(default_factory=threading.Lock)
     closing: threading.Event = field(default_factory=threading.Event)
 

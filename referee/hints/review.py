@@ -15,6 +15,9 @@ from referee.hints.hinting import advise
 from rules.actions import CHANCE, Action, IllegalAction
 from rules.state import State
 
+Assessment = tuple[Mapping[int, float], Advice | None]
+"""How each seat stands, and the advice for the one who is to play."""
+
 _SWING = 0.2
 _MOST = 3
 
@@ -43,24 +46,33 @@ class Review(NamedTuple):
     """The few turns that cost their player most."""
 
 
+def assess(state: State, seconds: float, clock: Callable[[], float] = time.monotonic) -> Assessment:
+    advice, rng = None, Random(0)
+    with suppress(NoHint):
+        advice = advise(state, state.turn, Budget(seconds, clock=clock), rng)
+    if advice and advice.prospects:
+        return advice.prospects, advice
+    return search.prospects(state, Budget(seconds, clock=clock), rng), advice
+
+
 def review(
     states: Sequence[State],
     turns: Sequence[PlayedTurn],
     seconds: float = 10.0,
-    clock: Callable[[], float] = time.monotonic,
+    assess: Callable[[State, float], Assessment] = assess,
 ) -> Review:
     """`states` are the one before each turn, and the last."""
     if reason := why_no_play(states[0].setup.game):
         raise NoHint(reason)
     rolls = [tuple(takewhile(lambda action: action.seat == CHANCE, turn.actions)) for turn in turns]
     each = seconds / (len(states) + sum(map(bool, rolls)))
-    assessed, drops = [_assess(state, Budget(each, clock=clock)) for state in states], []
+    assessed, drops = [assess(state, each) for state in states], []
     for at, ((number, actions), (state, played)) in enumerate(zip(turns, pairwise(states), strict=True)):
         (before, advice), (after, _) = assessed[at], assessed[at + 1]
         if rolls[at]:
             # A turn is judged from its roll, so that bad luck is not taken for bad play.
             with suppress(IllegalAction):
-                before, advice = _assess(functools.reduce(State.play, rolls[at], state), Budget(each, clock=clock))
+                before, advice = assess(functools.reduce(State.play, rolls[at], state), each)
                 advice = advice and advice._replace(actions=rolls[at] + advice.actions)
         conceded = played.resigned != state.resigned or played.drawing
         if not (number and state.turn) or conceded or (drop := before[state.turn] - after[state.turn]) < _SWING:
@@ -76,16 +88,7 @@ def review(
 
 def prospects_of(state: State, seat: int, seconds: float) -> float:
     """How a seat stands, from its own view, whoever is to play."""
-    return _assess(state.view(seat), Budget(seconds))[0][seat]
-
-
-def _assess(state: State, budget: Budget) -> tuple[Mapping[int, float], Advice | None]:
-    advice, rng = None, Random(0)
-    with suppress(NoHint):
-        advice = advise(state, state.turn, budget, rng)
-    if advice and advice.prospects:
-        return advice.prospects, advice
-    return search.prospects(state, Budget(budget.seconds, clock=budget.clock), rng), advice
+    return assess(state.view(seat), seconds)[0][seat]
 
 
 def _was_played(state: State, advice: Advice, played: State) -> bool:

@@ -5,7 +5,7 @@ import os
 import signal
 import threading
 from collections.abc import Callable, Sequence
-from concurrent.futures import Future, ProcessPoolExecutor
+from concurrent.futures import Future, ProcessPoolExecutor, ThreadPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
 from multiprocessing.connection import Connection, wait
 from typing import Any, TypeVar
@@ -14,7 +14,7 @@ from cachetools import LRUCache
 
 from referee.hints.advice import Strength
 from referee.hints.hinting import Hint, adviser_for, hint
-from referee.hints.review import PlayedTurn, Review, prospects_of, review
+from referee.hints.review import Assessment, PlayedTurn, Review, assess, prospects_of, review
 from rules.jottings import Known
 from rules.state import State
 
@@ -26,11 +26,16 @@ _REVIEWS_KEPT = 8
 
 
 class Hinter:
-    """Questions are answered one at a time, in order. If the process dies, the next question starts another."""
+    """Questions are answered one at a time, in order. If the process dies, the next question starts another.
+
+    Reviews ask about one position at a time, so a hint waits for that position and not for the whole game.
+    """
 
     def __init__(self) -> None:
         self._pool: ProcessPoolExecutor | None = None
         self._parent_pipe: tuple[Connection, ...] = ()
+        self._closed = False
+        self._reviewer = ThreadPoolExecutor(1, "review")
         self._lock, self._reviewing = threading.Lock(), threading.Lock()
         self._reviews: LRUCache[object, Future[Review]] = LRUCache(_REVIEWS_KEPT)
 
@@ -54,7 +59,7 @@ class Hinter:
         with self._reviewing:
             kept = self._reviews.get(key)
             if kept is None or (kept.done() and kept.exception()):
-                kept = self._reviews[key] = self._submit(review, list(states), list(turns), seconds)
+                kept = self._reviews[key] = self._reviewer.submit(review, [*states], [*turns], seconds, self._assess)
             return kept
 
     def warm(self, game_id: str | None = None) -> Future[int]:
@@ -64,14 +69,19 @@ class Hinter:
     def close(self) -> None:
         """Stop at once. Questions still unanswered fail."""
         with self._lock:
-            pool, self._pool = self._pool, None
+            pool, self._pool, self._closed = self._pool, None, True
             for end in self._parent_pipe:
                 end.close()
         if pool:
             pool.shutdown(wait=False)
 
+    def _assess(self, state: State, seconds: float) -> Assessment:
+        return self._submit(assess, state, seconds).result()
+
     def _submit(self, work: Callable[..., Answer], *arguments: Any) -> Future[Answer]:
         with self._lock:
+            if self._closed:
+                raise BrokenProcessPool("The server is stopping.")
             try:
                 return self._running().submit(work, *arguments)
             except BrokenProcessPool:

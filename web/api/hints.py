@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from concurrent.futures import BrokenExecutor, Future
+from threading import Semaphore
 from typing import TypeVar
 
 from apiflask import APIBlueprint
@@ -44,7 +45,7 @@ def hint(number: int, query_data: Json) -> Json:
     seats = [seat for seat in seats if seat in now.hints_for] or seats
     check_may_hint(now, seat := asked if asked in seats else seats[0])
     known = known_from(query_data["know"], now.position.jottings(seat))
-    found = _awaited(lambda: services().hinter.ask(now.position, seat, known=known))
+    found = _awaited(services().thinking, lambda: services().hinter.ask(now.position, seat, known=known))
     say = text_formatter(now, cache_of(match).names)
     match.apply(HintTaken(person(), seat))
     return {
@@ -69,12 +70,12 @@ def review(number: int) -> list[str]:
 
 def reviewed(turns: Sequence[ListedTurn]) -> Review:
     states, played = [turn.after for turn in turns], [PlayedTurn(turn.number, turn.actions) for turn in turns[1:]]
-    return _awaited(lambda: services().hinter.review(states, played))
+    return _awaited(services().reviewing, lambda: services().hinter.review(states, played))
 
 
-def _awaited(ask: Callable[[], Future[Answer]]) -> Answer:
+def _awaited(places: Semaphore, ask: Callable[[], Future[Answer]]) -> Answer:
     try:
-        with one_of(services().thinking, "Icewatch is thinking about other games. Ask again in a moment."):
+        with one_of(places, "Icewatch is thinking about other games. Ask again in a moment."):
             return ask().result(_PATIENCE_S)
     except (TimeoutError, BrokenExecutor):
         raise Busy("Icewatch could not finish thinking. Ask again.") from None

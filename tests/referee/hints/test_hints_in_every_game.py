@@ -1,8 +1,8 @@
 import os
 import signal
 from concurrent.futures.process import BrokenProcessPool
-from contextlib import suppress
-from functools import reduce
+from contextlib import closing, suppress
+from functools import partial, reduce
 from random import Random
 
 import pytest
@@ -10,6 +10,7 @@ import pytest
 from referee.hints import Hinter, NoHint, PlayedTurn, Strength, review, why_no_play
 from referee.hints.games import _NO_HINTS
 from referee.hints.games.martian_chess import AlphaBeta
+from referee.hints.review import assess
 from referee.hints.search import foreseen
 from rules import registry
 from rules.actions import CHANCE
@@ -109,7 +110,7 @@ def turning_points(start, *texts):
     for number, text in enumerate(texts, 1):
         turns.append(PlayedTurn(number, tuple(states[-1].read_turn(text))))
         states.append(reduce(State.play, turns[-1].actions, states[-1]))
-    return review(states, turns, 300, iter(range(10**6)).__next__).turning_points
+    return review(states, turns, 300, partial(assess, clock=iter(range(10**6)).__next__)).turning_points
 
 
 def test_a_review_says_what_to_have_done_with_the_roll():
@@ -145,3 +146,20 @@ def test_the_worker_answers_from_another_process_and_outlives_a_crash():
     finally:
         hinter.close()
     assert isinstance(long_think.exception(120), BrokenProcessPool)
+    with pytest.raises(BrokenProcessPool):
+        hinter.review([state], []).result(120)
+
+
+def test_a_hint_is_answered_in_the_middle_of_a_review(monkeypatch):
+    hinter, start, hints = Hinter(), chess("..../..../..../...1/1.../..../..../...."), []
+    judge, [move] = hinter._assess, start.read_turn("a4-b3")
+
+    def judge_and_then_ask(state, seconds):
+        judged = judge(state, 0.01)
+        hints.append(hinter.ask(start, 1, seconds=0.05).result(120))
+        return judged
+
+    monkeypatch.setattr(hinter, "_assess", judge_and_then_ask)
+    with closing(hinter):
+        found = hinter.review([start, start.play(move)], [PlayedTurn(1, (move,))]).result(240)
+    assert len(found.prospects) == len(hints) == 2
