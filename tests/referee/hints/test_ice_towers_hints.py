@@ -1,4 +1,4 @@
-from itertools import product
+from itertools import accumulate, product
 from random import Random
 
 import numpy as np
@@ -9,6 +9,8 @@ from referee.hints import Strength
 from referee.hints.games import ice_towers
 from referee.hints.games.ice_towers import duel, fitting, playouts
 from rules import registry
+from rules.state import State
+from simulator.players import play_out
 
 
 @pytest.mark.slow
@@ -61,28 +63,33 @@ def test_the_network_is_fitted_by_the_games_own_rules(seed):
     assert duel.is_over(duel.pack(state))
 
 
-def wins_in_60(strength=Strength.STRONG):
-    """Against random play. The network takes no notice of the time."""
-    return sum(play("ice-towers", Trial("random", 1, strength), seed)[0] for seed in range(60))
-
-
 @pytest.mark.slow
 def test_the_network_that_ships_beats_random_play_and_more_often_when_strong():
-    assert wins_in_60() >= 50 > wins_in_60(Strength.EASY)
+    def wins(strength):
+        """The network takes no notice of the time."""
+        return sum(play("ice-towers", Trial("random", 1, strength), seed)[0] for seed in range(120))
+
+    assert wins(Strength.STRONG) >= 105 > wins(Strength.EASY)
 
 
 @pytest.mark.slow
-def test_fitting_teaches_the_network_to_win(monkeypatch):
-    def wins_after(games):
-        weights = fitting.fit(games)
-        monkeypatch.setattr(duel, "_weights", lambda: weights)
-        return wins_in_60()
+def test_a_short_fitting_already_judges_much_as_the_network_that_ships():
+    start = registry.find("ice-towers").start()
+    states = [
+        state for seed in range(10) for state in accumulate(play_out(start, Random(seed)), State.play, initial=start)
+    ]
+    rows = [duel.pack(state) for state in states if not state.outcome()]
 
-    assert wins_after(30_000) >= 45 > wins_after(0)
+    def chances(weights):
+        working = np.empty(duel.MOST_INPUTS, np.int64), np.empty_like(weights[0])
+        return np.array([duel.chance(row, 0, weights, *working) for row in rows])
+
+    untaught, taught = (abs(chances(fitting.fit(games)) - chances(duel._weights())).mean() for games in (0, 30_000))
+    assert taught < untaught / 2
 
 
 @pytest.mark.slow
 @pytest.mark.parametrize(("players", "trios"), [(3, 3), (2, 4)])
 def test_games_that_the_network_does_not_know_are_played_out(hint, players, trios):
     game = registry.find("ice-towers")
-    assert "played out" in hint(game.start(game.setup(players, trios=trios)), 2, ticks=5).why
+    assert "played out" in hint(game.start(game.setup(players, {"trios": trios})), 2, ticks=5).why

@@ -65,7 +65,7 @@ def _whole_plays(state: IceTowers, seat: int) -> Iterator[tuple[Plays, IceTowers
 def _best_judged(afters: dict[Plays, IceTowers], seat: int, budget: Budget, rng: Random) -> Plays:
     from referee.hints.games.ice_towers.duel import judge
 
-    blur = budget.limit(easy=60, medium=20, strong=0) / 100
+    blur = budget.limit(easy=100, medium=40, strong=0) / 100
     return max(afters, key=lambda plays: judge(afters[plays], seat) + blur * rng.random())
 
 

@@ -18,6 +18,8 @@ WEIGHTS = Path(__file__).with_name("duel.npz")
 DONE, WIDTH = 19, 20
 MOST_PLAYS = 256
 SHARED_WIN = 0.3
+_WARY = 0.25
+"""How often the rival is taken to find its best play, and not one at random."""
 
 # Where each group of the network's inputs starts. The last row of the weights is its output layer.
 _TOPS, _PIECES, _PAIRS, _MARGINS, INPUTS = 0, 256, 1024, 1152, 1280
@@ -37,9 +39,18 @@ def pack(state: IceTowers) -> Array:
 
 
 def judge(state: IceTowers, seat: int) -> float:
-    """How likely the seat is to win, against a rival who may or may not play well."""
-    weights = _weights()
-    return chance(pack(state), seat - 1, weights, np.empty(MOST_INPUTS, np.int64), np.empty_like(weights[0]))
+    """How likely the seat is to win, by the network's estimates after the next play, which may be either side's."""
+    row, side, weights = pack(state), seat - 1, _weights()
+    network = weights, np.empty(MOST_INPUTS, np.int64), np.empty_like(weights[0])
+    if is_over(row):
+        return chance(row, side, *network)
+    afters, odds, prospects = np.empty((MOST_PLAYS, WIDTH), np.int64), np.empty(MOST_PLAYS), []
+    if count := list_choices(row, side, True, afters, odds):
+        prospects.append(best_choice(afters, count, side, *network)[1])
+    if count := list_choices(row, 1 - side, False, afters, odds):
+        replies = np.array([chance(after, side, *network) for after in afters[:count]])
+        prospects.append(_WARY * replies.min() + (1 - _WARY) * (replies @ odds[:count]) / odds[:count].sum())
+    return sum(prospects) / len(prospects)
 
 
 @functools.cache
@@ -198,3 +209,27 @@ def chance(row: Array, side: int, weights: Array, inputs: Array, hidden: Array) 
         lead = margin(row, side)
         return 1.0 if lead > 0 else SHARED_WIN if lead == 0 else 0.0
     return estimate(weights, inputs, list_inputs(row, side, inputs), hidden)
+
+
+@compiled
+def list_choices(row: Array, side: int, careful: bool, afters: Array, odds: Array) -> int:
+    """The plays, and the offer to stop. A careful player offers only with no play left, or when that wins."""
+    count = list_plays(row, side, afters, odds)
+    if row[DONE] >> side & 1 or (careful and count and not (row[DONE] and margin(row, side) > 0)):
+        return count
+    for at in range(DONE):
+        afters[count, at] = row[at]
+    afters[count, DONE], odds[count] = row[DONE] | 1 << side, 1
+    return count + 1
+
+
+@compiled
+def best_choice(
+    afters: Array, count: int, side: int, weights: Array, inputs: Array, hidden: Array
+) -> tuple[int, float]:
+    choice, best = 0, -1.0
+    for play in range(count):
+        worth = chance(afters[play], side, weights, inputs, hidden)
+        if worth > best:
+            choice, best = play, worth
+    return choice, best

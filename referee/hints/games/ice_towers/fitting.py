@@ -8,7 +8,7 @@ import numpy as np
 
 from referee.hints.compiling import Array
 from referee.hints.games.ice_towers import duel
-from referee.hints.games.ice_towers.duel import DONE, INPUTS, MOST_INPUTS, MOST_PLAYS, WIDTH
+from referee.hints.games.ice_towers.duel import INPUTS, MOST_INPUTS, MOST_PLAYS, WIDTH
 from rules.games.ice_towers import GAME
 from rules.games.ice_towers.state import IceTowers
 
@@ -40,10 +40,12 @@ def _train(start: Array, weights: Array, games: int, rate: float, rng: np.random
         while played < _LONGEST and not duel.is_over(path[played]):
             side = int(rng.random() < 0.5)
             careful = side == 0 or self_play
-            count = _list_choices(path[played], side, careful, afters, odds)
+            count = duel.list_choices(path[played], side, careful, afters, odds)
             if not count:
                 continue
-            choice, best = _best(afters, count, side, weights, inputs, hidden) if careful else (0, 0.0)
+            choice, best = 0, 0.0
+            if careful:
+                choice, best = duel.best_choice(afters, count, side, weights, inputs, hidden)
             exploring = side == 0 and rng.random() < _EXPLORING
             if exploring or not careful:
                 choice = _pick(odds, count, rng.random())
@@ -53,27 +55,6 @@ def _train(start: Array, weights: Array, games: int, rate: float, rng: np.random
         for step in range(played - 1, -1, -1):
             target = target if forgone[step] < 0 else forgone[step]
             target = _TRACE * target + (1 - _TRACE) * _learn(path[step], target, rate, weights, inputs, hidden)
-
-
-@numba.njit
-def _list_choices(row: Array, side: int, careful: bool, afters: Array, odds: Array) -> int:
-    """The plays, and the offer to stop. A careful player offers only with no play left, or when that wins."""
-    count = duel.list_plays(row, side, afters, odds)
-    if row[DONE] >> side & 1 or (careful and count and not (row[DONE] and duel.margin(row, side) > 0)):
-        return count
-    afters[count], odds[count] = row, 1
-    afters[count, DONE] |= 1 << side
-    return count + 1
-
-
-@numba.njit
-def _best(afters: Array, count: int, side: int, weights: Array, inputs: Array, hidden: Array) -> tuple[int, float]:
-    choice, best = 0, -1.0
-    for play in range(count):
-        chance = duel.chance(afters[play], side, weights, inputs, hidden)
-        if chance > best:
-            choice, best = play, chance
-    return choice, best
 
 
 @numba.njit
