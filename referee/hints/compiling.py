@@ -11,6 +11,7 @@ Array = Any
 def compiled(function: Callable[..., Any]) -> Any:
     """For a function that allocates nothing: without reference counts, passing an array costs no more than a number.
 
+    Sums and products that may overflow must be unsigned: the compiler takes it that signed ones never do.
     The cache notices a change only in the function's own file, so functions that call each other share one.
     """
     try:

@@ -36,7 +36,7 @@ def workspace(bits: int) -> tuple[Array, Array, Array, Array, Array]:
         np.empty(rows, np.int64),
         np.zeros(4 * rows, np.int64),
         np.zeros(4, np.int64),
-        np.zeros(1024, np.int64),
+        np.zeros(1 << 14, np.int64),
     )
 
 
@@ -105,13 +105,18 @@ def _without(system: int, colour: int) -> int:
 
 
 @compiled
-def _hash(system: int, slot: int) -> int:
+def _hash(system: int, slot: int) -> np.uint64:
     """A position's hash is the sum of its systems', so their order does not count and a step updates it cheaply."""
     if not system >> STAR_BITS and (slot >= 2 or not system):
-        return 0
-    mixed = (system + (min(slot, 2) << 58)) * 0x2545F4914F6CDD1D
-    mixed = (mixed ^ mixed >> 32 & 0xFFFFFFFF) * 0x5851F42D4C957F2D
-    return mixed ^ mixed >> 29 & 0x7FFFFFFFF
+        return np.uint64(0)
+    mixed = np.uint64(system + (min(slot, 2) << 58)) * np.uint64(0x2545F4914F6CDD1D)
+    mixed = (mixed ^ mixed >> np.uint64(32)) * np.uint64(0x5851F42D4C957F2D)
+    return mixed ^ mixed >> np.uint64(29)
+
+
+@compiled
+def _phase(power: int, left: int) -> np.uint64:
+    return np.uint64(1 + 4 * power + left) * np.uint64(0x632BE59BD9B4E019)
 
 
 @compiled
@@ -132,10 +137,10 @@ def _step(space: Any, parent: int, slot: int, system: int, end: int, arrived: in
     nodes, _, table, tally, _ = space
     count, power = nodes[parent, COUNT], power if left else NO_POWER
     was, end_was = nodes[parent, slot], nodes[parent, end] if 0 <= end < count else 0
-    key = nodes[parent, HASH] - _hash(was, slot) + _hash(system, slot)
+    key = np.uint64(nodes[parent, HASH]) - _hash(was, slot) + _hash(system, slot)
     if end >= 0:
         key += _hash(arrived, end) - _hash(end_was, end)
-    if not _is_new(key + (1 + 4 * power + left) * 0x632BE59BD9B4E019, table, tally[_SALT]):
+    if not _is_new(np.int64(key + _phase(power, left)), table, tally[_SALT]):
         return
     row, bank = nodes[tally[_NODES]], nodes[parent, BANK] + _pieces(was) - _pieces(system)
     tally[_NODES] += 1
@@ -207,19 +212,19 @@ def _begin(space: Any, start: Array) -> None:
             table[at] = 0
     for field in range(WIDTH):
         nodes[0, field] = start[field]
-    nodes[0, HASH] = 0
+    key = np.uint64(0)
     for slot in range(start[COUNT]):
-        nodes[0, HASH] += _hash(start[slot], slot)
+        key += _hash(start[slot], slot)
+    nodes[0, HASH] = key
 
 
 @compiled
-def _outline(row: Array, side: int) -> int:
+def _outline(row: Array, side: int) -> np.uint64:
     """A hash of the side's own ships and its actions left. The same steps change it alike in positions that differ."""
-    # Kept to 56 bits a term: the compiler takes it that sums do not overflow, and compares them wrongly if they do.
-    key = (4 * row[POWER] + row[LEFT]) * 0x632BE59BD9B4E1
+    key = _phase(row[POWER], row[LEFT])
     for slot in range(row[COUNT]):
         if _fleet(row[slot], side):
-            key += _hash(row[slot] & 255 | _fleet(row[slot], side) << STAR_BITS, slot) >> 8
+            key += _hash(row[slot] & 255 | _fleet(row[slot], side) << STAR_BITS, slot)
     return key
 
 
@@ -228,7 +233,7 @@ def _remember(space: Any, index: int, side: int) -> None:
     """Make familiar each step of the turn that ends in this row."""
     nodes, _, _, _, familiar = space
     while index:
-        change = _outline(nodes[index], side) - _outline(nodes[0], side)
+        change = np.int64(_outline(nodes[index], side) - _outline(nodes[0], side))
         familiar[change >> 40 & len(familiar) - 1], index = change, nodes[index, PARENT]
 
 
@@ -237,7 +242,7 @@ def _in_scope(space: Any, index: int, side: int) -> bool:
     nodes, _, _, tally, familiar = space
     if tally[_SCOPE] != FAMILIAR or not index:
         return True
-    change = _outline(nodes[index], side) - _outline(nodes[0], side)
+    change = np.int64(_outline(nodes[index], side) - _outline(nodes[0], side))
     return familiar[change >> 40 & len(familiar) - 1] == change
 
 
@@ -256,7 +261,8 @@ def list_turns(space: Any, start: Array, side: int, hunting: bool) -> int:
         if _fleet(row[side], side) and not (hunting and _fleet(row[1 - side], 1 - side)):
             # A home left empty goes back to the bank when the turn ends, so it must not tell two wins apart.
             target = row[1 - side]
-            if _is_new(row[HASH] - (0 if target >> STAR_BITS else _hash(target, 1 - side)), table, tally[_SALT]):
+            key = np.uint64(row[HASH]) - _hash(0 if target >> STAR_BITS else target, 1 - side)
+            if _is_new(np.int64(key), table, tally[_SALT]):
                 results[tally[_RESULTS]] = index
                 tally[_RESULTS] += 1
             if hunting:

@@ -25,7 +25,7 @@ def pack(state: IceTowers) -> Array:
 
 @compiled
 def _chance(seed: Array) -> float:
-    seed[0] = seed[0] * 6364136223846793005 + 1442695040888963407
+    seed[0] = np.uint64(seed[0]) * np.uint64(6364136223846793005) + np.uint64(1442695040888963407)
     return (seed[0] >> 33 & 0xFFFFFF) / 0x1000000
 
 
