@@ -67,23 +67,23 @@ def review(
     rolls = [tuple(takewhile(lambda action: action.seat == CHANCE, turn.actions)) for turn in turns]
     each = seconds / (len(states) + sum(map(bool, rolls)))
     assessed, drops = [assess(state, each) for state in states], []
+    prospects = _with_hindsight(assessed, states, turns)
     for at, ((number, actions), (state, played)) in enumerate(zip(turns, pairwise(states), strict=True)):
-        (before, advice), (after, _) = assessed[at], assessed[at + 1]
+        before, after, advice = prospects[at], prospects[at + 1], assessed[at][1]
         if rolls[at]:
             # A turn is judged from its roll, so that bad luck is not taken for bad play.
             with suppress(IllegalAction):
                 before, advice = assess(functools.reduce(State.play, rolls[at], state), each)
                 advice = advice and advice._replace(actions=rolls[at] + advice.actions)
-        conceded = played.resigned != state.resigned or played.drawing
-        if not (number and state.turn) or conceded or (drop := before[state.turn] - after[state.turn]) < _SWING:
+        if not (number and _is_judged(state, played)) or (drop := before[state.turn] - after[state.turn]) < _SWING:
             continue
-        if advice and (advice.actions == actions[: len(advice.actions)] or _was_played(state, advice, played)):
+        if advice and _was_played(state, advice, actions, played):
             continue
         what, better = _describe(state, before[state.turn], after[state.turn], advice), advice.actions if advice else ()
         instead = f" Icewatch would have played: {state.write_turn(better)}." if better else ""
         drops.append((drop, TurningPoint(at, number, state.turn, what, better, f"Turn {number}: {what}{instead}")))
     worst = sorted(drops, key=lambda pair: -pair[0])[:_MOST]
-    return Review([prospects for prospects, _ in assessed], sorted(point for _, point in worst))
+    return Review(prospects, sorted(point for _, point in worst))
 
 
 def prospects_of(state: State, seat: int, seconds: float) -> float:
@@ -91,11 +91,41 @@ def prospects_of(state: State, seat: int, seconds: float) -> float:
     return assess(state.view(seat), seconds)[0][seat]
 
 
-def _was_played(state: State, advice: Advice, played: State) -> bool:
+def _is_judged(state: State, played: State) -> bool:
+    """Giving up, or offering a draw, is no mistake."""
+    return bool(state.turn) and played.resigned == state.resigned and not played.drawing
+
+
+def _with_hindsight(
+    assessed: Sequence[Assessment], states: Sequence[State], turns: Sequence[PlayedTurn]
+) -> list[Mapping[int, float]]:
+    """What a short search saw too late is put down to the turn that allowed it.
+
+    Luck aside, a player stood at least as well as their turn left them, and no better if it was the one advised.
+    """
+    prospects = [found for found, _ in assessed]
+    for at, (number, actions) in reversed(list(enumerate(turns))):
+        (state, played), advice = states[at : at + 2], assessed[at][1]
+        if not (number and _is_judged(state, played)) or any(action.seat == CHANCE for action in actions):
+            continue
+        gained = prospects[at + 1][state.turn] > prospects[at][state.turn]
+        if gained or (advice and (advice.actions == actions or _leads_to(state, advice, played))):
+            prospects[at] = prospects[at + 1]
+    return prospects
+
+
+def _was_played(state: State, advice: Advice, actions: tuple[Action, ...], played: State) -> bool:
     """A drop after the very turn that we advise shows only that we had not looked far enough."""
+    return advice.actions == actions[: len(advice.actions)] or _leads_to(state, advice, played)
+
+
+def _leads_to(state: State, advice: Advice, played: State) -> bool:
     rng = Random(0)
-    for action in advice.actions:
-        state = state.sample(rng).play(action)
+    try:
+        for action in advice.actions:
+            state = state.sample(rng).play(action)
+    except IllegalAction:  # Advice may rest on a guess about what is hidden.
+        return False
     return state.identity() == played.identity()
 
 

@@ -8,6 +8,7 @@ from random import Random
 import pytest
 
 from referee.hints import Hinter, NoHint, PlayedTurn, Strength, review, why_no_play
+from referee.hints.advice import Advice, duel
 from referee.hints.games import _NO_HINTS
 from referee.hints.games.martian_chess import AlphaBeta
 from referee.hints.review import assess
@@ -128,6 +129,22 @@ def test_a_review_finds_the_turn_that_let_a_win_go():
     # Level on points, so whoever empties their zone wins.
     [turning] = turning_points(chess("..../..../..../...1/1.../..../..../...."), "a4-b3", "d5-c4")
     assert (turning.turn, turning.seat) == (1, 1) and "had a win" in turning.text and "a4-b5" in turning.text
+
+
+def test_a_swing_that_is_seen_too_late_is_put_down_to_the_turn_that_allowed_it():
+    states, turns = [registry.find("martian-chess").start()], []
+    for number in (1, 2, 3):
+        turns.append(PlayedTurn(number, (states[-1].actions()[0],)))
+        states.append(states[-1].play(turns[-1].actions[0]))
+
+    def short_sighted(state, seconds):
+        """It advises only the third turn that was played, and sees the harm only after that."""
+        at = states.index(state)
+        return duel(1, 0.1 if at == 3 else 0.5), Advice((state.actions()[0 if at == 2 else 1],), "")
+
+    found = review(states, turns, assess=short_sighted)
+    assert [each[1] for each in found.prospects] == [0.5, 0.1, 0.1, 0.1]
+    assert [(point.turn, point.seat) for point in found.turning_points] == [(1, 1)]
 
 
 def test_the_worker_answers_from_another_process_and_outlives_a_crash():
