@@ -49,8 +49,8 @@ def enter(page: Page, api: Phone, path: str, text: str) -> int:
     view, legal = api.ask(f"{path}?seat={seat}"), api.ask(f"{path}/actions?seat={seat}")
     action = next(action for action in legal["actions"] if action["text"] == text)
     ready, name = view["moved_at"], view["seats"][seat - 1]["name"] if seat else "The dice"
-    if seat and view["has_secrets"] and sum(each["holder"] == "you" for each in view["seats"]) > 1:
-        _choose(page, ready, "Whose secrets", name)
+    if view["has_secrets"] and sum(each["holder"] == "you" for each in view["seats"]) > 1:
+        _choose(page, ready, "Whose secrets", name if seat else "Hide")
     if len({each["seat"] for each in legal["actions"]}) > 1:
         _choose(page, ready, "Play as", name)
     gesture = action["gestures"][0]
