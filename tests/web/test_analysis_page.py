@@ -1,10 +1,13 @@
 """The analysis board, in Chromium at the size of a phone."""
 
+from random import Random
+
 from PIL import Image
 from playwright.sync_api import expect
 
 from referee.matches.records import import_record
 from referee.people import COMPUTER
+from simulator.players import play_out
 from tests.referee.matches.tables import HOST
 from tests.web.tapping import check_accessible, move, press, shows, started
 from tests.web.test_analysis import MISSED_WIN
@@ -60,6 +63,15 @@ def test_a_live_game_grows_on_the_board_and_the_move_that_was_played_is_no_varia
     expect(page.locator(".variation")).to_have_text("2.b6-a5")
     swipe(page, 100)
     expect(page.locator(".move[aria-current]")).to_have_text("1.c3-d4")
+
+
+def test_a_link_opens_with_its_turn_in_view_in_the_move_list(server, phone):
+    there, match = started(server, "martian-chess"), server.library.match(1)
+    for action in play_out(match.now.position, Random(1))[:20]:
+        match.play(HOST, match.now.revision, str(action))
+    page = phone(server, f"{there}/analysis/15")
+    page.locator(".moves .list").scroll_into_view_if_needed()
+    expect(page.locator(".move[aria-current]")).to_be_in_viewport()
 
 
 def test_a_position_has_a_link_for_other_phones_and_a_picture_with_the_bank(server, phone, tmp_path):

@@ -116,6 +116,13 @@ def test_a_tap_that_is_not_allowed_says_why(server, phone):
     expect(page.locator(".controls .why")).to_have_text("Roll or draw first.")
 
 
+def test_when_all_play_at_once_a_phone_plays_its_own_seat_before_an_empty_one(server, phone):
+    page = phone(server, started(server, "ice-towers"))
+    page.locator(".seat").last.wait_for()
+    page.request.put(f"{server.address}/api/matches/1/seats/2", data={"name": "North"})
+    expect(page.locator(".controls .chip[aria-pressed=true]")).to_have_text("North")
+
+
 def test_a_double_tap_neither_plays_what_comes_under_the_finger_nor_undoes_twice(server, phone):
     page = phone(server, link=server.auth.invitation(server.address, host=True))
     path = started(server, "color-wheel")

@@ -2,7 +2,7 @@
 // The numbered list of a game's turns, with the variations that have been tried.
 
 import { remembered } from "../../dom.js";
-import { useLayoutEffect, useRef, useState } from "../../vendor/hooks.js";
+import { useEffect, useRef, useState } from "../../vendor/hooks.js";
 import { Chips } from "../controls.js";
 import { html } from "../html.js";
 import { isSame, lineOf } from "./exploring.js";
@@ -26,8 +26,8 @@ export function Moves({ turns, points, exploring: { address, variations, go } })
   const [chosen, setChosen] = useState(() => remembered.get("move-list"));
   const style = chosen ?? (hasNotation(turns) ? "notation" : "words");
   const list = useRef(/** @type {HTMLElement | null} */ (null));
-  // The list scrolls by itself, so that the table stays where it is.
-  useLayoutEffect(() => {
+  // The list scrolls by itself, so that the table stays where it is. It has no height until the page is shown.
+  useEffect(() => {
     const row = list.current?.querySelector("[aria-current]");
     if (!list.current || !(row instanceof HTMLElement)) return;
     list.current.scrollTop = row.offsetTop - (list.current.clientHeight - row.offsetHeight) / 2;

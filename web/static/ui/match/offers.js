@@ -41,7 +41,8 @@ function instruction(view, { entry, actor, legal, sent }, offered) {
     const piece = from && spot.thing && pieceAt(from, spot.thing)?.pieces[0];
     return piece ? pieceName(piece, !from.colour_matters) : from && titleOf(from);
   });
-  const next = onTable ? `tap a mark${offered.length ? ", or choose" : ""}.` : "choose one.";
+  const choose = offered.length === 1 ? "tap the button." : "choose one.";
+  const next = onTable ? `tap a mark${offered.length ? ", or choose" : ""}.` : choose;
   return sentence(chosen.length ? `${chosen.join(", ")}: ${next}` : next);
 }
 

@@ -77,7 +77,10 @@ function useChoices(view, rules) {
   const legal = rules.useActions(mending);
   const onTheTable = view.camera.watching && !byHand;
   const entries = useMemo(() => entriesOf(legal, onTheTable), [legal, onTheTable]);
-  const actor = wanted !== null && entries.has(wanted) ? wanted : [...entries.keys()][0];
+  const seats = [...entries.keys()];
+  // When all play at once, an empty seat is open to this phone too, but its own comes first.
+  const own = seats.find((seat) => !seat || view.seats[seat - 1]?.holder === "you");
+  const actor = wanted !== null && entries.has(wanted) ? wanted : (own ?? seats[0]);
   const fresh = useMemo(() => entries.get(actor ?? -1) ?? begin([], []), [entries, actor]);
   return { legal, entries, fresh, actor, setActor, mending, setMending, onTheTable, setByHand };
 }
