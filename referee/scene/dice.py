@@ -9,7 +9,7 @@ from referee.scene import error_rates
 from referee.scene.transform import Transform
 from rules.table import Die
 
-_SURE = 0.85
+_LIKELY, _SURE = 0.5, 0.85
 _NUDGE_MM = 14.0
 _SUREST = 0.998
 _UNSEEN = 0.7
@@ -35,13 +35,13 @@ class Throw(NamedTuple):
 
     def cost_unseen(self, roll: Sequence[Die]) -> float:
         """Of a roll that was not seen, though dice lie in view as they did."""
-
-        def cost(die: Die) -> float:
-            its_kind = (each for each in self.lying if each.kind == die.kind)
-            costs = (min(_if_misread(each), _STAYED if each.face == die.face else _OTHER_DICE) for each in its_kind)
-            return min(costs, default=0.0)
-
-        return max(map(cost, roll), default=0.0)
+        left, costs = [die for die in self.lying if die.confidence > _LIKELY], [0.0]
+        for wanted in sorted(roll, key=lambda die: str(die) not in map(str, left)):
+            its_kind = (die for die in left if die.kind == wanted.kind)
+            if shown := min(its_kind, key=lambda die: die.face != wanted.face, default=None):
+                left.remove(shown)
+                costs.append(min(_if_misread(shown), _STAYED if shown.face == wanted.face else _OTHER_DICE))
+        return max(costs)
 
     def cost_of(self, roll: Sequence[Die]) -> tuple[float, bool]:
         """Of these dice having been rolled, and whether that is plainly what they show."""

@@ -12,7 +12,7 @@ from referee.scene import error_rates
 from referee.scene.conservation import Conservation
 from referee.scene.continuity import Continuity
 from referee.scene.dice import Throw, throw_between
-from referee.scene.motion import Motion
+from referee.scene.motion import Motion, carried_by
 from referee.scene.scene import Role, Scene
 from referee.scene.transform import Array, apart, points
 from referee.scene.view import View, height
@@ -52,7 +52,7 @@ class Evidence:
         self._place_the_board()
         throw = throw_between(before.dice, view.table.dice, self.board)
         self.throw = Throw(throw.lying) if self._first_look else throw
-        self.since = since = Continuity(before, view, motion, corrected)
+        self.since = since = Continuity(before, view, self.motion, corrected)
         spots = self.board.back(view.middles)
         self.where = Whereabouts(before, self._expected, spots, since.roles, self.found, motion.steady)
         self.conservation = Conservation(before, view, since, motion.steady)
@@ -77,6 +77,9 @@ class Evidence:
         cost, marked = (0.0, None) if as_it_was else view.board(self._expected).nearest(carried, before.found)
         self.board, self.found = marked or carried, before.found or bool(marked)
         self.marked = bool(marked) or (before.marked and kept_still)
+        if marked and before.marked and not kept_still:
+            # With few pieces, one that was played can pass for one that stayed. The board's own marks cannot.
+            self.motion = carried_by(before.view, view, before.board.back.then(marked), self.motion.cost)
         self.cost = self.motion.cost + cost
         """Of the camera and the board being where this takes them to be."""
 

@@ -46,8 +46,9 @@ class Fit:
         self._paired = dict(zip(chosen[0][saved < 0].tolist(), chosen[1][saved < 0].tolist(), strict=True))
         pairs = [(rows[row].item, view.layers[layer][0]) for row, layer in self._paired.items()]
         self._strays = evidence.where.strays(pairs)
-        self._aside = evidence.may_be_aside - {index for _, index in pairs}
-        doubted = (index for index in self._aside if not view.foreign[index])
+        put_away = self._put_away({index for _, index in pairs})
+        self._aside = (evidence.may_be_aside | put_away) - {index for _, index in pairs}
+        doubted = (index for index in self._aside - put_away if not view.foreign[index])
         self._left_out = evidence.where.left_out(doubted, [index for _, index in pairs])
         self.cost_aside = evidence.conservation.cost(layout, self._aside)
         # A stack is in play or aside as a whole.
@@ -55,8 +56,23 @@ class Fit:
         shared[[index for item, index in pairs if not item.whole]] = True
         self._spare = np.where(shared[view.find_of], evidence.imagined, evidence.spare)
         self._spare[[*self._paired.values()]] = evidence.spare[[*self._paired.values()]]
+        for index in put_away:
+            self._spare[view.find_of == index] = FIDDLED / len(view.finds[index].pieces)
         in_play = sum(row.missed for row in rows) + self._spare.sum() + saved.sum() + sum(self._strays)
         self.cost = float(in_play) + sum(self._left_out.values()) + self.cost_aside
+
+    def _put_away(self, in_play: set[int]) -> set[int]:
+        """With no board, the finds that have just begun a place aside. That may be anywhere, far from the rest too."""
+        evidence, found = self.evidence, set[int]()
+        if any(place.site is Site.FIXED for place in self.layout):
+            return found
+        used = {place.name for place in evidence.before.layout if place.stacks}
+        left = Counter(piece for p in self.layout if p.site is Site.ASIDE and p.name not in used for piece in p.pieces)
+        for index, stack in enumerate(evidence.view.table.stacks if left else ()):
+            if index not in in_play and Counter(stack.pieces) <= left:
+                left -= Counter(stack.pieces)
+                found.add(index)
+        return found
 
     def cost_after(self, touched: Collection[str]) -> float:
         """Once it is known which spaces the players touched. That tells a piece swapped for its like."""

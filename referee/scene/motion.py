@@ -61,6 +61,10 @@ def motions(old: View, new: View, mounted: bool, aside: int = 0) -> list[Motion]
     return [_motion(old, new, way, steady)._replace(cost=cost) for cost, way, steady in above if cost < _MOST_COST]
 
 
+def carried_by(old: View, new: View, transform: Transform, cost: float) -> Motion:
+    return _motion(old, new, transform, steady=False)._replace(cost=cost)
+
+
 def standing_still(view: View) -> Motion:
     return Motion(Transform(), {index: index for index in range(len(view.finds))}, steady=True)
 
