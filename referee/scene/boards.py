@@ -19,6 +19,9 @@ from rules.table import Card, Point, Stack, Table
 Placing = tuple[float, Transform]
 """How much less likely it is than the best, and what carries the layout's millimetres to the reading's."""
 
+DISAGREEING = 5.0
+"""A board's marks are not where the things on it were taken to have gone."""
+
 _SCALES = (0.55, 1.9)
 """How much smaller or larger than our drawing a real board may be."""
 _PER_PIECE = 2.0
@@ -64,10 +67,10 @@ class Board:
             return 0.0, by_cards
         facing = [(cost, found) for cost, found in self.by_marks if apart(found.turn, board.turn) < 40]
         if not (known and facing):
-            return facing[0] if facing else (_MOST_COST * bool(self.by_marks), None)
+            return facing[0] if facing else (DISAGREEING * bool(self.by_marks), None)
         gaps = [np.abs(board.back(found(self.centres)) - self.centres).mean() / self.pitch for _, found in facing]
         cost, found = facing[int(np.argmin(gaps))]
-        return (cost / 2, found) if min(gaps) < 0.6 else (_MOST_COST, facing[0][1])
+        return (cost / 2, found) if min(gaps) < 0.6 else (DISAGREEING, facing[0][1])
 
     def _by_lines(self) -> list[Placing]:
         outlines = (marking.outline for marking in self._table.markings)

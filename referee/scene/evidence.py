@@ -9,6 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from referee.scene import error_rates
+from referee.scene.boards import DISAGREEING
 from referee.scene.conservation import Conservation
 from referee.scene.continuity import Continuity
 from referee.scene.dice import Throw, throw_between
@@ -29,6 +30,7 @@ _NESTED = 3.0
 _FOREIGN = 0.9
 """Something of a colour that the game lacks is no part of it, wherever it stands."""
 _OUT_OF_VIEW = 0.5
+_MARKS_MISREAD = 6.0
 
 
 class Row(NamedTuple):
@@ -45,11 +47,17 @@ class Evidence:
     """`expected` has the spaces, if they are not those of `before`. With `corrected`, that was misread."""
 
     def __init__(
-        self, before: Scene, view: View, motion: Motion, expected: Layout | None = None, corrected: bool = False
+        self,
+        before: Scene,
+        view: View,
+        motion: Motion,
+        expected: Layout | None = None,
+        corrected: bool = False,
+        by_marks: bool = True,
     ) -> None:
         self.before, self.view, self.motion = before, view, motion
         self._expected, self._first_look = expected or before.layout, before.view is view
-        self._place_the_board()
+        self._place_the_board(by_marks)
         throw = throw_between(before.dice, view.table.dice, self.board)
         self.throw = Throw(throw.lying) if self._first_look else throw
         self.since = since = Continuity(before, view, self.motion, corrected)
@@ -69,12 +77,15 @@ class Evidence:
         self._row_of: dict[Hashable, Row] = {}
         self._costs_in: dict[Hashable, Array] = {}
 
-    def _place_the_board(self) -> None:
+    def _place_the_board(self, by_marks: bool) -> None:
         """It has gone with the things on it, unless its lines or cards show better."""
         before, view, carried = self.before, self.view, self.before.board.then(self.motion.transform)
         kept_still = self._first_look or self.motion.steady
         as_it_was = self._first_look or (kept_still and before.found and view.table.cards == before.view.table.cards)
         cost, marked = (0.0, None) if as_it_was else view.board(self._expected).nearest(carried, before.found)
+        self.marks_disagree = bool(marked) and cost >= DISAGREEING
+        if not by_marks:
+            cost, marked = cost + _MARKS_MISREAD, None
         self.board, self.found = marked or carried, before.found or bool(marked)
         self.marked = bool(marked) or (before.marked and kept_still)
         if marked and before.marked and not kept_still:
@@ -204,6 +215,14 @@ class Evidence:
         spots = self.board(points(place.centre for place in spaces))
         hides = self.view.covering(spots, np.full(len(spots), Size.SMALL.height_mm))
         return {spaces[index].name for index in np.flatnonzero(hides.any((1, 2)))}
+
+
+def weighings(before: Scene, view: View, motion: Motion, expected: Layout | None) -> list[Evidence]:
+    """Where the board's marks and the things on it disagree about how it lies, either may be right."""
+    evidence = Evidence(before, view, motion, expected)
+    return (
+        [evidence, Evidence(before, view, motion, expected, by_marks=False)] if evidence.marks_disagree else [evidence]
+    )
 
 
 def _copies(item: Item) -> int:

@@ -10,7 +10,7 @@ from referee.core.state import MatchState
 from referee.core.steps import Continuation
 from referee.core.verdicts import Explanation
 from referee.positions.placing import SAME_SIDE, Hints, placings
-from referee.scene.evidence import Evidence
+from referee.scene.evidence import Evidence, weighings
 from referee.scene.fit import NOTABLE, PLAIN, Fit
 from referee.scene.motion import Motion, motions, standing_still
 from referee.scene.redrawing import Redrawing
@@ -88,7 +88,9 @@ def searched(beam: Beam, view: View, match: MatchState, mounted: bool) -> list[S
             moves[scene.view] = motions(scene.view, view, mounted, scene.aside)
         if (scene, line.behind) not in weighed:
             expected = line.state.layout() if line.behind else None
-            weighed[scene, line.behind] = [Evidence(scene, view, motion, expected) for motion in moves[scene.view]]
+            weighed[scene, line.behind] = [
+                each for way in moves[scene.view] for each in weighings(scene, view, way, expected)
+            ]
         for evidence in weighed[scene, line.behind]:
             _start(search, replace(line, cost=line.cost + evidence.cost), evidence, match, first=not number)
     search.run()
