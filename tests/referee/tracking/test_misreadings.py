@@ -5,11 +5,14 @@ from random import Random
 
 import pytest
 
+from benchmarks import untidy_games
+from benchmarks.following import follow
+from referee.scene.dice import Throw
 from referee.scene.transform import apart
 from referee.tracking import Kind, Tracker
 from rules import registry
 from rules.layout import rectangle, upright
-from rules.pieces import Piece, Size
+from rules.pieces import Colour, Piece, Size
 from rules.table import Die
 from simulator.misreading import NONE, misread
 from tests.referee.matches.tables import OPENING, played
@@ -105,3 +108,27 @@ def test_a_turned_tile_that_carries_most_pieces_is_not_a_turned_camera():
     tracker.tell(aim)
     tracker.see(replace(state.play(aim).layout().tidy(), view=view, markings=()))
     assert not tracker.pending and apart(tracker.bearing, 0) < 5
+
+
+def test_a_set_that_is_out_of_the_game_may_be_put_down_anywhere():
+    state = played(at("pyramid-sham-bo", "red=r2; blue=b1,b2,b3,r1,r3"), "1 result blue")
+    tracker, after = watching(state, read(state.layout().tidy())), played(state, "1 pay red r2 -")
+    away = [upright(piece, at=(-200 + 30 * n, -60)) for n, piece in enumerate(after.layout()["removed"].pieces)]
+    kept = [stack for stack in state.layout().tidy().stacks if stack.pieces[0].colour is Colour.BLUE]
+    tracker.see(read(replace(after.layout().tidy(), stacks=(*kept, *away))), mounted=True)
+    assert tracker.state.outcome() == after.outcome() is not None
+
+
+def test_a_double_is_not_supposed_while_two_other_dice_lie_in_view():
+    one, two, gone = Die("standard", "1", (0, 0)), Die("standard", "2", (30, 0)), Die("standard", "1", (90, 0), 0.0)
+    throw = Throw((one, two, gone))
+    assert 0 < throw.cost_unseen([two, one]) < throw.cost_unseen([one, one]) == throw.cost_unseen([two, two])
+
+
+@pytest.mark.slow
+def test_by_hand_a_piece_that_was_played_does_not_pass_for_one_that_stayed(tmp_path, monkeypatch):
+    monkeypatch.setattr(untidy_games, "FOLDER", tmp_path)
+    game = registry.find("pharaoh")
+    each = untidy_games.played(game, 902, most_turns=5)
+    pictures = [[picture.table for picture in shots] for shots in each.pictures]
+    assert each.camera == "by hand" and follow(game, each.scenes, pictures, mounted=False).counts["wrong"] == 0
