@@ -38,7 +38,7 @@ class Judge:
         found: dict[Hashable, Story] = {}
         for story in stories:
             # From another side the same play has other names, so only a foul that it would excuse or make matters.
-            if _same_side(story, self.best) or story.line.is_legal != self.best.line.is_legal:
+            if same_side(story, self.best) or story.line.is_legal != self.best.line.is_legal:
                 found.setdefault(outcome_of(story), story)
         self.outcomes = list(found.values())
 
@@ -75,7 +75,7 @@ class Judge:
             return []
         sides = [best]
         for story in tied:
-            if story.line.is_legal and not any(_same_side(story, other) for other in sides):
+            if story.line.is_legal and not any(same_side(story, other) for other in sides):
                 sides.append(story)
         return sides if any(story.line.state != best.line.state for story in sides) else []
 
@@ -96,7 +96,7 @@ def _cost_from_any_side(story: Story) -> float:
     return story.cost - cost_of_standing(story.fit.evidence.board.turn)
 
 
-def _same_side(one: Story, other: Story) -> bool:
+def same_side(one: Story, other: Story) -> bool:
     return bool(apart(one.fit.evidence.board.turn, other.fit.evidence.board.turn) < SAME_SIDE)
 
 

@@ -9,6 +9,7 @@ from referee.scene.fit import Fit
 from referee.scene.motion import motions
 from referee.scene.scene import Scene
 from referee.scene.view import View
+from referee.search.judge import same_side
 from referee.search.lookups import Lookups
 from referee.search.search import WINDOW, Search, Story, unexcused
 from rules.layout import Layout
@@ -53,7 +54,9 @@ class _SecondView:
 
     def weighed(self, stories: list[Story], in_play: bool) -> Joined:
         near = [story for story in stories[:_MOST_WEIGHED] if story.cost < stories[0].cost + _OVERRULED]
-        every = (story._replace(cost=story.cost + self._fits(story.fit.layout)[0][0]) for story in near)
+        # Its scenes have the seats where the likeliest story does, so they say nothing against another seating.
+        layouts = ((story if same_side(story, near[0]) else near[0]).fit.layout for story in near)
+        every = (s._replace(cost=s.cost + self._fits(layout)[0][0]) for s, layout in zip(near, layouts, strict=True))
         both = sorted((*every, *(self._proposed(near) if in_play else ())), key=lambda story: story.cost)
         fits = self._fits(both[0].fit.layout)
         least, fit = fits[0]
