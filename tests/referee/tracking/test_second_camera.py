@@ -8,6 +8,7 @@ from referee.tracking import Kind, Tracker
 from rules import registry
 from rules.table import Table
 from simulator.misreading import seen_from
+from tests.referee.matches.tables import played
 from tests.referee.tracking.test_tracker import Play, kinds
 
 
@@ -38,7 +39,7 @@ def test_where_a_piece_went_is_read_by_the_camera_that_can_see_it(chess):
 def test_a_second_camera_cannot_tell_whose_side_is_whose():
     game = registry.find("hijinks")
     tracker, opening = Tracker(game, game.setup()), game.start()
-    for state in (opening, opening.play(*opening.read_turn("0 roll S; 1 move a2 a1 1"))):
+    for state in (opening, played(opening, "0 roll S", "1 move a2 a1 1")):
         table = state.layout().tidy()
         tracker.see(table, mounted=True, second=seen_from(table, 110))
     assert tracker.pending.text.startswith("Where does Player 1 sit")
