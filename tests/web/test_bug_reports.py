@@ -24,7 +24,9 @@ def test_the_readings_of_a_finished_match_replay_to_the_same_verdicts(join, serv
     assert [len(then) for then, _ in replay] == [1] * 4 and "A Drone moves" in replay[2][0][0]
 
 
-@pytest.mark.parametrize("file", [b"text", gzip.compress(b'{"version": 1, "body": {}}'), gzip.compress(b"{}")[:-9]])
+@pytest.mark.parametrize(
+    "file", [b"text", gzip.compress(b'{"version": 1, "body": {}}', mtime=0), gzip.compress(b"{}", mtime=0)[:-9]]
+)
 def test_another_file_is_refused(file):
     with pytest.raises(Refused, match="not a report of readings"):
         list(replayed(file))
