@@ -83,7 +83,7 @@ class Evidence:
         kept_still = self._first_look or self.motion.steady
         as_it_was = self._first_look or (kept_still and before.found and view.table.cards == before.view.table.cards)
         cost, marked = (0.0, None) if as_it_was else view.board(self._expected).nearest(carried, before.found)
-        self.marks_disagree = bool(marked) and cost >= DISAGREEING
+        self.by_marks, self.marks_disagree = by_marks, bool(marked) and cost >= DISAGREEING
         if not by_marks:
             cost, marked = cost + _MARKS_MISREAD, None
         self.board, self.found = marked or carried, before.found or bool(marked)

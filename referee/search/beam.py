@@ -94,7 +94,9 @@ def searched(beam: Beam, view: View, match: MatchState, mounted: bool) -> list[S
         for evidence in weighed[scene, line.behind]:
             _start(search, replace(line, cost=line.cost + evidence.cost), evidence, match, first=not number)
     search.run()
-    return _or_as_it_lies(stories, match) if (stories := search.stories()) else []
+    # On a scrambled table, some wrong place for the board will fit a little better than the one that its marks show.
+    stories = [each for each in search.stories() if each.fit.evidence.by_marks or _accounts_for_the_table(each)]
+    return _or_as_it_lies(stories, match) if stories else []
 
 
 def _start(search: Search, line: Line, evidence: Evidence, match: MatchState, first: bool) -> None:

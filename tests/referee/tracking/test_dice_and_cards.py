@@ -14,6 +14,7 @@ from rules.table import Die
 from simulator.misreading import NONE, misread
 from simulator.players import play_out
 from simulator.scenes import act_out
+from tests.referee.tracking.test_every_game_followed import troubles
 
 WITH_DICE = [game for game in registry.games().values() if game.state.has_dice() and not game.state.CARDS]
 
@@ -67,7 +68,7 @@ def test_a_game_is_followed_from_its_dice_alone(game):
     rng = Random(1)
     scenes = act_out(game.start(), play_out(game.start(), rng)[:30], rng, rolls="seen")
     assert not any(action.verb() == "roll" for scene in scenes for action in scene.taps)
-    assert follow(game, scenes, [[misread(scene.table, rng, NONE)] for scene in scenes]).troubles == []
+    assert troubles(game, follow(game, scenes, [[misread(scene.table, rng, NONE)] for scene in scenes])) == []
 
 
 def test_a_move_is_checked_against_the_die_and_one_tap_overrules_it(hijinks):

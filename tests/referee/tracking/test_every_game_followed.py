@@ -10,6 +10,18 @@ from simulator import misreading
 from simulator.players import choose, play_out
 from simulator.scenes import act_out
 
+ASKS_FOR_SEATS = {"give-or-take", "hijinks"}
+"""Either side could have made their first move."""
+
+
+def troubles(game, tally):
+    """Without the one question about seats that is due."""
+    if game.id not in ASKS_FOR_SEATS:
+        return tally.troubles
+    seats, *others = tally.troubles
+    assert "Where does Player 1 sit" in seats
+    return others
+
 
 def followed(game, scenes, rng, flaws):
     pictures = [[misreading.misread(scene.table, rng, flaws)] for scene in scenes]
@@ -25,7 +37,7 @@ def test_the_first_turns_are_followed(game):
     while len(actions) < 14 and not state.outcome():
         actions.append(choose(state, rng))
         state = state.play(actions[-1])
-    assert followed(game, act_out(opening, actions, rng), rng, misreading.NONE).troubles == []
+    assert troubles(game, followed(game, act_out(opening, actions, rng), rng, misreading.NONE)) == []
 
 
 def test_a_move_is_accepted_unchecked_when_nobody_reports_the_roll():
@@ -53,5 +65,4 @@ def test_on_true_tables_every_move_is_followed_and_every_foul_called(name, seed)
     game, rng = registry.find(name), Random(seed)
     opening = game.start(game.setup(), seed)
     scenes = act_out(opening, play_out(opening, rng), rng, 0.1, rolls="seen")
-    troubles = followed(game, scenes, rng, misreading.NONE).troubles
-    assert [each for each in troubles if not each.startswith("still 2: asked") or "Player 1 sit" not in each] == []
+    assert troubles(game, followed(game, scenes, rng, misreading.NONE)) == []
