@@ -55,9 +55,9 @@ class Evidence:
         corrected: bool = False,
         by_marks: bool = True,
     ) -> None:
-        self.before, self.view, self.motion = before, view, motion
+        self.before, self.view, self.motion, self.by_marks = before, view, motion, by_marks
         self._expected, self._first_look = expected or before.layout, before.view is view
-        self._place_the_board(by_marks)
+        self._place_the_board()
         throw = throw_between(before.dice, view.table.dice, self.board)
         self.throw = Throw(throw.lying) if self._first_look else throw
         self.since = since = Continuity(before, view, self.motion, corrected)
@@ -77,14 +77,14 @@ class Evidence:
         self._row_of: dict[Hashable, Row] = {}
         self._costs_in: dict[Hashable, Array] = {}
 
-    def _place_the_board(self, by_marks: bool) -> None:
+    def _place_the_board(self) -> None:
         """It has gone with the things on it, unless its lines or cards show better."""
         before, view, carried = self.before, self.view, self.before.board.then(self.motion.transform)
         kept_still = self._first_look or self.motion.steady
         as_it_was = self._first_look or (kept_still and before.found and view.table.cards == before.view.table.cards)
         cost, marked = (0.0, None) if as_it_was else view.board(self._expected).nearest(carried, before.found)
-        self.by_marks, self.marks_disagree = by_marks, bool(marked) and cost >= DISAGREEING
-        if not by_marks:
+        self.marks_disagree = bool(marked) and cost >= DISAGREEING
+        if not self.by_marks:
             cost, marked = cost + _MARKS_MISREAD, None
         self.board, self.found = marked or carried, before.found or bool(marked)
         self.marked = bool(marked) or (before.marked and kept_still)
@@ -220,9 +220,9 @@ class Evidence:
 def weighings(before: Scene, view: View, motion: Motion, expected: Layout | None) -> list[Evidence]:
     """Where the board's marks and the things on it disagree about how it lies, either may be right."""
     evidence = Evidence(before, view, motion, expected)
-    return (
-        [evidence, Evidence(before, view, motion, expected, by_marks=False)] if evidence.marks_disagree else [evidence]
-    )
+    if not evidence.marks_disagree:
+        return [evidence]
+    return [evidence, Evidence(before, view, motion, expected, by_marks=False)]
 
 
 def _copies(item: Item) -> int:

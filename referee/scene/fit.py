@@ -46,8 +46,9 @@ class Fit:
         self._paired = dict(zip(chosen[0][saved < 0].tolist(), chosen[1][saved < 0].tolist(), strict=True))
         pairs = [(rows[row].item, view.layers[layer][0]) for row, layer in self._paired.items()]
         self._strays = evidence.where.strays(pairs)
-        put_away = self._put_away({index for _, index in pairs})
-        self._aside = (evidence.may_be_aside | put_away) - {index for _, index in pairs}
+        taken = {index for _, index in pairs}
+        put_away = self._put_away(taken)
+        self._aside = (evidence.may_be_aside - taken) | put_away
         doubted = (index for index in self._aside - put_away if not view.foreign[index])
         self._left_out = evidence.where.left_out(doubted, [index for _, index in pairs])
         self.cost_aside = evidence.conservation.cost(layout, self._aside)

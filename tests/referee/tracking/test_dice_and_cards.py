@@ -14,15 +14,10 @@ from rules.table import Die
 from simulator.misreading import NONE, misread
 from simulator.players import play_out
 from simulator.scenes import act_out
+from tests.referee.matches.tables import played
 from tests.referee.tracking.test_every_game_followed import troubles
 
 WITH_DICE = [game for game in registry.games().values() if game.state.has_dice() and not game.state.CARDS]
-
-
-def played(state, *texts):
-    for text in texts:
-        state = state.play(state.parse_action(text))
-    return state
 
 
 def table_of(state, face=None, at=(110, 0), confidence=1.0):
