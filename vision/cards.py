@@ -57,8 +57,12 @@ class WholeCard:
 
 def whole_cards(prints: Sequence[PrintPrediction]) -> list[WholeCard]:
     cards: list[WholeCard] = []
-    indices = [found for found in prints if found.kind is PrintKind.INDEX]
-    for index in sorted(indices, key=lambda index: -index.real * index.ranks.max()):
+    indices = sorted((each for each in prints if each.kind is PrintKind.INDEX), key=lambda i: -i.real * i.ranks.max())
+    for outline in (found for found in prints if found.kind is PrintKind.CARD):
+        if corners := _opposite_corners(indices, outline):
+            cards.append(WholeCard(corners))
+            indices = [index for index in indices if all(index is not corner for corner in corners)]
+    for index in indices:
         card = min(cards, key=lambda card: _strain(card, index), default=None)
         if card and _strain(card, index) < 1:
             card.indices.append(index)
@@ -75,13 +79,27 @@ def whole_cards(prints: Sequence[PrintPrediction]) -> list[WholeCard]:
     return [card for card in cards if card.real > _ALONE and not any(_is_art(card, other) for other in cards)]
 
 
+def _opposite_corners(indices: Sequence[PrintPrediction], outline: PrintPrediction) -> list[PrintPrediction]:
+    """The indices that read alike across its middle. That holds whichever corners the maker chose."""
+    middles = np.reshape([index.frame[0] for index in indices], (-1, 2))
+    spots = (middles - outline.frame[0]) @ np.linalg.pinv(outline.frame[1:])
+    inside = np.flatnonzero((np.abs(spots).max(1) < 1.2) & (np.abs(spots).min(1) > 0.3))
+    across = ((indices[a], indices[b]) for a in inside for b in inside if np.abs(spots[a] + spots[b]).max() < 0.5)
+    corners = [one for one, other in across if _read_alike(one, other)]
+    return list({id(each): each for each in corners if _read_alike(each, corners[0])}.values())
+
+
+def _read_alike(one: PrintPrediction | WholeCard, other: PrintPrediction) -> bool:
+    return bool((one.ranks @ other.ranks) * (one.suits @ other.suits) > 0.2)
+
+
 def _strain(card: WholeCard, index: PrintPrediction) -> float:
     """Under 1 if the index can be another corner of the card."""
     first = card.indices[0]
     apart = min(np.hypot(*(other.frame[0] - index.frame[0])) for other in card.indices) / half_side(index.frame)
     if len(card.indices) == 4 or apart < 2 or abs(_cosine(first.frame[2], index.frame[2])) < 0.8:
         return np.inf
-    alike = (card.ranks @ index.ranks) * (card.suits @ index.suits) > 0.2
+    alike = _read_alike(card, index)
     reach = np.mean([np.hypot(*(each.card_px - each.frame[0])) for each in (first, index)])
     miss = np.mean([each.card_px for each in card.indices], 0) - index.card_px
     # A corner shows which way its card's middle lies better than how far, since indices come in many sizes.

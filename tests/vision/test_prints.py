@@ -12,7 +12,9 @@ import pytest
 from benchmarks.outside import labelled
 from rules.pieces import Piece
 from rules.table import DIE_FACES, Card, Die, Stack, Table
+from simulator.decks import Design
 from simulator.stage import Stage
+from vision.cards import whole_cards
 from vision.photos import load_photo
 from vision.print_frames import corners
 from vision.reader import Reader
@@ -37,6 +39,16 @@ def test_each_card_counts_once_at_any_angle_overlapped_or_stood_on(reader):
     seen = reader.read(photographed(table))
     assert Counter(map(str, seen.table.cards)) == Counter(map(str, table.cards))
     assert len(seen.as_json()["cards"]) == 7
+
+
+def test_a_card_with_its_indices_in_the_other_two_corners_counts_once(reader):
+    cards = tuple(Card(rank, "clubs", (n % 4 * 70.0, n // 4 * 95.0), 90) for n, rank in enumerate("A23456789JQK"))
+    stage = Stage.around([Table(cards=cards)], 2, (1600, 1200), elevation=60)
+    stage = replace(stage, deck=replace(stage.deck, design=Design.LEFT_HANDED, four_corners=False))
+    prints = reader.read(stage.photograph(Table(cards=cards)).picture).predictions.prints
+    # Unsure which side its card is on, the detector points straight down from an index.
+    wavering = [replace(each, card_px=each.frame[0] + 3 * each.frame[2]) for each in prints]
+    assert [len(card.indices) for card in whole_cards(wavering)] == [2] * len(cards)
 
 
 def test_every_face_of_every_die_and_the_token(reader):
