@@ -2,7 +2,7 @@
 
 import hashlib
 from collections.abc import Hashable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from random import Random
 from typing import Self
@@ -234,7 +234,10 @@ class IceGlotz(ColouredSeats):
         stashes = [supply_place(side, self.stash(side), at) for side, at in ((1, (-325, -90)), (2, (325, 90)))]
         goals = (f"{self.name(seat)} joins {' to '.join(self.axis(self.side(seat)))}." for seat in self.setup.seats)
         notes = (" ".join(goals), *["You may swap sides instead of moving."] * self.may_swap)
-        return Layout((*BOARD.places(lain, Matters.COLOUR | Matters.POSE | Matters.HEADING), *stashes), notes=notes)
+        owners = {square: self.side(3 - side) for side in (1, 2) for square in BARRED[self.axis(side)]}
+        squares = BOARD.places(lain, Matters.COLOUR | Matters.POSE | Matters.HEADING)
+        owned = (replace(place, owner=owners[place.name]) if place.name in owners else place for place in squares)
+        return Layout((*owned, *stashes), notes=notes)
 
     def rearranged(self, layout: Layout) -> Self:
         found = lone_pieces(layout, BOARD.spaces)

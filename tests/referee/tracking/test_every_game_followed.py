@@ -10,7 +10,7 @@ from simulator import misreading
 from simulator.players import choose, play_out
 from simulator.scenes import act_out
 
-ASKS_FOR_SEATS = {"give-or-take", "hijinks"}
+ASKS_FOR_SEATS = {"give-or-take", "hijinks", "iceglotz"}
 """Either side could have made their first move."""
 
 
@@ -19,7 +19,7 @@ def troubles(game, tally):
     if game.id not in ASKS_FOR_SEATS:
         return tally.troubles
     seats, *others = tally.troubles
-    assert "Where does Player 1 sit" in seats
+    assert "sit, as the picture shows the table?" in seats
     return others
 
 
