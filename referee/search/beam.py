@@ -102,7 +102,9 @@ def searched(beam: Beam, view: View, match: MatchState, mounted: bool) -> list[S
 def _start(search: Search, line: Line, evidence: Evidence, match: MatchState, first: bool) -> None:
     """The table is as this line left it, or the players have put something back."""
     shown = evidence.before.layout
-    search.start(line, evidence, shown if line.foul or line.behind or not first else None)
+    # A roll may call for a change that the last picture did not show yet. Of unlikely lines that is not worth asking.
+    own = not (line.foul or line.behind) and (first or line.cost - evidence.cost < NOTABLE)
+    search.start(line, evidence, None if own else shown)
     if search.lookups.fit(evidence, shown).differences or evidence.throw.thrown:
         if line.behind or not line.is_legal:
             play = line.play if line.footing is Footing.LEGAL else match.recent

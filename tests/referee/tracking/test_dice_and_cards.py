@@ -139,3 +139,20 @@ def test_the_token_says_whose_turn_it_is_in_a_game_under_way():
         tracker = Tracker(game, game.setup())
         tracker.see(replace(state.layout().tidy(), token=(100, y)))
         assert tracker.state.turn == turn
+
+
+def test_an_attacker_may_stand_up_again_after_a_roll_of_which_one_die_was_missed():
+    game = registry.find("world-war-5")
+    homes = (("NA-S", "NA-NW", "NA-NE"), ("AS-N", "AS-SW", "AS-SE"))
+    start = played(game.start(), *(f"{s} deploy {n + 1} {homes[s - 1][n]}" for n in range(3) for s in (1, 2)))
+    attack, tracker = played(start, "1 invade NA-NW AS-SE"), Tracker(game, game.setup(), start)
+
+    def see(state, faces="", x=0):
+        dice = tuple(Die("standard", face, (x + 30 * n, -150)) for n, face in enumerate(faces))
+        return tracker.see(replace(state.layout().tidy(), dice=dice))
+
+    see(start)
+    see(attack)
+    see(attack, "44")
+    see(attack, "14", 100)
+    assert not {Kind.FOUL, Kind.QUESTION} & {event.kind for event in see(start, "14", 100)}
