@@ -9,6 +9,7 @@ from pathlib import Path
 from random import Random
 from typing import Annotated
 
+import cv2
 import numpy as np
 import typer
 
@@ -19,6 +20,7 @@ from benchmarks.outside import labelled, scorer
 from models.training.real_photos import KEPT_APART, TRAY_KEPT_APART
 from rules.pieces import PIECES
 from rules.table import DIE_FACES, RANKS, SUITS, Card, Die, Stack, Table
+from simulator.camera_effects import CameraEffects
 from simulator.decks import DeckStyle, Design
 from simulator.stage import Stage
 from vision.photos import load_photo
@@ -39,6 +41,7 @@ def main(
             read = ((truth["cards"], reader.read(picture).as_json()["cards"]) for picture, truth in labelled(pattern))
             print(f"{pattern}: {scorer()['describe'](sum(starmap(scorer()['score_cards'], read), Counter()))}")
         print(_plain_dice(reader), flush=True)
+        print(_plain_dice_retaken(reader), flush=True)
         for shoots in (*((shoot,) for shoot in KEPT_APART), TRAY_KEPT_APART):
             print(_shoot(reader, shoots), flush=True)
     else:
@@ -57,6 +60,20 @@ def _plain_dice(reader: Reader) -> str:
         for picture, truth in labelled("photos/dice/*")
     ]
     return f"photos/dice: {sum(wanted == got for wanted, got in read)}/{len(read)} photos exact"
+
+
+def _plain_dice_retaken(reader: Reader) -> str:
+    """Each photo twelve ways: turned, then with a camera's faults too, then also from further off."""
+    tally = Counter[str]()
+    for number, (picture, truth) in enumerate(labelled("photos/dice/*")):
+        for way in range(12):
+            rng, retaken = np.random.default_rng([1, number, way]), np.ascontiguousarray(np.rot90(picture, way))
+            retaken = CameraEffects.random(rng, harshness=0.6).apply(retaken, rng) if way >= 4 else retaken
+            margins = [int(rng.uniform(0.05, 0.4) * len(retaken)) * (way >= 8)] * 4
+            retaken = cv2.copyMakeBorder(retaken, *margins, cv2.BORDER_REPLICATE)
+            wanted, got = Counter(truth["faces"]), Counter(d["face"] for d in reader.read(retaken).as_json()["dice"])
+            tally.update(dice=wanted.total(), right=(wanted & got).total(), wrong=(got - wanted).total())
+    return "photos/dice, retaken: {dice} dice, {right} right, {wrong} wrong".format_map(tally)
 
 
 def _shoot(reader: Reader, names: tuple[str, ...]) -> str:

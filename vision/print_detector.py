@@ -20,6 +20,8 @@ _HALF_MM = {PrintKind.INDEX: 8.0, PrintKind.CARD: 36.0, PrintKind.DIE: 8.0, Prin
 BEST_PER_MM = 1.35
 _CLOSE_ENOUGH = 1.3
 _FIRST_SIDES = (300, 800)
+_CLOSE_UP_SIDE = 140
+_SURE = 0.6
 
 
 @dataclass(frozen=True)
@@ -54,12 +56,11 @@ class PrintDetector:
             scale, detections = max(
                 (scale, detections), attempt(BEST_PER_MM / per_mm), key=lambda seen: _promise(seen[1])
             )
-        # Too large a scale breaks a card that has only a picture into several.
-        return detections + [
-            detection
-            for detection in far[1]
-            if detections is not far[1] and detection.kind is PrintKind.CARD and detection.peak > _WHOLE
-        ]
+        # Too large a scale breaks a card that has only a picture into several, and a die into its pips.
+        whole = [each for each in far[1] if each.kind is PrintKind.CARD and each.peak > _WHOLE]
+        coarser = (*far[1], *self.detect_at(scaler, _CLOSE_UP_SIDE / scaler.side))
+        whole += [each for each in coarser if each.kind is PrintKind.DIE and each.peak > _SURE]
+        return detections + [each for each in whole if all(each is not other for other in detections)]
 
     def detect_at(self, scaler: Scaler, scale: float) -> list[PrintDetection]:
         """One pass of the network."""

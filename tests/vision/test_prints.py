@@ -116,6 +116,8 @@ def test_a_die_whose_top_cannot_be_read_is_a_doubt_and_no_number(reader):
 
 
 @pytest.mark.slow
-def test_real_dice_are_read(reader, shared):
+@pytest.mark.parametrize("turns", range(4))
+def test_real_dice_are_read_from_close_by_any_way_up(reader, shared, turns):
     for picture, truth in labelled("photos/dice/*"):
-        assert sorted(die["face"] for die in reader.read(picture).as_json()["dice"]) == truth["faces"]
+        read = reader.read(np.ascontiguousarray(np.rot90(picture, turns))).as_json()
+        assert sorted(die["face"] for die in read["dice"]) == truth["faces"]
