@@ -121,7 +121,8 @@ class Reader:
                 *(_placed(each.axis, _own_odds(each), camera) for each in found.faint),
             ),
         )
-        left_out = [_point(each.axis.middle) for each in found.faint]
+        dropped = (each for index, each in enumerate(predictions) if index not in kept)
+        left_out = [_point(each.axis.middle) for each in (*found.faint, *dropped)]
         doubts = doubts_about(picture, stacks, seen_stacks, seen, plane, left_out)
         fitted_on = like.fitted_on if like and held else len(predictions) * plane.scale_is_sure
         return Reading(table, tuple(seen_stacks), doubts, camera, seen, replace(found, camera=camera), fitted_on)

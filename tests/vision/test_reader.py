@@ -140,6 +140,19 @@ def test_real_tables_without_pyramids_show_none(reader, shared):
     assert [reader.read(picture, prints=False).table.stacks for picture in pictures] == [()] * 9
 
 
+def test_a_find_that_is_dropped_for_fitting_no_size_is_a_doubt(reader, picture):
+    reading = reader.read(picture)
+    lone = min(reading.predictions.stacks, key=lambda each: each.axis.width)
+    aside = np.array([480, 690]) - lone.axis.foot
+    axis = Axis(lone.axis.foot + aside, lone.axis.tip + aside, lone.axis.width / 2)
+    tiny = replace(lone, real=0.9, axis=axis, widths=lone.widths / 2)
+    found = replace(reading.predictions, stacks=[*reading.predictions.stacks, tiny])
+    again = reader.read(picture, like=replace(reading, predictions=found))
+    assert len(again.table.stacks) == len(reading.table.stacks)
+    assert any("may be another piece" in doubt.text for doubt in again.doubts)
+    assert not any("may be another piece" in doubt.text for doubt in reading.doubts)
+
+
 def test_the_verifier_raises_a_doubtful_pyramid_and_sinks_a_doubtful_patch_of_table(reader, picture):
     found = max(reader.read(picture).predictions.stacks, key=lambda each: each.axis.width)
     aside = np.array([480, 690]) - found.axis.foot
