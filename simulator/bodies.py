@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from itertools import product
 
+import cv2
 import numpy as np
 from numpy.random import Generator
 
@@ -41,6 +42,14 @@ def corners(bodies: Array) -> Array:
     return bodies["origin"][:, None] + (unit * bodies["reach"][:, None]) @ bodies["axes"]
 
 
+def _tip_over(body: Array, turn: Array) -> None:
+    """By a rotation vector, about where the tip of the piece beneath holds it."""
+    held = 0.65 * body["reach"][2]
+    pivot = body["origin"] + body["axes"][2] * held
+    body["axes"] = body["axes"] @ cv2.Rodrigues(turn)[0]
+    body["origin"] = pivot - body["axes"][2] * held
+
+
 @dataclass(frozen=True)
 class Leaning(Stack):
     """A flat stack that rests on another piece."""
@@ -61,6 +70,8 @@ class PyramidSet:
     rise: float
     wall: float
     blunt: float
+    askew: float = 0.0
+    """Degrees by which a piece is apt to sit off the axis of the one beneath."""
 
     @staticmethod
     def random(rng: Generator) -> "PyramidSet":
@@ -86,7 +97,12 @@ class PyramidSet:
             axes = np.array([np.cross(axes[1], pointing), axes[1], pointing])
         heights = base_heights((piece.size for piece in stack.pieces), self.rise)
         layers = zip(stack.pieces, heights, strict=True)
-        return np.array([self._body(piece, origin + axes[2] * height, axes) for piece, height in layers], BODY)
+        bodies = np.array([self._body(piece, origin + axes[2] * height, axes) for piece, height in layers], BODY)
+        if self.askew:
+            rng = np.random.default_rng([int(abs(part) * 100) for part in stack.at])
+            for body in bodies[1:]:
+                _tip_over(body, rng.normal(0, np.radians(self.askew), 3))
+        return bodies
 
     def _body(self, piece: Piece, origin: Array, axes: Array) -> tuple[object, ...]:
         colour, size = piece

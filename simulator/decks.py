@@ -12,7 +12,7 @@ from numpy.random import Generator
 
 from rules.table import RANKS, SUITS, Card
 from simulator.lettering import Lettering
-from simulator.surfaces import any_colour
+from simulator.surfaces import any_colour, cutting
 from simulator.symbols import symbol
 from simulator.tracer import Array
 
@@ -28,6 +28,8 @@ class Design(StrEnum):
     ONE_PIP = "one pip"
     BORDERED = "bordered"
     """A coloured rim round the whole card."""
+    PICTURE = "picture"
+    """A picture and a caption in place of the pips, as on souvenir cards."""
     NUMERAL = "numeral"
     """One large rank in place of the pips."""
     LEFT_HANDED = "left-handed"
@@ -48,6 +50,7 @@ _PIPS: dict[str, Sequence[tuple[float, float]]] = {
     "9": [*_EIGHT, (0, 0)],
     "10": [*_EIGHT, (0, -0.67), (0, 0.67)],
 }
+_CAPTIONS = "ABEJKMOQRS0123456789"
 _COURT_INKS = [(200, 30, 40), (20, 20, 30), (235, 195, 40), (35, 60, 150), (240, 240, 235), (20, 20, 30)]
 
 
@@ -67,6 +70,8 @@ class DeckStyle:
     pip: float
     four_corners: bool
     design: Design
+    art: Sequence[Array] = ()
+    """Photos, from which its pictures may be cut."""
 
     @staticmethod
     def random(rng: Generator, fonts: Sequence[Path] = (), design: Design = Design.CLASSIC) -> "DeckStyle":
@@ -115,6 +120,7 @@ class DeckStyle:
             self._face(sheet, card, rng)
         else:
             _scribble(sheet[16:-16, 16:-16], rng, [(255 * any_colour(rng, True)).tolist() for _ in range(4)], 14, 4)
+            self._illustrate(sheet[16:-16, 16:-16], rng, 0.6)
         cv2.rectangle(sheet, (0, 0, width, height), (self.paper * rng.uniform(0.5, 0.9)).tolist(), 2)
         shape, corner = np.zeros((height, width), np.uint8), 3 * PER_MM
         cv2.rectangle(shape, (corner, corner), (width - corner - 1, height - corner - 1), 255, 2 * corner + 1)
@@ -133,6 +139,8 @@ class DeckStyle:
             _stamp(sheet, rank, np.zeros(2), np.multiply(self.rank, 30 / self.rank[1]), ink)
         elif self.design is Design.ONE_PIP:
             _stamp(sheet, suit, np.zeros(2), pip * 2, ink)
+        elif self.design is Design.PICTURE:
+            self._souvenir(sheet, rng, margin, ink)
         elif card.rank in _PIPS:
             for x, y in _PIPS[card.rank]:
                 _stamp(sheet, suit[::-1] if y > 0 else suit, reach * (x, y), pip, ink)
@@ -141,7 +149,9 @@ class DeckStyle:
             if rng.random() < 0.3:
                 _stamp(sheet, self.lettering.word("CARD 808 K"), np.array((0, 26)), (26, rng.uniform(2, 6)), ink)
         else:
-            _court(sheet, rng, int(margin * PER_MM), self.paper)
+            edge = int(margin * PER_MM)
+            _court(sheet, rng, edge, self.paper)
+            self._illustrate(sheet[edge:-edge, edge:-edge], rng, 0.5)
             for way in (1, -1):
                 _stamp(sheet, suit[::way], -way * reach * (0.92, 1), pip * 0.9, ink, self.paper)
         wide = self.rank[0] * (rng.uniform(1.1, 1.5) if card.rank == "10" else rng.uniform(0.9, 1.1))
@@ -150,6 +160,21 @@ class DeckStyle:
             above, below = (0, way * self.rank[1] / 2 - half), (0, half - way * self.suit / 2)
             _stamp(sheet, rank[::way, ::way], middle + above, (wide, self.rank[1]), ink)
             _stamp(sheet, suit[::way], middle + below, (self.suit * slim, self.suit), ink)
+
+    def _illustrate(self, panel: Array, rng: Generator, chance: float) -> None:
+        if self.art and rng.random() < chance:
+            panel[:] = cv2.resize(cutting(rng, self.art, 256), panel.shape[1::-1])
+
+    def _souvenir(self, sheet: Array, rng: Generator, margin: float, ink: Array) -> None:
+        edge = int(margin * PER_MM)
+        panel = sheet[edge:-edge, edge:-edge]
+        _scribble(panel, rng, [(255 * any_colour(rng, True)).tolist(), ink.tolist()], int(rng.integers(14)), 3)
+        self._illustrate(panel, rng, 0.6)
+        for _ in range(rng.integers(3)):
+            word = self.lettering.word("".join(rng.choice(list(_CAPTIONS), rng.integers(1, 6))))
+            high = rng.uniform(4, 20)
+            wide = min(high * word.shape[1] / word.shape[0], panel.shape[1] / PER_MM)
+            _stamp(sheet, word, np.array((0, rng.uniform(-15, 15))), (wide, high), ink)
 
     def _trim(self, sheet: Array, card: Card, margin: int) -> None:
         size, tint = np.array(sheet.shape[1::-1]), any_colour(np.random.default_rng(self.seed), vivid=True)

@@ -42,7 +42,7 @@ class DiceSet:
     seed: int
     lettering: Lettering
     assorted: bool = False
-    """Whether each die is of a different make."""
+    """Whether each die is of a different make, and some are worn."""
 
     @staticmethod
     def random(rng: Generator, fonts: Sequence[Path] = ()) -> "DiceSet":
@@ -57,7 +57,7 @@ class DiceSet:
         rng = self._maker(die.kind)
         half, colour = rng.uniform(6.5, 9.5), self._plastic(die.kind) ** 2.2
         shape, reach = (DRUM, (1.9 * half, 1.9 * half, 1.3)) if die.kind == TOKEN else (BOX, (half,) * 3)
-        rounding = half * rng.uniform(1.33, 1.75) * (shape == BOX)
+        rounding = half * rng.uniform(1.27 if self.assorted else 1.33, 1.75) * (shape == BOX)
         origin, axes = (*die.at, reach[2] + 0.02), turned(_thrown(die.at).uniform(0, 360))
         opaque, absorbs = self._finish(die.kind) != "translucent", -np.log(np.maximum(colour, 0.01)) / 9
         return np.array([(shape, origin, axes, reach, 0, rounding, 0, opaque, colour, absorbs)], BODY)
@@ -69,8 +69,11 @@ class DiceSet:
         plastic = np.maximum(self._plastic(die.kind), 0.35)
         if self._finish(die.kind) == "marbled":
             _marble(picture, shows, self._maker(die.kind), _thrown(die.at))
+        worn, through = _thrown(die.at).uniform((-2, 0), (0.6, 0.5)).clip(0) * self.assorted
         for name, (middle, across, down) in zip(names, faces_of(body), strict=False):
-            if np.cross(down, across) @ (view.eye - middle) <= 0:
+            # The far pips of a translucent die show through it.
+            facing = np.cross(down, across) @ (view.eye - middle) > 0
+            if not (strength := 1 - worn if facing else through * (not body["opaque"])):
                 continue
             quad = view.to_pixels(middle + np.array([-across - down, across - down, across + down, down - across]))
             left, top, wide, high = cv2.boundingRect(np.maximum(quad, 0).astype(np.float32))
@@ -80,7 +83,7 @@ class DiceSet:
                 cover = _warped(shape, quad - (left, top), part.shape) * shows[top : top + high, left : left + wide]
                 # Ink takes the light that the plastic around it has.
                 light = np.clip((part / plastic).mean(2, keepdims=True) / 255, 0.7, 1.05)
-                part[:] = np.clip(part + cover[..., None] * (colour * light - part), 0, 255)
+                part[:] = np.clip(part + strength * cover[..., None] * (colour * light - part), 0, 255)
 
     def _finish(self, kind: str) -> str:
         """Only ordinary dice come in fancy plastic."""

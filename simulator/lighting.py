@@ -1,6 +1,6 @@
 """The light in the room, and the shadows and reflections that it lays on the table."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import cv2
 import numpy as np
@@ -8,7 +8,7 @@ from numpy.random import Generator
 
 from simulator.bodies import corners
 from simulator.surfaces import SUBPIXEL_BITS, Surface
-from simulator.tracer import BALL, DRUM, LAMP, LOOK, Array
+from simulator.tracer import BALL, DRUM, LAMP, LOOK, PYRAMID, Array
 
 _SHADE_SHRINK = 2
 _OCTAGON = np.array([(np.cos(angle), np.sin(angle)) for angle in np.arange(8) * np.pi / 4])
@@ -22,6 +22,8 @@ class Lighting:
     """For the first few lamps, how dark a shadow is and how many millimetres its edge spreads."""
     polish: float
     """How strongly the table mirrors what stands on it."""
+    caustics: float = 0.0
+    """How far the faces and edges of a translucent piece show in its shadow."""
 
     @staticmethod
     def random(rng: Generator) -> "Lighting":
@@ -47,6 +49,18 @@ class Lighting:
         look["room_tint"] = np.exp(rng.spawn(1)[0].normal(0.1, 0.2) * np.array([-1, 0, 1.2]))
         return Lighting(lamps, look, shadows, polish)
 
+    def with_flaws(self, rng: Generator) -> "Lighting":
+        """With some of the ways in which used plastic in a real room differs from the tracer's."""
+        look = self.look.copy()
+        ranges = {
+            "echo": (0.02, 0.25), "facets": (0.2, 1.2), "sheen": (0.015, 0.3), "sparkle": (0.01, 0.4),
+            "dust": (0.02, 0.25), "warp": (0.005, 0.06),
+        }  # fmt: skip
+        for name, limits in ranges.items():
+            look[name] = np.exp(rng.uniform(*np.log(limits))) * (rng.random() < 0.5)
+        look["bevel"], look["seed"] = rng.uniform(-0.5, 0.8), rng.uniform(1, 1000)
+        return replace(self, look=look, caustics=rng.uniform(0.2, 1) * (rng.random() < 0.6))
+
     def with_flash(self, rng: Generator, eye: Array) -> "Lighting":
         """A hard light from beside the lens, which glints white in the plastic."""
         lamps, look = self.lamps.copy(), self.look.copy()
@@ -54,7 +68,8 @@ class Lighting:
         lamps[0] = towards / np.linalg.norm(towards), rng.uniform(10, 45), rng.uniform(4, 30)
         look["gloss"], look["ripple"] = rng.uniform(0.5, 1.2), rng.uniform(0.1, 0.45)
         look["glare"] *= 0.2
-        return Lighting(lamps, look, ((rng.uniform(0.4, 0.85), 0.6),), self.polish)
+        look["sparkle"] *= 3
+        return replace(self, lamps=lamps, look=look, shadows=((rng.uniform(0.4, 0.85), 0.6),))
 
     def with_glare(self, rng: Generator, eye: Array, pyramid: Array) -> "Lighting":
         """A lamp just where the uppermost face in view of this body mirrors it into the lens."""
@@ -66,7 +81,7 @@ class Lighting:
         lamps[-1] = towards, rng.uniform(4, 30) / self.look["gloss"][0], rng.uniform(40, 300)
         look = self.look.copy()
         look["glare"] = 0
-        return Lighting(lamps, look, self.shadows, self.polish)
+        return replace(self, lamps=lamps, look=look)
 
     def shade(self, surface: Surface, bodies: Array, eye: Array) -> Array:
         """How much of each colour of light reaches each texel, out of 255."""
@@ -85,9 +100,19 @@ class Lighting:
                 passed = 255 * (1 - darkness * (1 - 0.8 * body["colour"] * (not body["opaque"])))
                 outline = cv2.convexHull(surface.fixed_point(cast) // _SHADE_SHRINK)
                 cv2.fillConvexPoly(layer, outline, passed.tolist(), cv2.LINE_8, SUBPIXEL_BITS)
+                if self.caustics and body["shape"] == PYRAMID and not body["opaque"]:
+                    _facets(layer, surface.fixed_point(cast) // _SHADE_SHRINK, passed, self.caustics)
             blur = 1 + 2 * int(spread * small / surface.span / 2 + 0.5)
             shade = cv2.multiply(shade, cv2.blur(layer, (blur, blur)), scale=1 / 255)
         return cv2.resize(shade, (side, side))
+
+
+def _facets(layer: Array, cast: Array, passed: Array, strength: float) -> None:
+    """Light that has crossed two walls is darker than that which crossed one, and the edges stop most."""
+    for side, depth in enumerate((-0.5, 0.9, 0.2, 0.6)):
+        face, through = cast[[side, (side + 1) % 4, 4]], passed / 255
+        cv2.fillConvexPoly(layer, face, (255 * through ** (1 + strength * depth)).tolist(), cv2.LINE_8, SUBPIXEL_BITS)
+        cv2.polylines(layer, [face], True, (255 * through ** (1 + strength)).tolist(), 1, cv2.LINE_AA, SUBPIXEL_BITS)
 
 
 def _hull(body: Array, box: Array) -> Array:

@@ -50,6 +50,15 @@ class Surface:
         board = (255 * inks).astype(np.uint8)[which]
         return Surface(cv2.addWeighted(board, 0.9, self.texels, 0.1, 0), self.span)
 
+    def patched(self, rng: Generator, colours: Sequence[Array]) -> "Surface":
+        """Covered by a map whose regions are much like some of these colours."""
+        side, cells = len(self.texels), int(rng.integers(1, 9))
+        chosen = np.array(colours)[rng.integers(len(colours), size=4)]
+        inks = chosen * rng.uniform(0.7, 1.1, (4, 1)) + rng.uniform(0, 0.3, (4, 1)) * (1 - chosen)
+        regions = np.clip(255 * inks, 0, 255).astype(np.uint8)[rng.integers(4, size=(cells, cells))]
+        board = cv2.resize(regions, (side, side), interpolation=cv2.INTER_NEAREST)
+        return Surface(cv2.addWeighted(board, 0.9, self.texels, 0.1, 0), self.span)
+
     def fixed_point(self, points: ArrayLike) -> Array:
         """Places on the table in the form that OpenCV draws with."""
         texels = (np.asarray(points)[..., :2] * (1, -1) / self.span + 0.5) * len(self.texels) - 0.5

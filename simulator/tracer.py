@@ -28,7 +28,8 @@ BODY = np.dtype(
     align=True,
 )
 _LOOKS = ("ambient", "bright", "glow", "haze", "edges", "rims", "pips", "gloss", "ripple", "relief", "glare", "span")
-LOOK = np.dtype([*((name, "f8") for name in _LOOKS), ("room_tint", "f8", 3)])
+_FLAWS = ("echo", "facets", "sheen", "sparkle", "bevel", "dust", "warp", "seed")
+LOOK = np.dtype([*((name, "f8") for name in _LOOKS + _FLAWS), ("room_tint", "f8", 3)])
 LAMP = np.dtype([("towards", "f8", 3), ("power", "f8"), ("tightness", "f8")])
 TILE = 8
 """Rays from one tile of the picture meet only the bodies drawn near it, which is what makes this fast."""
@@ -171,7 +172,7 @@ def _normal(body: Any, face: int, at: Vector) -> Vector:
 
 
 @_inlined
-def _marks(body: Any, at: Vector) -> tuple[float, float]:
+def _marks(body: Any, at: Vector, bevel: float) -> tuple[float, float]:
     """How near a point of the surface is to a moulded edge, and whether it lies on a pip; both 0 to 1."""
     x, y, z = at
     half = body.reach[0]
@@ -179,7 +180,7 @@ def _marks(body: Any, at: Vector) -> tuple[float, float]:
         spots = math.cos(x * 5.7 / half) + math.cos(y * 5.7 / half) + math.cos(z * 5.7 / half)
         return 0.0, 1.0 if body.pips and spots > 2.1 else 0.0
     across = y * np.sign(x) if abs(x) > abs(y) else -x * np.sign(y)
-    edge = max(0.0, 1 - min(abs(half * (1 - z / body.reach[2]) - abs(across)), abs(z)) / 0.9)
+    edge = max(0.0, 1 - min(abs(half * (1 - z / body.reach[2]) - abs(across)), abs(z)) / (0.9 + bevel))
     nearest_pip = min(max(round((half - 3.4 - across) / 3.2), 0), body.pips - 1)
     pip = (across - half + 3.4 + 3.2 * nearest_pip) ** 2 + ((z - 3.2) / 1.7) ** 2 < 1
     return edge * edge, 1.0 if pip else 0.0
@@ -191,6 +192,15 @@ def _rippled(ray: Vector, at: Vector, ripple: float) -> Vector:
     x, y, z = at
     waves = (math.sin(0.31 * y + 0.23 * z), math.sin(0.37 * z - 0.19 * x), math.sin(0.29 * x + 0.41 * y))
     return _unit(_along(ray, waves, ripple))
+
+
+@_inlined
+def _hashed(number: float) -> float:
+    """From 0 to 1."""
+    part = number * 0.1031 - math.floor(number * 0.1031)
+    part *= part + 33.33
+    part *= part + part
+    return part - math.floor(part)
 
 
 @_inlined
@@ -288,16 +298,24 @@ def _follow(
         lit = 0.7 + look.relief * (0.18 * normal[2] + 0.6 * max(0.0, _dot(normal, lamps[0].towards)) - 0.28)
         if face >= _INNER:
             lit *= 0.35 if body.opaque else 0.8
+        # A real room lights each face in its own way, and unevenly.
+        own = _hashed(look.seed + 13 * index + face)
+        patch = math.sin(40 * own + 0.3 * (own * at[2] + (own - 0.5) * (at[0] + at[1]))) if look.seed else 0.0
+        lit *= 1 + look.facets * (own - 0.5 + 0.4 * patch)
         tinted = _along(black, _times(gain, body.colour), 1.0 if body.opaque else look.bright)
         if enters:
             fresnel = 0.046 + 0.954 * (1 - facing) ** 5
             glance = _rippled(mirrored, start, look.ripple) if look.ripple > 0 and bounce < 3 else mirrored
             light = _along(light, _times(gain, _reflected(surface, shade, lamps, look, start, glance)), fresnel)
-            edge, pip = _marks(body, at) if face < _INNER else (0.0, 0.0)
+            edge, pip = _marks(body, at, look.bevel) if face < _INNER else (0.0, 0.0)
             # Light that is caught inside a wall comes out along the open base.
             rim = look.rims if body.shape == PYRAMID and not body.opaque and at[2] < 1.2 else 0.0
             glint = (edge * look.edges + pip * look.pips + rim) * lit
-            light = _along(light, gain, 0.15 * look.gloss * glint)
+            light = _along(light, gain, 0.15 * look.gloss * glint + look.sparkle * (edge + pip) * (own + patch) ** 2)
+            if bounce == 0:
+                light = _along(light, look.room_tint, look.sheen * own**3 * (1 + 0.8 * patch))
+                speck = _hashed(57 * math.floor(1.4 * at[0]) + 131 * math.floor(1.4 * at[1]) + math.floor(1.4 * at[2]))
+                light = _along(light, gain, look.dust * speck**30)
             if body.opaque:
                 if pip > 0 and body.shape != PYRAMID:
                     return _along(light, gain, 0.8 * lit * (body.colour[1] < 0.3)), first
@@ -315,11 +333,17 @@ def _follow(
                 math.exp(-absorbs[2] * distance),
             )
             gain = _along(black, _times(gain, kept), 1 - scattered)
+            if look.echo > 0 and bounce < 4:
+                # The far side of a wall mirrors too, through the dye.
+                echo = _times(_times(gain, body.colour), _reflected(surface, shade, lamps, look, start, mirrored))
+                light = _along(light, echo, look.echo)
         if gain[0] + gain[1] + gain[2] < 0.02:
             break
         ratio = 1 / _REFRACTION if enters else _REFRACTION
         root = 1 - ratio * ratio * (1 - facing * facing)
         ray = mirrored if root < 0 else _along(_along(black, ray, ratio), normal, ratio * facing - math.sqrt(root))
+        if look.warp > 0 and bounce == 0:
+            ray = _rippled(ray, start, look.warp)
     return _along(light, gain, 0.25), first
 
 
