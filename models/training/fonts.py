@@ -11,6 +11,7 @@ _NAMES = """
     Andika-Bold Cabin-Medium Caladea-Bold Caladea-Regular CharisSIL-Bold CharisSIL-Regular Comfortaa-Bold Lato-Black
     Lato-Regular LeagueSpartan-Bold LeagueSpartan-Regular LiberationMono-Bold LiberationSans-Bold LiberationSans-Regular
     LiberationSerif-Bold LiberationSerif-Regular OldStandard-Bold OldStandard-Regular OpenSans-CondBold Play-Bold
+    Cardob101 Dosis-SemiBold Quicksand-Bold YanoneKaffeesatz-Medium
     Quattrocento-Regular Roboto-Medium RobotoCondensed-Regular RobotoSlab-Bold RobotoSlab-Regular
 """
 

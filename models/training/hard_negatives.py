@@ -1,10 +1,12 @@
-"""Where the last detector sees a stack in the scenes and none is. The stack reader learns to refuse these."""
+"""Where the shipped detector sees a stack in a scene and none is. The stack reader learns to refuse these."""
 
-import pickle
-from pathlib import Path
+from collections.abc import Sequence
+from functools import cache
 
 import numpy as np
+from numpy.random import Generator
 
+import models
 from models.training.scenes import SIDE, TrainingScene, Truth
 from simulator.camera_effects import CameraEffects
 from vision.crops import Axis
@@ -15,25 +17,18 @@ _CLEAR_OF_STACKS = 0.55
 """In base widths."""
 
 
-def mine_negatives(shard: Path, networks: Path) -> None:
-    path = shard.with_suffix(".negatives")
-    if not path.exists():
-        rng, detector = np.random.default_rng([4, int(shard.stem)]), StackDetector(networks, threads=1)
-        negatives = []
-        for scene in pickle.loads(shard.read_bytes()):
-            detections = detector.detect_at(
-                Scaler(CameraEffects.random(rng).apply(scene.picture, rng)), rng.uniform(0.45, 0.95)
-            )
-            negatives.append([detection.axis for detection in detections if _is_negative(detection.axis, scene)])
-        draft = shard.with_suffix(".draft")
-        draft.write_bytes(pickle.dumps(negatives))
-        draft.replace(path)
+def hard_negatives(scenes: Sequence[TrainingScene], rng: Generator) -> list[tuple[TrainingScene, Axis]]:
+    negatives = []
+    for scene in scenes:
+        scaler = Scaler(CameraEffects.random(rng).apply(scene.picture, rng))
+        found = shipped_detector().detect_at(scaler, rng.uniform(0.45, 0.95))
+        negatives += [(scene, each.axis) for each in found if _is_negative(each.axis, scene)]
+    return negatives
 
 
-def load_negatives(folder: Path) -> list[list[Axis]]:
-    """A list for each scene."""
-    shards = sorted(folder.glob("*.shard"))
-    return [negatives for shard in shards for negatives in pickle.loads(shard.with_suffix(".negatives").read_bytes())]
+@cache
+def shipped_detector() -> StackDetector:
+    return StackDetector(models.FOLDER, threads=1)
 
 
 def _is_negative(axis: Axis, scene: TrainingScene) -> bool:

@@ -1,6 +1,6 @@
 """The Muon optimiser (Keller Jordan and others, 2024): momentum, with each layer's step made orthogonal.
 
-It learns from fewer examples than Adam does, and examples are what two cores lack.
+It learns from fewer examples than Adam does, and rendering them is the slow part.
 PyTorch's own takes no convolutions and works in bfloat16, which older processors only emulate.
 """
 

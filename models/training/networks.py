@@ -24,9 +24,10 @@ class _Residual(nn.Module):
         return x + self.unit(x)
 
 
-def halved(network: nn.Module) -> torch.autocast:
+def halved(network: nn.Module, given: Tensor) -> torch.autocast:
     """Half precision for a trunk in training. It nearly doubles the pace on processors that have it built in."""
-    return torch.autocast("cpu", torch.bfloat16, enabled=network.training and torch.cpu._is_avx512_bf16_supported())
+    quicker = given.is_cuda or torch.cpu._is_avx512_bf16_supported()
+    return torch.autocast(given.device.type, torch.bfloat16, network.training and quicker)
 
 
 def _centred(pictures: Tensor) -> Tensor:
@@ -48,7 +49,7 @@ class StackDetectorNet(nn.Module):
         self.head[-1].bias.data[StackDetectorOutput.PEAK] = -4
 
     def forward(self, pictures: Tensor) -> Tensor:
-        with halved(self):
+        with halved(self, pictures):
             fine = self.fine(_centred(pictures))
             middle = self.middle(fine)
             merged = self.merged(middle + functional.interpolate(self.coarse(middle), scale_factor=2.0))
@@ -77,7 +78,7 @@ class StackReaderNet(nn.Module):
 
     def read(self, crops: Tensor, stretch: Tensor) -> tuple[Tensor, Tensor, Tensor]:
         """The whole stack, its layers, and the log chance of each row being each layer's rim."""
-        with halved(self):
+        with halved(self, crops):
             features = self.trunk(_centred(crops))
         rows = self.to_rows(features.float().permute(0, 2, 3, 1).flatten(2)).reshape(-1, ROWS, 96)
         rows = functional.relu(self.norm(rows + self.position + self.stretched(stretch[:, None, None])))
@@ -104,7 +105,7 @@ class PrintDetectorNet(nn.Module):
         self.head[-1].bias.data[PrintDetectorOutput.PEAKS] = -4
 
     def forward(self, pictures: Tensor) -> Tensor:
-        with halved(self):
+        with halved(self, pictures):
             fine = self.fine(_centred(pictures))
             features = self.head[0](fine + functional.interpolate(self.coarse(fine), scale_factor=2.0))
         return self.head[1](features.float())
@@ -126,6 +127,6 @@ class PrintReaderNet(nn.Module):
         pixels = crops.permute(0, 3, 1, 2).float()
         levelled = pixels - pixels.mean((1, 2, 3), keepdim=True)
         levelled = levelled / (levelled.abs().mean((1, 2, 3), keepdim=True) + 8)
-        with halved(self):
+        with halved(self, crops):
             features = self.trunk(levelled + pixels / 128 - 1)
         return self.head(features.float().flatten(1))

@@ -9,7 +9,6 @@ from vision.crops import Array
 
 
 def signature() -> tuple[dict[str, Tensor], dict[str, dict[int, str]]]:
-    """Example inputs, and the axes of inputs and outputs that may vary."""
     varying = {"picture": {1: "rows", 2: "columns"}, "cells": {2: "cell_rows", 3: "cell_columns"}}
     return {"picture": torch.zeros(1, 64, 64, 3, dtype=torch.uint8)}, varying
 

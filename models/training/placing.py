@@ -93,11 +93,14 @@ def bank(rng: Generator, view: Viewpoint, taken: list[tuple[Point, float]]) -> I
     across, along = turned(turn)[:2, :2]
     pitch, askew = rng.uniform((32, 27), (50, 44)), rng.choice([3, 15, 45])
     corner = np.array(view.target) + rng.normal(0, 20, 2) - 2 * pitch[0] * across - 1.5 * pitch[1] * along
-    tallest, trees = rng.choice([3, 5], p=[0.8, 0.2]), rng.random() < 0.12
+    tallest, trees = rng.choice([3, 5], p=[0.75, 0.25]), rng.random() < 0.3
+    # Trees are often pushed together, with no regard to colour.
+    mixed, pitch = (True, rng.uniform(27, 34, 2)) if trees and rng.random() < 0.6 else (False, pitch)
     for row in range(5):
         colour = _any_colour(rng)
         for place, size in enumerate([*reversed(Size), Size(int(rng.integers(1, 4)))][: rng.integers(3, 5)]):
             sizes = [*reversed(Size)] if trees else [size] * tallest
+            colour = _any_colour(rng) if mixed else colour
             x, y = corner + row * pitch[0] * across + place * pitch[1] * along + rng.normal(0, 1.2, 2)
             if all(np.hypot(x - at[0], y - at[1]) > 16 + radius for at, radius in taken) and rng.random() < 0.93:
                 pieces = tuple(Piece(colour, each) for each in sizes[: rng.integers(1, len(sizes) + 1)])
@@ -165,7 +168,7 @@ def _tower(rng: Generator) -> tuple[Piece, ...]:
 
 
 def any_die(rng: Generator, at: Point) -> Die:
-    kind = "standard" if rng.random() < 0.35 else str(rng.choice(list(DIE_FACES)))
+    kind = "standard" if rng.random() < 0.42 else str(rng.choice(list(DIE_FACES)))
     return Die(kind, str(rng.choice(DIE_FACES[kind])), at)
 
 

@@ -20,7 +20,7 @@ from simulator.surfaces import Surface, cutting
 from simulator.tracer import BODY, Array
 from vision.print_frames import PrintKind
 
-_DESIGNS = (*[Design.CLASSIC] * 7, Design.PANEL, Design.ONE_PIP, Design.BORDERED)
+_DESIGNS = (*[Design.CLASSIC] * 7, Design.PANEL, Design.ONE_PIP, Design.BORDERED, *[Design.PICTURE] * 2)
 """The rest are kept for measuring."""
 
 
@@ -45,7 +45,7 @@ def random_print_scene(rng: Generator, photos: RealPhotos) -> PrintScene:
         return PrintScene(cutting(rng, photos.diceless, SIDE, least=0.2), ())
     dealt = rng.random() < 0.55
     per_mm = np.exp(rng.uniform(np.log(1.2), np.log(2.9 if dealt or rng.random() < 0.8 else 6)))
-    elevation = min(89.9, rng.uniform(30, 100))
+    elevation = min(89.9, rng.uniform(25, 100))
     view = any_view(rng, per_mm, elevation, rng.normal(0, 10 if elevation < 65 else 4 * (elevation - 60)))
     span = SIDE / per_mm * min(2.4, 1.5 / np.sin(np.radians(elevation)))
     surface = Surface.random(rng, span, 512, photos.diceless)
@@ -68,6 +68,8 @@ def random_print_scene(rng: Generator, photos: RealPhotos) -> PrintScene:
     oddments = [np.zeros(0, BODY), *(clutter.oddment(rng, at) for _ in range(rng.integers(0, 4)) if (at := room(25)))]
     stacks = tuple(scatter(rng, view, taken))[: rng.integers(0, 14) * (rng.random() < 0.6)]
     lighting, deck = Lighting.random(rng), DeckStyle.random(rng, fonts(), _DESIGNS[rng.integers(len(_DESIGNS))])
+    lighting = lighting.with_flaws(rng) if rng.random() < 0.6 else lighting
+    deck = replace(deck, art=photos.diceless) if rng.random() < 0.5 else deck
     stage = Stage(
         view, surface, lighting.with_flash(rng, view.eye) if rng.random() < 0.08 else lighting, PyramidSet.random(rng),
         None, np.concatenate(oddments), deck, replace(DiceSet.random(rng, fonts()), assorted=True),

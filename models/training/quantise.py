@@ -1,57 +1,45 @@
-"""Copies of the networks with int8 convolutions, to measure: `python -m models.training.quantise FOLDER`."""
+"""Writing a network as ONNX with int8 convolutions, which a CPU runs about twice as fast."""
 
-import shutil
-from collections.abc import Iterator
+import tempfile
+from collections.abc import Iterator, Sequence
 from pathlib import Path
-from typing import Any
 
-import numpy as np
-import typer
+import onnx
 from onnxruntime.quantization import CalibrationDataReader, QuantType, quantize_static
+from torch import nn
 
-import models
-from models.training.print_scenes import random_print_scene
-from models.training.real_photos import real_photos
-from models.training.scenes import random_scene
-from vision.crops import cut
-from vision.print_frames import cut_square
+from models.training.datasets import Dataset
+from models.training.onnx_files import write_onnx
+from vision.crops import Array
 
-_SCENES = 40
+_SAMPLES = 400
 
 
-class _Examples(CalibrationDataReader):
-    def __init__(self, examples: Iterator[dict[str, Any]]) -> None:
-        self._examples = examples
+class _Samples(CalibrationDataReader):
+    def __init__(self, samples: Iterator[dict[str, Array]]) -> None:
+        self._samples = samples
 
-    def get_next(self) -> dict[str, Any] | None:
-        return next(self._examples, None)
+    def get_next(self) -> dict[str, Array] | None:
+        return next(self._samples, None)
 
 
-def main(folder: Path) -> None:
-    rng = np.random.default_rng(6)
-    photos = real_photos(None)
-    scenes = [random_scene(rng, photos) for _ in range(_SCENES)]
-    printed = [random_print_scene(rng, photos) for _ in range(_SCENES)]
-    axes = [(scene.picture, stack.axis) for scene in scenes for stack in scene.stacks]
-    examples: dict[str, Iterator[dict[str, Any]]] = {
-        "finder": ({"picture": scene.picture[None]} for scene in scenes),
-        "spotter": ({"picture": scene.picture[None]} for scene in printed),
-        "stacks": (
-            {"crops": cut(p, a.from_crop())[None], "stretch": np.array([a.stretch], np.float32)} for p, a in axes
-        ),
-        "prints": ({"crops": cut_square(s.picture, found.frame)[None]} for s in printed for found in s.prints),
-    }
-    folder.mkdir(parents=True, exist_ok=True)
-    for name in ("features.onnx", "verifier.onnx", "dice.onnx"):
-        shutil.copy(models.FOLDER / name, folder)
-    for name, inputs in examples.items():
-        source, target = models.FOLDER / f"{name}.onnx", folder / f"{name}.onnx"
-        kinds = ["Conv", "Relu", "Add"] if name in ("finder", "spotter") else ["Conv", "Relu"]
+def write_quantised(network: nn.Module, dataset: type[Dataset], examples: Sequence[Array], target: Path) -> None:
+    """`examples` show what range of values each layer must hold."""
+    inputs, varying = dataset.signature()
+    samples = (
+        {name: part[number : number + 1] for name, part in zip(inputs, examples, strict=False)}
+        for number in range(min(_SAMPLES, len(examples[0])))
+    )
+    with tempfile.TemporaryDirectory() as folder:
+        whole = Path(folder) / target.name
+        write_onnx(network, inputs, varying, whole)
+        # What lies between the convolutions goes with them. The first is quicker left alone, and heads need precision.
+        nodes = onnx.load(whole).graph.node
+        hidden = [n for n, node in enumerate(nodes) if node.op_type == "Conv" and node.output[0] not in varying]
+        last = hidden[-1] + 1 + (nodes[hidden[-1] + 2].op_type == "Add")
+        # Seven bits, or the sums overflow on processors without VNNI.
         quantize_static(
-            source, target, _Examples(inputs), op_types_to_quantize=kinds, per_channel=True,
-            activation_type=QuantType.QUInt8, weight_type=QuantType.QInt8, nodes_to_exclude=["/head.1/Conv"],
+            whole, target, _Samples(samples), op_types_to_quantize=["Conv", "Relu", "Add", "Resize"],
+            nodes_to_quantize=[node.name for node in nodes[hidden[1] : last + 1]],
+            per_channel=True, reduce_range=True, activation_type=QuantType.QUInt8, weight_type=QuantType.QInt8,
         )  # fmt: skip
-
-
-if __name__ == "__main__":
-    typer.run(main)

@@ -1,14 +1,16 @@
 """Real dice as scenes, in other colours than they came in."""
 
 from collections.abc import Iterator
+from functools import cache
 from pathlib import Path
 
 import cv2
 import numpy as np
 from numpy.random import Generator
 
+import models
 from models.training.print_scenes import PrintScene
-from models.training.real_photos import RealPhotos, is_coloured
+from models.training.real_photos import is_coloured, real_photos
 from simulator.stage import Print
 from simulator.surfaces import any_colour
 from vision.crops import Array
@@ -21,17 +23,18 @@ _ALL_LABELLED = 24
 _COLOURED_WORTH = 3
 
 
-def real_dice(photos: RealPhotos, networks: Path) -> list[PrintScene]:
+@cache
+def real_dice(photos: Path | None) -> list[PrintScene]:
     """A scene comes up as often as it is worth."""
-    reader, scenes = PrintReader(networks, threads=1), []
-    for picture, boxes in photos.dice:
+    reader, scenes = PrintReader(models.FOLDER, threads=1), []
+    for picture, boxes in real_photos(photos).dice:
         scene = PrintScene(picture, tuple(_squared(reader, picture, boxes)), boxes, len(boxes) <= _ALL_LABELLED)
         scenes += [scene] * (_COLOURED_WORTH if is_coloured(picture) else 1)
     return scenes
 
 
 def _squared(reader: PrintReader, picture: Array, boxes: tuple[Print, ...]) -> Iterator[Print]:
-    """The frame of each die's top as the print reader finds it, where that agrees with the labellers' box."""
+    """The frame of each die's top as the shipped reader finds it, where that agrees with the labellers' box."""
     for box in boxes:
         half = half_side(box.frame)
         for found in reader.read(picture, [PrintDetection(PrintKind.DIE, box.frame, half, 0.9, box.frame[0])]):

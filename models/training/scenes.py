@@ -27,6 +27,7 @@ _LARGE_PX = (26, 62)
 _REAL, _EMPTY = 0.07, 0.12
 _WITH_LEANING = 0.2
 _WITH_CARDS = 0.18
+_ON_THEIR_OWN_COLOUR = 0.12
 _PLACINGS, _PLACING_ODDS = (scatter, huddle, bank), (0.58, 0.27, 0.15)
 _COLOURS = list(Colour)
 
@@ -84,7 +85,10 @@ def random_scene(rng: Generator, photos: RealPhotos) -> TrainingScene:
     stacks = () if empty else tuple(_PLACINGS[rng.choice(len(_PLACINGS), p=_PLACING_ODDS)](rng, view, taken))
     stacks += tuple(leaning(rng, stacks)) if rng.random() < _WITH_LEANING else ()
     hands = [anywhere(rng, view)] if rng.random() < (0.3 if empty else 0.03) else []
-    pyramids, makes = PyramidSet.random(rng), (DeckStyle.random(rng), DiceSet.random(rng))
+    pyramids = replace(PyramidSet.random(rng), askew=rng.choice([0, 1.5, 4.5], p=[0.4, 0.4, 0.2]))
+    makes = DeckStyle.random(rng), DiceSet.random(rng)
+    if stacks and rng.random() < _ON_THEIR_OWN_COLOUR:
+        surface = surface.patched(rng, [pyramids.tints[stack.pieces[0].colour] ** (1 / 2.2) for stack in stacks])
     stage = Stage(view, surface, _light(rng, view, pyramids, stacks), pyramids, None, np.concatenate(oddments), *makes)
     shot = stage.photograph(Table(stacks, cards, dice), hands)
     truths = (_truth(stack, [p for p in shot.pieces if p.stack == number]) for number, stack in enumerate(stacks))
@@ -103,6 +107,7 @@ def any_view(rng: Generator, per_mm: float, elevation: float, roll: float) -> Vi
 
 def _light(rng: Generator, view: Viewpoint, pyramids: PyramidSet, stacks: Sequence[Stack]) -> Lighting:
     lighting, flat = Lighting.random(rng), [stack for stack in stacks if stack.flat]
+    lighting = lighting.with_flaws(rng) if rng.random() < 0.75 else lighting
     if rng.random() < 0.13:
         return lighting.with_flash(rng, view.eye)
     return lighting.with_glare(rng, view.eye, pyramids.mould(flat[0])[0]) if flat and rng.random() < 0.25 else lighting

@@ -12,7 +12,6 @@ from torch.nn import functional
 
 from models.training.datasets.stack_verifier import portraits
 from models.training.onnx_files import write_onnx
-from models.training.sources import Sources
 from vision.network import open_network
 from vision.stack_verifier import SIDE
 
@@ -52,8 +51,9 @@ def write_trunk(target: Path) -> None:
         quantize_dynamic(whole, target, ["MatMul"], per_channel=True, reduce_range=True, weight_type=QuantType.QInt8)
 
 
-def fit_head(sources: Sources, count: int, target: Path) -> None:
-    trunk, made = open_network(sources.run / "features.onnx", threads=1), portraits(sources, np.random.default_rng(7))
+def fit_head(folder: Path, photos: Path | None, count: int) -> None:
+    """To the trunk in `folder`, where the head goes too."""
+    trunk, made = open_network(folder / "features.onnx", threads=1), portraits(photos, np.random.default_rng(7))
     rows = [(trunk.run(None, {"portrait": portrait})[0], real) for portrait, real in itertools.islice(made, count)]
     features, real = (torch.from_numpy(np.array(part, np.float32)) for part in zip(*rows, strict=True))
     spread, mean = torch.std_mean(features, 0)
@@ -72,4 +72,4 @@ def fit_head(sources: Sources, count: int, target: Path) -> None:
     with torch.no_grad():
         head.weight /= spread
         head.bias -= head.weight @ mean
-    write_onnx(head, {"features": mean}, {"odds": {}}, target)
+    write_onnx(head, {"features": mean}, {"odds": {}}, folder / "verifier.onnx")

@@ -26,7 +26,10 @@ def warm_start(network: nn.Module, source: Path, inputs: list[Tensor]) -> None:
         if not weights:
             continue
         name = _module_name(node.name)
-        if node.op_type == "MatMul":
+        if node.op_type == "DequantizeLinear" and node.input[0] in stored:
+            # Weights are quantised about zero, with a scale for each filter.
+            stored[node.output[0]] = weights[0] * weights[1].view(-1, *[1] * (weights[0].ndim - 1))
+        elif node.op_type == "MatMul":
             modules[name].weight.copy_(weights[0].T)
         elif node.op_type == "LSTM":
             _fill_lstm(modules[name], *weights)

@@ -31,19 +31,21 @@ def photos(tmp_path):
 
 @pytest.mark.slow
 def test_a_tiny_round_of_training_resumes_and_writes_networks_that_still_read(tmp_path, photos):
+    import torch
+
     run = tmp_path / "run"
-    command = [sys.executable, "-m", "models.training", run, "--shards", "1", "--photos", photos]
+    command = [sys.executable, "-m", "models.training", run, "--photos", photos, "--portraits", "16"]
 
     def train(*options):
         done = subprocess.run([*command, "--start", models.FOLDER, *options], capture_output=True, text=True)
         assert done.returncode == 0, done.stderr
         return done.stdout
 
-    assert "finder 2/2" in train("--steps", "2")
+    assert "step 1," in train("--minutes", "0.001")
     for name in ("finder", "stacks", "spotter", "prints", "dice", "verifier"):
         assert (run / f"made/{name}.onnx").read_bytes() != (models.FOLDER / f"{name}.onnx").read_bytes()
-    assert "finder" not in train("--steps", "2", "--only", "finder").replace(str(run), "")
-    assert "finder 3/3" in train("--steps", "3", "--only", "finder")
+    spent = torch.load(run / "pyramids.pt")["seconds"]
+    assert "step 2," in train("--minutes", str(spent / 60 + 0.001), "--only", "pyramids")
 
     table = Table(tuple(Stack((Piece.parse(code),), (60 * n, 0)) for n, code in enumerate(["r1", "g2", "b3"])))
     seen = Reader(run / "made").read(Stage.around([table], 1).photograph(table).picture).table

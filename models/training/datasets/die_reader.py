@@ -1,41 +1,43 @@
 """Training examples for the die reader, and their loss."""
 
+from collections.abc import Sequence
+from pathlib import Path
+
 import numpy as np
 from numpy.random import Generator
 from torch import Tensor
 from torch.nn import functional
 
 from models import PrintReaderOutput as Output
+from models.training.datasets import Dataset
 from models.training.datasets.print_reader import PrintReaderDataset, as_detected, photographed
 from models.training.networks import PrintReaderNet
 from models.training.print_scenes import PrintScene, kind_of
 from models.training.real_dice import real_dice, recoloured
-from models.training.real_photos import real_photos
-from models.training.shards import load_shards
-from models.training.sources import Sources
 from rules.table import Die
 from simulator.camera_effects import CameraEffects
+from simulator.stage import Print
 from vision.crops import Array
 from vision.print_frames import SIDE, PrintKind, around, cut_square, half_side, quarter_turns
 from vision.print_reader import FACES
 
-_REAL = 0.5
+_REAL = 0.25
 
 
-class DieReaderDataset:
+class DieReaderDataset(Dataset):
     batch = 64
+    per_scene = 40
     network = staticmethod(PrintReaderDataset.network)
     signature = staticmethod(PrintReaderDataset.signature)
 
-    def __init__(self, sources: Sources) -> None:
-        self.real = [
-            (scene, die) for scene in real_dice(real_photos(sources.photos), sources.run) for die in scene.prints
-        ]
+    def __init__(self, scenes: Sequence[PrintScene], photos: Path | None, _rng: Generator) -> None:
+        self.real = [(scene, die) for scene in real_dice(photos) for die in scene.prints]
         self.rendered = [
             (scene, found)
-            for scene in load_shards(sources.prints)
+            for scene in scenes
             for found in scene.prints
             if kind_of(found) is PrintKind.DIE and found.shown > 0.7 and half_side(found.frame) > 5
+            for _ in range(_worth(found))
         ]
 
     def example(self, rng: Generator) -> tuple[Array, np.int64]:
@@ -52,6 +54,11 @@ class DieReaderDataset:
     @staticmethod
     def losses(network: PrintReaderNet, crops: Tensor, faces: Tensor) -> dict[str, Tensor]:
         return {"face": functional.cross_entropy(network(crops)[:, Output.FACE], faces, label_smoothing=0.005)}
+
+
+def _worth(found: Print) -> int:
+    """It is asked only about dice that seem to have pips."""
+    return 6 if isinstance(found.thing, Die) and found.thing.kind == "standard" else 1
 
 
 def _retaken(rng: Generator, scene: PrintScene, frame: Array) -> Array:

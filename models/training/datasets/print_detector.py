@@ -1,6 +1,8 @@
 """Training examples for the print detector, and their loss."""
 
+from collections.abc import Sequence
 from dataclasses import replace
+from pathlib import Path
 
 import cv2
 import numpy as np
@@ -9,14 +11,13 @@ from numpy.random import Generator
 from torch import Tensor
 
 from models import PrintDetectorOutput as Output
+from models.training.datasets import Dataset
 from models.training.networks import PrintDetectorNet
 from models.training.peaks import cell_middles, peak_loss, signature
 from models.training.print_scenes import PrintScene, kind_of
 from models.training.real_dice import real_dice, recoloured
-from models.training.real_photos import Boxed, real_photos
+from models.training.real_photos import Boxed
 from models.training.scenes import SIDE
-from models.training.shards import load_shards
-from models.training.sources import Sources
 from simulator.bodies import turned
 from simulator.camera_effects import CameraEffects
 from vision.crops import Array, mapped
@@ -27,18 +28,18 @@ _CELLS = _SIDE // Output.STRIDE
 _GRID = cell_middles(_CELLS)
 _KINDS = Output.PEAKS.stop
 _PLAIN_TO_SEE = {PrintKind.INDEX: 0.75, PrintKind.CARD: 0.55, PrintKind.DIE: 0.6, PrintKind.TOKEN: 0.5}
-_REAL = 0.25
+_REAL = 0.15
 _SIZES_PX = (4.5, 95)
 """Half sides outside these count neither for nor against."""
 
 
-class PrintDetectorDataset:
+class PrintDetectorDataset(Dataset):
     batch = 8
+    per_scene = 8
     signature = staticmethod(signature)
 
-    def __init__(self, sources: Sources) -> None:
-        self.scenes: list[PrintScene] = load_shards(sources.prints)
-        self.real = real_dice(real_photos(sources.photos), sources.run)
+    def __init__(self, scenes: Sequence[PrintScene], photos: Path | None, _rng: Generator) -> None:
+        self.scenes, self.real = scenes, real_dice(photos)
 
     @staticmethod
     def network() -> PrintDetectorNet:
@@ -46,7 +47,7 @@ class PrintDetectorDataset:
 
     def example(self, rng: Generator) -> tuple[Array, ...]:
         scenes = self.real if self.real and rng.random() < _REAL else self.scenes
-        scene = scenes[rng.integers(len(scenes))]
+        scene = scenes[int(rng.integers(len(scenes)))]
         into = _round_a_die(rng, scene) if scene.boxes else _anywhere(rng)
         picture = _photographed(rng, scene, into)
 
@@ -79,7 +80,7 @@ class PrintDetectorDataset:
             if found.card_px is not None:
                 wanted[near, Output.CARD] = (mapped(into, found.card_px) - frame[0]) / half / Output.CARD_UNIT
             indices[near] = kind is PrintKind.INDEX
-            weights[near] = bump[near] / bump[near].sum() * (0.1 if kind is PrintKind.TOKEN else 1)
+            weights[near] = bump[near] / bump[near].sum() * (0.3 if kind is PrintKind.TOKEN else 1)
         return picture, wanted, counts, weights, indices
 
     @staticmethod
@@ -88,8 +89,7 @@ class PrintDetectorDataset:
     ) -> dict[str, Tensor]:
         given = network(pictures).permute(0, 2, 3, 1)
         peak, prints = peak_loss(given[..., Output.PEAKS], wanted[..., Output.PEAKS], counts)
-        near = weights > 0
-        given, wanted, weights, indices = given[near], wanted[near], weights[near] / prints, indices[near]
+        given, wanted, weights, indices = (each.flatten(0, 2) for each in (given, wanted, weights / prints, indices))
         errors = (given - wanted).abs() * weights[:, None]
         # Only an index has a way up. Any quarter turn will do for the rest.
         across, down = wanted[:, Output.SIDES].chunk(2, 1)

@@ -1,19 +1,23 @@
 """Training examples for the print reader, and their loss."""
 
+from collections.abc import Sequence
+from functools import cache
+from pathlib import Path
+
 import numpy as np
 import torch
 from numpy.random import Generator
 from torch import Tensor
 from torch.nn import functional
 
+import models
 from models import PrintReaderOutput as Output
+from models.training.datasets import Dataset, mean_where
 from models.training.datasets.print_detector import harsh_effects
 from models.training.networks import PrintReaderNet
 from models.training.print_scenes import PrintScene, kind_of
 from models.training.real_dice import real_dice, recoloured
-from models.training.real_photos import Boxed, real_photos
-from models.training.shards import load_shards
-from models.training.sources import Sources
+from models.training.real_photos import Boxed
 from rules.table import RANKS, SUITS, Card
 from simulator.camera_effects import CameraEffects
 from simulator.stage import Print
@@ -24,35 +28,36 @@ from vision.print_reader import FACES
 from vision.scaling import Scaler
 
 _SHARES = {
-    PrintKind.INDEX: 0.3,
-    PrintKind.CARD: 0.025,
-    PrintKind.DIE: 0.49,
+    PrintKind.INDEX: 0.36,
+    PrintKind.CARD: 0.035,
+    PrintKind.DIE: 0.38,
     PrintKind.TOKEN: 0.02,
-    PrintKind.BACK: 0.015,
-    PrintKind.NOTHING: 0.15,
+    PrintKind.BACK: 0.02,
+    PrintKind.NOTHING: 0.185,
 }
-_REAL_DICE = 0.36
+_REAL_DICE = 0.18
+_REAL_SEARCHED = 4
+"""Real photos that each shard's hard negatives come from."""
 _UNMARKED = -100
 
 
-class PrintReaderDataset:
+class PrintReaderDataset(Dataset):
     batch = 64
+    per_scene = 56
 
-    def __init__(self, sources: Sources) -> None:
-        self.scenes: list[PrintScene] = load_shards(sources.prints)
+    def __init__(self, scenes: Sequence[PrintScene], photos: Path | None, rng: Generator) -> None:
         self.prints: dict[PrintKind, list[tuple[PrintScene, Print]]] = {kind: [] for kind in PrintKind}
         self.negatives: list[tuple[PrintScene, Array]] = []
-        real = real_dice(real_photos(sources.photos), sources.run)
+        real = real_dice(photos)
         self.real = [(scene, die, box) for scene in real for die, box in zip(scene.prints, scene.boxes, strict=True)]
-        rng, detector = np.random.default_rng(5), PrintDetector(sources.run, threads=1)
-        for scene in self.scenes:
+        for scene in scenes:
             for found in scene.prints:
                 least_shown = 0.7 if kind_of(found) in (PrintKind.INDEX, PrintKind.DIE) else 0.5
                 if found.shown > least_shown and half_side(found.frame) > 5:
                     self.prints[kind_of(found)].append((scene, found))
-        for scene in (*self.scenes, *real):
+        for scene in (*scenes, *(real[number] for number in rng.permutation(len(real))[:_REAL_SEARCHED])):
             scaler = Scaler(harsh_effects(rng).apply(scene.picture, rng))
-            frames = (found.frame for found in detector.detect_at(scaler, rng.uniform(0.4, 1.1)))
+            frames = (found.frame for found in _shipped_detector().detect_at(scaler, rng.uniform(0.4, 1.1)))
             self.negatives += [(scene, frame) for frame in frames if _is_negative(frame, scene)]
 
     @staticmethod
@@ -61,11 +66,11 @@ class PrintReaderDataset:
 
     @staticmethod
     def signature() -> tuple[dict[str, Tensor], dict[str, dict[int, str]]]:
-        """Example inputs, and the axes of inputs and outputs that may vary."""
         return {"crops": torch.zeros(1, SIDE, SIDE, 3, dtype=torch.uint8)}, {"crops": {0: "n"}, "prints": {0: "n"}}
 
     def example(self, rng: Generator) -> tuple[Array, ...]:
         kind = PrintKind(rng.choice(len(PrintKind), p=[_SHARES[kind] for kind in PrintKind]))
+        kind = kind if self.prints[kind] else PrintKind.NOTHING
         labels, error = np.array([kind, _UNMARKED, _UNMARKED, _UNMARKED]), np.full(6, np.nan, np.float32)
         if kind is PrintKind.NOTHING:
             scene, frame = self._nothing(rng)
@@ -92,9 +97,9 @@ class PrintReaderDataset:
         return self.prints[kind][rng.integers(len(self.prints[kind]))]
 
     def _nothing(self, rng: Generator) -> tuple[PrintScene, Array]:
-        """What the last detector mistakes for a print, an index on its head, or anywhere at all."""
+        """What the shipped detector mistakes for a print, an index on its head, or anywhere at all."""
         choice = rng.random()
-        if choice < 0.55:
+        if choice < 0.55 and self.negatives:
             return self.negatives[rng.integers(len(self.negatives))]
         scene, index = self.prints[PrintKind.INDEX][rng.integers(len(self.prints[PrintKind.INDEX]))]
         if choice < 0.65:
@@ -117,8 +122,13 @@ class PrintReaderDataset:
             / (len(crops) / 2)
             for column, (name, part) in enumerate(parts.items())
         }
-        framed = ~errors[:, 0].isnan()
-        return losses | {"frame": 6 * (given[framed, Output.FRAME] - errors[framed]).abs().mean()}
+        misses = (given[:, Output.FRAME] - errors.nan_to_num()).abs().mean(1)
+        return losses | {"frame": 6 * mean_where(~errors[:, 0].isnan(), misses)}
+
+
+@cache
+def _shipped_detector() -> PrintDetector:
+    return PrintDetector(models.FOLDER, threads=1)
 
 
 def _is_negative(frame: Array, scene: PrintScene) -> bool:

@@ -1,5 +1,8 @@
 """Training examples for the stack detector, and their loss."""
 
+from collections.abc import Sequence
+from pathlib import Path
+
 import cv2
 import numpy as np
 from numpy.random import Generator
@@ -7,11 +10,10 @@ from torch import Tensor
 from torch.nn import functional
 
 from models import StackDetectorOutput as Output
+from models.training.datasets import Dataset
 from models.training.networks import StackDetectorNet
 from models.training.peaks import cell_middles, peak_loss, signature
 from models.training.scenes import SIDE, TrainingScene
-from models.training.shards import load_shards
-from models.training.sources import Sources
 from simulator.camera_effects import CameraEffects
 from vision.crops import Array
 
@@ -23,12 +25,13 @@ _PLAIN_TO_SEE = 0.3
 _NARROWEST_PX = 6
 
 
-class StackDetectorDataset:
+class StackDetectorDataset(Dataset):
     batch = 8
+    per_scene = 10
     signature = staticmethod(signature)
 
-    def __init__(self, sources: Sources) -> None:
-        self.scenes = [scene for scene in load_shards(sources.scenes) for _ in range(_worth(scene))]
+    def __init__(self, scenes: Sequence[TrainingScene], _photos: Path | None, _rng: Generator) -> None:
+        self.scenes = [scene for scene in scenes for _ in range(_worth(scene))]
 
     @staticmethod
     def network() -> StackDetectorNet:
@@ -85,8 +88,7 @@ class StackDetectorDataset:
     ) -> dict[str, Tensor]:
         given = network(pictures).permute(0, 2, 3, 1)
         peak, stacks = peak_loss(given[..., Output.PEAK], wanted[..., Output.PEAK], counts)
-        near = weights > 0
-        given, wanted, weights = given[near], wanted[near], weights[near] / stacks
+        given, wanted, weights = given.flatten(0, 2), wanted.flatten(0, 2), weights.flatten() / stacks
         errors = (given - wanted).abs() * weights[:, None]
         flat = functional.binary_cross_entropy_with_logits(
             given[:, Output.FLAT], wanted[:, Output.FLAT], reduction="none"

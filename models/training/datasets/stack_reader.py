@@ -1,5 +1,9 @@
 """Training examples for the stack reader, and their loss."""
 
+from collections.abc import Sequence
+from functools import partial
+from pathlib import Path
+
 import cv2
 import numpy as np
 import torch
@@ -8,11 +12,10 @@ from torch import Tensor
 from torch.nn import functional
 
 from models import StackReaderOutput as Output
-from models.training.hard_negatives import load_negatives
+from models.training.datasets import Dataset, mean_where
+from models.training.hard_negatives import hard_negatives
 from models.training.networks import ROWS, StackReaderNet
 from models.training.scenes import SIDE, TrainingScene, Truth
-from models.training.shards import load_shards
-from models.training.sources import Sources
 from rules.pieces import Size
 from simulator.camera_effects import CameraEffects
 from vision.crops import CROP_HEIGHT, CROP_WIDTH, MOST_LAYERS, Array, Axis, cut, mapped, surroundings
@@ -22,13 +25,12 @@ _BLOB_STEP = 4
 _COLOUR, _SIZE, _WIDTH, _RIM = range(4)
 
 
-class StackReaderDataset:
-    batch = 32
+class StackReaderDataset(Dataset):
+    batch = 64
+    per_scene = 64
 
-    def __init__(self, sources: Sources) -> None:
-        self.scenes = scenes = load_shards(sources.scenes)
-        negatives = zip(scenes, load_negatives(sources.scenes), strict=True)
-        self.negatives = [(scene, axis) for scene, axes in negatives for axis in axes]
+    def __init__(self, scenes: Sequence[TrainingScene], _photos: Path | None, rng: Generator) -> None:
+        self.scenes, self.negatives = scenes, hard_negatives(scenes, rng)
         readable = [(scene, stack) for scene in scenes for stack in scene.stacks if _readable(stack)]
         self.stacks = [(scene, stack) for scene, stack in readable for _ in range(_worth(stack))]
 
@@ -38,14 +40,13 @@ class StackReaderDataset:
 
     @staticmethod
     def signature() -> tuple[dict[str, Tensor], dict[str, dict[int, str]]]:
-        """Example inputs, and the axes of inputs and outputs that may vary."""
         inputs = {"crops": torch.zeros(1, CROP_HEIGHT, CROP_WIDTH, 3, dtype=torch.uint8), "stretch": torch.zeros(1)}
         return inputs, {name: {0: "stacks"} for name in (*inputs, "whole", "layers")}
 
     def example(self, rng: Generator) -> tuple[Array | np.number, ...]:
         whole, layers = np.zeros(Output.WHOLE_CHANNELS, np.float32), np.zeros((MOST_LAYERS, 4), np.float32)
         if rng.random() < 0.12:
-            mined = rng.random() < 0.75
+            mined = self.negatives and rng.random() < 0.75
             scene, axis = self.negatives[rng.integers(len(self.negatives))] if mined else blob(rng, self.scenes)
             axis = _as_detected(rng, axis)
             crop = _photographed(rng, scene, axis.from_crop(mirrored=rng.random() < 0.5), axis)
@@ -76,34 +77,36 @@ class StackReaderDataset:
         given_whole, given, rims = network.read(crops, stretch)
         real, depth = counts > 0, torch.arange(MOST_LAYERS, device=crops.device)
         there = depth < counts[:, None]
-        below_top = there[:, 1:]
-        steps = (layers[:, 1:, _SIZE] - layers[:, :-1, _SIZE] + 2)[below_top].long()
-        step = functional.cross_entropy(given[:, 1:, Output.STEP][below_top], steps, reduction="sum") / there.sum()
+        steps = (layers[:, 1:, _SIZE] - layers[:, :-1, _SIZE] + 2).long()
+        step = (_named(given[:, 1:, Output.STEP], steps) * there[:, 1:]).sum() / there.sum()
         # A layer that the crop cut off can only be guessed at.
-        there = there & (layers[..., _RIM] < ROWS + 1)
-        given, layers, last = given[there], layers[there], (depth == counts[:, None] - 1)[there].float()
+        there, last = there & (layers[..., _RIM] < ROWS + 1), (depth == counts[:, None] - 1).float()
         rows = torch.arange(ROWS, device=crops.device) + 0.5
-        rim = (-((rows - layers[:, _RIM, None].clamp(0, ROWS)) ** 2) / 1.3).softmax(1)
-        misplaced = (given_whole - whole)[real].abs()
-        either = functional.binary_cross_entropy_with_logits
+        rim = (-((rows - layers[..., _RIM, None].clamp(0, ROWS)) ** 2) / 1.3).log_softmax(2)
+        misplaced = (given_whole - whole).abs()
+        either = partial(functional.binary_cross_entropy_with_logits, reduction="none")
         return {
-            "real": 1.5 * either(given_whole[:, Output.REAL], whole[:, Output.REAL]),
-            "flat": either(given_whole[real, Output.FLAT], whole[real, Output.FLAT]),
-            "ends": 1.5 * (misplaced[:, Output.TIP].mean() + misplaced[:, Output.FOOT].mean()),
-            "rim": 0.4 * functional.kl_div(rims[there], rim, reduction="batchmean"),
-            "last": 2 * either(given[:, Output.LAST], last),
-            "width": 6 * (given[:, Output.WIDTH] - layers[:, _WIDTH]).abs().mean(),
-            "colour": functional.cross_entropy(
-                given[:, Output.COLOUR], layers[:, _COLOUR].long(), label_smoothing=0.01
-            ),
-            "size": 0.3 * functional.cross_entropy(given[:, Output.SIZE], layers[:, _SIZE].long()),
+            "real": 1.5 * either(given_whole[:, Output.REAL], whole[:, Output.REAL]).mean(),
+            "flat": mean_where(real, either(given_whole[:, Output.FLAT], whole[:, Output.FLAT])),
+            "ends": 1.5 * mean_where(real, (misplaced[:, Output.TIP] + misplaced[:, Output.FOOT]).mean(1)),
+            "rim": 0.4 * mean_where(there, (rim.exp() * (rim - rims)).sum(2)),
+            "last": 2 * mean_where(there, either(given[..., Output.LAST], last)),
+            "width": 6 * mean_where(there, (given[..., Output.WIDTH] - layers[..., _WIDTH]).abs()),
+            "colour": 1.5 * mean_where(there, _named(given[..., Output.COLOUR], layers[..., _COLOUR].long(), 0.005)),
+            "size": 0.3 * mean_where(there, _named(given[..., Output.SIZE], layers[..., _SIZE].long())),
             "step": 0.7 * step,
         }
 
 
-def blob(rng: Generator, scenes: list[TrainingScene]) -> tuple[TrainingScene, Axis]:
+def _named(scores: Tensor, labels: Tensor, smoothing: float = 0.0) -> Tensor:
+    scores, flat = scores.flatten(0, 1), labels.flatten()
+    losses = functional.cross_entropy(scores, flat, reduction="none", label_smoothing=smoothing)
+    return losses.view(labels.shape)
+
+
+def blob(rng: Generator, scenes: Sequence[TrainingScene]) -> tuple[TrainingScene, Axis]:
     """A blob that is no pyramid, since bare table teaches little."""
-    scene, width = scenes[rng.integers(len(scenes))], np.exp(rng.uniform(np.log(10), np.log(55)))
+    scene, width = scenes[int(rng.integers(len(scenes)))], np.exp(rng.uniform(np.log(10), np.log(55)))
     per_width = width / _BLOB_STEP
     small = cv2.resize(scene.picture, None, fx=1 / _BLOB_STEP, fy=1 / _BLOB_STEP, interpolation=cv2.INTER_AREA)
     inner, outer = (cv2.blur(small, (1 + 2 * int(per_width * reach),) * 2) for reach in (0.35, 1))
@@ -143,7 +146,7 @@ def _as_detected(rng: Generator, axis: Axis) -> Axis:
 
 
 def _photographed(rng: Generator, scene: TrainingScene, from_crop: Array, axis: Axis) -> Array:
-    shrink = max(1.0, axis.width / rng.uniform(9, 26)) if rng.random() < 0.3 else 1.0
+    shrink = max(1.0, axis.width / rng.uniform(7.5, 26)) if rng.random() < 0.3 else 1.0
     part, into_part = surroundings(scene.picture, from_crop, shrink)
     effects = CameraEffects.random(rng, harshness=rng.uniform(0.4, 1) if shrink == 1 else rng.uniform(0.3, 0.8))
     return cut(effects.apply(np.ascontiguousarray(part), rng), into_part)

@@ -1,50 +1,50 @@
 """Portraits of pyramids and of other things, for the stack verifier's head."""
 
 from collections.abc import Iterator
+from pathlib import Path
 
 import cv2
 import numpy as np
 from numpy.random import Generator
 
 from models.training.datasets.stack_reader import blob
-from models.training.hard_negatives import load_negatives
-from models.training.real_photos import real_photos
-from models.training.scenes import SIDE, TrainingScene
-from models.training.shards import load_shards
-from models.training.sources import Sources
+from models.training.hard_negatives import hard_negatives, shipped_detector
+from models.training.real_photos import RealPhotos, real_photos
+from models.training.scenes import SIDE, TrainingScene, random_scene
+from models.training.shards import SHARD_SCENES
 from simulator.camera_effects import CameraEffects
 from simulator.surfaces import cutting
 from vision.crops import Array, Axis
 from vision.scaling import Scaler
-from vision.stack_detector import StackDetector
 from vision.stack_verifier import portrait
 
 
-def portraits(sources: Sources, rng: Generator) -> Iterator[tuple[Array, bool]]:
+def portraits(folder: Path | None, rng: Generator) -> Iterator[tuple[Array, bool]]:
     """Without end: two pyramids, a rendered thing that is none, and a real one, in turn."""
-    scenes: list[TrainingScene] = load_shards(sources.scenes)
-    stacks = [
-        (scene, stack.axis)
-        for scene in scenes
-        for stack in scene.stacks
-        if stack.layers[0]["shown"] > 0.5 and stack.axis.width > 11 and _is_inside(stack.axis)
-    ]
-    mined = [(scene, axis) for scene, axes in zip(scenes, load_negatives(sources.scenes), strict=True) for axis in axes]
-    real = _real_things(sources, rng)
+    photos = real_photos(folder)
+    real = _real_things(photos, rng)
     while True:
-        for scene, axis in (stacks[number] for number in rng.integers(len(stacks), size=2)):
-            yield _photographed(rng, scene, axis), True
-        rendered = mined[rng.integers(len(mined))] if rng.random() < 0.7 else blob(rng, scenes)
-        for scene, axis in (rendered, next(real)):
-            yield _photographed(rng, scene, axis), False
+        scenes = [random_scene(rng, photos) for _ in range(SHARD_SCENES)]
+        stacks = [
+            (scene, stack.axis)
+            for scene in scenes
+            for stack in scene.stacks
+            if stack.layers[0]["shown"] > 0.5 and stack.axis.width > 11 and _is_inside(stack.axis)
+        ]
+        mined = hard_negatives(scenes, rng)
+        for _ in scenes:
+            for scene, axis in (stacks[number] for number in rng.integers(len(stacks), size=2)):
+                yield _photographed(rng, scene, axis), True
+            rendered = mined[rng.integers(len(mined))] if mined and rng.random() < 0.7 else blob(rng, scenes)
+            for scene, axis in (rendered, next(real)):
+                yield _photographed(rng, scene, axis), False
 
 
-def _real_things(sources: Sources, rng: Generator) -> Iterator[tuple[TrainingScene, Axis]]:
+def _real_things(photos: RealPhotos, rng: Generator) -> Iterator[tuple[TrainingScene, Axis]]:
     """Whatever in a real photo the detector likes best, or failing that whatever stands out."""
-    photos, detector = real_photos(sources.photos).surfaces, StackDetector(sources.run, threads=1)
     while True:
-        scene = TrainingScene(cutting(rng, photos, SIDE, least=0.25), ())
-        found = detector.detect_at(Scaler(scene.picture), rng.uniform(0.5, 1))
+        scene = TrainingScene(cutting(rng, photos.surfaces, SIDE, least=0.25), ())
+        found = shipped_detector().detect_at(Scaler(scene.picture), rng.uniform(0.5, 1))
         axes = [each.axis for each in found[:2] if _is_inside(each.axis)]
         yield from ((scene, axis) for axis in axes) if axes else [blob(rng, [scene])]
 
