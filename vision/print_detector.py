@@ -22,6 +22,9 @@ _CLOSE_ENOUGH = 1.3
 _FIRST_SIDES = (300, 800)
 _CLOSE_UP_SIDE = 140
 _SURE = 0.6
+_LEAST_HALF_PX = 8
+"""A print that the network sees smaller than this is still found, but badly framed."""
+_NEARLY = 0.7
 
 
 @dataclass(frozen=True)
@@ -53,13 +56,15 @@ class PrintDetector:
             per_mm = _scale_of(detections)
             if not per_mm or abs(np.log(min(BEST_PER_MM / per_mm, scaler.most) / scale)) < np.log(_CLOSE_ENOUGH):
                 break
-            scale, detections = max(
-                (scale, detections), attempt(BEST_PER_MM / per_mm), key=lambda seen: _promise(seen[1])
-            )
+            rescaled = attempt(BEST_PER_MM / per_mm)
+            if _promise(rescaled[1]) < _NEARLY * _promise(detections):
+                break
+            scale, detections = rescaled
         # Too large a scale breaks a card that has only a picture into several, and a die into its pips.
         whole = [each for each in far[1] if each.kind is PrintKind.CARD and each.peak > _WHOLE]
-        coarser = (*far[1], *self.detect_at(scaler, _CLOSE_UP_SIDE / scaler.side))
-        whole += [each for each in coarser if each.kind is PrintKind.DIE and each.peak > _SURE]
+        for coarser, found in (far, attempt(_CLOSE_UP_SIDE / scaler.side)):
+            dice = (each for each in found if each.kind is PrintKind.DIE and each.peak > _SURE)
+            whole += [die for die in dice if die.half * coarser >= _LEAST_HALF_PX]
         return detections + [each for each in whole if all(each is not other for other in detections)]
 
     def detect_at(self, scaler: Scaler, scale: float) -> list[PrintDetection]:
