@@ -35,7 +35,6 @@ def train(
 ) -> None:
     """It carries on from the checkpoint, or else from the ONNX files in `start`, or else from noise."""
     saved: dict[str, Any] = torch.load(checkpoint, "cpu") if checkpoint.exists() else {"seconds": 0.0, "shard": 0}
-    # Before CUDA starts, which no forked process survives.
     shards.start(saved["shard"])
     device = torch.device("cuda" if torch.cuda.is_available() else "cpu")
     torch.backends.cudnn.benchmark = True

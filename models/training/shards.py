@@ -10,6 +10,7 @@ from typing import Any, Self
 
 import cv2
 import numpy as np
+import torch
 from numpy.random import Generator
 
 from models.training.datasets import Dataset
@@ -17,6 +18,8 @@ from models.training.real_photos import RealPhotos, real_photos
 from vision.crops import Array
 
 SHARD_SCENES = 25
+_MOST_WORKERS = {True: 24, False: 3}
+"""With a GPU to feed, and without."""
 
 Scenery = Callable[[Generator, RealPhotos], Any]
 Shard = dict[type[Dataset], list[Array]]
@@ -27,7 +30,7 @@ class Shards:
         self, random_scene: Scenery, datasets: Sequence[type[Dataset]], photos: Path | None, seed: int
     ) -> None:
         self._recipe = random_scene, datasets, photos, seed
-        self._workers = max(1, (os.cpu_count() or 1) - 1)
+        self._workers = max(1, min((os.cpu_count() or 1) - 1, _MOST_WORKERS[torch.cuda.is_available()]))
         self._executor = ProcessPoolExecutor(self._workers, initializer=cv2.setNumThreads, initargs=(1,))
         # Files, since a pipe is too slow for what a GPU takes.
         self._folder = tempfile.TemporaryDirectory()

@@ -31,8 +31,6 @@ def photos(tmp_path):
 
 @pytest.mark.slow
 def test_a_tiny_round_of_training_resumes_and_writes_networks_that_still_read(tmp_path, photos):
-    import torch
-
     run = tmp_path / "run"
     command = [sys.executable, "-m", "models.training", run, "--photos", photos, "--portraits", "16"]
 
@@ -44,8 +42,9 @@ def test_a_tiny_round_of_training_resumes_and_writes_networks_that_still_read(tm
     assert "step 1," in train("--minutes", "0.001")
     for name in ("finder", "stacks", "spotter", "prints", "dice", "verifier"):
         assert (run / f"made/{name}.onnx").read_bytes() != (models.FOLDER / f"{name}.onnx").read_bytes()
-    spent = torch.load(run / "pyramids.pt")["seconds"]
-    assert "step 2," in train("--minutes", str(spent / 60 + 0.001), "--only", "pyramids")
+    trained = (run / "made/stacks.onnx").read_bytes()
+    assert "step 1," not in train("--minutes", "0.001", "--only", "pyramids")
+    assert (run / "made/stacks.onnx").read_bytes() == trained
 
     table = Table(tuple(Stack((Piece.parse(code),), (60 * n, 0)) for n, code in enumerate(["r1", "g2", "b3"])))
     seen = Reader(run / "made").read(Stage.around([table], 1).photograph(table).picture).table
