@@ -46,6 +46,8 @@ def test_a_tiny_round_of_training_resumes_and_writes_networks_that_still_read(tm
     assert "step 1," not in train("--minutes", "0.001", "--only", "pyramids")
     assert (run / "made/stacks.onnx").read_bytes() == trained
 
-    table = Table(tuple(Stack((Piece.parse(code),), (60 * n, 0)) for n, code in enumerate(["r1", "g2", "b3"])))
+    stacks = tuple(Stack((Piece.parse(code),), (60 * n, 0)) for n, code in enumerate(["r1", "g2", "b3"]))
+    table = Table(stacks, dice=(Die("standard", "5", (60, -60)),))
     seen = Reader(run / "made").read(Stage.around([table], 1).photograph(table).picture).table
     assert {stack.pieces for stack in seen.stacks} == {stack.pieces for stack in table.stacks}
+    assert [die.face for die in seen.dice] == ["5"]
