@@ -42,6 +42,7 @@ _REFRACTION = 1.55
 _NEAR, _FAR = 1e-3, 1e8
 _ROUNDED, _BASE_FACE, _TIP_FACE, _INNER = -2, 4, 5, 6
 _LINEAR = (np.arange(256) / 255) ** 2.2
+_CHANCES = np.random.default_rng(0).random(4093)
 _compiled = njit(cache=True, fastmath=True, nogil=True, error_model="numpy")
 # These allocate nothing, and counting references to their arrays would cost more than the optics.
 _inlined = njit(cache=True, fastmath=True, error_model="numpy", forceinline=True, _nrt=False)
@@ -197,10 +198,7 @@ def _rippled(ray: Vector, at: Vector, ripple: float) -> Vector:
 @_inlined
 def _hashed(number: float) -> float:
     """From 0 to 1."""
-    part = number * 0.1031 - math.floor(number * 0.1031)
-    part *= part + 33.33
-    part *= part + part
-    return part - math.floor(part)
+    return _CHANCES[int(number) % len(_CHANCES)]
 
 
 @_inlined
