@@ -10,7 +10,7 @@ import numpy as np
 from numpy.random import Generator
 
 from rules.pieces import Colour, Piece, base_heights
-from rules.table import Stack
+from rules.table import Point, Stack
 from simulator.tracer import BODY, PYRAMID, Array
 
 # The ranges of hue, saturation and value that a piece shows on white paper.
@@ -34,6 +34,11 @@ def turned(degrees: float) -> Array:
     """The axes of a body that stands on the table."""
     cos, sin = np.cos(np.radians(degrees)), np.sin(np.radians(degrees))
     return np.array([(cos, sin, 0), (-sin, cos, 0), (0, 0, 1)])
+
+
+def rng_at(at: Point) -> Generator:
+    """How a thing fell follows from where, so that one which nobody touches stays as it is."""
+    return np.random.default_rng([int(abs(part) * 100) for part in at])
 
 
 def corners(bodies: Array) -> Array:
@@ -99,7 +104,7 @@ class PyramidSet:
         layers = zip(stack.pieces, heights, strict=True)
         bodies = np.array([self._body(piece, origin + axes[2] * height, axes) for piece, height in layers], BODY)
         if self.askew:
-            rng = np.random.default_rng([int(abs(part) * 100) for part in stack.at])
+            rng = rng_at(stack.at)
             for body in bodies[1:]:
                 _tip_over(body, rng.normal(0, np.radians(self.askew), 3))
         return bodies

@@ -11,8 +11,8 @@ import cv2
 import numpy as np
 from numpy.random import Generator
 
-from rules.table import DIE_FACES, Die, Point
-from simulator.bodies import turned
+from rules.table import DIE_FACES, Die
+from simulator.bodies import rng_at, turned
 from simulator.lettering import Lettering
 from simulator.surfaces import any_colour
 from simulator.symbols import SIDE, Sheet, symbol, triangle
@@ -50,7 +50,7 @@ class DiceSet:
 
     def of(self, die: Die) -> "DiceSet":
         """The set that this die came from."""
-        return replace(self, seed=int(_thrown(die.at).integers(2**31))) if self.assorted else self
+        return replace(self, seed=int(rng_at(die.at).integers(2**31))) if self.assorted else self
 
     def mould(self, die: Die) -> Array:
         """A die of kind TOKEN is the turn token."""
@@ -58,18 +58,18 @@ class DiceSet:
         half, colour = rng.uniform(6.5, 9.5), self._plastic(die.kind) ** 2.2
         shape, reach = (DRUM, (1.9 * half, 1.9 * half, 1.3)) if die.kind == TOKEN else (BOX, (half,) * 3)
         rounding = half * rng.uniform(1.27 if self.assorted else 1.33, 1.75) * (shape == BOX)
-        origin, axes = (*die.at, reach[2] + 0.02), turned(_thrown(die.at).uniform(0, 360))
+        origin, axes = (*die.at, reach[2] + 0.02), turned(rng_at(die.at).uniform(0, 360))
         opaque, absorbs = self._finish(die.kind) != "translucent", -np.log(np.maximum(colour, 0.01)) / 9
         return np.array([(shape, origin, axes, reach, 0, rounding, 0, opaque, colour, absorbs)], BODY)
 
     def ink(self, picture: Array, shows: Array, die: Die, body: Array, view: Viewpoint) -> None:
         """Print the die's faces onto the picture, wherever `shows` says that its body is seen."""
         sides = DIE_FACES.get(die.kind, ())
-        names = [die.face, *_thrown(die.at).permutation([face for face in sides if face != die.face])]
+        names = [die.face, *rng_at(die.at).permutation([face for face in sides if face != die.face])]
         plastic = np.maximum(self._plastic(die.kind), 0.35)
         if self._finish(die.kind) == "marbled":
-            _marble(picture, shows, self._maker(die.kind), _thrown(die.at))
-        worn, through = _thrown(die.at).uniform((-2, 0), (0.6, 0.5)).clip(0) * self.assorted
+            _marble(picture, shows, self._maker(die.kind), rng_at(die.at))
+        worn, through = rng_at(die.at).uniform((-2, 0), (0.6, 0.5)).clip(0) * self.assorted
         for name, (middle, across, down) in zip(names, faces_of(body), strict=False):
             # The far pips of a translucent die show through it.
             facing = np.cross(down, across) @ (view.eye - middle) > 0
@@ -169,11 +169,6 @@ def faces_of(body: Array) -> Iterator[Array]:
     x, y, z = body["axes"] * body["reach"][:, None]
     for out, across, down in ((z, x, -y), (x, y, -z), (y, -x, -z), (-x, -y, -z), (-y, x, -z)):
         yield np.array([body["origin"] + out, across, down])
-
-
-def _thrown(at: Point) -> Generator:
-    """How a die fell follows from where, so that one which nobody touches stays as it is."""
-    return np.random.default_rng([int(abs(part) * 100) for part in at])
 
 
 def _inset(shape: Array, wide: float, high: float) -> Array:

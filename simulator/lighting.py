@@ -98,10 +98,10 @@ class Lighting:
             for body, points in zip(bodies, hulls, strict=True):
                 cast = points[:, :2] - towards[:2] * points[:, 2:] / max(towards[2], 0.45)
                 passed = 255 * (1 - darkness * (1 - 0.8 * body["colour"] * (not body["opaque"])))
-                outline = cv2.convexHull(surface.fixed_point(cast) // _SHADE_SHRINK)
-                cv2.fillConvexPoly(layer, outline, passed.tolist(), cv2.LINE_8, SUBPIXEL_BITS)
+                drawn = surface.fixed_point(cast) // _SHADE_SHRINK
+                cv2.fillConvexPoly(layer, cv2.convexHull(drawn), passed.tolist(), cv2.LINE_8, SUBPIXEL_BITS)
                 if self.caustics and body["shape"] == PYRAMID and not body["opaque"]:
-                    _facets(layer, surface.fixed_point(cast) // _SHADE_SHRINK, passed, self.caustics)
+                    _facets(layer, drawn, passed, self.caustics)
             blur = 1 + 2 * int(spread * small / surface.span / 2 + 0.5)
             shade = cv2.multiply(shade, cv2.blur(layer, (blur, blur)), scale=1 / 255)
         return cv2.resize(shade, (side, side))

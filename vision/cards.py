@@ -84,9 +84,12 @@ def _opposite_corners(indices: Sequence[PrintPrediction], outline: PrintPredicti
     middles = np.reshape([index.frame[0] for index in indices], (-1, 2))
     spots = (middles - outline.frame[0]) @ np.linalg.pinv(outline.frame[1:])
     inside = np.flatnonzero((np.abs(spots).max(1) < 1.2) & (np.abs(spots).min(1) > 0.3)).tolist()
-    across = ((indices[a], indices[b]) for a in inside for b in inside if np.abs(spots[a] + spots[b]).max() < 0.5)
-    corners = [one for one, other in across if _read_alike(one, other)]
-    return list({id(each): each for each in corners if _read_alike(each, corners[0])}.values())
+    corners = [
+        indices[a]
+        for a in inside
+        if any(np.abs(spots[a] + spots[b]).max() < 0.5 and _read_alike(indices[a], indices[b]) for b in inside)
+    ]
+    return [each for each in corners if _read_alike(each, corners[0])]
 
 
 def _read_alike(one: PrintPrediction | WholeCard, other: PrintPrediction) -> bool:
