@@ -93,6 +93,8 @@ def phone(browser):
         new.on("pageerror", errors.append)
         new.on("console", lambda message: "Content Security Policy" in message.text and errors.append(message.text))
         new.goto(link or f"{server.auth.invitation(server.address)}#/{page}")
+        # The page joins after it has loaded, and then takes the code out of its address.
+        new.wait_for_url(lambda url: "?code=" not in url)
         return new
 
     yield scanned
