@@ -12,7 +12,7 @@ from scipy.optimize import linear_sum_assignment
 
 from referee.scene.evidence import Evidence
 from referee.scene.scene import ASIDE, Role, Scene, Unseen
-from referee.scene.transform import Transform
+from referee.scene.transform import Array, Transform
 from referee.scene.whereabouts import FIDDLED
 from rules.appearance import IN_PLAY, Item, ItemKey, signature
 from rules.layout import Layout, Matters, Site
@@ -22,6 +22,7 @@ NOTABLE = 1.0
 PLAIN = 3.0
 """One that costs this much is not lightly put down to the camera."""
 _ASTRAY = 3.0
+_ATTEMPTS = 4
 
 
 class Pairing(NamedTuple):
@@ -41,11 +42,8 @@ class Fit:
         view = evidence.view
         self._rows = rows = [row for p in layout if p.stacks and p.site in IN_PLAY for row in evidence.rows(p)]
         gains = np.array([row.gain for row in rows]).reshape(len(rows), len(view.layers))
-        chosen = linear_sum_assignment(gains)
-        saved = gains[chosen]
-        self._paired = dict(zip(chosen[0][saved < 0].tolist(), chosen[1][saved < 0].tolist(), strict=True))
-        pairs = [(rows[row].item, view.layers[layer][0]) for row, layer in self._paired.items()]
-        self._strays = evidence.where.strays(pairs)
+        self._paired, self._strays, saved = self._cheapest(gains)
+        pairs = self._pairs(self._paired)
         taken = {index for _, index in pairs}
         put_away = self._put_away(taken)
         self._aside = (evidence.may_be_aside - taken) | put_away
@@ -59,8 +57,30 @@ class Fit:
         self._spare[[*self._paired.values()]] = evidence.spare[[*self._paired.values()]]
         for index in put_away:
             self._spare[view.find_of == index] = FIDDLED / len(view.finds[index].pieces)
-        in_play = sum(row.missed for row in rows) + self._spare.sum() + saved.sum() + sum(self._strays)
+        in_play = sum(row.missed for row in rows) + self._spare.sum() + saved
         self.cost = float(in_play) + sum(self._left_out.values()) + self.cost_aside
+
+    def _cheapest(self, gains: Array) -> tuple[dict[int, int], list[float], float]:
+        """Each row's layer, what each such pair costs for straying from its group, and the sum of that and the gains.
+
+        Straying depends on the other pairs, so an assignment cannot allow for it until one has been tried.
+        """
+        tried = []
+        for _ in range(_ATTEMPTS):
+            rows, layers = linear_sum_assignment(gains)
+            useful = gains[rows, layers] < 0
+            rows, layers = rows[useful], layers[useful]
+            paired = dict(zip(rows.tolist(), layers.tolist(), strict=True))
+            strays = self.evidence.where.strays(self._pairs(paired))
+            net = gains[rows, layers] + strays
+            tried.append((paired, strays, float(net.sum())))
+            if net.max(initial=0) <= 0:
+                break
+            gains[rows[net > 0], layers[net > 0]] = 0
+        return min(tried, key=lambda each: each[2])
+
+    def _pairs(self, paired: dict[int, int]) -> list[tuple[Item, int]]:
+        return [(self._rows[row].item, self.evidence.view.layers[layer][0]) for row, layer in paired.items()]
 
     def _put_away(self, in_play: set[int]) -> set[int]:
         """With no board, the finds that have just begun a place aside. That may be anywhere, far from the rest too."""
