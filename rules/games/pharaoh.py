@@ -18,6 +18,7 @@ from rules.mechanics.movement_points import DOUBLES, TWO_DICE, MovingByPoints
 from rules.mechanics.seating import seated, seating_option
 from rules.mechanics.spaces import lone_pieces
 from rules.mechanics.supplies import check_supplies, piece_of, seat_of, supply, supply_place
+from rules.mechanics.unstacked import Unstacked
 from rules.options import Basis, Option, Setup
 from rules.pieces import Piece, Size
 from rules.shifts import Shift, shifts
@@ -87,7 +88,7 @@ class Move(Action):
 
 
 @dataclass(frozen=True, kw_only=True)
-class Pharaoh(MovingByPoints):
+class Pharaoh(MovingByPoints, Unstacked):
     standing: frozenset[tuple[str, Piece]] = frozenset()
 
     ACTIONS = (Roll, RollAgain, Enter, Move, EndTurn)

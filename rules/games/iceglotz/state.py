@@ -14,6 +14,7 @@ from rules.gestures import Button, Gesture, Tap
 from rules.layout import Layout, Matters, lying
 from rules.mechanics.spaces import lone_pieces
 from rules.mechanics.supplies import ColouredSeats, check_supplies, piece_of, seat_of, supply, supply_place
+from rules.mechanics.unstacked import Unstacked
 from rules.options import Setup
 from rules.pieces import Piece, Size
 from rules.shifts import Shift, shifts
@@ -124,7 +125,7 @@ class SwapSides(Action):
 
 
 @dataclass(frozen=True, kw_only=True)
-class IceGlotz(ColouredSeats):
+class IceGlotz(ColouredSeats, Unstacked):
     pieces: tuple[tuple[str, Pointer], ...] = ()
     opener: int = 0
     """The side that moved first, and so joins south to north."""

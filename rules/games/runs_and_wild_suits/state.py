@@ -19,10 +19,11 @@ from rules.mechanics.banks import with_seat
 from rules.mechanics.cards import SUITS, Deck, card_name, cards_in, pack, rank_of, suit_of
 from rules.mechanics.dice import DIE_COLOURS
 from rules.mechanics.spaces import lone_pieces
+from rules.mechanics.unstacked import Unstacked
 from rules.options import Setup
 from rules.pieces import Colour, Piece, Size
 from rules.shifts import Shift, shifts
-from rules.state import ImpossibleLayout, Outcome, State
+from rules.state import ImpossibleLayout, Outcome
 
 HAND = 5
 
@@ -32,7 +33,7 @@ _DEALING_ORDER = sorted(_SQUARES, key=lambda square: (-GRID.squares[square][1], 
 
 
 @dataclass(frozen=True, kw_only=True)
-class RunsAndWildSuits(State):
+class RunsAndWildSuits(Unstacked):
     deck: Deck
     hands: tuple[tuple[str, ...], ...]
     board: tuple[str, ...] = ("",) * len(_SQUARES)

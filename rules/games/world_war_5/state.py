@@ -29,6 +29,7 @@ from rules.mechanics.dice import STANDARD_DIE, DieKind, Faces, Roll, Rolling, nu
 from rules.mechanics.occupation import Occupation
 from rules.mechanics.seating import seated
 from rules.mechanics.supplies import supply_place
+from rules.mechanics.unstacked import Unstacked
 from rules.options import Setup
 from rules.pieces import Size, pips
 from rules.state import ImpossibleLayout, Outcome
@@ -39,7 +40,7 @@ _FAR = 6
 
 
 @dataclass(frozen=True, kw_only=True)
-class WorldWar5(Occupation, Rolling):
+class WorldWar5(Occupation, Rolling, Unstacked):
     homes: tuple[str, ...]
     """Each seat's continent, empty until it is chosen."""
     deploying: bool = True
