@@ -22,6 +22,8 @@ _SURE_DIE = 0.85
 _REAL = 0.9
 _SMALLEST_HALF_PX = 4.0
 """Below this no face can be read, and any spot passes for a One."""
+_SIDE_BELOW = 1.5
+"""In half sides. From any height, the middle of a side shows at most 1.41 below that of the top."""
 _DIE_MM = 16.0
 _INDEX_HALF_MM = 8.0
 
@@ -33,7 +35,8 @@ def named(
         yield _card(whole, likeness_of(picture, whole.frame), camera, templates)
     tops = [found for found in prints if found.kind is PrintKind.DIE and half_side(found.frame) > _SMALLEST_HALF_PX]
     for top in (top for top in tops if not any(_is_part_of(top, other) for other in tops)):
-        yield _die(top, likeness_of(picture, top.frame), camera, templates)
+        seen = _die(top, likeness_of(picture, top.frame), camera, templates)
+        yield replace(seen, doubtful=True, faint=True) if any(_may_be_side(top, other) for other in tops) else seen
 
 
 def token_among(prints: Sequence[PrintPrediction], camera: PinholeCamera) -> Point | None:
@@ -71,6 +74,12 @@ def _is_part_of(found: PrintPrediction, top: PrintPrediction) -> bool:
     middle, *sides = within(found.frame, top.frame)
     is_pip = np.abs(middle).max() < 1 and np.abs(sides).max() < 0.5
     return bool(is_pip or (found.real < _REAL < top.real and np.abs(middle).max() < 2))
+
+
+def _may_be_side(found: PrintPrediction, top: PrintPrediction) -> bool:
+    """Whether it is just where the near side of a surer die shows."""
+    across, down = found.frame[0] - top.frame[0]
+    return bool(found.real < top.real and 2 * abs(across) < down < _SIDE_BELOW * np.linalg.norm(top.frame[1:], 2))
 
 
 def _die(top: PrintPrediction, likeness: bytes, camera: PinholeCamera, templates: Templates) -> SeenPrint:

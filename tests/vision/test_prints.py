@@ -9,7 +9,9 @@ import cv2
 import numpy as np
 import pytest
 
+from benchmarks import untidy_games
 from benchmarks.outside import labelled
+from rules import registry
 from rules.pieces import Piece
 from rules.table import DIE_FACES, Card, Die, Stack, Table
 from simulator.decks import Design
@@ -113,6 +115,15 @@ def test_a_die_whose_top_cannot_be_read_is_a_doubt_and_no_number(reader):
     assert (faces[0], faces[-1]) == (["3", "5"], ["3", "4"])
     unsure = readings[faces.index(["3"])]
     assert len(unsure["other_dice"]) == 1 and "die" in unsure["doubts"][0]
+
+
+@pytest.mark.slow
+def test_the_side_of_a_die_is_no_second_die(reader):
+    stage, tables = untidy_games.staged(
+        untidy_games.set_out(registry.find("black-ice"), 922, None), 922_000 + sum(b"black-ice")
+    )
+    for table in tables[1], tables[3]:
+        assert sorted(map(str, reader.read(stage.photograph(table).picture).table.dice)) == sorted(map(str, table.dice))
 
 
 @pytest.mark.slow
