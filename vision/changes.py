@@ -18,6 +18,7 @@ _FAINTEST = 7.0
 _ABOVE_NOISE = 6.0
 _SHADES = (0.7, 1.4)
 _MOST_CHANGED = 0.2
+_UNLIKE_ANY = 1000.0
 _CONTEXT = 1.2
 """How many base widths the stack detector needs to see around a piece."""
 
@@ -30,8 +31,12 @@ class Thumbnail:
     step: int
 
     @staticmethod
-    def of(picture: Array, piece_width: float) -> "Thumbnail":
-        return _shrunk(picture, int(np.clip(piece_width / _PIXELS_A_PIECE, 1, min(picture.shape[:2]))))
+    def of(picture: Array, piece_width: float, hidden: Hidden | None = None) -> "Thumbnail":
+        """What is `hidden` has not been read, so it will count as changed whatever it looks like next."""
+        thumbnail = _shrunk(picture, int(np.clip(piece_width / _PIXELS_A_PIECE, 1, min(picture.shape[:2]))))
+        if hidden:
+            thumbnail.pixels[hidden.scaled(thumbnail.pixels)] = _UNLIKE_ANY
+        return thumbnail
 
 
 @dataclass(frozen=True)

@@ -4,6 +4,7 @@ Training cuts its examples with this same code. A pixel's centre is at its index
 """
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 import cv2
@@ -27,9 +28,14 @@ class Axis:
     tip: Array
     width: float
 
-    @property
+    @cached_property
+    def ends(self) -> tuple[complex, complex]:
+        """Foot and tip. Every pair of stacks is compared, and Python's numbers are quicker than so small an array."""
+        return complex(*self.foot), complex(*self.tip)
+
+    @cached_property
     def length(self) -> float:
-        return float(np.hypot(*(self.foot - self.tip)))
+        return abs(self.ends[0] - self.ends[1])
 
     @property
     def middle(self) -> Array:
@@ -41,9 +47,8 @@ class Axis:
         return (self.foot - self.tip) / self.length if self.length > 1e-3 else np.array([0.0, 1.0])
 
     def distance_to(self, point: Array) -> float:
-        # It is asked of every pair of stacks, and Python's own numbers are quicker than so small an array.
-        foot = complex(*self.foot)
-        along, away = complex(*self.tip) - foot, complex(*point) - foot
+        foot, tip = self.ends
+        along, away = tip - foot, complex(*point) - foot
         share = (away * along.conjugate()).real / max(abs(along) ** 2, 1e-6)
         return abs(away - along * min(max(share, 0), 1))
 

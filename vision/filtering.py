@@ -52,9 +52,9 @@ def believable(stacks: Sequence[Stack]) -> list[int]:
 
 def same_stack(one: Axis, other: Axis) -> bool:
     width = (one.width + other.width) / 2
-    feet, tips = math.dist(one.foot, other.foot) / width, math.dist(one.tip, other.tip) / width
+    feet, tips = abs(one.ends[0] - other.ends[0]) / width, abs(one.ends[1] - other.ends[1]) / width
     # Most pairs are far apart, and this is asked of every pair while other threads wait for the interpreter.
-    if feet > 1.2 + (math.dist(one.foot, one.tip) + math.dist(other.foot, other.tip)) / width:
+    if feet > 1.2 + (one.length + other.length) / width:
         return False
     # Two flat pieces can lie base to base, and then share a foot.
     back_to_back = tips > 1.2 and np.dot(one.tip - one.foot, other.tip - other.foot) < -0.5 * one.length * other.length

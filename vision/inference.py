@@ -14,7 +14,7 @@ from vision.hidden import Hidden
 from vision.missed_pieces import arrivals, still_there, untouched
 from vision.pinhole import PinholeCamera
 from vision.print_detector import BEST_PER_MM, PrintDetection, PrintDetector
-from vision.print_frames import half_side
+from vision.print_frames import PrintKind, half_side
 from vision.print_reader import PrintPrediction, PrintReader, distinct_prints
 from vision.scaling import Scaler
 from vision.stack_detector import BEST_WIDTH, StackDetection, StackDetector
@@ -24,6 +24,7 @@ from vision.towers import parted, recounted
 
 _MIDDLING_MM = 21.0
 _ENOUGH_FOR_SCALE = 4
+_SURE_DIE = 0.9
 
 
 @dataclass(frozen=True)
@@ -57,10 +58,10 @@ class Networks:
         if before and before.thumbnail and (changes := Changes.between(before.thumbnail, picture, hidden)):
             found = self._again(picture, before, changes, prints)
         else:
-            found = self._afresh(picture, before, prints)
+            found = self._afresh(picture, before, prints, hidden)
         return _as_it_was_under(hidden, found, before) if hidden else found
 
-    def _afresh(self, picture: Array, before: Predictions | None, prints: bool) -> Predictions:
+    def _afresh(self, picture: Array, before: Predictions | None, prints: bool, hidden: Hidden | None) -> Predictions:
         scaler = Scaler(picture)
         read = self._read(picture, self._stack_detector.detect(scaler, before.width if before else None))
         stacks = distinct(read)
@@ -69,7 +70,7 @@ class Networks:
         known = width if len(stacks) >= _ENOUGH_FOR_SCALE else None
         detections = self._print_detector.detect(scaler, known and known / _MIDDLING_MM) if prints else []
         printed = self._read_prints(picture, detections)
-        thumbnail = Thumbnail.of(picture, known) if known else None
+        thumbnail = Thumbnail.of(picture, known, hidden) if known else None
         return Predictions(stacks, printed, width, thumbnail, faint=faint(read, stacks))
 
     def _read(self, picture: Array, detections: list[StackDetection]) -> list[StackPrediction]:
@@ -94,9 +95,10 @@ class Networks:
         read = self._read(picture, detections)
         stacks = distinct([*kept, *(recounted(each, before.stacks) for each in read)])
         stacks += untouched(self._stack_reader, picture, changes, before.stacks, stacks)
-        if before.camera:
-            stacks += arrivals(self._stack_reader, picture, changes, before.camera, before.stacks, stacks)
         printed = self._prints_again(picture, before, changes) if prints else []
+        if before.camera:
+            dice = [_whole_die(each.frame) for each in (*before.prints, *printed) if _is_a_die(each)]
+            stacks += arrivals(self._stack_reader, picture, changes, before.camera, before.stacks, stacks, dice)
         unsure = faint([*read, *(each for each in before.faint if not region.touch(each.axis))], stacks)
         return Predictions(stacks, printed, before.width, changes.thumbnail, in_part=True, faint=unsure)
 
@@ -125,6 +127,16 @@ def _as_it_was_under(hidden: Hidden, found: Predictions, before: Predictions | N
         prints += [each for each in before.prints if hidden.holds(each.frame[0])]
     unsure = [stack for stack in found.faint if not hidden.covers(stack.axis)]
     return replace(found, stacks=stacks, prints=prints, faint=unsure)
+
+
+def _is_a_die(found: PrintPrediction) -> bool:
+    return found.kind is PrintKind.DIE and found.real > _SURE_DIE
+
+
+def _whole_die(top: Array) -> Axis:
+    """Its sides show below its top."""
+    half = half_side(top)
+    return Axis(np.add(top[0], (0, 0.6 * half)), top[0], 4 * half)
 
 
 def _extent(frame: Array) -> Axis:

@@ -81,11 +81,14 @@ def arrivals(
     camera: PinholeCamera,
     were: Sequence[StackPrediction],
     found: Sequence[StackPrediction],
+    dice: Sequence[Axis],
 ) -> list[StackPrediction]:
-    """Pieces that fill a change which those `found` leave unexplained."""
+    """Pieces that fill a change which is not explained by those `found`, nor by `dice` that have come or gone."""
     step, in_front = changes.thumbnail.step, _silhouettes(found, changes)
     vacated = _silhouettes([old for old in were if all(old is not other for other in found)], changes)
     unexplained = changes.solid & ~in_front & ~vacated
+    for die in dice:
+        _draw(unexplained.view(np.uint8), die, step, flat=False, value=0)
     votes = np.select([unexplained, in_front, changes.solid], [1.0, -0.1, 0.1], -0.6).astype(np.float32)
     axes = []
     for patch, per_mm in _patches(unexplained, step, camera)[:_MOST_PATCHES]:
@@ -178,10 +181,10 @@ def _silhouettes(stacks: Sequence[StackPrediction], changes: Changes) -> Array:
     return canvas.view(np.bool_)
 
 
-def _draw(canvas: Array, axis: Axis, step: int, flat: bool) -> Array:
+def _draw(canvas: Array, axis: Axis, step: int, flat: bool, value: int = 1) -> Array:
     """A base is an oval across the axis, and the more of its length a flat piece shows, the thinner."""
     along = (axis.tip - axis.foot) / max(axis.length, 1e-6)
     depth = math.sqrt(max(1 - (axis.length / axis.width / _LENGTH) ** 2, 0.02)) if flat else 0.75
     rim = 0.58 * axis.width * (_RIM - (1 - depth) * np.outer(_RIM @ along, along))
     corners = np.r_[axis.foot + rim, [axis.tip]] / step - 0.5
-    return cv2.fillConvexPoly(canvas, cv2.convexHull(np.round(corners).astype(np.int32)), 1)
+    return cv2.fillConvexPoly(canvas, cv2.convexHull(np.round(corners).astype(np.int32)), value)

@@ -22,7 +22,9 @@ def turn_to_try(stacks: Sequence[StackPrediction], on_suspicion: bool) -> int:
 
 
 def stands_better(turned: Sequence[StackPrediction], unturned: Sequence[StackPrediction]) -> bool:
-    return -_lean(turned).imag > 2 * max(-_lean(unturned).imag, 0) + _CLEAR
+    """In a heap of flat pieces some pass for upright either way up, but fewer are found the wrong way."""
+    lost = max(len(unturned) - len(turned), 0)
+    return -_lean(turned).imag > 2 * max(-_lean(unturned).imag, 0) + _CLEAR + lost / 2
 
 
 def before_turning(px: Point, size: tuple[int, int], degrees: int) -> Point:

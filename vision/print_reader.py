@@ -90,13 +90,13 @@ def _combined(detection: PrintDetection, frame: Array, answers: Array) -> PrintP
 
 
 def distinct_prints(prints: Sequence[PrintPrediction]) -> list[PrintPrediction]:
-    kept: list[PrintPrediction] = []
+    kept: list[tuple[PrintPrediction, complex, float]] = []
     for found in sorted(prints, key=lambda found: -found.real):
-        half = half_side(found.frame)
-        rivals = (other for other in kept if 0.5 < half / half_side(other.frame) < 2)
-        if all(np.hypot(*(found.frame[0] - other.frame[0])) > _apart(found) * half for other in rivals):
-            kept.append(found)
-    return kept
+        middle, half = complex(*found.frame[0]), half_side(found.frame)
+        reach = _apart(found) * half
+        if all(abs(middle - other) > reach for _, other, its_half in kept if 0.5 < half / its_half < 2):
+            kept.append((found, middle, half))
+    return [found for found, _, _ in kept]
 
 
 def _apart(found: PrintPrediction) -> float:

@@ -15,6 +15,8 @@ EQUAL_WIDTHS = 1.12
 """Layers of one size are measured within this ratio."""
 _BATCH = 16
 _HOPELESS = 0.01
+_WORTH_READING = -1.0
+"""Log odds, from a first view of a mere guess."""
 _VIEW_WEIGHTS = (0.5, 1.0, 1.0)
 """The first view is cut where the detector pointed; the others, every second one mirrored, where the last did."""
 _MOST_VIEWS = 6
@@ -76,7 +78,7 @@ class StackReader:
 
     def lone_pieces(self, picture: Array, axes: Sequence[Axis]) -> list[Axis]:
         """From one view of each guess: where a lone piece is if there is one, the surest first."""
-        views = self._view(picture, axes, mirrored=False)
+        views = [view for view in self._view(picture, axes, mirrored=False) if view.whole[Output.REAL] > _WORTH_READING]
         views.sort(key=lambda view: -view.whole[Output.REAL] - 2 * np.log(view.heights[0] + 1e-6))
         return [view.axis for view in views]
 

@@ -7,6 +7,7 @@ import cv2
 import numpy as np
 import pytest
 
+from benchmarks import untidy_games
 from rules import registry
 from rules.layout import lying, upright
 from rules.pieces import Piece
@@ -130,3 +131,18 @@ def test_a_camera_on_its_side_or_upside_down_reads_the_same_table(reader, stage,
         (x, y), (column, row) = np.array([one["px"], other["px"]], int)
         assert np.abs(picture[y - 1 : y + 2, x - 1 : x + 2] - turned(picture, degrees)[row, column]).min() == 0
     assert reader.read(turned(picture, degrees), upright=True).rotation == 0
+
+
+def test_what_was_taken_for_hidden_in_a_new_view_is_read_once_it_is_not(reader, stage):
+    picture, hand = stage.photograph(BEFORE).picture, np.zeros(SIZE[::-1], bool)
+    hand[SIZE[1] // 2 :, 400:900] = True
+    covered = reader.read(picture, hidden=hand)
+    assert 3 < len(covered.table.stacks) < len(BEFORE.stacks)
+    assert len(reader.read(picture, like=covered).table.stacks) == len(BEFORE.stacks)
+
+
+def test_a_heap_of_flat_pieces_does_not_turn_the_picture_over(reader):
+    game = untidy_games.set_out(registry.find("verticality"), 943, 24)
+    stage, tables = untidy_games.staged(game, 943_000 + sum(b"verticality"))
+    heaped = max(tables, key=lambda table: sum(stack.flat for stack in table.stacks))
+    assert reader.read(stage.photograph(heaped).picture).rotation == 0
