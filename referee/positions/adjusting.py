@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from referee.scene.groups import is_tree
-from referee.scene.view import View
+from referee.scene.view import View, height
 from rules.layout import Matters, Site
 from rules.pieces import Colour, Size, showing
 from rules.stand_ins import undressed
@@ -14,6 +14,8 @@ from rules.table import PieceOdds, Stack, Table
 
 _MISSIZED = 3
 """More pieces than a turn changes."""
+_BEHIND, _ON_TOP = 0.5, 0.95
+"""The second is weighed as any faint find is on the spot of a sure one, which leaves it at about even odds."""
 _FOREIGN = 0.02
 """How much less likely than the others a colour is that the game lacks."""
 
@@ -26,25 +28,36 @@ def view_of(table: Table, position: State, started: bool) -> View:
     colours = colours_of(position) if started or not position.OWN_COLOURS else set(Colour)
     table = undressed(table, position.setup)
 
-    def parted(stack: Stack) -> Stack:
+    def recoloured(stack: Stack) -> Stack:
         if not stack.odds:
-            stack = replace(stack, pieces=showing(stack.pieces))
-        elif len(colours) < len(Colour):
-            layers = tuple(_among(layer, colours) for layer in stack.odds.layers)
-            stack = replace(
-                stack, pieces=tuple(each.likeliest for each in layers), odds=replace(stack.odds, layers=layers)
-            )
-        if len(stack.pieces) > 1 and not position.may_stand(stack.pieces[:1] * 2) and not is_tree(stack):
-            return _with_levels(stack, [0])  # Nothing is stacked in this game, so another shows from behind it.
+            return replace(stack, pieces=showing(stack.pieces))
+        if len(colours) == len(Colour):
+            return stack
+        layers = tuple(_among(layer, colours) for layer in stack.odds.layers)
+        stack = replace(stack, pieces=tuple(each.likeliest for each in layers), odds=replace(stack.odds, layers=layers))
         # A pale square passes for a white piece, and a shadow for a black one.
         ours = [level for level, piece in enumerate(stack.pieces) if piece.colour in colours or not piece.colour.opaque]
         return _with_levels(stack, ours) if 0 < len(ours) < len(stack.pieces) else stack
 
-    stacks, faint = (tuple(map(parted, each)) for each in (table.stacks, table.faint))
+    def is_two(stack: Stack) -> bool:
+        """Nothing is stacked in this game, so another piece shows from behind this one, or is a foul on top of it."""
+        return len(stack.pieces) > 1 and not position.may_stand(stack.pieces[:1] * 2) and not is_tree(stack)
+
+    stacks, faint = (tuple(map(recoloured, each)) for each in (table.stacks, table.faint))
+    tops = tuple(top for stack in stacks if is_two(stack) and not stack.flat for top in _top_alone(stack, table.eye))
+    stacks, faint = (tuple(_with_levels(s, [0]) if is_two(s) else s for s in each) for each in (stacks, faint + tops))
     if started and (step := _sizes_off(stacks, position)):
         stacks, faint = (tuple(_resized(stack, step) for stack in each) for each in (stacks, faint))
     cards = table.cards if position.CARDS or any(place.cards for place in position.layout()) else ()
     return View(replace(table, stacks=stacks, faint=faint, cards=cards), colours)
+
+
+def _top_alone(stack: Stack, eye: tuple[float, float, float]) -> tuple[Stack, Stack]:
+    """Its top piece as a find: where it would stand on the table with its tip in the same line of sight, and on it."""
+    top, (x, y, up) = _with_levels(stack, [len(stack.pieces) - 1]), eye
+    spot = complex(x, y) + (complex(*stack.at) - complex(x, y)) * (up - height(top)) / (up - height(stack))
+    behind, on_it = (replace(top.chances, real=min(top.chances.real, most)) for most in (_BEHIND, _ON_TOP))
+    return replace(top, at=(spot.real, spot.imag), odds=behind), replace(top, odds=on_it)
 
 
 def _sizes_off(stacks: Sequence[Stack], position: State) -> int:

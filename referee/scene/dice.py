@@ -45,6 +45,8 @@ class Throw(NamedTuple):
 
     def cost_of(self, roll: Sequence[Die]) -> tuple[float, bool]:
         """Of these dice having been rolled, and whether that is plainly what they show."""
+        if not {die.kind for die in roll} & {die.kind for die in self.thrown}:
+            return math.inf, False
         left = sorted(self.lying, key=lambda die: (die not in self.thrown, -die.confidence))
         cost, unshown, sure = 0.5 * self.as_before, [], True
         for wanted in roll:
@@ -55,8 +57,9 @@ class Throw(NamedTuple):
             else:
                 unshown.append(wanted)
         for wanted in unshown:
-            other = next((die for die in left if die.kind == wanted.kind and die in self.thrown), None)
-            cost += _if_misread(other) if other else _UNSEEN + 0.3
+            its_kind = (die for die in left if die.kind == wanted.kind)
+            other = next((die for die in its_kind if die in self.thrown or die.confidence > _SURE), None)
+            cost += _if_misread(other) if other in self.thrown else _STAYED if other else _UNSEEN + 0.3
             left = [die for die in left if die is not other]
         return cost, sure and not unshown
 

@@ -26,7 +26,7 @@ _STRAYED = 8.5
 _REGROUPED = 4.0
 _OTHER_SIDE = 3.5
 _AREA_MOVED = 6.0
-_BESIDE_THE_BANK = 3.0
+_BESIDE_THE_BANK = 2.0
 """An area is begun there."""
 _OUT_OF_ORDER = 5.0
 

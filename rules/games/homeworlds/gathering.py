@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 
-from rules.games.homeworlds.galaxy import SEATS, System, other
+from rules.games.homeworlds.galaxy import COPIES, SEATS, System, other
 from rules.games.homeworlds.star_map import BANK, IN_A_SYSTEM
 from rules.layout import Layout, Matters, Place, Site
 from rules.pieces import Piece, Size
@@ -24,7 +24,10 @@ def gather(table: Table) -> Layout:
     """Each ship joins the star that it reaches by the shortest hops. Stars that no ship joins are the bank."""
     groups = [[stack] for stack in table.stacks if not stack.flat]
     strays = _join(groups, [stack for stack in table.stacks if stack.flat])
-    systems, bank = [group for group in groups if len(group) > 1], []
+    # Three of a kind are no star, so what lies by them is a spare that has fallen over.
+    full = [group for group in groups if len(group) > 1 and group[0].pieces == group[0].pieces[:1] * COPIES]
+    systems = [group for group in groups if len(group) > 1 and group not in full]
+    bank = [stack for group in full for stack in group]
     for stack, *_ in (group for group in groups if len(group) == 1):
         beside = next((group for group in systems if min(_gap(stack, s) for s in group) < _BESIDE_MM), None)
         if beside and len(stack.pieces) == 1 and stack.odds and stack.odds.flat > _MAY_BE_FLAT:

@@ -1,5 +1,6 @@
 """Kinds of misreading that the real networks make, each made by hand on a table that is otherwise read truly."""
 
+import math
 from dataclasses import replace
 from random import Random
 
@@ -7,13 +8,14 @@ import pytest
 
 from benchmarks import untidy_games
 from benchmarks.following import follow
+from referee.positions.adjusting import view_of
 from referee.scene.dice import Throw
 from referee.scene.transform import apart
 from referee.tracking import Kind, Tracker
 from rules import registry
 from rules.layout import rectangle, upright
 from rules.pieces import Colour, Piece, Size
-from rules.table import Die
+from rules.table import Die, Table
 from simulator.misreading import NONE, misread
 from tests.referee.matches.tables import OPENING, played
 
@@ -82,7 +84,7 @@ def test_a_piece_played_right_beside_the_bank_is_not_passed_over():
     dice = Die("pyramid", "L", (-150, 0)), Die("colour", "purple", (-150, 40))
     stacks = (*without(table, taken.at).stacks, replace(taken, at=(18, 0)))
     tracker.see(replace(table, stacks=stacks, dice=dice), mounted=True)
-    assert any("puts a purple Large on the Counter" in choice.text for choice in tracker.pending.choices)
+    assert tracker.state.position().startswith("counter=p3")
 
 
 def test_a_move_out_of_turn_is_asked_about_while_a_piece_is_missed():
@@ -123,6 +125,44 @@ def test_a_double_is_not_supposed_while_two_other_dice_lie_in_view():
     one, two, gone = Die("standard", "1", (0, 0)), Die("standard", "2", (30, 0)), Die("standard", "1", (90, 0), 0.0)
     throw = Throw((one, two, gone))
     assert 0 < throw.cost_unseen([two, one]) < throw.cost_unseen([one, one]) == throw.cost_unseen([two, two])
+
+
+def test_a_ship_that_is_missed_is_not_taken_to_be_its_like_in_the_bank():
+    state = played(registry.find("homeworlds").start(), "1 homeworld b3,g1 r3 Player1")
+    after = played(state, "2 homeworld b1,y2 g3 Player2")
+    ship = next(stack for stack in state.layout().tidy().stacks if stack.flat)
+
+    def seen(position):
+        table = position.layout().tidy()
+        return replace(table, stacks=(*table.stacks, replace(ship, at=(-255, 130))))
+
+    tracker = watching(state, read(seen(state)), mounted=False)
+    tracker.see(
+        read(
+            Table(
+                tuple(
+                    replace(s, at=(-s.at[0], -s.at[1]), heading=s.heading + 180)
+                    for s in without(seen(after), ship.at).stacks
+                )
+            )
+        )
+    )
+    assert (tracker.state.position(), tracker.pending) == (after.position(), None)
+
+
+def test_a_top_layer_in_a_game_with_no_stacks_may_be_a_piece_on_the_space_behind():
+    front, behind, eye = Piece.parse("r3"), Piece.parse("b1"), (0.0, -400.0, 400.0)
+    view = view_of(replace(read(Table((upright(front, behind),))), eye=eye), OPENING, started=True)
+    assert [stack.pieces for stack in view.table.stacks] == [(front,)]
+    further, on_it = view.table.faint
+    assert (further.pieces, on_it.pieces, on_it.at) == ((behind,), (behind,), (0, 0))
+    assert further.at[0] == 0 and 15 < further.at[1] < 40
+
+
+def test_a_die_of_a_kind_that_the_game_lacks_is_no_throw():
+    lying = Die("standard", "2", (0, 0)), Die("standard", "4", (30, 0))
+    stray = Die("colour", "purple", (90, 0), 0.9)
+    assert Throw((*lying, stray), (stray,)).cost_of(lying)[0] == math.inf
 
 
 @pytest.mark.slow
