@@ -6,16 +6,15 @@ from dataclasses import replace
 
 from referee.scene.groups import is_tree
 from referee.scene.view import View, height
-from rules.layout import Matters, Site
-from rules.pieces import Colour, Size, showing
+from rules.layout import Matters, Place, Site
+from rules.pieces import Colour, Piece, Size, showing
 from rules.stand_ins import undressed
 from rules.state import State
 from rules.table import PieceOdds, Stack, Table
 
 _MISSIZED = 3
 """More pieces than a turn changes."""
-_BEHIND, _ON_TOP = 0.5, 0.95
-"""The second is weighed as any faint find is on the spot of a sure one, which leaves it at about even odds."""
+_NESTS = 6
 _FOREIGN = 0.02
 """How much less likely than the others a colour is that the game lacks."""
 
@@ -56,8 +55,7 @@ def _top_alone(stack: Stack, eye: tuple[float, float, float]) -> tuple[Stack, St
     """Its top piece as a find: where it would stand on the table with its tip in the same line of sight, and on it."""
     top, (x, y, up) = _with_levels(stack, [len(stack.pieces) - 1]), eye
     spot = complex(x, y) + (complex(*stack.at) - complex(x, y)) * (up - height(top)) / (up - height(stack))
-    behind, on_it = (replace(top.chances, real=min(top.chances.real, most)) for most in (_BEHIND, _ON_TOP))
-    return replace(top, at=(spot.real, spot.imag), odds=behind), replace(top, odds=on_it)
+    return replace(top, at=(spot.real, spot.imag), odds=replace(top.chances, real=0.5)), top
 
 
 def _sizes_off(stacks: Sequence[Stack], position: State) -> int:
@@ -67,6 +65,8 @@ def _sizes_off(stacks: Sequence[Stack], position: State) -> int:
     if len(steps) == 1 or not seen:
         return 0
     places = [place for place in position.layout() if place.site is not Site.AWAY and place.stacks]
+    if 1 in steps and _are_nests(seen, places):
+        return 1
     coloured = any(Matters.COLOUR in place.matters for place in places)
     shown = (piece for place in places for stack in place.stacks for piece in showing(stack.pieces))
     expected = Counter((coloured and colour, int(size)) for colour, size in shown)
@@ -76,6 +76,13 @@ def _sizes_off(stacks: Sequence[Stack], position: State) -> int:
 
     best = min(steps, key=strangers)
     return best if strangers(0) >= 2 * strangers(best) + _MISSIZED else 0
+
+
+def _are_nests(seen: Sequence[Piece], places: Sequence[Place]) -> bool:
+    """Whether a bank that should have Larges seems to be of Mediums. Nothing can cover a Large, so they are those."""
+    sizes = Counter((place.site is Site.ASIDE, piece.size) for place in places for piece in place.pieces)
+    spare = sum(piece.size is Size.MEDIUM for piece in seen) - sizes[False, Size.MEDIUM]
+    return sizes[True, Size.LARGE] >= _NESTS and spare >= max(_NESTS, sizes[True, Size.LARGE] / 2)
 
 
 def _resized(stack: Stack, step: int) -> Stack:

@@ -22,7 +22,7 @@ from rules.appearance import Item, items
 from rules.layout import Layout, Matters, Place, Site
 from rules.pieces import Size
 
-_MISPOINTED = 11.0
+_MISPOINTED = (1.0, 11.0)
 _RUN_TOGETHER = (3.0, 4.0)
 """If a stack is expected behind it, and if one may only have been put there."""
 _NESTED = 3.0
@@ -162,7 +162,9 @@ class Evidence:
         if item.heading is None:
             return 0.0
         off = np.array([apart(s.heading, item.heading + self.board.turn) * s.flat for s in self.view.finds])
-        return (_MISPOINTED * ((off - 25) / 60).clip(0, 1))[self.view.find_of]
+        # A find that is hardly there points the wrong way almost as often as not.
+        most = np.clip(self.view.imagined + _MISPOINTED[0], *_MISPOINTED)
+        return (most * ((off - 25) / 60).clip(0, 1))[self.view.find_of]
 
     @cached_property
     def _run_together(self) -> Array:

@@ -85,8 +85,8 @@ def _oddness(found: Registration, mounted: bool) -> float:
 
 def _motion(old: View, new: View, transform: Transform, steady: bool) -> Motion:
     gaps = distances(new.middles, transform(old.middles))
-    gaps[:, len(old.table.stacks) :] += 1  # A faint find may lie over a sure one.
-    gaps[len(new.table.stacks) :] += 1
+    # A faint find may lie over a sure one.
+    gaps += np.not_equal.outer(*(np.arange(len(view.finds)) < len(view.table.stacks) for view in (new, old)))
     nearest = enumerate(gaps.argmin(1)) if gaps.size else ()
     limit = _SAME_SPOT_MM[not steady]
     return Motion(transform, {j: int(i) for j, i in nearest if gaps[j, i] < limit and gaps[:, i].argmin() == j}, steady)

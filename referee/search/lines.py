@@ -148,7 +148,7 @@ def announced(play: Continuation, at_any_price: bool = False) -> Continuation:
     A turn is also closed if that wins, or `at_any_price` if it can be at all.
     """
     steps = list(play.steps)
-    while steps and steps[-1].assumed:
+    while steps and (steps[-1].assumed or _is_against_a_guess(steps)):
         steps.pop()
     play = Continuation(play.start, steps)
     # Where the roll was not seen, it may have left more to do.
@@ -156,6 +156,16 @@ def announced(play: Continuation, at_any_price: bool = False) -> Continuation:
     while play.steps and not play.steps[-1].closes and (step := _closing(play.end, at_any_price, not guessed)):
         play = play.then([step])
     return play
+
+
+def _is_against_a_guess(steps: Sequence[Step]) -> bool:
+    """Whether the last is a roll that answers one which was not read, so that nobody can say who won."""
+    return (
+        len(steps) > 1
+        and steps[-2].assumed
+        and steps[-2].action.seat == steps[-1].action.seat == CHANCE
+        and not steps[-1].told
+    )
 
 
 def _closing(state: State, at_any_price: bool, if_forced: bool) -> Step | None:

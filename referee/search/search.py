@@ -70,6 +70,7 @@ class Search:
         self._best: Story | None = None
         self._least = self._limit = float("inf")
         self._tried_harder: Counter[Hashable] = Counter()
+        self._asked: set[tuple[int, int]] = set()
         self._misfits: dict[tuple[Fit, Action], float] = {}
 
     def start(self, line: Line, evidence: Evidence, layout: Layout | None = None, kept: bool = True) -> None:
@@ -168,7 +169,10 @@ class Search:
             if self._room(story) - left < STEP / 2 or self.lookups.work >= _MOST_WORK:
                 continue
             after = self.lookups.redrawn(fit, line.state, believed)
-            self.lookups.work += _ROUTE if line.state.INTERPRETS_FULLY else 2
+            # A game remembers its answer, for the lines that differ only in their dice.
+            asked = id(after), line.state.turn
+            self.lookups.work += _ROUTE if line.state.INTERPRETS_FULLY and asked not in self._asked else 2
+            self._asked.add(asked)
             try:
                 actions = line.state.interpret(fit.layout, after)
             except (LookupError, ValueError):

@@ -3,7 +3,8 @@
 import heapq
 import itertools
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache
 from typing import TYPE_CHECKING, NamedTuple
 
 from rules.actions import Action, EndTurn, IllegalAction
@@ -26,6 +27,10 @@ class Holding(NamedTuple):
     seat: int
     """_STAR for a star."""
     piece: Piece
+
+
+Holdings = frozenset[tuple[Holding, int]]
+"""Equal pieces are numbered, so that two tables are compared as sets, which is quick."""
 
 
 def interpret(state: "Homeworlds", seen: Sequence[System]) -> list[Action]:
@@ -54,26 +59,33 @@ def _set_up(state: "Homeworlds", goal: dict[str, System]) -> list[Action]:
     return founded or _attempt(state, goal)
 
 
-def _holdings(systems: Sequence[System]) -> Counter[Holding]:
-    return Counter(
-        Holding(system.name, seat, piece)
-        for system in systems
-        if any(system.fleets)
-        for seat, pieces in enumerate((system.stars, *system.fleets))
-        for piece in pieces
-    )
+def _holdings(systems: Iterable[System]) -> Holdings:
+    return frozenset().union(*map(_held_in, systems))
+
+
+@lru_cache(maxsize=1024)
+def _held_in(system: System) -> Holdings:
+    everything = enumerate((system.stars, *system.fleets) if any(system.fleets) else ())
+    held = Counter(Holding(system.name, seat, piece) for seat, pieces in everything for piece in pieces)
+    return frozenset((holding, copy) for holding, count in held.items() for copy in range(count))
+
+
+def _differences(held: Holdings, wanted: Holdings) -> tuple[Counter[Holding], Counter[Holding]]:
+    """What is surplus, and what is missing."""
+    surplus, missing = (Counter(holding for holding, _ in sorted(each)) for each in (held - wanted, wanted - held))
+    return surplus, missing
 
 
 def _legal_way(start: "Homeworlds", goal: dict[str, System]) -> list[Action] | None:
     """Best-first search, led by how many ships are still out of place."""
-    wanted = _holdings(list(goal.values()))
+    wanted = _holdings(goal.values())
     contents = sorted(system.contents[1:] for system in goal.values())
     order, tried, held = itertools.count(1), set(), _holdings(start.systems)
-    if any(count > COPIES for count in Counter(holding.piece for holding in wanted.elements()).values()):
+    if any(count > COPIES for count in Counter(holding.piece for holding, _ in wanted).values()):
         return None
-    frontier: list[tuple[float, int, Homeworlds, list[Action], tuple[Counter[Holding], ...]]]
+    frontier: list[tuple[float, int, Homeworlds, list[Action], tuple[Holdings, ...]]]
     frontier = [(0, 0, start, [], (held,))]
-    for _ in range(min(_MOST_EXPANSIONS, 1 + _EXPANSIONS_A_PIECE * ((held - wanted) + (wanted - held)).total())):
+    for _ in range(min(_MOST_EXPANSIONS, 1 + _EXPANSIONS_A_PIECE * len(held ^ wanted))):
         if not frontier:
             break
         *_, state, path, turn_starts = heapq.heappop(frontier)
@@ -81,8 +93,7 @@ def _legal_way(start: "Homeworlds", goal: dict[str, System]) -> list[Action] | N
             return path
         if state.outcome() or len(turn_starts) > _MOST_TURNS:
             continue
-        held = _holdings(state.systems)
-        for action in _bearing(state, goal, held - wanted, wanted - held):
+        for action in _bearing(state, goal, *_differences(_holdings(state.systems), wanted)):
             # With sacrifices thrown away turn after turn, any loss of ships could pass for legal.
             if isinstance(action, EndTurn) and path and isinstance(path[-1], Sacrifice):
                 continue
@@ -96,7 +107,7 @@ def _legal_way(start: "Homeworlds", goal: dict[str, System]) -> list[Action] | N
                 continue
             tried.add(key)
             starts = turn_starts if after.begun else (*turn_starts, now)
-            astray = _astray(after, now - wanted, wanted - now)
+            astray = _astray(after, *_differences(now, wanted))
             cost = len(path) + 1.5 * astray + 2 * (len(starts) - (not astray))
             heapq.heappush(frontier, (cost, next(order), after, [*path, action], starts))
     return None
@@ -106,7 +117,7 @@ def _astray(state: "Homeworlds", surplus: Counter[Holding], missing: Counter[Hol
     """About how many actions are still needed, where a catastrophe may clear away much of a system at once."""
     ships = [holding for holding in surplus.elements() if holding.seat]
     clearing = 0
-    for system in state.systems:
+    for system in filter(None, map(state.find, {holding.system for holding in surplus})):
         gone = [ship for ship in ships if ship.system == system.name]
         starless = [star.colour for star in system.stars if surplus[Holding(system.name, _STAR, star)]]
         ways = [len(gone)]
@@ -169,8 +180,7 @@ def _stopovers(state: "Homeworlds", goal: dict[str, System], ship: Piece, start:
 
 def _attempt(state: "Homeworlds", goal: dict[str, System]) -> list[Action]:
     """Read the difference as plain steps, with or without a sacrifice, whichever breaks fewer rules."""
-    held, wanted = _holdings(state.systems), _holdings(list(goal.values()))
-    surplus, missing = held - wanted, wanted - held
+    surplus, missing = _differences(_holdings(state.systems), _holdings(goal.values()))
     readings = [_steps(state, goal, surplus, missing)]
     for gone in surplus:
         if gone.seat == state.turn:

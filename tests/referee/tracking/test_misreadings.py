@@ -159,6 +159,13 @@ def test_a_top_layer_in_a_game_with_no_stacks_may_be_a_piece_on_the_space_behind
     assert further.at[0] == 0 and 15 < further.at[1] < 40
 
 
+def test_a_bank_of_nests_is_not_taken_for_mediums():
+    state = registry.find("ice-dice").start()
+    shrunk = [Piece(piece.colour, Size.MEDIUM) for piece in state.layout()["bank"].pieces if piece.size is Size.LARGE]
+    table = read(Table(tuple(upright(piece, at=(40 * n, 0)) for n, piece in enumerate(shrunk))))
+    assert {stack.pieces[0].size for stack in view_of(table, state, started=True).finds} == {Size.LARGE}
+
+
 def test_a_die_of_a_kind_that_the_game_lacks_is_no_throw():
     lying = Die("standard", "2", (0, 0)), Die("standard", "4", (30, 0))
     stray = Die("colour", "purple", (90, 0), 0.9)
