@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from referee.scene.groups import is_tree
 from referee.scene.view import View, height
-from rules.layout import Matters, Place, Site
+from rules.layout import Layout, Matters, Place, Site
 from rules.pieces import Colour, Piece, Size, showing
 from rules.stand_ins import undressed
 from rules.state import State
@@ -24,16 +24,17 @@ def view_of(table: Table, position: State, started: bool) -> View:
 
     Until the game has `started`, the position is only its usual opening.
     """
-    colours = colours_of(position) if started or not position.OWN_COLOURS else set(Colour)
+    layout = position.layout()
+    colours = colours_of(layout) if started or not position.OWN_COLOURS else set(Colour)
     table = undressed(table, position.setup)
 
     def recoloured(stack: Stack) -> Stack:
         if not stack.odds:
-            return replace(stack, pieces=showing(stack.pieces))
-        if len(colours) == len(Colour):
-            return stack
-        layers = tuple(_among(layer, colours) for layer in stack.odds.layers)
-        stack = replace(stack, pieces=tuple(each.likeliest for each in layers), odds=replace(stack.odds, layers=layers))
+            stack = replace(stack, pieces=showing(stack.pieces))
+        elif len(colours) < len(Colour):
+            layers = tuple(_among(layer, colours) for layer in stack.odds.layers)
+            pieces = tuple(each.likeliest for each in layers)
+            stack = replace(stack, pieces=pieces, odds=replace(stack.odds, layers=layers))
         # A pale square passes for a white piece, and a shadow for a black one.
         ours = [level for level, piece in enumerate(stack.pieces) if piece.colour in colours or not piece.colour.opaque]
         return _with_levels(stack, ours) if 0 < len(ours) < len(stack.pieces) else stack
@@ -45,9 +46,9 @@ def view_of(table: Table, position: State, started: bool) -> View:
     stacks, faint = (tuple(map(recoloured, each)) for each in (table.stacks, table.faint))
     tops = tuple(top for stack in stacks if is_two(stack) and not stack.flat for top in _top_alone(stack, table.eye))
     stacks, faint = (tuple(_with_levels(s, [0]) if is_two(s) else s for s in each) for each in (stacks, faint + tops))
-    if started and (step := _sizes_off(stacks, position)):
+    if started and (step := _sizes_off(stacks, layout)):
         stacks, faint = (tuple(_resized(stack, step) for stack in each) for each in (stacks, faint))
-    cards = table.cards if position.CARDS or any(place.cards for place in position.layout()) else ()
+    cards = table.cards if position.CARDS or any(place.cards for place in layout) else ()
     return View(replace(table, stacks=stacks, faint=faint, cards=cards), colours)
 
 
@@ -58,15 +59,15 @@ def _top_alone(stack: Stack, eye: tuple[float, float, float]) -> tuple[Stack, St
     return replace(top, at=(spot.real, spot.imag), odds=replace(top.chances, real=0.5)), top
 
 
-def _sizes_off(stacks: Sequence[Stack], position: State) -> int:
+def _sizes_off(stacks: Sequence[Stack], layout: Layout) -> int:
     """The sizes have one shape, so with no Small or no Large in view, a photo may take each for another."""
     seen = [piece for stack in stacks if stack.odds for piece in stack.pieces]
     steps = [step for step in (0, -1, 1, -2, 2) if all(Size.SMALL <= piece.size + step <= Size.LARGE for piece in seen)]
+    places = [place for place in layout if place.site is not Site.AWAY and place.stacks]
+    if _are_nests(seen, places):
+        return 1
     if len(steps) == 1 or not seen:
         return 0
-    places = [place for place in position.layout() if place.site is not Site.AWAY and place.stacks]
-    if 1 in steps and _are_nests(seen, places):
-        return 1
     coloured = any(Matters.COLOUR in place.matters for place in places)
     shown = (piece for place in places for stack in place.stacks for piece in showing(stack.pieces))
     expected = Counter((coloured and colour, int(size)) for colour, size in shown)
@@ -81,8 +82,9 @@ def _sizes_off(stacks: Sequence[Stack], position: State) -> int:
 def _are_nests(seen: Sequence[Piece], places: Sequence[Place]) -> bool:
     """Whether a bank that should have Larges seems to be of Mediums. Nothing can cover a Large, so they are those."""
     sizes = Counter((place.site is Site.ASIDE, piece.size) for place in places for piece in place.pieces)
-    spare = sum(piece.size is Size.MEDIUM for piece in seen) - sizes[False, Size.MEDIUM]
-    return sizes[True, Size.LARGE] >= _NESTS and spare >= max(_NESTS, sizes[True, Size.LARGE] / 2)
+    read = Counter(piece.size for piece in seen)
+    spare, larges = read[Size.MEDIUM] - sizes[False, Size.MEDIUM], sizes[True, Size.LARGE]
+    return larges >= _NESTS and spare >= max(_NESTS, larges / 2, 10 * read[Size.LARGE])
 
 
 def _resized(stack: Stack, step: int) -> Stack:
@@ -109,7 +111,6 @@ def _with_levels(stack: Stack, levels: Sequence[int]) -> Stack:
     return replace(stack, pieces=tuple(stack.pieces[level] for level in levels), odds=odds)
 
 
-def colours_of(position: State) -> set[Colour]:
-    layout = position.layout()
+def colours_of(layout: Layout) -> set[Colour]:
     coloured = any(Matters.COLOUR in place.matters for place in layout if place.stacks)
     return {piece.colour for piece in layout.pieces()} if coloured else set(Colour)

@@ -27,7 +27,7 @@ def spares(opening: State, stacks: Sequence[Stack]) -> set[int]:
         trees = {index: colour for index, stack in enumerate(stacks) if (colour := _tree_of(stack))}
         in_play = Counter(piece.colour for n, stack in enumerate(stacks) if n not in trees for piece in stack.pieces)
         return {index for index, colour in trees.items() if in_play[colour] < 3 and in_play}
-    ours = colours_of(opening)
+    ours = colours_of(opening.layout())
     foreign = ([is_foreign(layer, ours) for layer in stack.chances.layers] for stack in stacks)
     return {index for index, layers in enumerate(foreign) if sum(layers) > len(layers) / 2}
 

@@ -3,9 +3,11 @@
 import cmath
 import math
 from collections.abc import Iterable, Mapping, Sequence
+from functools import cached_property
 
 import cv2
 import numpy as np
+from scipy.sparse.csgraph import connected_components
 
 from referee.scene.scene import ASIDE, Role, Scene
 from referee.scene.transform import Array, distances, points
@@ -18,6 +20,7 @@ _SLOPPINESS, _SLOPPIEST_MM = 0.2, 9.0
 """How far from the middle of a space players put a piece, in its widths, and at most."""
 _TOGETHER_MM = 45.0
 _SMALL_SPACE_MM = 40.0
+_A_BANK = 9
 _TOWED = 1.2
 FIDDLED = 0.8
 """A stack is put down among those that are aside."""
@@ -67,7 +70,14 @@ class Whereabouts:
         strayed = np.minimum(
             _reach(to_aside) + FIDDLED * new * self._steady, np.where(tidied & in_a_heap, 0.5, _STRAYED)
         )
-        return np.where(kept, 0, np.maximum(strayed, 2 * self._trespass(to_aside)))
+        return np.where(kept, 0, np.where(self._in_a_new_bank, 0.5, np.maximum(strayed, 2 * self._trespass(to_aside))))
+
+    @cached_property
+    def _in_a_new_bank(self) -> Array:
+        """Whether each find is one of more than play ever puts down together. A bank may be moved anywhere."""
+        new = np.array([role is None for role in self._roles], bool)
+        _, heaps = connected_components((distances(self.spots, self.spots) < _TOGETHER_MM) & np.outer(new, new))
+        return np.bincount(heaps)[heaps] >= _A_BANK
 
     def _trespass(self, to_own: Array) -> Array:
         """For standing close by one place, and being taken for part of another."""
@@ -129,7 +139,8 @@ class Whereabouts:
 
     def left_out(self, aside: Iterable[int], in_play: list[int]) -> dict[int, float]:
         """For each new find that is taken to be aside, the cost of its standing among pieces in play."""
-        new = [index for index in aside if self._roles[index] is None] if in_play and not self._spaces else []
+        loose = aside if in_play and not self._spaces else ()
+        new = [index for index in loose if self._roles[index] is None and not self._in_a_new_bank[index]]
         gaps = {index: min(self._gaps[index][other] for other in in_play) for index in new}
         near = (index for index, gap in gaps.items() if gap < min(_TOGETHER_MM, self._to_aside[index]))
         return {index: _AREA_MOVED - self.aside[index] for index in near if self.aside[index] < _AREA_MOVED}

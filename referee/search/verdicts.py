@@ -85,9 +85,9 @@ class Verdicts:
             return Verdict(call=self._gone_past(story))
         news = self._news(line, unchecked)
         if line.foul:
-            # The rest of the table must be plainly read, and all the more if the game cannot name the change.
-            left = story.fit.unexplained - story.fit.cost_aside if line.foul.action else story.fit.unexplained
-            sure = line.foul.simple and not line.foul.doubtful and left < (_A_MISREADING if line.foul.action else 1)
+            # A change that the game cannot name is more often a misreading. So is any, on a table that is misread.
+            plain = story.fit.unexplained - story.fit.cost_aside < _A_MISREADING
+            sure = line.foul.action and line.foul.simple and not line.foul.doubtful and plain
             call = self._foul(story) if sure else self._possible_foul(story)
             return Verdict(news if sure else (), call, attempt=line.foul.action)
         if line.behind and (to_do := advice(story, line.state)):

@@ -166,6 +166,29 @@ def test_a_bank_of_nests_is_not_taken_for_mediums():
     assert {stack.pieces[0].size for stack in view_of(table, state, started=True).finds} == {Size.LARGE}
 
 
+def test_the_bank_may_be_moved_to_just_beside_a_vault():
+    state = at("ice-dice", "vault-1=r3,g3,p3,c3,y3,r2; vault-2=y1,c2,g1")
+    near = [upright(piece, at=(30 * n - 75, -170)) for n, piece in enumerate(state.layout()["vault-1"].pieces)]
+
+    def with_the_bank_at(x, y):
+        pieces = enumerate(Random(x).sample(state.layout()["bank"].pieces, 21))
+        bank = (upright(piece, at=(x + 30 * (n % 7), y + 30 * (n // 7))) for n, piece in pieces)
+        return read(Table((*near, *state.layout()["vault-2"].tidy().stacks, *bank)))
+
+    tracker = watching(state, with_the_bank_at(-400, 0))
+    tracker.see(with_the_bank_at(-90, -128), mounted=True)
+    assert (tracker.state.position(), tracker.pending) == (state.position(), None)
+
+
+def test_a_change_that_the_game_cannot_name_is_a_question_and_no_foul():
+    tracker, table = watching(OPENING), OPENING.layout().tidy()
+    tracker.see(
+        replace(table, stacks=(*table.stacks, upright(Piece.parse("r3"), at=OPENING.layout()["a4"].centre))),
+        mounted=True,
+    )
+    assert (tracker.pending.kind, tracker.pending.text) == (Kind.QUESTION, "No legal play leads to this table.")
+
+
 def test_a_die_of_a_kind_that_the_game_lacks_is_no_throw():
     lying = Die("standard", "2", (0, 0)), Die("standard", "4", (30, 0))
     stray = Die("colour", "purple", (90, 0), 0.9)
