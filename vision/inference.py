@@ -7,6 +7,7 @@ from pathlib import Path
 import numpy as np
 
 from vision.changes import Changes, Thumbnail
+from vision.colour_reader import ColourReader
 from vision.crops import Array, Axis
 from vision.die_reader import DieReader
 from vision.filtering import distinct, faint, same_stack
@@ -47,7 +48,7 @@ class Predictions:
 class Networks:
     def __init__(self, folder: Path, threads: int) -> None:
         self._stack_detector, self._stack_reader = StackDetector(folder, threads), StackReader(folder, threads)
-        self._stack_verifier = StackVerifier(folder, threads)
+        self._stack_verifier, self._colour_reader = StackVerifier(folder, threads), ColourReader(folder, threads)
         self._print_detector, self._print_reader = PrintDetector(folder, threads), PrintReader(folder, threads)
         self._die_reader = DieReader(folder, threads)
 
@@ -75,7 +76,7 @@ class Networks:
 
     def _read(self, picture: Array, detections: list[StackDetection]) -> list[StackPrediction]:
         stacks = self._stack_verifier.verified(picture, self._stack_reader.read(picture, detections))
-        return parted(self._stack_reader, picture, stacks)
+        return self._colour_reader.reread(picture, parted(self._stack_reader, picture, stacks))
 
     def _read_prints(self, picture: Array, detections: list[PrintDetection]) -> list[PrintPrediction]:
         return self._die_reader.reread(picture, self._print_reader.read(picture, detections))

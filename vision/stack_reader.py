@@ -117,7 +117,7 @@ def _combined(detection: StackDetection, views: Sequence[_CropAnswer]) -> StackP
     count = int(heights.argmax()) + 1
     stack, rivals = _counted_as(count, heights, detection, views), []
     if count > 1 and heights[count - 2] > _WORTH_MEASURING:
-        rivals.append(_less_a_layer(stack))
+        rivals.append(less_a_layer(stack))
     if count < len(heights) and heights[count] > _WORTH_MEASURING:
         rivals.append(_counted_as(count + 1, heights, detection, views))
     return replace(stack, rivals=tuple(rivals))
@@ -140,7 +140,7 @@ def _counted_as(count: int, heights: Array, detection: StackDetection, views: Se
     return StackPrediction(axis, real, float(flat), heights, widths, colours, agreed(Output.SIZE), agreed(Output.STEP))
 
 
-def _less_a_layer(stack: StackPrediction) -> StackPrediction:
+def less_a_layer(stack: StackPrediction) -> StackPrediction:
     """A layer that is not there has no clear colour, or has its neighbour's. The stack keeps its width."""
     alike = np.r_[0, (stack.colours[1:] * stack.colours[:-1]).sum(1), 0]
     loss = stack.colours.max(1) * (1 - np.maximum(alike[1:], alike[:-1]))
@@ -149,4 +149,4 @@ def _less_a_layer(stack: StackPrediction) -> StackPrediction:
     layers = {name: np.delete(getattr(stack, name), level, 0) for name in ("widths", "colours", "sizes", "steps")}
     if level:
         layers["steps"][level - 1] = 1 / stack.steps.shape[1]
-    return replace(stack, **layers)
+    return replace(stack, rivals=(), **layers)

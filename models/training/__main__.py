@@ -10,6 +10,7 @@ import typer
 
 import models
 from models.training.datasets import Dataset
+from models.training.datasets.colour_reader import ColourReaderDataset
 from models.training.datasets.die_reader import DieReaderDataset
 from models.training.datasets.print_detector import PrintDetectorDataset
 from models.training.datasets.print_reader import PrintReaderDataset
@@ -26,6 +27,7 @@ from models.training.verifier import fit_head, write_trunk
 
 class Part(StrEnum):
     PYRAMIDS = "pyramids"
+    COLOURS = "colours"
     PRINTS = "prints"
     VERIFIER = "verifier"
 
@@ -40,6 +42,7 @@ class Recipe(NamedTuple):
 _RECIPES = {
     # As int8, these two find more phantoms.
     Part.PYRAMIDS: Recipe(random_scene, {"stacks": StackReaderDataset, "finder": StackDetectorDataset}, int8=False),
+    Part.COLOURS: Recipe(random_scene, {"colours": ColourReaderDataset}, int8=True),
     Part.PRINTS: Recipe(
         random_print_scene,
         {"prints": PrintReaderDataset, "dice": DieReaderDataset, "spotter": PrintDetectorDataset},
@@ -52,7 +55,7 @@ def main(
     folder: Annotated[Path, typer.Argument(help="Holds the checkpoints and ONNX files.")] = Path("training-run"),
     photos: Annotated[Path | None, typer.Option(exists=True, help="Real photos, as the model card lists.")] = None,
     only: Annotated[Part | None, typer.Option(help="Make just these networks.")] = None,
-    minutes: Annotated[float, typer.Option(min=0.001, help="For pyramids, and as long for prints.")] = 60,
+    minutes: Annotated[float, typer.Option(min=0.001, help="For each of pyramids, colours and prints.")] = 60,
     start: Annotated[Path | None, typer.Option(exists=True, help="Carry on from the ONNX files here.")] = None,
     seed: Annotated[int, typer.Option(min=0, help="Chooses the scenes.")] = 0,
     portraits: Annotated[int, typer.Option(min=4, help="How many examples the verifier's head is fitted to.")] = 6000,

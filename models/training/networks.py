@@ -10,7 +10,7 @@ from vision.crops import CROP_HEIGHT, CROP_WIDTH, MOST_LAYERS
 ROWS = CROP_HEIGHT // 2
 
 
-def _unit(ins: int, outs: int, stride: int | tuple[int, int] = 1, side: int = 3) -> nn.Sequential:
+def unit(ins: int, outs: int, stride: int | tuple[int, int] = 1, side: int = 3) -> nn.Sequential:
     convolution = nn.Conv2d(ins, outs, side, stride, (side - 1) // 2, bias=False)
     return nn.Sequential(convolution, nn.BatchNorm2d(outs), nn.ReLU(inplace=True))
 
@@ -18,7 +18,7 @@ def _unit(ins: int, outs: int, stride: int | tuple[int, int] = 1, side: int = 3)
 class _Residual(nn.Module):
     def __init__(self, channels: int) -> None:
         super().__init__()
-        self.unit = _unit(channels, channels)
+        self.unit = unit(channels, channels)
 
     def forward(self, x: Tensor) -> Tensor:
         return x + self.unit(x)
@@ -31,20 +31,18 @@ def halved(network: nn.Module, given: Tensor) -> torch.autocast:
 
 
 def _centred(pictures: Tensor) -> Tensor:
-    """From the bytes that OpenCV holds, so that callers have nothing to prepare."""
+    """From RGB bytes, so that callers have nothing to prepare."""
     return (pictures.permute(0, 3, 1, 2).float() - 115) / 60
 
 
 class StackDetectorNet(nn.Module):
     def __init__(self) -> None:
         super().__init__()
-        self.fine = nn.Sequential(_unit(3, 16, 2, side=4), _unit(16, 32, 2), _Residual(32))
-        self.middle = nn.Sequential(_unit(32, 64, 2), _Residual(64), _Residual(64))
-        self.coarse = nn.Sequential(
-            _unit(64, 96, 2), _Residual(96), _Residual(96), _Residual(96), _unit(96, 64, side=1)
-        )
-        self.merged = nn.Sequential(_unit(64, 64), _unit(64, 32, side=1))
-        self.head = nn.Sequential(_unit(32, 32), nn.Conv2d(32, StackDetectorOutput.CHANNELS, 1))
+        self.fine = nn.Sequential(unit(3, 16, 2, side=4), unit(16, 32, 2), _Residual(32))
+        self.middle = nn.Sequential(unit(32, 64, 2), _Residual(64), _Residual(64))
+        self.coarse = nn.Sequential(unit(64, 96, 2), _Residual(96), _Residual(96), _Residual(96), unit(96, 64, side=1))
+        self.merged = nn.Sequential(unit(64, 64), unit(64, 32, side=1))
+        self.head = nn.Sequential(unit(32, 32), nn.Conv2d(32, StackDetectorOutput.CHANNELS, 1))
         self.head[-1].weight.data *= 0.1
         self.head[-1].bias.data[StackDetectorOutput.PEAK] = -4
 
@@ -63,9 +61,9 @@ class StackReaderNet(nn.Module):
     def __init__(self) -> None:
         super().__init__()
         self.trunk = nn.Sequential(
-            _unit(3, 32, 2, side=4), _Residual(32),
-            _unit(32, 64, 2), _Residual(64), _Residual(64),
-            _unit(64, 96, (1, 2)), _Residual(96),
+            unit(3, 32, 2, side=4), _Residual(32),
+            unit(32, 64, 2), _Residual(64), _Residual(64),
+            unit(64, 96, (1, 2)), _Residual(96),
         )  # fmt: skip
         self.to_rows = nn.Linear(96 * CROP_WIDTH // 8, 2 * 96)
         self.stretched = nn.Linear(1, 96)
@@ -96,11 +94,11 @@ class StackReaderNet(nn.Module):
 class PrintDetectorNet(nn.Module):
     def __init__(self) -> None:
         super().__init__()
-        self.fine = nn.Sequential(_unit(3, 16, 2, side=4), _unit(16, 32, 2), _unit(32, 48, 2), _Residual(48))
+        self.fine = nn.Sequential(unit(3, 16, 2, side=4), unit(16, 32, 2), unit(32, 48, 2), _Residual(48))
         self.coarse = nn.Sequential(
-            _unit(48, 64, 2), _Residual(64), _Residual(64), _Residual(64), _Residual(64), _unit(64, 48, side=1)
+            unit(48, 64, 2), _Residual(64), _Residual(64), _Residual(64), _Residual(64), unit(64, 48, side=1)
         )
-        self.head = nn.Sequential(_unit(48, 64), nn.Conv2d(64, PrintDetectorOutput.CHANNELS, 1))
+        self.head = nn.Sequential(unit(48, 64), nn.Conv2d(64, PrintDetectorOutput.CHANNELS, 1))
         self.head[-1].weight.data *= 0.1
         self.head[-1].bias.data[PrintDetectorOutput.PEAKS] = -4
 
@@ -115,10 +113,10 @@ class PrintReaderNet(nn.Module):
     def __init__(self) -> None:
         super().__init__()
         self.trunk = nn.Sequential(
-            _unit(3, 32, 2, side=4), _Residual(32),
-            _unit(32, 64, 2), _Residual(64),
-            _unit(64, 96, 2), _Residual(96),
-            _unit(96, 96, 2),
+            unit(3, 32, 2, side=4), _Residual(32),
+            unit(32, 64, 2), _Residual(64),
+            unit(64, 96, 2), _Residual(96),
+            unit(96, 96, 2),
         )  # fmt: skip
         self.head = nn.Sequential(nn.Linear(96 * 9, 192), nn.ReLU(), nn.Linear(192, PrintReaderOutput.CHANNELS))
 

@@ -57,8 +57,9 @@ def _optimisers(network: nn.Module) -> list[torch.optim.Optimizer]:
     def hidden(weight: Tensor) -> bool:
         return weight.ndim > 1 and 32 <= len(weight) <= weight[0].numel()
 
-    rest = [weight for weight in network.parameters() if not hidden(weight)]
+    trained = [weight for weight in network.parameters() if weight.requires_grad]
+    rest = [weight for weight in trained if not hidden(weight)]
     return [
-        Muon(filter(hidden, network.parameters()), _RATES[0], weight_decay=0.03),
+        Muon(filter(hidden, trained), _RATES[0], weight_decay=0.03),
         torch.optim.AdamW(rest, _RATES[1], (0.9, 0.98), weight_decay=0.02),
     ]

@@ -130,7 +130,7 @@ def test_real_photos_are_read_well_enough(reader, shared):
         total.update(score(truth, reader.read(load_photo(path)).as_json()["pieces"]))
     assert total["pieces"] > 100
     assert total["found"] >= 0.98 * total["pieces"]
-    assert total["right"] >= 0.92 * total["pieces"]
+    assert total["right"] >= 0.935 * total["pieces"]
     assert total["phantoms"] < 0.045 * total["pieces"]
 
 
