@@ -141,7 +141,9 @@ def test_the_token_says_whose_turn_it_is_in_a_game_under_way():
         assert tracker.state.turn == turn
 
 
-def test_an_attacker_may_stand_up_again_after_a_roll_of_which_one_die_was_missed():
+@pytest.fixture
+def invasion():
+    """The positions before and after it is declared, and a way to show more to a tracker that has seen both."""
     game = registry.find("world-war-5")
     homes = (("NA-S", "NA-NW", "NA-NE"), ("AS-N", "AS-SW", "AS-SE"))
     start = played(game.start(), *(f"{s} deploy {n + 1} {homes[s - 1][n]}" for n in range(3) for s in (1, 2)))
@@ -153,6 +155,17 @@ def test_an_attacker_may_stand_up_again_after_a_roll_of_which_one_die_was_missed
 
     see(start)
     see(attack)
+    return start, attack, see
+
+
+def test_nobody_is_said_to_have_won_a_roll_against_one_that_was_not_read(invasion):
+    _, attack, see = invasion
+    see(attack, "1")
+    assert Kind.TURN not in {event.kind for event in see(attack, "345", 100)}
+
+
+def test_an_attacker_may_stand_up_again_after_a_roll_of_which_one_die_was_missed(invasion):
+    start, attack, see = invasion
     see(attack, "44")
     see(attack, "14", 100)
     assert not {Kind.FOUL, Kind.QUESTION} & {event.kind for event in see(start, "14", 100)}

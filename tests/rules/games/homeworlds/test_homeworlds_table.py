@@ -61,6 +61,12 @@ def test_a_ship_far_from_any_star_is_not_guessed_at(at):
         read(Table(stacks))
 
 
+def test_a_spare_that_has_fallen_over_beside_a_full_pile_is_no_ship(at):
+    state, pile = at(A, B), upright(*[Piece.parse("y2")] * 3, at=(400, 0))
+    in_play = (stack for place in state.layout() if place.site is Site.LOOSE for stack in place.tidy().stacks)
+    assert read(Table((*in_play, pile, lying(Piece.parse("r1"), 90, (425, 0))))) == canonical_text(state.systems)
+
+
 def test_a_bare_bank_is_the_opening():
     assert GAME.start().rearranged(gathered(GAME.start().layout().tidy())) == GAME.start()
 
