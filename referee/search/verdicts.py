@@ -85,9 +85,7 @@ class Verdicts:
             return Verdict(call=self._gone_past(story))
         news = self._news(line, unchecked)
         if line.foul:
-            # A change that the game cannot name is more often a misreading. So is any, on a table that is misread.
-            plain = story.fit.unexplained - story.fit.cost_aside < _A_MISREADING
-            sure = line.foul.action and line.foul.simple and not line.foul.doubtful and plain
+            sure = line.foul.simple and not line.foul.doubtful and _is_plainly_read(story)
             call = self._foul(story) if sure else self._possible_foul(story)
             return Verdict(news if sure else (), call, attempt=line.foul.action)
         if line.behind and (to_do := advice(story, line.state)):
@@ -215,6 +213,15 @@ class Verdicts:
         return Call(
             Kind.QUESTION, f"Where does {sides[0].line.state.name(1)} sit, as the picture shows the table?", choices
         )
+
+
+def _is_plainly_read(story: Story) -> bool:
+    """The rest of the table must be. So must a change that the game cannot name, which in a crowd is a misreading."""
+    line, fit = story.line, story.fit
+    if line.foul and line.foul.action:
+        return fit.unexplained - fit.cost_aside < _A_MISREADING
+    changed = {fit.find(each) for each in Fit(fit.evidence, line.state.layout()).differences} - {None}
+    return fit.unexplained < 1 and not fit.evidence.view.crowded[list(changed)].any()
 
 
 def _seat(story: Story) -> str:

@@ -180,13 +180,12 @@ def test_the_bank_may_be_moved_to_just_beside_a_vault():
     assert (tracker.state.position(), tracker.pending) == (state.position(), None)
 
 
-def test_a_change_that_the_game_cannot_name_is_a_question_and_no_foul():
+@pytest.mark.parametrize(("gap", "kind"), [(20, Kind.QUESTION), (32, Kind.FOUL)])
+def test_a_change_that_the_game_cannot_name_is_only_asked_about_in_a_crowd(gap, kind):
     tracker, table = watching(OPENING), OPENING.layout().tidy()
-    tracker.see(
-        replace(table, stacks=(*table.stacks, upright(Piece.parse("r3"), at=OPENING.layout()["a4"].centre))),
-        mounted=True,
-    )
-    assert (tracker.pending.kind, tracker.pending.text) == (Kind.QUESTION, "No legal play leads to this table.")
+    x, y = OPENING.layout()["b3"].centre
+    tracker.see(replace(table, stacks=(*table.stacks, upright(Piece.parse("r3"), at=(x, y + gap)))), mounted=True)
+    assert (tracker.pending.kind, tracker.pending.text) == (kind, "No legal play leads to this table.")
 
 
 def test_a_die_of_a_kind_that_the_game_lacks_is_no_throw():
