@@ -1,14 +1,11 @@
 """Every registered game inherits these. Pick one with `-k GAME-ID`."""
 
-import itertools
 from random import Random
 
 import pytest
 
 from rules import checks, registry
 from rules.layout import Site
-from rules.state import State
-from simulator.players import play_out
 
 STEPS_PER_GAME = 700
 
@@ -39,9 +36,11 @@ def test_it_introduces_itself(game):
 @pytest.mark.parametrize("game", registry.games().values(), ids=list(registry.games()))
 def test_a_board_with_no_stacks_says_so(game):
     """Or the camera would suppose that a piece which has been taken is still there, under the one that took it."""
-    states = itertools.accumulate(play_out(game.start(), Random(1)), State.play, initial=game.start())
-    spaces = (place for state in states for place in state.layout() if place.site is Site.FIXED)
-    tallest = max((stack.pieces for place in spaces for stack in place.stacks), key=len, default=())
+    state, rng, tallest = game.start(), Random(1), ()
+    for _ in range(200):
+        spaces = (place for place in state.layout() if place.site is Site.FIXED)
+        tallest = max([tallest, *(stack.pieces for place in spaces for stack in place.stacks)], key=len)
+        state = game.start() if state.outcome() else state.play(rng.choice(state.actions()))
     assert not tallest or game.state.may_stand(tallest[:1] * 2) == (len(tallest) > 1)
 
 

@@ -30,7 +30,6 @@ from rules.games.lunar_invaders.moons import FLANKS, FRAMES, Unit, control_point
 from rules.layout import Layout, Place, Site
 from rules.mechanics.routes import carried_out, cheapest_route
 from rules.mechanics.supplies import ColouredSeats, check_supplies, seat_of, supply, supply_place
-from rules.mechanics.unstacked import Unstacked
 from rules.options import Setup
 from rules.pieces import Piece, Size, pips
 from rules.shifts import shifts
@@ -49,7 +48,7 @@ def _stacked(pieces: Unit) -> Unit:
 
 
 @dataclass(frozen=True, kw_only=True)
-class LunarInvaders(ColouredSeats, Unstacked):
+class LunarInvaders(ColouredSeats):
     standing: frozenset[tuple[str, Unit]]
     tokens: tuple[int, ...]
     announced: Move | Divide | Transfer | Build | Teleport | Oblivion | None = None
