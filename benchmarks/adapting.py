@@ -91,8 +91,7 @@ def _learnt_from(scenes: list[GameScene], stage: Stage) -> ColourCorrection:
             photo = stage.photograph(scene.table).picture
             recogniser.referee(match, recogniser.read_for(match, photo))
             if match.now.call or match.now.position.position() != scene.state.position():
-                match.tracker.restart(scene.state)
-                recogniser.referee(match, recogniser.read_for(match, photo))
+                match.tracker.restart(scene.state, corrected=True)
                 recogniser.learn_from_correction(match)
         return recogniser.own_set.colour_correction
 
