@@ -1,7 +1,7 @@
 """Reading doubtful colours again, with a network that is partly pretrained on photos.
 
 It tells glossy black and clear plastic from what they reflect or show better than the stack reader does. It is
-slower, and counts layers worse, so it is asked nothing else.
+slower, and worse at counting layers and at telling hues apart in odd light, so it has no say in those.
 """
 
 from collections.abc import Sequence
@@ -11,23 +11,27 @@ from pathlib import Path
 import numpy as np
 
 from models import StackReaderOutput as Output
+from rules.pieces import Colour
 from vision.crops import Array, cut
-from vision.filtering import is_likely
 from vision.network import open_network, softmax
 from vision.stack_reader import StackPrediction, less_a_layer
 
 _SURE = 0.98
 _OWN_SAY = 0.7
 _MOST_ASKED = 24
+_HUES = np.array([colour not in (Colour.BLACK, Colour.WHITE, Colour.CLEAR) for colour in Colour])
 
 
 class ColourReader:
     def __init__(self, folder: Path, threads: int) -> None:
         self._network = open_network(folder / "colours.onnx", threads)
 
-    def reread(self, picture: Array, stacks: Sequence[StackPrediction]) -> list[StackPrediction]:
-        """The same stacks, with better odds for the colours of the least sure."""
-        sureness = {n: stack.colours.max(1).min() for n, stack in enumerate(stacks) if is_likely(stack)}
+    def reread(
+        self, picture: Array, stacks: Sequence[StackPrediction], done: Sequence[StackPrediction]
+    ) -> list[StackPrediction]:
+        """The same stacks, with better odds for the colours of the least sure that have not been `done` before."""
+        seen = set(map(id, done))
+        sureness = {n: each.colours.max(1).min() for n, each in enumerate(stacks) if id(each) not in seen}
         asked = sorted((n for n in sureness if sureness[n] < _SURE), key=sureness.__getitem__)[:_MOST_ASKED]
         return [self._reread(picture, stack) if n in asked else stack for n, stack in enumerate(stacks)]
 
@@ -38,7 +42,10 @@ class ColourReader:
 
         def recoloured(counted: StackPrediction) -> StackPrediction:
             own = top_first[: len(counted.colours)][::-1]
-            return replace(counted, colours=softmax(_OWN_SAY * own + (1 - _OWN_SAY) * np.log(counted.colours + 1e-9)))
+            before = np.log(counted.colours + 1e-9)
+            colours = softmax(_OWN_SAY * own + (1 - _OWN_SAY) * before)
+            colours[:, _HUES] = colours[:, _HUES].sum(1, keepdims=True) * softmax(before[:, _HUES])
+            return replace(counted, colours=colours)
 
         best = recoloured(stack)
         rivals = (

@@ -53,13 +53,24 @@ class Networks:
         self._die_reader = DieReader(folder, threads)
 
     def run(
-        self, picture: Array, before: Predictions | None, prints: bool, hidden: Hidden | None = None
+        self,
+        picture: Array,
+        before: Predictions | None,
+        prints: bool,
+        hidden: Hidden | None = None,
+        taught: bool = False,
     ) -> Predictions:
-        """`before` is from the same camera. Without `prints`, cards and dice are not looked for."""
+        """`before` is from the same camera. Without `prints`, cards and dice are not looked for.
+
+        Colours that have been `taught` go by the stack reader's own answers, and know the set better than any network.
+        """
         if before and before.thumbnail and (changes := Changes.between(before.thumbnail, picture, hidden)):
             found = self._again(picture, before, changes, prints)
         else:
             found = self._afresh(picture, before, prints, hidden)
+        if not taught:
+            kept = before.stacks if before else ()
+            found = replace(found, stacks=self._colour_reader.reread(picture, found.stacks, kept))
         return _as_it_was_under(hidden, found, before) if hidden else found
 
     def _afresh(self, picture: Array, before: Predictions | None, prints: bool, hidden: Hidden | None) -> Predictions:
@@ -76,7 +87,7 @@ class Networks:
 
     def _read(self, picture: Array, detections: list[StackDetection]) -> list[StackPrediction]:
         stacks = self._stack_verifier.verified(picture, self._stack_reader.read(picture, detections))
-        return self._colour_reader.reread(picture, parted(self._stack_reader, picture, stacks))
+        return parted(self._stack_reader, picture, stacks)
 
     def _read_prints(self, picture: Array, detections: list[PrintDetection]) -> list[PrintPrediction]:
         return self._die_reader.reread(picture, self._print_reader.read(picture, detections))
