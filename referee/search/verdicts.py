@@ -220,8 +220,8 @@ def _is_plainly_read(story: Story) -> bool:
     line, fit = story.line, story.fit
     if line.foul and line.foul.action:
         return fit.unexplained - fit.cost_aside < _A_MISREADING
-    changed = {fit.find(each) for each in Fit(fit.evidence, line.state.layout()).differences} - {None}
-    return fit.unexplained < 1 and not fit.evidence.view.crowded[list(changed)].any()
+    changed = map(fit.find, Fit(fit.evidence, line.state.layout()).differences)
+    return fit.unexplained < 1 and not any(fit.evidence.view.crowded[n] for n in changed if n is not None)
 
 
 def _seat(story: Story) -> str:
