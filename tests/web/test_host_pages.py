@@ -250,6 +250,8 @@ def test_both_codes_are_changed_and_the_hosts_is_hidden_until_tapped(server, pho
         press(page, f"Change the {name}'s code")
         asks(page, "printed QR cards")
         choose(page, "Change the code")
+        # The first change's message may still be showing when the second is asked for.
+        expect(page.get_by_role("dialog")).to_have_count(0)
         says(page, "The code is changed")
     new = server.auth.guests.codes
     assert not set(old) & set(new)
