@@ -1,7 +1,7 @@
 """Reading doubtful colours again, with a network that is partly pretrained on photos.
 
 It tells glossy black and clear plastic from what they reflect or show better than the stack reader does. It is
-slower, and worse at counting layers and at telling hues apart in odd light, so it has no say in those.
+worse at counting layers and at telling hues apart in odd light, so it has no say in those.
 """
 
 from collections.abc import Sequence

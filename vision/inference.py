@@ -16,7 +16,7 @@ from vision.missed_pieces import arrivals, still_there, untouched
 from vision.pinhole import PinholeCamera
 from vision.print_detector import BEST_PER_MM, PrintDetection, PrintDetector
 from vision.print_frames import PrintKind, half_side
-from vision.print_reader import PrintPrediction, PrintReader, distinct_prints
+from vision.print_reader import SURELY_THERE, PrintPrediction, PrintReader, distinct_prints
 from vision.scaling import Scaler
 from vision.stack_detector import BEST_WIDTH, StackDetection, StackDetector
 from vision.stack_reader import StackPrediction, StackReader
@@ -25,7 +25,6 @@ from vision.towers import parted, recounted
 
 _MIDDLING_MM = 21.0
 _ENOUGH_FOR_SCALE = 4
-_SURE_DIE = 0.9
 
 
 @dataclass(frozen=True)
@@ -142,7 +141,7 @@ def _as_it_was_under(hidden: Hidden, found: Predictions, before: Predictions | N
 
 
 def _is_a_die(found: PrintPrediction) -> bool:
-    return found.kind is PrintKind.DIE and found.real > _SURE_DIE
+    return found.kind is PrintKind.DIE and found.real > SURELY_THERE
 
 
 def _whole_die(top: Array) -> Axis:

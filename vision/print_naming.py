@@ -11,7 +11,7 @@ from vision.cards import WholeCard, whole_cards
 from vision.crops import Array
 from vision.pinhole import PinholeCamera
 from vision.print_frames import PrintKind, corners, half_side, within
-from vision.print_reader import FACES, PrintPrediction
+from vision.print_reader import FACES, SURELY_THERE, PrintPrediction
 from vision.reading import SeenPrint
 from vision.templates import Templates, likeness_of
 
@@ -19,7 +19,6 @@ _NAMED = 0.7
 _SURE_CARD = 0.97
 """A card that is read so surely is renamed only by a template that was read the same."""
 _SURE_DIE = 0.85
-_REAL = 0.9
 _SMALLEST_HALF_PX = 4.0
 """Below this no face can be read, and any spot passes for a One."""
 _SIDE_BELOW = 1.5
@@ -40,7 +39,7 @@ def named(
 
 
 def token_among(prints: Sequence[PrintPrediction], camera: PinholeCamera) -> Point | None:
-    tokens = [found for found in prints if found.kind is PrintKind.TOKEN and found.real > _REAL]
+    tokens = [found for found in prints if found.kind is PrintKind.TOKEN and found.real > SURELY_THERE]
     return _point(camera.to_table(max(tokens, key=lambda found: found.real).frame[0])) if tokens else None
 
 
@@ -73,7 +72,7 @@ def _is_part_of(found: PrintPrediction, top: PrintPrediction) -> bool:
     """Whether it is only a pip on that die's top, or one of its sides."""
     middle, *sides = within(found.frame, top.frame)
     is_pip = np.abs(middle).max() < 1 and np.abs(sides).max() < 0.5
-    return bool(is_pip or (found.real < _REAL < top.real and np.abs(middle).max() < 2))
+    return bool(is_pip or (found.real < SURELY_THERE < top.real and np.abs(middle).max() < 2))
 
 
 def _may_be_side(found: PrintPrediction, top: PrintPrediction) -> bool:
@@ -89,7 +88,7 @@ def _die(top: PrintPrediction, likeness: bytes, camera: PinholeCamera, templates
         (_, kind, face), sure = taught
     die = Die(kind, face, _point(camera.to_table(top.frame[0], _DIE_MM)), float(sure))
     seen = _seen(die, top.frame, sure <= _SURE_DIE, likeness, read_as)
-    return replace(seen, faint=seen.doubtful and top.real < _REAL)
+    return replace(seen, faint=seen.doubtful and top.real < SURELY_THERE)
 
 
 def _seen(thing: Card | Die, frame: Array, doubtful: bool, likeness: bytes, read_as: tuple[str, ...]) -> SeenPrint:

@@ -13,6 +13,7 @@ from vision.network import open_network, softmax
 from vision.print_detector import PrintDetection
 from vision.print_frames import SQUARE, PrintKind, beyond, cut_square, half_side, quarter_turns
 
+SURELY_THERE = 0.9
 FACES = [(kind, face) for kind, faces in DIE_FACES.items() for face in faces]
 
 _BATCH = 32

@@ -41,7 +41,8 @@ class Whereabouts:
         self, before: Scene, expected: Layout, spots: Array, roles: Sequence[Role | None], found: bool, steady: bool
     ) -> None:
         self._before, self.spots, self._roles, self._steady = before, spots, roles, steady
-        self._gaps = distances(spots, spots).tolist()
+        self._apart, self._new = distances(spots, spots), np.array([role is None for role in roles], bool)
+        self._gaps = self._apart.tolist()
         self._spaces = [place for place in expected if place.site is Site.FIXED]
         self._to_spaces = distances(spots, points(place.centre for place in self._spaces)) + (0 if found else 1e4)
         self._to_space = self._to_spaces.min(1, initial=math.inf)
@@ -65,18 +66,16 @@ class Whereabouts:
         to_aside = self._to_aside
         left = distances(self._before.spots.get(ASIDE, self.spots[:0]), self.spots).min(1, initial=math.inf) > 20
         tidied = left.sum() >= max(3, 0.4 * len(left))
-        new = np.array([role is None for role in self._roles], bool)
-        in_a_heap = (np.array(self._gaps).reshape(len(new), len(new)) < 1.5 * _TOGETHER_MM) @ new.astype(int) >= 3
+        in_a_heap = (self._apart < 1.5 * _TOGETHER_MM) @ self._new.astype(int) >= 3
         strayed = np.minimum(
-            _reach(to_aside) + FIDDLED * new * self._steady, np.where(tidied & in_a_heap, 0.5, _STRAYED)
+            _reach(to_aside) + FIDDLED * self._new * self._steady, np.where(tidied & in_a_heap, 0.5, _STRAYED)
         )
         return np.where(kept, 0, np.where(self._in_a_new_bank, 0.5, np.maximum(strayed, 2 * self._trespass(to_aside))))
 
     @cached_property
     def _in_a_new_bank(self) -> Array:
         """Whether each find is one of more than play ever puts down together. A bank may be moved anywhere."""
-        new = np.array([role is None for role in self._roles], bool)
-        _, heaps = connected_components((distances(self.spots, self.spots) < _TOGETHER_MM) & np.outer(new, new))
+        _, heaps = connected_components((self._apart < _TOGETHER_MM) & np.outer(self._new, self._new))
         return np.bincount(heaps)[heaps] >= _A_BANK
 
     def _trespass(self, to_own: Array) -> Array:
@@ -140,7 +139,7 @@ class Whereabouts:
     def left_out(self, aside: Iterable[int], in_play: list[int]) -> dict[int, float]:
         """For each new find that is taken to be aside, the cost of its standing among pieces in play."""
         loose = aside if in_play and not self._spaces else ()
-        new = [index for index in loose if self._roles[index] is None and not self._in_a_new_bank[index]]
+        new = [index for index in loose if self._new[index] and not self._in_a_new_bank[index]]
         gaps = {index: min(self._gaps[index][other] for other in in_play) for index in new}
         near = (index for index, gap in gaps.items() if gap < min(_TOGETHER_MM, self._to_aside[index]))
         return {index: _AREA_MOVED - self.aside[index] for index in near if self.aside[index] < _AREA_MOVED}
