@@ -60,7 +60,7 @@ class Continuity:
         for index, role in enumerate(self.roles):
             for key in role.items if role else ():
                 self._seen_at.setdefault(key, np.zeros(count, bool))[index] = True
-        self._was_seen = {key for role in before.roles for key in role.items}
+        self._was_seen = Counter(key for role in before.roles for key in role.items)
         coloured = {place.name for place in before.layout if Matters.COLOUR in place.matters}
         misread = set()
         self._seeming: dict[Colour, Counter[Colour]] = defaultdict(Counter)
@@ -83,6 +83,10 @@ class Continuity:
     def seen_at(self, item: Item) -> Array:
         """Whether it stands where this item was seen."""
         return self._seen_at.get(item.key, self.same & False)
+
+    def copies_seen(self, item: Item) -> int:
+        """How many stacks of the last picture were taken for it, or for its like in the same place."""
+        return self._was_seen[item.key]
 
     def excused(self, item: Item) -> Array:
         """Whether it is read as it was when it was last taken for this item, and that has been paid for."""

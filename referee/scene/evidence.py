@@ -1,7 +1,6 @@
 """What each way of reading a new picture costs, given how the table lay. Costs are minus the log of a chance."""
 
 import math
-from collections import Counter
 from collections.abc import Hashable
 from functools import cached_property
 from typing import NamedTuple
@@ -14,7 +13,7 @@ from referee.scene.conservation import Conservation
 from referee.scene.continuity import Continuity
 from referee.scene.dice import Throw, throw_between
 from referee.scene.motion import Motion, carried_by
-from referee.scene.scene import Role, Scene
+from referee.scene.scene import Role, Scene, Unseen
 from referee.scene.transform import Array, apart, points
 from referee.scene.view import View, height
 from referee.scene.whereabouts import MISPLACED, Whereabouts
@@ -27,6 +26,8 @@ _RUN_TOGETHER = (3.0, 4.0)
 """If a stack is expected behind it, and if one may only have been put there."""
 _NESTED = 3.0
 """A piece is under a larger one, in a place where that is not recorded."""
+_PLAYED_UNSEEN = 1.5
+"""More, to miss a piece that has only just come. Nothing then picks its move out from all that could have been made."""
 _FOREIGN = 0.9
 """Something of a colour that the game lacks is no part of it, wherever it stands."""
 _OUT_OF_VIEW = 0.5
@@ -121,13 +122,12 @@ class Evidence:
         where = _where(place)
         if (rows := self._rows.get((where, place.stacks))) is None:
             rows = self._rows[where, place.stacks] = []
-            met: Counter[Hashable] = Counter()
-            for item in items(place):
-                met[key := item.key] += 1
-                unseen = self.before.unseen.get(key)
-                case = (where, key, bool(unseen and met[key] <= unseen.copies))
+            keys = [item.key for item in items(place)]
+            for number, (item, key) in enumerate(zip(items(place), keys, strict=True)):
+                was_unseen = keys[:number].count(key) < self.before.unseen.get(key, Unseen(0, 0)).copies
+                case = (where, key, was_unseen, keys.count(key), _has_company(item))
                 if case not in self._row_of:
-                    self._row_of[case] = self._row(item, self._cost_in(place), case[2])
+                    self._row_of[case] = self._row(item, self._cost_in(place), was_unseen)
                 rows.append(self._row_of[case]._replace(item=item))
         return rows
 
@@ -140,6 +140,8 @@ class Evidence:
         if was_unseen:
             paid = self.before.unseen[item.key].cost
             missed = max(0, missed - paid) if self.motion.steady else float(since.again(np.array(missed)))
+        elif not self._first_look and item.key not in self.before.unseen and since.copies_seen(item) < _copies(item):
+            missed += _PLAYED_UNSEEN
         # A piece that was put down askew has been paid for, so long as its tile has not been moved.
         tile_stayed = self._spaces_before.get(item.place.name) == item.place.centre
         misplaced = np.where(seen_at & (tile_stayed | (misplaced < MISPLACED - 1)), 0, misplaced)
@@ -200,7 +202,7 @@ class Evidence:
 
     def _may_be_nested(self, item: Item) -> bool:
         """Whether it may be under a larger piece, or lost in the count of a stack, where order is not recorded."""
-        if item.whole or item.stack.flat:
+        if not _has_company(item):
             return False
         size, near = item.stack.pieces[0].size, np.flatnonzero((self._cost_in(item.place) < 2) & ~self.since.untouched)
         stacks = (self.view.finds[index] for index in near)
@@ -229,6 +231,11 @@ def weighings(before: Scene, view: View, motion: Motion, expected: Layout | None
 
 def _copies(item: Item) -> int:
     return sum(other.key == item.key for other in items(item.place))
+
+
+def _has_company(item: Item) -> bool:
+    """Whether it may share a stack with another piece of its place, without the rules' knowing."""
+    return not (item.whole or item.stack.flat) and sum(len(s.pieces) for s in item.place.stacks if not s.flat) > 1
 
 
 def _fewer(view: View, index: int) -> float:

@@ -96,7 +96,8 @@ class Whereabouts:
             far = self._cost_unused(place) if to_own is None else _reach(to_own)
             near = self._trespass(to_own if to_own is not None else gaps + 1e3)
             if to_own is None:
-                near = np.where(self._to_aside <= self._to_any, np.minimum(near, _BESIDE_THE_BANK), near)
+                begun = _BESIDE_THE_BANK / max(1, len(place.pieces))
+                near = np.where(self._to_aside <= self._to_any, np.minimum(near, begun), near)
             costs = np.maximum(np.minimum(far, _AREA_MOVED), near)
         else:
             costs = np.full(len(gaps), 0.3) if to_own is None else np.minimum(_reach(to_own), _TOWED)
@@ -125,8 +126,11 @@ class Whereabouts:
             if item.place.site is Site.LOOSE:
                 groups.setdefault(item.place.name, []).append(number)
         loose = {index for item, index in pairs if item.place.site is Site.LOOSE}
-        for name, numbers in (group for group in groups.items() if len(group[1]) > 1):
+        for name, numbers in groups.items():
             place, finds = pairs[numbers[0]][0].place, [pairs[number][1] for number in numbers]
+            if len(numbers) == 1:
+                costs[numbers[0]] = self._among_others(place, finds[0], loose)
+                continue
             scattered = self._scattered(name, set(finds), loose)
             for number, index in zip(numbers, finds, strict=True):
                 costs[number] = scattered.pop(index, 0.0)
@@ -151,6 +155,13 @@ class Whereabouts:
 
     def along(self, place: Place) -> Array:
         return (self.spots * cmath.rect(1, -math.radians(place.frame.turn))).real
+
+    def _among_others(self, group: Place, index: int, loose: set[int]) -> float:
+        """All that shows of a group is one stack, which has been put down as if it were part of another group."""
+        if group.stays or len(group.stacks) == 1 or ((role := self._roles[index]) and role.place == group.name):
+            return 0.0
+        gap = min((self._gaps[index][other] for other in loose - {index}), default=math.inf)
+        return _REGROUPED * min(1, max(0, (_TOGETHER_MM - gap) / 10))
 
     def _scattered(self, name: str, members: set[int], loose: set[int]) -> dict[int, float]:
         """Grow a group outward from the stacks that have not moved, paying for each long reach."""

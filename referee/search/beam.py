@@ -67,11 +67,12 @@ def _for_the_next_picture(story: Story, least: float) -> Line:
     line, fit, evidence = story.line, story.fit, story.fit.evidence
     went = evidence.motion.steady and fit.cost_aside >= NOTABLE
     unaccounted = (line.unaccounted or fit.unexplained > _A_MOVE or went) and not (line.fresh or line.foul)
+    lost = (each for key, each in fit.scene.unseen.items() if key not in evidence.before.unseen)
     return replace(
         line,
         cost=story.cost - least,
         reported=line.reported and not (evidence.throw.thrown or line.fresh),
-        unaccounted=unaccounted or any(each.cost > PLAIN for each in fit.scene.unseen.values()),
+        unaccounted=unaccounted or any(each.cost > PLAIN for each in lost),
         fresh=(),
         turn_passed=False,
         missed=0,

@@ -1,12 +1,14 @@
 """Lines that end in a foul, and where play would go on from if it stood."""
 
+from collections import Counter
+from collections.abc import Hashable, Iterator
 from dataclasses import replace
 
 from referee.core.steps import Continuation, Step
 from referee.search.lines import STEP, Foul, Line
 from rules.actions import Action, DoubtfulAction, IllegalAction
 from rules.appearance import IN_PLAY
-from rules.layout import Layout
+from rules.layout import Layout, Matters
 from rules.shifts import shifts
 from rules.state import ImpossibleLayout, State
 
@@ -15,6 +17,8 @@ FOUL = 4.2
 
 _OUT_OF_TURN = 0.5
 _UNNAMED = 0.7
+_AFTER_PLAY = 2.0
+"""A foul in the same picture as legal play is more often a slip in reading that play."""
 _FURTHER_PLACE = 5.5
 """For each beyond the two of a plain move. It is as dear as a misreading, or fouls would be made of those."""
 _MOST_LEFT = 2
@@ -35,11 +39,12 @@ def named_foul(line: Line, action: Action, refusal: IllegalAction, before: Layou
     simple = further < 3 and rest <= _MOST_LEFT
     foul = Foul(text, str(refusal), action, simple, _on_its_premises(line.play, action, refusal), doubtful)
     cost = line.cost_of_a_step + FOUL + _FURTHER_PLACE * further + _OUT_OF_TURN * out_of_turn
+    cost += _AFTER_PLAY * bool(line.fresh)
     return replace(line, foul=foul, cost=line.cost + cost + STEP * rest)
 
 
 def unnamed_foul(line: Line, before: Layout, after: Layout) -> Line:
-    further = _further(before, after)
+    further = max(_further(before, after), _changes(before, after) - 1)
     foul = Foul(NO_LEGAL_PLAY, NO_LEGAL_PLAY, simple=not further)
     return replace(line, foul=foul, cost=line.cost + STEP + FOUL + _UNNAMED + _FURTHER_PLACE * further)
 
@@ -66,6 +71,26 @@ def _further(before: Layout, after: Layout) -> int:
     moves = shifts(before, after)
     first = next(({move.start, move.end} for move in moves if move.start and move.end), None)
     return max(0, len(changed) - (2 if first else 1))
+
+
+def _changes(before: Layout, after: Layout) -> int:
+    """Each pair of places that pieces went between, and each place where something else has changed."""
+    were, are = (Counter(_looks(layout)) for layout in (before, after))
+    went, came = list((were - are).elements()), list((are - were).elements())
+    changes = set()
+    for end, look in came:
+        start = next((each for each in went if each[1] == look), None)
+        if start:
+            went.remove(start)
+        changes.add(frozenset((end, start[0] if start else end)))
+    return len(changes | {frozenset((start,)) for start, _ in went})
+
+
+def _looks(layout: Layout) -> Iterator[tuple[str, Hashable]]:
+    for place in (place for place in layout if place.site in IN_PLAY):
+        coloured, posed = Matters.COLOUR in place.matters, Matters.POSE in place.matters
+        for stack in place.stacks:
+            yield from ((place.name, (p if coloured else p.size, posed and stack.flat)) for p in stack.pieces)
 
 
 def _on_its_premises(play: Continuation, action: Action, refusal: IllegalAction) -> Continuation | None:

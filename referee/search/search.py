@@ -36,7 +36,7 @@ _ROUTE = 8
 """The work of asking a game that searches for the way itself."""
 _GREED = 0.6
 """The share of what a line has yet to explain that it is expected to."""
-_BRANCHES = 3
+_BRANCHES, _FEW_STEPS = 3, 12
 _UNCONSERVED = 2.5
 """For each piece that a foul makes appear or vanish, with no sign of it elsewhere. That is what a misreading does."""
 
@@ -216,9 +216,12 @@ class Search:
                 longer = line.seen(action)
                 found.append(Story.of(longer, self.lookups.fit_of(fit.evidence, longer.state)))
                 self._misfits[fit, action] = found[-1].fit.cost
+        # A step may show nothing until the next is taken. Before a foul is called that is tried, where there are few.
+        few = len(found) <= _FEW_STEPS and not line.fresh and bool(self._best and self._best.line.foul)
         for rank, each in enumerate(sorted(found, key=lambda each: each.cost)):
             if each.cost < self._least + WINDOW or rank < _BRANCHES:
-                self._add(each.line, each.fit, extend=rank < _BRANCHES and each.fit.cost < fit.cost - 0.02)
+                nearer = each.fit.cost < fit.cost - 0.02
+                self._add(each.line, each.fit, extend=rank < _BRANCHES and (nearer or few))
 
 
 def unexcused(stories: Iterable[Story]) -> Iterator[Story]:
