@@ -14,6 +14,8 @@ from rules.pieces import Piece
 _UNEXPECTED = 1.3
 _PUT_DOWN = 2.2
 """More, if the unexpected piece stands on a new spot."""
+_TAKEN = 2.2
+"""More, if the very piece that is missed there seems to have turned up in play."""
 _NOT_SEEN = 0.6
 _VANISHED = 4.3
 """More, if nothing anywhere is new: a piece that is merely gone is as likely to have been missed."""
@@ -32,8 +34,8 @@ class Conservation:
         self._was_aside = self._counted(piece for stack in aside for piece in stack.pieces)
         self._was_elsewhere = self._elsewhere(before.layout)
 
-    def cost(self, layout: Layout, aside: Collection[int]) -> float:
-        """If the table lies like this, and those are the finds that are aside."""
+    def cost(self, layout: Layout, aside: Collection[int], imagined: Iterable[Piece]) -> float:
+        """If the table lies like this, those are the finds that are aside, and those new pieces are not there."""
         if not self._applies:
             return 0.0
         finds, elsewhere = self._view.finds, self._elsewhere(layout)
@@ -42,13 +44,14 @@ class Conservation:
         to_come, to_go = self._was_elsewhere - elsewhere, elsewhere - self._was_elsewhere
         cost = _UNEXPECTED * ((came - to_come) + (went - to_go)).total()
         cost += _NOT_SEEN * ((to_come - came) + (to_go - went)).total()
+        taken = _TAKEN * bool((went - to_go) & self._counted(imagined))
         if not self._steady:
-            return min(_MOST, cost) * _FROM_ANOTHER_ANGLE
+            return (min(_MOST, cost) + taken) * _FROM_ANOTHER_ANGLE
         put_down = self._counted(piece for n in aside if self._since.roles[n] is None for piece in finds[n].pieces)
         vanished = bool(to_come and self._since.same[: len(self._view.table.stacks)].all())
         shifted = put_down.total() == 1 and bool(put_down - to_come - came) and self._since.arrived[[*aside]].any()
         cost = min(_MOST, cost + _PUT_DOWN * ((came - to_come) & put_down).total())
-        return cost + _VANISHED * vanished + _SHIFTED * bool(shifted)
+        return cost + taken + _VANISHED * vanished + _SHIFTED * bool(shifted)
 
     def _elsewhere(self, layout: Layout) -> Counter[Hashable]:
         return self._counted(piece for p in layout if p.stacks and p.site is not Site.ASIDE for piece in p.pieces)

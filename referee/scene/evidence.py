@@ -24,6 +24,7 @@ from rules.pieces import Size
 _MISPOINTED = (1.0, 11.0)
 _RUN_TOGETHER = (3.0, 4.0)
 """If a stack is expected behind it, and if one may only have been put there."""
+_AS_ONE = 0.7
 _NESTED = 3.0
 """A piece is under a larger one, in a place where that is not recorded."""
 _PLAYED_UNSEEN = 1.5
@@ -62,6 +63,7 @@ class Evidence:
         throw = throw_between(before.dice, view.table.dice, self.board)
         self.throw = Throw(throw.lying) if self._first_look else throw
         self.since = since = Continuity(before, view, self.motion, corrected)
+        self.new_layers: list[int] = np.flatnonzero(~since.same[view.find_of]).tolist()
         spots = self.board.back(view.middles)
         self.where = Whereabouts(before, self._expected, spots, since.roles, self.found, motion.steady)
         self.conservation = Conservation(before, view, since, motion.steady)
@@ -181,6 +183,13 @@ class Evidence:
                 costs[index] = min(costs[index], _RUN_TOGETHER[not vacant[space].stacks])
         return costs
 
+    def cost_as_one(self, front: Item, layer: int, behind: Item) -> float:
+        """Of a find's showing one item, with the top of another that stands behind it for its last layer."""
+        if not (front.whole and behind.place.name in self._in_line[self.view.find_of[layer]]):
+            return math.inf
+        blind = Matters.COLOUR not in front.place.matters
+        return _AS_ONE + self.view.misread(front.shown + behind.shown[-1:], None, blind, whole=True)[layer]
+
     def cost_missed(self, item: Item, was_unseen: bool = True) -> float:
         was_at = [index for index, role in enumerate(self.before.roles) if item.key in role.items]
         spots = self.motion.transform(self.before.view.middles[was_at])
@@ -215,10 +224,15 @@ class Evidence:
 
     @cached_property
     def hidden_spaces(self) -> set[str]:
+        return set().union(*self._in_line)
+
+    @cached_property
+    def _in_line(self) -> list[set[str]]:
+        """For each find, the spaces on which it would hide some of a Small."""
         spaces = [place for place in self.before.layout if place.site is Site.FIXED]
         spots = self.board(points(place.centre for place in spaces))
-        hides = self.view.covering(spots, np.full(len(spots), Size.SMALL.height_mm))
-        return {spaces[index].name for index in np.flatnonzero(hides.any((1, 2)))}
+        hides = self.view.covering(spots, np.full(len(spots), Size.SMALL.height_mm)).any(1).T
+        return [{spaces[n].name for n in np.flatnonzero(row)} for row in hides] + [set()] * len(self.view.table.faint)
 
 
 def weighings(before: Scene, view: View, motion: Motion, expected: Layout | None) -> list[Evidence]:

@@ -3,7 +3,7 @@
 import cmath
 import math
 from collections import Counter
-from collections.abc import Collection, Hashable
+from collections.abc import Collection, Hashable, Iterator
 from functools import cached_property
 from typing import NamedTuple
 
@@ -16,6 +16,7 @@ from referee.scene.transform import Array, Transform
 from referee.scene.whereabouts import FIDDLED
 from rules.appearance import IN_PLAY, Item, ItemKey, signature
 from rules.layout import Layout, Matters, Site
+from rules.pieces import Piece
 
 NOTABLE = 1.0
 """The least that counts as a difference between the table and a layout."""
@@ -43,13 +44,14 @@ class Fit:
         self._rows = rows = [row for p in layout if p.stacks and p.site in IN_PLAY for row in evidence.rows(p)]
         gains = np.array([row.gain for row in rows]).reshape(len(rows), len(view.layers))
         self._paired, self._strays, saved = self._cheapest(gains)
+        saved += self._read_as_one()
         pairs = self._pairs(self._paired)
         taken = {index for _, index in pairs}
         put_away = self._put_away(taken)
         self._aside = (evidence.may_be_aside - taken) | put_away
         doubted = (index for index in self._aside - put_away if not view.foreign[index])
         self._left_out = evidence.where.left_out(doubted, [index for _, index in pairs])
-        self.cost_aside = evidence.conservation.cost(layout, self._aside)
+        self.cost_aside = evidence.conservation.cost(layout, self._aside, self._left_over())
         # A stack is in play or aside as a whole.
         shared = np.zeros(len(view.finds), bool)
         shared[[index for item, index in pairs if not item.whole]] = True
@@ -79,8 +81,29 @@ class Fit:
             gains[rows[net > 0], layers[net > 0]] = 0
         return min(tried, key=lambda each: each[2])
 
+    def _read_as_one(self) -> float:
+        """A stack that is missed, and an extra layer on the one in front of it, are one slip. This is what that saves."""
+        rows, saved = self._rows, 0.0
+        missed = [row.item for n, row in enumerate(rows) if n not in self._paired and row.item.place.site is Site.FIXED]
+        for number, layer in self._paired.items() if missed else ():
+            row = rows[number]
+            if row.misread[layer] > NOTABLE:
+                least = min(self.evidence.cost_as_one(row.item, layer, behind) for behind in missed)
+                rows[number] = row._replace(misread=np.minimum(row.misread, least))
+                saved += rows[number].misread[layer] - row.misread[layer]
+        return saved
+
     def _pairs(self, paired: dict[int, int]) -> list[tuple[Item, int]]:
         return [(self._rows[row].item, self.evidence.view.layers[layer][0]) for row, layer in paired.items()]
+
+    def _left_over(self) -> Iterator[Piece]:
+        """The pieces that have just been read, and are taken to be neither in play nor aside."""
+        view, paired = self.evidence.view, set(self._paired.values())
+        whole = {view.layers[layer][0] for row, layer in self._paired.items() if self._rows[row].item.whole}
+        for layer in self.evidence.new_layers:
+            index, level = view.layers[layer]
+            if layer not in paired and index not in whole and index not in self._aside:
+                yield view.finds[index].pieces[level]
 
     def _put_away(self, in_play: set[int]) -> set[int]:
         """With no board, the finds that have just begun a place aside. That may be anywhere, far from the rest too."""

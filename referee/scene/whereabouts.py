@@ -153,6 +153,9 @@ class Whereabouts:
         near = self._to_spaces[finds] < np.minimum(self._to_space[finds, None] * 1.5 + 12, 90)
         return {self._spaces[index].name for index in np.flatnonzero(near.any(0))}
 
+    def groups_near(self, finds: list[int]) -> set[str]:
+        return {name for name, gaps in self._to.items() if (gaps[finds] < 1.5 * _TOGETHER_MM).any()}
+
     def along(self, place: Place) -> Array:
         return (self.spots * cmath.rect(1, -math.radians(place.frame.turn))).real
 

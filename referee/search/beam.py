@@ -41,6 +41,7 @@ _UNCHALLENGED = 4.0
 _PLACED_ANEW = 3.0
 """The board or the groups are not where they were taken to be."""
 _FOUL_STANDS = 3.0
+_THROWN_AGAIN = 4.5
 _TAKEN_BACK, _PUT_BACK = 5.5, 4.0
 """A finished turn, and the steps of the open one."""
 
@@ -117,6 +118,9 @@ def _start(search: Search, line: Line, evidence: Evidence, match: MatchState, fi
         if first and line.is_legal and not line.behind:
             for retreat in _retreats(line):
                 search.start(retreat, evidence)
+            if evidence.throw.thrown and _ends_in_a_throw(line.play):
+                unrolled = Continuation(line.play.start, line.play.steps[:-1])
+                search.start(replace(line, play=unrolled, cost=line.cost + _THROWN_AGAIN), evidence, kept=False)
 
 
 def afresh(view: View, match: MatchState, hints: Hints) -> list[Story]:
@@ -153,6 +157,10 @@ def _accounts_for_the_table(story: Story) -> bool:
     if line.missed:  # Given turns enough, some play leads near to any table.
         return line.missed <= _MOST_MISSED and sum(left) < _A_MISREADING
     return len(left) <= max(A_FEW, sum(pairing.item is not None for pairing in fit.pairings) / 4)
+
+
+def _ends_in_a_throw(play: Continuation) -> bool:
+    return any(step.action.seat == CHANCE and not step.told for step in play.steps[-1:])
 
 
 def _retreats(line: Line) -> Iterator[Line]:

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from referee.scene.fit import PLAIN, Fit, Pairing
 from rules.actions import Action
+from rules.layout import Site
 
 _UNSURE = 0.15
 """A stack's surprise at what it was read as."""
@@ -35,7 +36,12 @@ def is_doubtful(fit: Fit) -> bool:
 def disputed(fit: Fit) -> set[str]:
     """The places where something may have happened."""
     names = {difference.item.place.name for difference in fit.differences if difference.item}
-    names |= fit.evidence.where.spaces_near(_finds(fit))
+    names |= fit.evidence.where.spaces_near(_finds(fit)) | fit.evidence.where.groups_near(_finds(fit))
+    names |= {
+        each.item.place.name
+        for each in fit.pairings
+        if each.item and each.layer is None and each.item.place.site is Site.LOOSE
+    }
     return names | fit.evidence.hidden_spaces if fit.cost_aside else names
 
 

@@ -17,6 +17,8 @@ FOUL = 4.2
 
 _OUT_OF_TURN = 0.5
 _UNNAMED = 0.7
+_ALTERED = 1.5
+"""A piece has become another, or lies otherwise, and is in the same place. Cameras do that oftener than players."""
 _AFTER_PLAY = 2.0
 """A foul in the same picture as legal play is more often a slip in reading that play."""
 _FURTHER_PLACE = 5.5
@@ -44,9 +46,11 @@ def named_foul(line: Line, action: Action, refusal: IllegalAction, before: Layou
 
 
 def unnamed_foul(line: Line, before: Layout, after: Layout) -> Line:
-    further = max(_further(before, after), _changes(before, after) - 1)
+    changes, altered = _changes(before, after)
+    further = max(_further(before, after), changes - 1)
     foul = Foul(NO_LEGAL_PLAY, NO_LEGAL_PLAY, simple=not further)
-    return replace(line, foul=foul, cost=line.cost + STEP + FOUL + _UNNAMED + _FURTHER_PLACE * further)
+    cost = STEP + FOUL + _UNNAMED + _ALTERED * altered + _FURTHER_PLACE * further
+    return replace(line, foul=foul, cost=line.cost + cost)
 
 
 def left_standing(line: Line, layout: Layout) -> list[State]:
@@ -73,17 +77,18 @@ def _further(before: Layout, after: Layout) -> int:
     return max(0, len(changed) - (2 if first else 1))
 
 
-def _changes(before: Layout, after: Layout) -> int:
-    """Each pair of places that pieces went between, and each place where something else has changed."""
+def _changes(before: Layout, after: Layout) -> tuple[int, bool]:
+    """How many: the pieces that go one way are one, as is all else in one place. And whether a piece was altered."""
     were, are = (Counter(_looks(layout)) for layout in (before, after))
-    went, came = list((were - are).elements()), list((are - were).elements())
-    changes = set()
-    for end, look in came:
-        start = next((each for each in went if each[1] == look), None)
-        if start:
+    went, routes, gained = list((were - are).elements()), set(), set()
+    for end, look in (are - were).elements():
+        if start := next((each for each in went if each[1] == look), None):
             went.remove(start)
-        changes.add(frozenset((end, start[0] if start else end)))
-    return len(changes | {frozenset((start,)) for start, _ in went})
+            routes.add(frozenset((start[0], end)))
+        else:
+            gained.add(end)
+    lost = {place for place, _ in went}
+    return len(routes) + len(gained | lost), bool(gained & lost)
 
 
 def _looks(layout: Layout) -> Iterator[tuple[str, Hashable]]:

@@ -17,7 +17,7 @@ from rules.table import Die
 STEP = 1.7
 _NEXT_STEP = 1.2
 """In a turn that has begun, if only with a roll."""
-_FURTHER_STEP = 2.3
+_FURTHER_STEP = 1.9
 """In the same picture as another. A picture is taken because of one step, and any more might be misreadings."""
 _MISSED_TURN = 5.2
 _UNSEEN_STEP = 0.3

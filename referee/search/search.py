@@ -207,9 +207,12 @@ class Search:
 
     def _step(self, story: Story) -> None:
         line, fit = story.line, story.fit
-        spaces, in_dispute, found = {p.name for p in fit.layout if p.site is Site.FIXED}, disputed(fit), list[Story]()
+        seen = {
+            p.name for p in fit.layout if p.site is Site.FIXED or (p.site is Site.LOOSE and p.stacks and not p.stays)
+        }
+        in_dispute, found = disputed(fit), list[Story]()
         for action in (action for action in self.lookups.legal(line.state) if action.source is Source.CAMERA):
-            touched, misfit = named(action) & spaces, self._misfits.get((fit, action), 0)
+            touched, misfit = named(action) & seen, self._misfits.get((fit, action), 0)
             # Lines that look alike mostly still do after the same action, so a hopeless one is tried only once.
             hopeless = misfit >= fit.cost and line.cost + misfit > self._limit
             if (touched & in_dispute or not touched) and not hopeless and self.lookups.work < _MOST_WORK:
