@@ -11,6 +11,9 @@ from rules.appearance import IN_PLAY
 from rules.layout import Layout, Site
 from rules.state import State
 
+_ROUTE = 4
+"""For each difference, the work of asking a game that searches for the way itself."""
+
 
 class Lookups:
     def __init__(self) -> None:
@@ -21,6 +24,7 @@ class Lookups:
         self._fits: dict[Hashable, Fit] = {}
         self._fitted: dict[Hashable, tuple[Layout, Fit]] = {}
         self._redrawn: dict[Hashable, Layout] = {}
+        self._interpreted: set[Hashable] = set()
         self._cards: dict[Hashable, Action | None] = {}
 
     def layout(self, state: State) -> Layout:
@@ -52,6 +56,12 @@ class Lookups:
         if (key := (fit, *map(id, believed))) not in self._redrawn:
             self._redrawn[key] = Redrawing(fit, state).believing(believed)
         return self._redrawn[key]
+
+    def count_interpreting(self, state: State, after: Layout, differences: int) -> None:
+        # A game with dice remembers its answer, for the lines that differ only in those.
+        asked = id(after), state.turn if state.has_dice() else state
+        self.work += _ROUTE * differences if state.INTERPRETS_FULLY and asked not in self._interpreted else 2
+        self._interpreted.add(asked)
 
     def card_played(self, state: State, evidence: Evidence) -> Action | None:
         if state.CARDS and evidence.found and (state, evidence) not in self._cards:

@@ -32,8 +32,6 @@ _BEHIND_LEGAL, _BEHIND_A_FOUL = 3.0, 7.0
 """How far behind the best a line may end, and be worth looking for. A foul calls for a harder look."""
 _MOST_WORK = 700
 """A bound on the clock would make a slow machine judge otherwise."""
-_ROUTE = 8
-"""The work of asking a game that searches for the way itself."""
 _GREED = 0.6
 """The share of what a line has yet to explain that it is expected to."""
 _BRANCHES, _FEW_STEPS = 3, 12
@@ -70,7 +68,6 @@ class Search:
         self._best: Story | None = None
         self._least = self._limit = float("inf")
         self._tried_harder: Counter[Hashable] = Counter()
-        self._asked: set[tuple[int, int]] = set()
         self._misfits: dict[tuple[Fit, Action], float] = {}
 
     def start(self, line: Line, evidence: Evidence, layout: Layout | None = None, kept: bool = True) -> None:
@@ -139,7 +136,7 @@ class Search:
         same_side = story.fit.evidence is best.fit.evidence
         needed = not explained or (is_doubtful(story.fit) if same_side else line.is_in_the_first_turn)
         if needed and self._tried_harder[key] <= _BRANCHES and self._room(story) > STEP / 2:
-            self._step(story)
+            self._step(story, only_rivals=explained)
             self._interpret(story, subsets(story.fit.differences)[1:])
 
     def _roll(self, story: Story, rolls: Sequence[Action], room: float) -> None:
@@ -169,10 +166,7 @@ class Search:
             if self._room(story) - left < STEP / 2 or self.lookups.work >= _MOST_WORK:
                 continue
             after = self.lookups.redrawn(fit, line.state, believed)
-            # A game remembers its answer, for the lines that differ only in their dice.
-            asked = id(after), line.state.turn
-            self.lookups.work += _ROUTE if line.state.INTERPRETS_FULLY and asked not in self._asked else 2
-            self._asked.add(asked)
+            self.lookups.count_interpreting(line.state, after, len(believed))
             try:
                 actions = line.state.interpret(fit.layout, after)
             except (LookupError, ValueError):
@@ -205,7 +199,8 @@ class Search:
         unconserved = max(came, went) if fit.cost_aside >= was.cost_aside else 0
         self._add(replace(line, cost=line.cost + _UNCONSERVED * unconserved), fit)
 
-    def _step(self, story: Story) -> None:
+    def _step(self, story: Story, only_rivals: bool) -> None:
+        """With `only_rivals` the picture has been explained, and a step that reaches beyond its doubts is not tried."""
         line, fit = story.line, story.fit
         seen = {
             p.name for p in fit.layout if p.site is Site.FIXED or (p.site is Site.LOOSE and p.stacks and not p.stays)
@@ -215,16 +210,19 @@ class Search:
             touched, misfit = named(action) & seen, self._misfits.get((fit, action), 0)
             # Lines that look alike mostly still do after the same action, so a hopeless one is tried only once.
             hopeless = misfit >= fit.cost and line.cost + misfit > self._limit
-            if (touched & in_dispute or not touched) and not hopeless and self.lookups.work < _MOST_WORK:
+            apt = touched <= in_dispute or (touched & in_dispute and not only_rivals)
+            if apt and not hopeless and self.lookups.work < _MOST_WORK:
                 longer = line.seen(action)
                 found.append(Story.of(longer, self.lookups.fit_of(fit.evidence, longer.state)))
                 self._misfits[fit, action] = found[-1].fit.cost
-        # A step may show nothing until the next is taken. Before a foul is called that is tried, where there are few.
-        few = len(found) <= _FEW_STEPS and not line.fresh and bool(self._best and self._best.line.foul)
+        # A step may show nothing until the next is taken. Before a foul is called, that is looked for.
+        foul = self._best.line.foul if self._best and not line.fresh else None
         for rank, each in enumerate(sorted(found, key=lambda each: each.cost)):
             if each.cost < self._least + WINDOW or rank < _BRANCHES:
-                nearer = each.fit.cost < fit.cost - 0.02
-                self._add(each.line, each.fit, extend=rank < _BRANCHES and (nearer or few))
+                hopeful = each.fit.cost < fit.cost - 0.02 or (foul is not None and len(found) <= _FEW_STEPS)
+                self._add(each.line, each.fit, extend=rank < _BRANCHES and hopeful)
+                if foul and foul.action and each.line.state.allows(foul.action):
+                    self._attempt(each, [foul.action], fit.layout)
 
 
 def unexcused(stories: Iterable[Story]) -> Iterator[Story]:
