@@ -133,6 +133,10 @@ def _first_turns(state: State, actions: list[Action], most: int | None) -> tuple
     return actions, turns
 
 
+def stage_seed(game_id: str, seed: int) -> int:
+    return seed * 1000 + sum(game_id.encode())
+
+
 def staged(played: PlayedGame, seed: int, moved: float = 0.0) -> tuple[Stage, list[Table]]:
     """The camera takes in the game, and as much of what lies at the edge as it happens to."""
     rng, tables = Random(seed), [scene.table for scene in played.scenes]
@@ -147,7 +151,7 @@ def _reader() -> Reader:
 
 
 def _read(played: PlayedGame, game: Game, seed: int, moved: float = 0.0) -> PlayedGame:
-    stage, tables = staged(played, seed * 1000 + sum(game.id.encode()), moved)
+    stage, tables = staged(played, stage_seed(game.id, seed), moved)
     has_board = any(place.site is Site.FIXED for place in played.scenes[0].state.layout())
     read = partial(_reader().read, prints=game.reads_prints, lines=has_board)
     pictures = (

@@ -24,7 +24,6 @@ from rules.pieces import Size
 _MISPOINTED = (1.0, 11.0)
 _RUN_TOGETHER = (3.0, 4.0)
 """If a stack is expected behind it, and if one may only have been put there."""
-_AS_ONE = 0.7
 _NESTED = 3.0
 """A piece is under a larger one, in a place where that is not recorded."""
 _PLAYED_UNSEEN = 1.5
@@ -188,7 +187,7 @@ class Evidence:
         if not (front.whole and behind.place.name in self._in_line[self.view.find_of[layer]]):
             return math.inf
         blind = Matters.COLOUR not in front.place.matters
-        return _AS_ONE + self.view.misread(front.shown + behind.shown[-1:], None, blind, whole=True)[layer]
+        return float(self.view.misread(front.shown + behind.shown[-1:], None, blind, whole=True)[layer])
 
     def cost_missed(self, item: Item, was_unseen: bool = True) -> float:
         was_at = [index for index, role in enumerate(self.before.roles) if item.key in role.items]

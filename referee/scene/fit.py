@@ -82,7 +82,7 @@ class Fit:
         return min(tried, key=lambda each: each[2])
 
     def _read_as_one(self) -> float:
-        """A stack that is missed, and an extra layer on the one in front of it, are one slip. This is what that saves."""
+        """What is saved where a missed stack and an extra layer on the one in front of it are a single slip."""
         rows, saved = self._rows, 0.0
         missed = [row.item for n, row in enumerate(rows) if n not in self._paired and row.item.place.site is Site.FIXED]
         for number, layer in self._paired.items() if missed else ():

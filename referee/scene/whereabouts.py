@@ -20,7 +20,8 @@ _SLOPPINESS, _SLOPPIEST_MM = 0.2, 9.0
 """How far from the middle of a space players put a piece, in its widths, and at most."""
 _TOGETHER_MM = 45.0
 _SMALL_SPACE_MM = 40.0
-_A_BANK = 9
+_A_FEW, _A_BANK = 3, 9
+"""Play never puts down as many together as a bank has, so such a heap is one wherever it is."""
 _TOWED = 1.2
 FIDDLED = 0.8
 """A stack is put down among those that are aside."""
@@ -65,18 +66,17 @@ class Whereabouts:
             return 2 * MISPLACED * np.clip((0.45 - self._beyond) / 0.35, 0, 1) * ~(kept & (self._beyond > 0.1))
         to_aside = self._to_aside
         left = distances(self._before.spots.get(ASIDE, self.spots[:0]), self.spots).min(1, initial=math.inf) > 20
-        tidied = left.sum() >= max(3, 0.4 * len(left))
-        in_a_heap = (self._apart < 1.5 * _TOGETHER_MM) @ self._new.astype(int) >= 3
-        strayed = np.minimum(
-            _reach(to_aside) + FIDDLED * self._new * self._steady, np.where(tidied & in_a_heap, 0.5, _STRAYED)
-        )
-        return np.where(kept, 0, np.where(self._in_a_new_bank, 0.5, np.maximum(strayed, 2 * self._trespass(to_aside))))
+        tidied = left.sum() >= max(_A_FEW, 0.4 * len(left))
+        elsewhere = np.where(tidied & (self._heaps >= _A_FEW), 0.5, _STRAYED)
+        strayed = np.minimum(_reach(to_aside) + FIDDLED * self._new * self._steady, elsewhere)
+        costs = np.where(self._heaps >= _A_BANK, 0.5, np.maximum(strayed, 2 * self._trespass(to_aside)))
+        return np.where(kept, 0, costs)
 
     @cached_property
-    def _in_a_new_bank(self) -> Array:
-        """Whether each find is one of more than play ever puts down together. A bank may be moved anywhere."""
+    def _heaps(self) -> Array:
+        """For each find, how many have just been put down together with it."""
         _, heaps = connected_components((self._apart < _TOGETHER_MM) & np.outer(self._new, self._new))
-        return np.bincount(heaps)[heaps] >= _A_BANK
+        return np.bincount(heaps)[heaps]
 
     def _trespass(self, to_own: Array) -> Array:
         """For standing close by one place, and being taken for part of another."""
@@ -143,7 +143,7 @@ class Whereabouts:
     def left_out(self, aside: Iterable[int], in_play: list[int]) -> dict[int, float]:
         """For each new find that is taken to be aside, the cost of its standing among pieces in play."""
         loose = aside if in_play and not self._spaces else ()
-        new = [index for index in loose if self._new[index] and not self._in_a_new_bank[index]]
+        new = [index for index in loose if self._new[index] and self._heaps[index] < _A_BANK]
         gaps = {index: min(self._gaps[index][other] for other in in_play) for index in new}
         near = (index for index, gap in gaps.items() if gap < min(_TOGETHER_MM, self._to_aside[index]))
         return {index: _AREA_MOVED - self.aside[index] for index in near if self.aside[index] < _AREA_MOVED}

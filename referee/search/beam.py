@@ -10,6 +10,7 @@ from referee.core.state import MatchState
 from referee.core.steps import Continuation
 from referee.core.verdicts import Explanation
 from referee.positions.placing import SAME_SIDE, Hints, placings
+from referee.scene import error_rates
 from referee.scene.evidence import Evidence, weighings
 from referee.scene.fit import NOTABLE, PLAIN, Fit
 from referee.scene.motion import Motion, motions, standing_still
@@ -31,6 +32,7 @@ _MOST_LINES, _MOST_SCENES = 70, 10
 _A_MOVE = 7.0
 """So much left unexplained may have been a move that nothing fitted."""
 _A_MISREADING = 9.0
+_IN_PLAIN_VIEW = 0.9 * error_rates.OVERLOOKED[0]
 _MOST_MISSED = 2
 """Turns that are caught up on, besides the last. More could have gone in too many ways."""
 _WHILE_AWAY = 3.0
@@ -66,14 +68,16 @@ def kept(stories: Sequence[Story]) -> Beam:
 
 def _for_the_next_picture(story: Story, least: float) -> Line:
     line, fit, evidence = story.line, story.fit, story.fit.evidence
+    was_unseen = evidence.before.unseen
     went = evidence.motion.steady and fit.cost_aside >= NOTABLE
     unaccounted = (line.unaccounted or fit.unexplained > _A_MOVE or went) and not (line.fresh or line.foul)
-    lost = (each for key, each in fit.scene.unseen.items() if key not in evidence.before.unseen)
+    # A piece that stays missed in plain view may be one that this camera cannot see, wherever it is played.
+    lost = (each.cost > (_IN_PLAIN_VIEW if key in was_unseen else PLAIN) for key, each in fit.scene.unseen.items())
     return replace(
         line,
         cost=story.cost - least,
         reported=line.reported and not (evidence.throw.thrown or line.fresh),
-        unaccounted=unaccounted or any(each.cost > PLAIN for each in lost),
+        unaccounted=unaccounted or any(lost),
         fresh=(),
         turn_passed=False,
         missed=0,

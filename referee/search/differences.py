@@ -33,15 +33,22 @@ def is_doubtful(fit: Fit) -> bool:
     return not finds or unsure or between_spaces or was_unseen or any(odds > 0 for odds in fit.swaps.values())
 
 
-def disputed(fit: Fit) -> set[str]:
-    """The places where something may have happened."""
+def bearing_on(fit: Fit, actions: Iterable[Action], wholly: bool) -> Iterator[Action]:
+    """Those that touch a place where something may have happened, or `wholly` keep to such places."""
+    # A player's own area may be played from with nothing to show for it, as a bank may.
+    watched = {p.name for p in fit.layout if p.site is Site.FIXED or (p.site is Site.LOOSE and not p.stays)}
+    disputed = _disputed(fit)
+    for action in actions:
+        touched = named(action) & watched
+        if touched <= disputed or (touched & disputed and not wholly):
+            yield action
+
+
+def _disputed(fit: Fit) -> set[str]:
+    where, unseen = fit.evidence.where, (each.item for each in fit.pairings if each.item and each.layer is None)
     names = {difference.item.place.name for difference in fit.differences if difference.item}
-    names |= fit.evidence.where.spaces_near(_finds(fit)) | fit.evidence.where.groups_near(_finds(fit))
-    names |= {
-        each.item.place.name
-        for each in fit.pairings
-        if each.item and each.layer is None and each.item.place.site is Site.LOOSE
-    }
+    names |= {item.place.name for item in unseen if item.place.site is Site.LOOSE}
+    names |= where.spaces_near(_finds(fit)) | where.groups_near(_finds(fit))
     return names | fit.evidence.hidden_spaces if fit.cost_aside else names
 
 

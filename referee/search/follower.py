@@ -17,6 +17,7 @@ from referee.positions.belonging import NotThatGame, check_is_of
 from referee.positions.placing import Hints
 from referee.positions.recognise import NO_BOARD, NotReady, recognise
 from referee.scene.fit import PLAIN, Fit
+from referee.scene.scene import Role
 from referee.scene.transform import Transform, points
 from referee.scene.view import View
 from referee.search import beam
@@ -32,7 +33,7 @@ from rules.errors import Refused
 from rules.layout import Matters, Site
 from rules.pieces import Piece, showing
 from rules.state import ImpossibleLayout
-from rules.table import Point, Table
+from rules.table import Point, Stack, Table
 
 _OUT_OF_SIGHT = "Some pieces are out of sight."
 _PASSED_OVER = 3.5
@@ -241,10 +242,18 @@ class Follower:
             return {}
         coloured, truths = {place.name for place in scene.layout if Matters.COLOUR in place.matters}, {}
         for index, (stack, seen, role) in enumerate(zip(table.stacks, scene.view.finds, scene.roles, strict=False)):
-            shown = [showing(key.pieces) for key in role.items if role.place in coloured and seen.at == stack.at]
-            if len(shown) == 1 and [piece.size for piece in shown[0]] == [piece.size for piece in stack.pieces]:
-                truths[index] = shown[0]
+            if role.place in coloured and seen.at == stack.at and (pieces := _layer_by_layer(role, stack)):
+                truths[index] = pieces
         return truths
+
+
+def _layer_by_layer(role: Role, stack: Stack) -> tuple[Piece, ...]:
+    """Empty unless the sizes agree. Where the rules keep no order, it is they that say which piece is which layer."""
+    pieces, sizes = [piece for key in role.items for piece in showing(key.pieces)], [p.size for p in stack.pieces]
+    if len(role.items) > 1:
+        by_size = {piece.size: piece for piece in pieces}
+        pieces = [by_size[size] for size in sizes if size in by_size] if len(by_size) == len(pieces) else []
+    return tuple(pieces) if [piece.size for piece in pieces] == sizes else ()
 
 
 def _spaces(match: MatchState) -> dict[str, Point]:

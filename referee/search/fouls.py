@@ -19,8 +19,8 @@ _OUT_OF_TURN = 0.5
 _UNNAMED = 0.7
 _ALTERED = 1.5
 """A piece has become another, or lies otherwise, and is in the same place. Cameras do that oftener than players."""
-_AFTER_PLAY = 2.0
-"""A foul in the same picture as legal play is more often a slip in reading that play."""
+_WITH_PLAY = 2.0
+"""A foul in the same picture as other play is more often a slip in reading that play."""
 _FURTHER_PLACE = 5.5
 """For each beyond the two of a plain move. It is as dear as a misreading, or fouls would be made of those."""
 _MOST_LEFT = 2
@@ -41,7 +41,7 @@ def named_foul(line: Line, action: Action, refusal: IllegalAction, before: Layou
     simple = further < 3 and rest <= _MOST_LEFT
     foul = Foul(text, str(refusal), action, simple, _on_its_premises(line.play, action, refusal), doubtful)
     cost = line.cost_of_a_step + FOUL + _FURTHER_PLACE * further + _OUT_OF_TURN * out_of_turn
-    cost += _AFTER_PLAY * bool(line.fresh)
+    cost += _WITH_PLAY * bool(line.fresh or rest)
     return replace(line, foul=foul, cost=line.cost + cost + STEP * rest)
 
 

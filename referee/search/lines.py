@@ -63,7 +63,7 @@ class Line:
     """Whether a phone has given a roll since the last picture."""
 
     unaccounted: bool = False
-    """Whether a turn may have gone unseen, as when a piece has left a supply, or the camera has just lost one."""
+    """Whether a turn may have gone unseen, as when a piece has left a supply, or the camera misses one."""
 
     # Of the present picture.
     fresh: tuple[Action, ...] = ()

@@ -16,12 +16,12 @@ from referee.core.steps import Step
 from referee.positions.placing import cost_of_standing
 from referee.scene.evidence import Evidence
 from referee.scene.fit import NOTABLE, PLAIN, Fit, Pairing
-from referee.search.differences import disputed, is_doubtful, named, subsets
+from referee.search.differences import bearing_on, is_doubtful, named, subsets
 from referee.search.fouls import FOUL, named_foul, unnamed_foul
 from referee.search.lines import STEP, Footing, Line, unseen_actions
 from referee.search.lookups import Lookups
 from rules.actions import CHANCE, Action, EndTurn, IllegalAction, Source
-from rules.layout import Layout, Site
+from rules.layout import Layout
 from rules.mechanics.dice import RollAgain
 
 WINDOW = 8.0
@@ -34,7 +34,9 @@ _MOST_WORK = 700
 """A bound on the clock would make a slow machine judge otherwise."""
 _GREED = 0.6
 """The share of what a line has yet to explain that it is expected to."""
-_BRANCHES, _FEW_STEPS = 3, 12
+_BRANCHES = 3
+_FEW_STEPS = 12
+"""Among so few, the best are followed further though they explain nothing yet."""
 _UNCONSERVED = 2.5
 """For each piece that a foul makes appear or vanish, with no sign of it elsewhere. That is what a misreading does."""
 
@@ -201,17 +203,13 @@ class Search:
 
     def _step(self, story: Story, only_rivals: bool) -> None:
         """With `only_rivals` the picture has been explained, and a step that reaches beyond its doubts is not tried."""
-        line, fit = story.line, story.fit
-        seen = {
-            p.name for p in fit.layout if p.site is Site.FIXED or (p.site is Site.LOOSE and p.stacks and not p.stays)
-        }
-        in_dispute, found = disputed(fit), list[Story]()
-        for action in (action for action in self.lookups.legal(line.state) if action.source is Source.CAMERA):
-            touched, misfit = named(action) & seen, self._misfits.get((fit, action), 0)
+        line, fit, found = story.line, story.fit, list[Story]()
+        visible = (action for action in self.lookups.legal(line.state) if action.source is Source.CAMERA)
+        for action in bearing_on(fit, visible, wholly=only_rivals):
             # Lines that look alike mostly still do after the same action, so a hopeless one is tried only once.
+            misfit = self._misfits.get((fit, action), 0)
             hopeless = misfit >= fit.cost and line.cost + misfit > self._limit
-            apt = touched <= in_dispute or (touched & in_dispute and not only_rivals)
-            if apt and not hopeless and self.lookups.work < _MOST_WORK:
+            if not hopeless and self.lookups.work < _MOST_WORK:
                 longer = line.seen(action)
                 found.append(Story.of(longer, self.lookups.fit_of(fit.evidence, longer.state)))
                 self._misfits[fit, action] = found[-1].fit.cost

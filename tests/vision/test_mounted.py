@@ -143,6 +143,6 @@ def test_what_was_taken_for_hidden_in_a_new_view_is_read_once_it_is_not(reader, 
 
 def test_a_heap_of_flat_pieces_does_not_turn_the_picture_over(reader):
     game = untidy_games.set_out(registry.find("verticality"), 943, 24)
-    stage, tables = untidy_games.staged(game, 943_000 + sum(b"verticality"))
+    stage, tables = untidy_games.staged(game, untidy_games.stage_seed("verticality", 943))
     heaped = max(tables, key=lambda table: sum(stack.flat for stack in table.stacks))
     assert reader.read(stage.photograph(heaped).picture).rotation == 0

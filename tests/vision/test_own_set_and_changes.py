@@ -8,7 +8,7 @@ import cv2
 import numpy as np
 import pytest
 
-from benchmarks.untidy_games import set_out, staged
+from benchmarks.untidy_games import set_out, stage_seed, staged
 from rules import registry
 from rules.pieces import Colour, Piece, Size
 from rules.table import Stack, Table
@@ -107,7 +107,7 @@ def test_a_clear_piece_that_leaves_a_pale_board_is_not_taken_for_a_passing_shado
 
 @pytest.mark.slow
 def test_a_clear_piece_leaves_nothing_behind_on_grainy_cloth_after_a_knock():
-    stage, tables = staged(set_out(registry.find("give-or-take"), 602, None), 602_000 + sum(b"give-or-take"))
+    stage, tables = staged(set_out(registry.find("give-or-take"), 602, None), stage_seed("give-or-take", 602))
     reader = Reader()
     reading = reader.read(stage.photograph(tables[13]).picture, prints=False)
     for table in tables[14:17]:

@@ -120,7 +120,7 @@ def test_a_die_whose_top_cannot_be_read_is_a_doubt_and_no_number(reader):
 @pytest.mark.slow
 def test_the_side_of_a_die_is_no_second_die(reader):
     stage, tables = untidy_games.staged(
-        untidy_games.set_out(registry.find("black-ice"), 922, None), 922_000 + sum(b"black-ice")
+        untidy_games.set_out(registry.find("black-ice"), 922, None), untidy_games.stage_seed("black-ice", 922)
     )
     for table in tables[1], tables[3]:
         assert sorted(map(str, reader.read(stage.photograph(table).picture).table.dice)) == sorted(map(str, table.dice))

@@ -1,0 +1,82 @@
+"""Plays of which a picture shows only a part, and misreadings that fall beside a play."""
+
+from dataclasses import replace
+
+from referee.tracking import Kind, Tracker
+from rules import registry
+from rules.appearance import look_alike
+from rules.layout import upright
+from rules.pieces import Piece
+from rules.table import Die
+from tests.referee.matches.tables import played
+from tests.referee.tracking.test_misreadings import at, read, watching, without
+
+HOMES = played(registry.find("homeworlds").start(), "1 homeworld b2,r1 g3 Player1", "2 homeworld b1,y3 g3 Player2")
+FLEETS = played(HOMES, "1 build g1 Player1", "2 build g1 Player2", "1 trade g1 y1 Player1", "2 build g1 Player2")
+
+
+def stacks_of(state, place):
+    return state.layout()[place].tidy().stacks
+
+
+def test_a_ship_moved_to_a_system_that_is_not_connected_is_no_discovery_of_a_star_that_is_not_seen():
+    table, (star, *_) = read(FLEETS.layout().tidy()), stacks_of(FLEETS, "Player2")
+    ship = next(stack for stack in table.stacks if stack.flat and stack.pieces == (Piece.parse("y1"),))
+    tracker, moved = watching(FLEETS, table), replace(ship, at=(star.at[0] + 28, star.at[1]))
+    tracker.see(replace(table, stacks=(*without(table, ship.at).stacks, moved)), mounted=True)
+    assert tracker.pending.kind is Kind.FOUL and "not connected" in tracker.pending.rule
+
+
+def test_a_legal_move_is_followed_though_the_star_beside_it_is_misread():
+    tracker, after = watching(FLEETS, read(FLEETS.layout().tidy())), played(FLEETS, "1 discover y1 Player1 r3 Sol")
+    table, (star, *_) = after.layout().tidy(), stacks_of(after, "Player1")
+    misread = replace(star, pieces=(Piece.parse("b3"), Piece.parse("r1")))
+    tracker.see(read(replace(table, stacks=(*without(table, star.at).stacks, misread))), mounted=True)
+    assert look_alike(tracker.state, after) and not tracker.pending
+
+
+def test_a_cap_that_shows_above_the_one_in_front_of_it_is_not_taken_to_be_on_that():
+    game = registry.find("volcano")
+    openings = (game.start(game.setup(), seed) for seed in range(20))
+    opening = next(each for each in openings if len(each.layout()["c2"].pieces) == 4)
+    moves = (action for action in opening.actions() if getattr(action, "end", "") == "c3")
+    state = next(opening.play(action) for action in moves if action.start != "c2" and not _erupts(opening, action))
+    eye, (front,), (cap,) = (0.0, -400.0, 400.0), stacks_of(state, "c2"), stacks_of(state, "c3")
+    tracker, table = watching(opening, replace(read(opening.layout().tidy()), eye=eye)), state.layout().tidy()
+    merged = replace(front, pieces=front.pieces + cap.pieces)
+    stacks = (*without(without(table, cap.at), front.at).stacks, merged)
+    tracker.see(replace(read(replace(table, stacks=stacks)), eye=eye), mounted=True)
+    assert (tracker.state.position(), tracker.pending) == (state.position(), None)
+
+
+def _erupts(state, action):
+    return len(state.play(action).layout()[action.start].pieces) < 3
+
+
+def test_pieces_vaulted_beside_the_bank_have_not_bust_out():
+    state = played(at("ice-dice", "vault-2=c1"), "0 roll S,purple", "1 take p1 bank", "1 roll-again")
+    state = played(state, "0 roll M,green")
+    pieces = sorted(state.layout()["bank"].pieces, key=lambda piece: piece != Piece.parse("g2"))
+    green, *bank = (upright(piece, at=(60 + 30 * (n % 7), 30 * (n // 7) - 170)) for n, piece in enumerate(pieces))
+    rest = (*bank, *stacks_of(state, "vault-2"))
+    table = replace(state.layout().tidy(), stacks=(*rest, green, *stacks_of(state, "counter")))
+    tracker = watching(state, read(table), mounted=False)
+    vault = replace(green, at=(45, -180)), upright(Piece.parse("p1"), at=(20, -160))
+    tracker.see(read(replace(table, stacks=(*rest, *vault))))
+    assert not tracker.pending or tracker.pending.kind is Kind.QUESTION
+
+
+def test_dice_thrown_again_with_no_play_seen_are_asked_about():
+    state = registry.find("give-or-take").start()
+    table, tracker = replace(state.layout().tidy(), dice=(Die("pyramid", "M", (0, 60)),)), watching(state)
+    tracker.see(table, mounted=True)
+    tracker = Tracker.of(tracker.match)
+    tracker.see(table, mounted=True)
+    tracker.see(replace(table, dice=(Die("pyramid", "L", (40, 90)),)), mounted=True)
+    assert "thrown again" in tracker.pending.text
+
+
+def test_both_stars_of_a_homeworld_teach_their_colours():
+    table = read(HOMES.layout().tidy())
+    stars = table.stacks.index(next(stack for stack in table.stacks if stack.at == stacks_of(HOMES, "Player2")[0].at))
+    assert watching(HOMES, table).truths(table)[stars] == (Piece.parse("y3"), Piece.parse("b1"))
