@@ -17,7 +17,7 @@ _PUT_DOWN = 2.2
 _TAKEN = 2.2
 """More, if the very piece that is missed there seems to have turned up in play."""
 _NOT_SEEN = 0.6
-_VANISHED = 4.3
+_VANISHED = 3.3
 """More, if nothing anywhere is new: a piece that is merely gone is as likely to have been missed."""
 _SHIFTED = 5.5
 """One piece alone has gone to a new spot, and is aside still. It has more often been played beside the others."""

@@ -24,6 +24,7 @@ from referee.search.lines import Footing, Foul, Line
 from referee.search.search import WINDOW, Search, Story
 from rules.actions import CHANCE
 from rules.appearance import IN_PLAY, look_alike, signature
+from rules.layout import Site
 
 A_FEW = 3
 """So many pieces may be misread at once."""
@@ -68,21 +69,27 @@ def kept(stories: Sequence[Story]) -> Beam:
 
 def _for_the_next_picture(story: Story, least: float) -> Line:
     line, fit, evidence = story.line, story.fit, story.fit.evidence
-    was_unseen = evidence.before.unseen
     went = evidence.motion.steady and fit.cost_aside >= NOTABLE
     unaccounted = (line.unaccounted or fit.unexplained > _A_MOVE or went) and not (line.fresh or line.foul)
-    # A piece that stays missed in plain view may be one that this camera cannot see, wherever it is played.
-    lost = (each.cost > (_IN_PLAIN_VIEW if key in was_unseen else PLAIN) for key, each in fit.scene.unseen.items())
     return replace(
         line,
         cost=story.cost - least,
         reported=line.reported and not (evidence.throw.thrown or line.fresh),
-        unaccounted=unaccounted or any(lost),
+        unaccounted=unaccounted or _has_lost_a_piece(fit),
         fresh=(),
         turn_passed=False,
         missed=0,
         thrown=False,
         descent=outcome_of(story),
+    )
+
+
+def _has_lost_a_piece(fit: Fit) -> bool:
+    """In this picture, or earlier on an open space: this camera may be unable to see that one wherever it goes."""
+    was_unseen, spaces = fit.evidence.before.unseen, {place.name for place in fit.layout if place.site is Site.FIXED}
+    return any(
+        unseen.cost > PLAIN and (key not in was_unseen or (key.place in spaces and unseen.cost > _IN_PLAIN_VIEW))
+        for key, unseen in fit.scene.unseen.items()
     )
 
 
