@@ -33,7 +33,7 @@ def main(
 ) -> None:
     print("| " + " | ".join(["game", *_COLUMNS, "median ms", "95% ms"]) + " |")
     total, whole, games = Tally(), list[float](), games or list(registry.games())
-    measured = partial(_measured, seeds=seed or [933, 934, 935, 936], turns=turns, unattended=unattended)
+    measured = partial(_measured, seeds=seed or [951, 952, 953, 954], turns=turns, unattended=unattended)
     with ProcessPoolExecutor(processes) as pool:
         for game, (tally, reading) in zip(games, pool.map(measured, games), strict=True):
             print(*(tally.troubles if verbose else ()), _row(game, tally), sep="\n", flush=True)

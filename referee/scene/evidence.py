@@ -230,7 +230,7 @@ class Evidence:
         """For each find, the spaces on which it would hide some of a Small."""
         spaces = [place for place in self.before.layout if place.site is Site.FIXED]
         spots = self.board(points(place.centre for place in spaces))
-        hides = self.view.covering(spots, np.full(len(spots), Size.SMALL.height_mm)).any(1).T
+        hides = np.asarray(self.view.covering(spots, np.full(len(spots), Size.SMALL.height_mm)).any(1)).T
         return [{spaces[n].name for n in np.flatnonzero(row)} for row in hides] + [set()] * len(self.view.table.faint)
 
 
