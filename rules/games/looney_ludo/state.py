@@ -4,7 +4,7 @@ import itertools
 import math
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property, lru_cache
+from functools import cache, cached_property, lru_cache
 from random import Random
 from typing import Self
 
@@ -256,10 +256,19 @@ def _route(
     start: Ludo, look: frozenset[tuple[str, tuple[Piece, ...]]], seat: int, pieces: tuple[Piece, ...]
 ) -> Sequence[Action]:
     """How a seat could make the table show `look` by moving only these pieces."""
-    ways = {piece: start.course.steps_to(square) for square, stack in look for piece in stack}
+    ends = {piece: [square] for square, stack in look for piece in stack}
+    # A piece that does not show must have gone under a larger one.
+    for piece in start.squares.keys() - ends.keys():
+        ends[piece] = [square for square, stack in look if any(other.size > piece.size for other in stack)]
+    to_square = {square: start.course.steps_to(square) for square, _ in look}
+
+    @cache
+    def least(piece: Piece, square: str) -> float:
+        steps = min((to_square[end].get(square, math.inf) for end in ends[piece]), default=math.inf)
+        return piece.size * steps if piece in pieces or not steps else math.inf
 
     def shortfall(state: Ludo) -> float:
-        to_pay = sum(piece.size * steps.get(state.squares[piece], math.inf) for piece, steps in ways.items())
+        to_pay = sum(least(piece, square) for piece, square in state.squares.items())
         return to_pay or float({(square, showing(stack)) for square, stack in state.standing} != look)
 
     return start.but(used="dig").trace(lambda state: state.steps_of(seat, pieces), shortfall)

@@ -1,4 +1,5 @@
 import itertools
+from dataclasses import replace
 
 import pytest
 
@@ -180,3 +181,13 @@ def test_a_piece_that_went_out_of_sight_is_traced_under_the_one_that_covers_it()
     after = play(state, "1 move r1 A:b1; 1 move r1 A:c1; 1 move r3 A:c1")
     seen = after.but(standing=frozenset((square, showing(stack)) for square, stack in after.standing))
     assert play(state, ";".join(map(str, state.interpret(state.layout(), seen.layout())))) == after
+
+
+def test_no_way_is_looked_for_to_a_table_that_lacks_a_large(monkeypatch):
+    state = position("6,6,dig", {"A:b2": "r3", "A:b1": "r2 r1"})
+    kind, layout, tried = type(state), state.layout(), []
+    steps_of = kind.steps_of
+    monkeypatch.setattr(kind, "steps_of", lambda *given: tried.append(given) or steps_of(*given))
+    seen = replace(layout, places=tuple(place.holding(()) if place.name == "A:b2" else place for place in layout))
+    assert not state.interpret(layout, seen)
+    assert len(tried) <= 3
