@@ -27,7 +27,7 @@ _RUN_TOGETHER = (3.0, 4.0)
 _NESTED = 3.0
 """A piece is under a larger one, in a place where that is not recorded."""
 _PLAYED_UNSEEN = 1.5
-"""More, to miss a piece that has only just come. Nothing then picks its move out from all that could have been made."""
+"""More, to miss a piece that has only just come to a loose place, where it could be any piece and anywhere."""
 _FOREIGN = 0.9
 """Something of a colour that the game lacks is no part of it, wherever it stands."""
 _OUT_OF_VIEW = 0.5
@@ -142,7 +142,7 @@ class Evidence:
             paid = self.before.unseen[item.key].cost
             missed = max(0, missed - paid) if self.motion.steady else float(since.again(np.array(missed)))
         elif not self._first_look and item.key not in self.before.unseen and since.copies_seen(item) < _copies(item):
-            missed += _PLAYED_UNSEEN
+            missed += _PLAYED_UNSEEN * (item.place.site is Site.LOOSE)
         # A piece that was put down askew has been paid for, so long as its tile has not been moved.
         tile_stayed = self._spaces_before.get(item.place.name) == item.place.centre
         misplaced = np.where(seen_at & (tile_stayed | (misplaced < MISPLACED - 1)), 0, misplaced)

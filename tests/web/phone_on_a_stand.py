@@ -43,11 +43,11 @@ class Film:
         path.touch()
 
     def show(self, picture, shake=0):
+        # Written at once, or the loop would for a while mix two tables, as no camera does.
+        frames = (self._webcam.frame(np.roll(picture, shake * number, 1)) for number in range(self._FRAMES))
+        film = b"".join(b"FRAME\n" + cv2.cvtColor(frame, cv2.COLOR_RGB2YUV_I420).tobytes() for frame in frames)
         with self.path.open("r+b") as file:
-            file.write(self._HEADER)
-            for number in range(self._FRAMES):
-                frame = self._webcam.frame(np.roll(picture, shake * number, 1))
-                file.write(b"FRAME\n" + cv2.cvtColor(frame, cv2.COLOR_RGB2YUV_I420).tobytes())
+            file.write(self._HEADER + film)
 
 
 @contextmanager
