@@ -33,7 +33,7 @@ def hijinks():
     return tracker
 
 
-def test_a_piece_that_seems_to_join_the_tower_in_front_of_it_is_no_foul():
+def test_a_piece_that_seems_to_join_the_tower_in_front_of_it_is_a_question_and_no_foul():
     game = registry.find("hijinks")
     state = played(game.start(), "0 roll M", "1 move b2 b3 2,1")
     tracker, layout = Tracker(game, game.setup(), state), state.layout()
@@ -41,7 +41,7 @@ def test_a_piece_that_seems_to_join_the_tower_in_front_of_it_is_no_foul():
     medium = layout["b3"].pieces[0]
     merged = {"b3": (), "b2": (upright(*layout["b2"].pieces, medium),)}
     tracker.see(replace(layout, places=tuple(p.holding(merged.get(p.name, p.stacks)) for p in layout)).tidy())
-    assert not tracker.pending
+    assert tracker.pending.kind is Kind.QUESTION
 
 
 @pytest.mark.slow
