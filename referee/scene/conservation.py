@@ -42,15 +42,16 @@ class Conservation:
         now = self._counted(piece for index in aside for piece in finds[index].pieces)
         came, went = now - self._was_aside, self._was_aside - now
         to_come, to_go = self._was_elsewhere - elsewhere, elsewhere - self._was_elsewhere
-        cost = _UNEXPECTED * ((came - to_come) + (went - to_go)).total()
+        extra, missing = came - to_come, went - to_go
+        cost = _UNEXPECTED * (extra + missing).total()
         cost += _NOT_SEEN * ((to_come - came) + (to_go - went)).total()
-        taken = _TAKEN * bool((went - to_go) & self._counted(imagined))
+        taken = _TAKEN * bool(missing and missing & self._counted(imagined))
         if not self._steady:
             return (min(_MOST, cost) + taken) * _FROM_ANOTHER_ANGLE
         put_down = self._counted(piece for n in aside if self._since.roles[n] is None for piece in finds[n].pieces)
         vanished = bool(to_come and self._since.same[: len(self._view.table.stacks)].all())
         shifted = put_down.total() == 1 and bool(put_down - to_come - came) and self._since.arrived[[*aside]].any()
-        cost = min(_MOST, cost + _PUT_DOWN * ((came - to_come) & put_down).total())
+        cost = min(_MOST, cost + _PUT_DOWN * (extra & put_down).total())
         return cost + taken + _VANISHED * vanished + _SHIFTED * bool(shifted)
 
     def _elsewhere(self, layout: Layout) -> Counter[Hashable]:

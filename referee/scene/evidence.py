@@ -123,25 +123,27 @@ class Evidence:
         where = _where(place)
         if (rows := self._rows.get((where, place.stacks))) is None:
             rows = self._rows[where, place.stacks] = []
-            keys = [item.key for item in items(place)]
-            for number, (item, key) in enumerate(zip(items(place), keys, strict=True)):
+            held = list(items(place))
+            keys = [item.key for item in held]
+            for number, (item, key) in enumerate(zip(held, keys, strict=True)):
+                copies = keys.count(key)
                 was_unseen = keys[:number].count(key) < self.before.unseen.get(key, Unseen(0, 0)).copies
-                case = (where, key, was_unseen, keys.count(key), _has_company(item))
+                case = (where, key, was_unseen, copies, _has_company(item))
                 if case not in self._row_of:
-                    self._row_of[case] = self._row(item, self._cost_in(place), was_unseen)
+                    self._row_of[case] = self._row(item, self._cost_in(place), was_unseen, copies)
                 rows.append(self._row_of[case]._replace(item=item))
         return rows
 
-    def _row(self, item: Item, misplaced: Array, was_unseen: bool) -> Row:
+    def _row(self, item: Item, misplaced: Array, was_unseen: bool, copies: int) -> Row:
         since, finds = self.since, self.view.find_of
         seen_at = since.seen_at(item)
         # Most things are plainly where they were, and what it would cost to miss them is then of no account.
-        plain = not was_unseen and (seen_at & since.same).sum() >= _copies(item)
+        plain = not was_unseen and (seen_at & since.same).sum() >= copies
         missed = error_rates.MISSED[0] if plain else self.cost_missed(item, was_unseen)
         if was_unseen:
             paid = self.before.unseen[item.key].cost
             missed = max(0, missed - paid) if self.motion.steady else float(since.again(np.array(missed)))
-        elif not self._first_look and item.key not in self.before.unseen and since.copies_seen(item) < _copies(item):
+        elif not self._first_look and item.key not in self.before.unseen and since.copies_seen(item) < copies:
             missed += _PLAYED_UNSEEN * (item.place.site is Site.LOOSE)
         # A piece that was put down askew has been paid for, so long as its tile has not been moved.
         tile_stayed = self._spaces_before.get(item.place.name) == item.place.centre

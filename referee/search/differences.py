@@ -45,10 +45,11 @@ def bearing_on(fit: Fit, actions: Iterable[Action], wholly: bool) -> Iterator[Ac
 
 
 def _disputed(fit: Fit) -> set[str]:
-    where, unseen = fit.evidence.where, (each.item for each in fit.pairings if each.item and each.layer is None)
+    where, finds = fit.evidence.where, _finds(fit)
+    unseen = (each.item for each in fit.pairings if each.item and each.layer is None)
     names = {difference.item.place.name for difference in fit.differences if difference.item}
     names |= {item.place.name for item in unseen if item.place.site is Site.LOOSE}
-    names |= where.spaces_near(_finds(fit)) | where.groups_near(_finds(fit))
+    names |= where.spaces_near(finds) | where.groups_near(finds)
     return names | fit.evidence.hidden_spaces if fit.cost_aside else names
 
 
