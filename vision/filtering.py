@@ -17,13 +17,13 @@ def is_likely(prediction: StackPrediction) -> bool:
     return prediction.real > _REAL
 
 
-def distinct(predictions: Sequence[StackPrediction]) -> list[StackPrediction]:
-    """By the picture alone: the likely ones, less repeats of one stack."""
+def distinct(predictions: Sequence[StackPrediction], beside: Sequence[StackPrediction] = ()) -> list[StackPrediction]:
+    """By the picture alone: the likely ones, less repeats, after any that are known to be `beside` them."""
     # Weak ones are believed only in the company of a clear one, since any busy picture has a few.
-    if not any(prediction.real > CLEARLY_REAL for prediction in predictions):
-        return []
+    if not any(prediction.real > CLEARLY_REAL for prediction in (*beside, *predictions)):
+        return list(beside)
     likely = filter(is_likely, predictions)
-    kept: list[StackPrediction] = []
+    kept = list(beside)
     # Of two that are both sure, the longer has the whole tower.
     for prediction in sorted(likely, key=lambda each: -each.real * (each.axis.length + each.axis.width) ** 0.5):
         if not any(same_stack(prediction.axis, other.axis) for other in kept):

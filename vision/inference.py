@@ -9,10 +9,10 @@ import numpy as np
 from vision.changes import Changes, Thumbnail
 from vision.colour_reader import ColourReader
 from vision.crops import Array, Axis
-from vision.die_reader import DieReader
+from vision.die_reader import DieReader, surest, top_alone
 from vision.filtering import distinct, faint, same_stack
 from vision.hidden import Hidden
-from vision.missed_pieces import arrivals, still_there, untouched
+from vision.missed_pieces import arrivals, mistaken, still_there, untouched
 from vision.pinhole import PinholeCamera
 from vision.print_detector import BEST_PER_MM, PrintDetection, PrintDetector
 from vision.print_frames import PrintKind, half_side
@@ -89,13 +89,17 @@ class Networks:
         return parted(self._stack_reader, picture, stacks)
 
     def _read_prints(self, picture: Array, detections: list[PrintDetection]) -> list[PrintPrediction]:
-        return self._die_reader.reread(picture, self._print_reader.read(picture, detections))
+        def read(these: list[PrintDetection]) -> list[PrintPrediction]:
+            return self._die_reader.reread(picture, self._print_reader.read(picture, these))
+
+        return [surest(found, read(top_alone(found, detections))) for found in read(detections)]
 
     def _again(self, picture: Array, before: Predictions, changes: Changes, prints: bool) -> Predictions:
         assert before.width
-        stale = [changes.touch(stack.axis) for stack in before.stacks]
-        kept = [stack for stack, gone in zip(before.stacks, stale, strict=True) if not gone]
-        region = changes.covering(stack.axis for stack, gone in zip(before.stacks, stale, strict=True) if gone)
+        stale, kept = list[StackPrediction](), list[StackPrediction]()
+        for stack in before.stacks:
+            (stale if changes.touch(stack.axis) else kept).append(stack)
+        region = changes.covering(stack.axis for stack in stale)
         detections = []
         for left, top, right, bottom in region.boxes(before.width):
             part, corner = Scaler(picture[top:bottom, left:right]), (left, top)
@@ -104,8 +108,11 @@ class Networks:
                 if region.touch(axis) and not any(same_stack(axis, stack.axis) for stack in kept):
                     detections.append(replace(found, axis=axis))
         read = self._read(picture, detections)
-        stacks = distinct([*kept, *(recounted(each, before.stacks) for each in read)])
-        stacks += untouched(self._stack_reader, picture, changes, before.stacks, stacks)
+        new = [recounted(each, before.stacks) for each in read]
+        stayed = untouched(self._stack_reader, picture, changes, stale, distinct(new, beside=kept))
+        stacks = distinct(new, beside=[*kept, *stayed])
+        wrong = mistaken(changes, before.stacks, [*kept, *stayed], stacks)
+        stacks = [stack for stack in stacks if all(stack is not each for each in wrong)]
         printed = self._prints_again(picture, before, changes) if prints else []
         if before.camera:
             dice = [_whole_die(each.frame) for each in (*before.prints, *printed) if _is_a_die(each)]

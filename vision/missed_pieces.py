@@ -33,8 +33,8 @@ _MOST_PATCHES = 2
 _LEAST_AREA_MM2 = 35.0
 """About a fifth of a Small."""
 _LEAST_FIT = 0.1
-_LEAST_IN_VIEW, _PLAIN_VIEW = 0.25, 0.7
-_FAINTLY = 0.02
+_GLIMPSED, _LEAST_IN_VIEW, _PLAIN_VIEW = 0.1, 0.25, 0.7
+_FAINTLY, _BARELY = 0.02, 0.15
 _UNTOUCHED, _FILLED = 0.3, 0.5
 """The shares of a stack's pixels in view that have changed, if it has stayed and if it has come."""
 _RIM = np.array([(math.cos(angle), math.sin(angle)) for angle in np.arange(8) * math.pi / 4])
@@ -47,19 +47,45 @@ def untouched(
     were: Sequence[StackPrediction],
     found: Sequence[StackPrediction],
 ) -> list[StackPrediction]:
-    """Those of the last picture's stacks that were not found again, though at most a shadow has fallen on them."""
-    in_front = _silhouettes(found, changes)
+    """Those of the last picture's stacks on which at most a shadow has fallen, whether or not they were found again.
+
+    They keep their readings. A piece that is put down beside one can only make it harder to read.
+    """
 
     def has_stayed(old: StackPrediction) -> bool:
-        in_view = _in_view(old, in_front, changes)
-        if in_view is None or changes.solid[in_view].mean() >= _UNTOUCHED:
+        others = [other for other in found if not same_stack(old.axis, other.axis)]
+        whole, found_again = _silhouettes([old], changes), len(others) < len(found)
+        in_view = whole & ~_silhouettes(others, changes)
+        if found_again and old.flat < 0 and _share(changes.exact, _tip(old.axis, changes)) > _BARELY:
             return False
+        if _share(changes.exact, whole) < _FAINTLY:
+            return True
+        if _share(in_view, whole) < _GLIMPSED or _share(changes.solid, in_view) >= _UNTOUCHED:
+            return False
+        if found_again:
+            return _share(changes.exact, in_view) < _BARELY
         # A pale piece that leaves a pale board changes the picture as a shadow does, and a clear one far less.
-        in_plain_view = in_view.sum() > _PLAIN_VIEW * _silhouettes([old], changes).sum()
-        unchanged = changes.exact[in_view].mean() < (_FAINTLY if in_plain_view else _UNTOUCHED)
+        unchanged = _share(changes.exact, in_view) < (_FAINTLY if _share(in_view, whole) > _PLAIN_VIEW else _UNTOUCHED)
         return bool(unchanged or still_there(reader, picture, [old], found))
 
-    return [old for old in were if _is_new(old, found) and has_stayed(old)]
+    return list(filter(has_stayed, were))
+
+
+def mistaken(
+    changes: Changes,
+    were: Sequence[StackPrediction],
+    stayed: Sequence[StackPrediction],
+    found: Sequence[StackPrediction],
+) -> list[StackPrediction]:
+    """New finds that are largely made of what has stayed. Had one been put down, its own pixels would have changed."""
+    old = _silhouettes(stayed, changes)
+
+    def is_mistaken(stack: StackPrediction) -> bool:
+        whole = _silhouettes([stack], changes)
+        in_view = whole & ~_silhouettes([other for other in found if other is not stack], changes)
+        return _share(old, whole) > _UNTOUCHED and _share(changes.exact, in_view) < _FILLED
+
+    return [stack for stack in found if _is_new(stack, were) and is_mistaken(stack)]
 
 
 def still_there(
@@ -102,7 +128,7 @@ def arrivals(
     arrived: list[StackPrediction] = []
     for stack in sorted(lone, key=lambda each: -each.real * votes[_silhouettes([each], changes)].sum()):
         in_view = _in_view(stack, in_front, changes)
-        if in_view is not None and changes.solid[in_view].mean() > _FILLED and _is_new(stack, [*found, *arrived]):
+        if in_view is not None and _share(changes.solid, in_view) > _FILLED and _is_new(stack, [*found, *arrived]):
             arrived.append(stack)
             in_front |= _silhouettes([stack], changes)
     return arrived
@@ -164,6 +190,17 @@ def _in_view(stack: StackPrediction, in_front: Array, changes: Changes) -> Array
     whole = _silhouettes([stack], changes)
     in_view = whole & ~in_front
     return in_view if in_view.sum() > _LEAST_IN_VIEW * whole.sum() else None
+
+
+def _share(changed: Array, part: Array) -> float:
+    return float(changed[part].sum() / max(part.sum(), 1))
+
+
+def _tip(axis: Axis, changes: Changes) -> Array:
+    """One piece more or fewer on a tower changes little else."""
+    along = 0.4 * axis.width * (axis.tip - axis.foot) / max(axis.length, 1e-6)
+    around = Axis(axis.tip - along, axis.tip + along, axis.width / 2)
+    return _draw(np.zeros(changes.solid.shape, np.uint8), around, changes.thumbnail.step, flat=False).view(np.bool_)
 
 
 def _is_new(stack: StackPrediction, found: Sequence[StackPrediction]) -> bool:
