@@ -1,5 +1,6 @@
 """From a fit back to a layout: the table as it seems to be, and what would put it right."""
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import cached_property
@@ -8,17 +9,20 @@ import numpy as np
 
 from referee.scene.fit import PLAIN, Fit, Pairing
 from referee.scene.groups import gathered
-from rules.appearance import Item, describe
+from rules.appearance import IN_PLAY, Item, describe
 from rules.layout import USUAL, Layout, Matters, Place, Site
-from rules.pieces import showing
+from rules.pieces import Piece, showing
 from rules.state import State
 from rules.table import Point, Stack, Table
 
 _MOST_ADVICE = 6
 _NEIGHBOURS_MM = 65.0
 
-Contents = dict[str, list[tuple[Stack, int | None]]]
-"""Each place's stacks, with the find of each."""
+_READ_WHOLE = Matters.COLOUR | Matters.ORDER
+
+Held = list[tuple[Stack, int | None]]
+"""A place's stacks, with the find of each."""
+Contents = dict[str, Held]
 
 
 class Redrawing:
@@ -28,7 +32,8 @@ class Redrawing:
         self._fit, self._state = fit, state
         self._view, self._where = fit.evidence.view, fit.evidence.where
 
-    def believing(self, differences: Sequence[Pairing]) -> Layout:
+    def believing(self, differences: Sequence[Pairing]) -> list[Layout]:
+        """With the stacks as they were read. If that takes more pieces than the game has, also with the least else."""
         places, contents = self._without(differences)
         changed, drawn = {difference.item.place.name for difference in differences if difference.item}, set()
         for pairing in differences:
@@ -43,8 +48,40 @@ class Redrawing:
                 held.append((self._as_seen(pairing, place), index))
                 changed.add(place.name)
                 drawn.add(index)
-        redrawn = (self._redrawn(place, contents[name], name in changed) for name, place in places.items())
-        return replace(self._fit.layout, places=tuple(redrawn))
+
+        def layout() -> Layout:
+            redrawn = (self._redrawn(place, contents[name], name in changed) for name, place in places.items())
+            return replace(self._fit.layout, places=tuple(redrawn))
+
+        as_read = layout()
+        towers = (name for name in changed if _READ_WHOLE in places[name].matters)
+        mended = self._mend(as_read, [contents[name] for name in sorted(towers)], drawn)
+        return [as_read, layout()] if mended else [as_read]
+
+    def _mend(self, layout: Layout, places: list[Held], drawn: set[int]) -> bool:
+        """Take one piece too many for a layer that was imagined, or for a piece that is missed. Says if it did."""
+        stacks = [(held, n, s.pieces) for held in places for n, (s, index) in enumerate(held) if index in drawn]
+        if all(len(pieces) == 1 for *_, pieces in stacks):
+            return False
+        in_play = Counter(piece for place in layout if place.site in IN_PLAY for piece in place.pieces)
+        surplus, missed = in_play - self._fit.layout.pieces(), self._fit.in_play - in_play
+        others = [(), *((piece,) for piece in missed if isinstance(piece, Piece))]
+        mendings = [
+            (held, n, (*pieces[:level], *other, *pieces[level + 1 :]))
+            for held, n, pieces in stacks
+            for level, piece in enumerate(pieces)
+            for other in others
+            if piece in surplus and len(pieces) > 1
+        ]
+
+        def cost(held: Held, n: int, pieces: tuple[Piece, ...]) -> float:
+            return float(self._view.misread(showing(pieces), None, False, True)[self._view.bottoms[held[n][1]]])
+
+        if not mendings or cost(*(least := min(mendings, key=lambda each: cost(*each)))) > 2 * PLAIN:
+            return False
+        held, n, pieces = least
+        held[n] = replace(held[n][0], pieces=pieces), held[n][1]
+        return True
 
     def advice(self) -> tuple[str, ...]:
         """What to do to make the table match the layout."""
@@ -137,7 +174,7 @@ class Redrawing:
         heading = (seen.heading - self._fit.evidence.board.turn - place.frame.turn) % 360
         return Stack(pieces, (0.0, 0.0), seen.flat, heading if seen.flat else 0.0)
 
-    def _redrawn(self, place: Place, held: list[tuple[Stack, int | None]], changed: bool) -> Place:
+    def _redrawn(self, place: Place, held: Held, changed: bool) -> Place:
         finds = [index for _, index in held if index is not None]
         if place.site is Site.LOOSE and finds and not place.stays:
             middle = self._where.spots[finds].mean()

@@ -57,11 +57,12 @@ class Whereabouts:
         self._to = {name: distances(spots, at).min(1, initial=math.inf) for name, at in before.spots.items()}
         self._to_any = np.min([np.full(len(spots), math.inf), *self._to.values()], axis=0)
         self._to_aside = self._to.get(ASIDE, np.full(len(spots), math.inf))
+        self._stayed_aside = {index for index, role in enumerate(roles) if role and role.place == ASIDE}
         self.aside = self._cost_aside()
 
     def _cost_aside(self) -> Array:
         """Of each find being set aside."""
-        kept = np.array([role is not None and role.place == ASIDE for role in self._roles], bool)
+        kept = np.isin(range(len(self.spots)), [*self._stayed_aside])
         if self._spaces:
             return 2 * MISPLACED * np.clip((0.45 - self._beyond) / 0.35, 0, 1) * ~(kept & (self._beyond > 0.1))
         to_aside = self._to_aside
@@ -131,7 +132,7 @@ class Whereabouts:
             if len(numbers) == 1:
                 costs[numbers[0]] = self._among_others(place, finds[0], loose)
                 continue
-            scattered = self._scattered(name, set(finds), loose)
+            scattered = self._scattered(name, set(finds), loose | self._stayed_aside)
             for number, index in zip(numbers, finds, strict=True):
                 costs[number] = scattered.pop(index, 0.0)
             if Matters.SEQUENCE in place.matters:

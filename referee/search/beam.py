@@ -156,7 +156,7 @@ def _or_as_it_lies(stories: list[Story], match: MatchState) -> list[Story]:
         return stories
     bare = replace(layout, places=tuple(place.holding(()) if place.site in IN_PLAY else place for place in layout))
     fit = Fit(best.fit.evidence, bare)
-    lies = Redrawing(fit, match.position).believing([each for each in fit.differences if each.cost > PLAIN])
+    lies = Redrawing(fit, match.position).believing([each for each in fit.differences if each.cost > PLAIN])[0]
     line = Line(match.recent, foul=Foul(NO_LEGAL_PLAY, NO_LEGAL_PLAY, simple=False), opening=best.line.opening)
     return [Story(line, Fit(fit.evidence, lies), best.cost - WINDOW), *stories]
 

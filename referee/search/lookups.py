@@ -1,5 +1,6 @@
 """The dear steps of a search, each done once, and a count of the work."""
 
+import logging
 from collections.abc import Hashable, Sequence
 
 from referee.scene.evidence import Evidence
@@ -11,6 +12,7 @@ from rules.appearance import IN_PLAY
 from rules.layout import Layout, Site
 from rules.state import State
 
+_LOG = logging.getLogger(__name__)
 _ROUTE = 4
 """For each difference, the work of asking a game that searches for the way itself."""
 
@@ -23,7 +25,7 @@ class Lookups:
         self._actions: dict[State, list[Action]] = {}
         self._fits: dict[Hashable, Fit] = {}
         self._fitted: dict[Hashable, tuple[Layout, Fit]] = {}
-        self._redrawn: dict[Hashable, Layout] = {}
+        self._redrawn: dict[Hashable, list[Layout]] = {}
         self._interpreted: set[Hashable] = set()
         self._cards: dict[Hashable, Action | None] = {}
 
@@ -52,16 +54,22 @@ class Lookups:
     def fit_of(self, evidence: Evidence, state: State) -> Fit:
         return self.fit(evidence, self.layout(state))
 
-    def redrawn(self, fit: Fit, state: State, believed: Sequence[Pairing]) -> Layout:
+    def redrawn(self, fit: Fit, state: State, believed: Sequence[Pairing]) -> list[Layout]:
         if (key := (fit, *map(id, believed))) not in self._redrawn:
             self._redrawn[key] = Redrawing(fit, state).believing(believed)
         return self._redrawn[key]
 
-    def count_interpreting(self, state: State, after: Layout, differences: int) -> None:
+    def interpreted(self, state: State, before: Layout, after: Layout, differences: int) -> Sequence[Action]:
         # A game with dice remembers its answer, for the lines that differ only in those.
         asked = id(after), state.turn if state.has_dice() else state
         self.work += _ROUTE * differences if state.INTERPRETS_FULLY and asked not in self._interpreted else 2
         self._interpreted.add(asked)
+        try:
+            return state.interpret(before, after)
+        except (LookupError, ValueError):
+            # A misreading can make a layout that no author foresaw, and the search goes on without their help.
+            _LOG.debug("%s could not interpret a table", state.setup.game, exc_info=True)
+            return ()
 
     def card_played(self, state: State, evidence: Evidence) -> Action | None:
         if state.CARDS and evidence.found and (state, evidence) not in self._cards:

@@ -6,7 +6,6 @@ report, by what the game makes of the differences, and by each legal action that
 
 import heapq
 import itertools
-import logging
 from collections import Counter
 from collections.abc import Hashable, Iterable, Iterator, Sequence
 from dataclasses import replace
@@ -27,7 +26,6 @@ from rules.mechanics.dice import RollAgain
 WINDOW = 8.0
 """A line that is this much less likely than the best is forgotten."""
 
-_LOG = logging.getLogger(__name__)
 _BEHIND_LEGAL, _BEHIND_A_FOUL = 3.0, 7.0
 """How far behind the best a line may end, and be worth looking for. A foul calls for a harder look."""
 _MOST_WORK = 700
@@ -167,17 +165,11 @@ class Search:
             left = sum(each.cost for each in fit.differences) - sum(each.cost for each in believed)
             if self._room(story) - left < STEP / 2 or self.lookups.work >= _MOST_WORK:
                 continue
-            after = self.lookups.redrawn(fit, line.state, believed)
-            self.lookups.count_interpreting(line.state, after, len(believed))
-            try:
-                actions = line.state.interpret(fit.layout, after)
-            except (LookupError, ValueError):
-                # A misreading can make a layout that no author foresaw, and the search goes on without their help.
-                _LOG.debug("%s could not interpret a table", line.state.setup.game, exc_info=True)
-                actions = ()
-            self._attempt(story, actions, after)
-            if not actions and line.is_legal and not line.fresh:
-                self._add_foul(unnamed_foul(line, fit.layout, after), fit, after)
+            for after in self.lookups.redrawn(fit, line.state, believed):
+                actions = self.lookups.interpreted(line.state, fit.layout, after, len(believed))
+                self._attempt(story, actions, after)
+                if not actions and line.is_legal and not line.fresh:
+                    self._add_foul(unnamed_foul(line, fit.layout, after), fit, after)
 
     def _attempt(self, story: Story, actions: Sequence[Action], after: Layout) -> None:
         line = story.line
@@ -214,13 +206,11 @@ class Search:
                 found.append(Story.of(longer, self.lookups.fit_of(fit.evidence, longer.state)))
                 self._misfits[fit, action] = found[-1].fit.cost
         # A step may show nothing until the next is taken. Before a foul is called, that is looked for.
-        foul = self._best.line.foul if self._best and not line.fresh else None
+        suspected = self._best and self._best.line.foul and not line.fresh
         for rank, each in enumerate(sorted(found, key=lambda each: each.cost)):
             if each.cost < self._least + WINDOW or rank < _BRANCHES:
-                hopeful = each.fit.cost < fit.cost - 0.02 or (foul is not None and len(found) <= _FEW_STEPS)
+                hopeful = each.fit.cost < fit.cost - 0.02 or bool(suspected and len(found) <= _FEW_STEPS)
                 self._add(each.line, each.fit, extend=rank < _BRANCHES and hopeful)
-                if foul and foul.action and each.line.state.allows(foul.action):
-                    self._attempt(each, [foul.action], fit.layout)
 
 
 def unexcused(stories: Iterable[Story]) -> Iterator[Story]:

@@ -10,7 +10,7 @@ from referee.core.state import MatchState, Start
 from referee.core.steps import Continuation, sentences
 from referee.core.verdicts import Explanation, Verdict
 from referee.positions.placing import SAME_SIDE
-from referee.scene.fit import Fit
+from referee.scene.fit import PLAIN, Fit
 from referee.scene.redrawing import Redrawing
 from referee.scene.transform import apart
 from referee.search.fouls import NO_LEGAL_PLAY, left_standing
@@ -95,7 +95,11 @@ class Verdicts:
             return Verdict(call=Call(Kind.QUESTION, _NO_PLAY_SEEN, choices), legal=True)
         first_turn = line.opening and not any(step.closes for step in self._match.recent.steps)
         sides = self._judge.other_sides() if self._match.start is Start.AWAITED or first_turn else []
-        return Verdict(news, self._seats(sides) if sides else None, legal=True)
+        if sides:
+            return Verdict(news, self._seats(sides), legal=True)
+        # Only an opening can be checked against the rules. Any other start rests on the reading alone.
+        guessed = self._match.start is Start.AWAITED and not line.opening and story.fit.unexplained > PLAIN
+        return Verdict(news, self._set_up() if guessed else None, legal=True)
 
     def question(self) -> Verdict:
         offered = self._judge.offered

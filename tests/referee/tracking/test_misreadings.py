@@ -13,7 +13,7 @@ from referee.scene.dice import Throw
 from referee.scene.transform import apart
 from referee.tracking import Kind, Tracker
 from rules import registry
-from rules.layout import rectangle, upright
+from rules.layout import Site, rectangle, upright
 from rules.pieces import Colour, Piece, Size
 from rules.table import Die, Table
 from simulator.misreading import NONE, misread
@@ -201,3 +201,33 @@ def test_by_hand_a_piece_that_was_played_does_not_pass_for_one_that_stayed(tmp_p
     each = untidy_games.played(game, 902, most_turns=5)
     pictures = [[picture.table for picture in shots] for shots in each.pictures]
     assert each.camera == "by hand" and follow(game, each.scenes, pictures, mounted=False).counts["wrong"] == 0
+
+
+def test_a_ship_that_is_put_in_a_bank_close_by_has_left_its_system():
+    state = played(
+        registry.find("homeworlds").start(),
+        *("1 homeworld b3,g1 r3 Player1", "2 homeworld b1,y2 g3 Player2"),
+        *("1 build r1 Player1", "2 build g1 Player2"),
+    )
+    in_play = [s for place in state.layout() if place.site is Site.LOOSE for s in place.tidy().stacks]
+    ship, large = (next(s for s in in_play if s.pieces == (Piece.parse(code),)) for code in ("r1", "r3"))
+    x, y = max(s.at[0] for s in in_play if s.at[1] < 0) + 75, large.at[1]
+    bank = [upright(Piece.parse("y3"), at=(x + 30 * (n % 3), y + 25 + 30 * (n // 3))) for n in range(3)]
+    tracker = watching(state, read(Table((*in_play, *bank))))
+    left = without(Table((*in_play, *bank)), ship.at)
+    tracker.see(read(Table((*left.stacks, replace(ship, at=(x, y))))), mounted=True)
+    assert tracker.pending or tracker.state.position() != state.position()
+
+
+def test_plays_are_followed_though_a_tower_is_read_with_a_piece_that_the_set_lacks():
+    opening = registry.find("ice-towers").start()
+    red, blue = ([t.number for t in opening.towers if t.pieces == (Piece.parse(code),)] for code in ("r3", "b3"))
+    state = played(opening, f"1 cap {red[0]} {blue[0]}", f"2 cap {blue[1]} {blue[0]}", f"1 cap {red[1]} {blue[0]}")
+    small = next(t.number for t in state.towers if t.pieces == (Piece.parse("b1"),))
+    after = played(state, f"2 mine {blue[0]} 3", f"2 replay {red[2]}", f"2 cap {small} {blue[0]}")
+    tracker, table = watching(state), read(after.layout().tidy())
+    tower = max(table.stacks, key=lambda stack: len(stack.pieces))
+    taller = upright(tower.pieces[0], *tower.pieces, at=tower.at)
+    miscounted = replace(taller, odds=replace(taller.chances, heights={4: 0.1, 5: 0.9}))
+    tracker.see(replace(table, stacks=(*without(table, tower.at).stacks, miscounted)), mounted=True)
+    assert (tracker.state.position(), tracker.pending) == (after.position(), None)
