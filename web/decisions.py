@@ -22,8 +22,8 @@ def alert_view(now: MatchState, viewer: int | None, names: Mapping[str, str]) ->
     if not (call := now.alert):
         return None
     name = log_formatter(now, names)
-    # A foul's other rulings, and the choice of a colour, leave the table as it is drawn.
-    drawn = 1 if now.foul else len(call.choices) if now.call else 0
+    # A foul's other rulings, the choice of a colour, and "None of these" propose no table.
+    drawn = 1 if now.foul else len(call.choices) - 1 if now.call else 0
     choices = [
         {
             "label": name(choice.text) if now.call else choice.text,
