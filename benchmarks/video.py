@@ -41,8 +41,8 @@ _TOWERS = {"red": 21, "blue": 15}
 
 
 def main(
-    variants: Annotated[int, typer.Option(help="Also film each series this many times, cropped and scaled.")] = 0,
-    seed: Annotated[int, typer.Option(help="Of the first variant.")] = 100,
+    variants: Annotated[int, typer.Option(help="Also crop and scale each series in this many ways.")] = 0,
+    seed: Annotated[int, typer.Option(help="Of the first variant.")] = 200,
 ) -> None:
     if not SHARED.is_dir():
         raise SystemExit(f"The outside video and its scorer are not in {SHARED}.")
@@ -106,15 +106,14 @@ def _series(scratch: Path, seeds: range) -> Iterator[tuple[bool, str]]:
         yield _scored(f"{truth.name}, stills", truth, truth)
         score = score_by_photos(truth, scratch / truth.name)
         yield is_met(score), f"{truth.name}, by the Photo button: {_scorer()['describe'](score)}"
-        if truth.name in _BY_HAND:
-            continue
-        yield _scored(f"{truth.name}, filmed", filmed(truth, scratch / "film.mp4"), truth)
-        for seed in seeds:
-            video = filmed(_varied(truth, scratch / f"{truth.name}-{seed}", seed), scratch / "film.mp4")
-            yield _scored(f"{truth.name}, variant {seed}", video, truth)
+        variants = {f", variant {seed}": varied(truth, scratch / f"{truth.name}-{seed}", seed) for seed in seeds}
+        for name, stills in variants.items():
+            yield _scored(f"{truth.name}{name}, stills", stills, truth)
+        for name, stills in ({} if truth.name in _BY_HAND else {"": truth} | variants).items():
+            yield _scored(f"{truth.name}{name}, filmed", filmed(stills, scratch / "film.mp4"), truth)
 
 
-def _varied(stills: Path, folder: Path, seed: int) -> Path:
+def varied(stills: Path, folder: Path, seed: int) -> Path:
     """As another camera would have it. Homeworlds is the same game in a mirror, so odd seeds flip it."""
     rng = np.random.default_rng(seed)
     (left, top), scale = rng.integers(0, 40, 2), rng.uniform(0.75, 1.1)

@@ -6,7 +6,7 @@ import shutil
 import numpy as np
 import pytest
 
-from benchmarks.video import SERIES, is_met, score_by_photos, score_of
+from benchmarks.video import SERIES, is_met, score_by_photos, score_of, varied
 from hardware.recordings import write_video
 from icewatch.cli import main
 from vision.photos import load_photo, turned
@@ -95,10 +95,17 @@ def test_what_else_a_folder_holds_is_named(icewatch, towers, tmp_path):
 
 @pytest.mark.parametrize("series", SERIES)
 def test_a_game_from_another_renderer_is_followed_from_any_side(shared, series):
-    score = score_of(shared / "renders" / series, shared / "renders" / series)
-    assert (score["followed"], score["called"], score["wrong"], score["false_fouls"]) == (score["turns"], 1, 0, 0)
-    # In Volcano's first and fourth stills a stack stands in line behind another, and each is asked about.
-    assert score["questions"] <= (2 if series == "volcano-a" else 1)
+    assert is_met(score_of(shared / "renders" / series, shared / "renders" / series))
+
+
+@pytest.mark.parametrize(
+    ("series", "seed"),
+    [("side-homeworlds-a", 3), ("side-homeworlds-a", 5), ("live-towers-a", 2), ("dice-pharaoh-a", 2)],
+    ids=["a ship behind its star", "a ship all but hidden", "a layer too many", "a white die lit from the side"],
+)
+def test_a_game_is_followed_as_another_camera_would_have_it(shared, series, seed, tmp_path):
+    truth = shared / "renders" / series
+    assert is_met(score_of(varied(truth, tmp_path / "stills", seed), truth))
 
 
 @pytest.mark.parametrize("series", ["seats-martian-chess", "spares-homeworlds"])
