@@ -88,6 +88,10 @@ class Continuity:
         """How many stacks of the last picture were taken for it, or for its like in the same place."""
         return self._was_seen[item.key]
 
+    def was_in_play(self, item: Item) -> bool:
+        """Whether the last picture had it, seen or not."""
+        return item.key in self._was_seen or item.key in self._before.unseen
+
     def excused(self, item: Item) -> Array:
         """Whether it is read as it was when it was last taken for this item, and that has been paid for."""
         one_layer = np.array([item.whole or len(stack.pieces) == 1 for stack in self._view.finds], bool)

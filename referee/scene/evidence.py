@@ -192,6 +192,12 @@ class Evidence:
         return float(self.view.misread(front.shown + behind.shown[-1:], None, blind, whole=True)[layer])
 
     def cost_missed(self, item: Item, was_unseen: bool = True) -> float:
+        usual = self.usual_cost_missed(item, was_unseen)
+        just_seen = self.motion.steady and not was_unseen and self.since.copies_seen(item)
+        return usual if just_seen else min(usual, self.before.cost_of_missing(item.shown[-1]))
+
+    def usual_cost_missed(self, item: Item, was_unseen: bool = True) -> float:
+        """For any camera."""
         was_at = [index for index, role in enumerate(self.before.roles) if item.key in role.items]
         spots = self.motion.transform(self.before.view.middles[was_at])
         if item.place.site is Site.FIXED:

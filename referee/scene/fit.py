@@ -4,6 +4,7 @@ import cmath
 import math
 from collections import Counter
 from collections.abc import Collection, Hashable, Iterator
+from dataclasses import replace
 from functools import cached_property
 from typing import NamedTuple
 
@@ -203,9 +204,18 @@ class Fit:
                 spots[name] = at[finds]
             elif name in evidence.before.spots:
                 spots[name] = evidence.before.spots[name]
-        return Scene(
-            self.layout, view, board, evidence.found, evidence.marked, tuple(roles), spots, unseen, evidence.throw.lying
-        )
+        scene = Scene(self.layout, view, board, evidence.found, evidence.marked, tuple(roles), spots, unseen)
+        return replace(scene, dice=evidence.throw.lying, sightings=evidence.before.sightings + self._sightings())
+
+    def _sightings(self) -> Counter[tuple[Piece, bool]]:
+        """To a camera that has not moved, only what has just come is a new trial."""
+        evidence, sightings = self.evidence, Counter[tuple[Piece, bool]]()
+        for item, layer, *_ in self.pairings:
+            if item and not (evidence.motion.steady and evidence.since.was_in_play(item)):
+                sightings[item.shown[-1], layer is not None] += (
+                    layer is not None or evidence.usual_cost_missed(item) > PLAIN
+                )
+        return sightings
 
     def _board(self) -> Transform:
         """Held to what stands on it, or with no board, turned to the way that the pieces point."""

@@ -63,9 +63,9 @@ class Redrawing:
         stacks = [(held, n, s.pieces) for held in places for n, (s, index) in enumerate(held) if index in drawn]
         if all(len(pieces) == 1 for *_, pieces in stacks):
             return False
-        in_play = Counter(piece for place in layout if place.site in IN_PLAY for piece in place.pieces)
-        surplus, missed = in_play - self._fit.layout.pieces(), self._fit.in_play - in_play
-        others = [(), *((piece,) for piece in missed if isinstance(piece, Piece))]
+        in_play = _in_play(layout)
+        surplus, missed = in_play - self._fit.layout.pieces(), _in_play(self._fit.layout) - in_play
+        others = [(), *((piece,) for piece in missed)]
         mendings = [
             (held, n, (*pieces[:level], *other, *pieces[level + 1 :]))
             for held, n, pieces in stacks
@@ -184,6 +184,10 @@ class Redrawing:
         if Matters.SEQUENCE in place.matters and len(finds) == len(held):
             held = [held[number] for number in np.argsort(self._where.along(place)[finds])]
         return place.holding(stack for stack, _ in held)
+
+
+def _in_play(layout: Layout) -> Counter[Piece]:
+    return Counter(piece for place in layout if place.site in IN_PLAY for piece in place.pieces)
 
 
 def _wanted(item: Item) -> str:

@@ -1,5 +1,7 @@
 """What is believed to stand on the table, as it is carried from one picture to the next."""
 
+import math
+from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import NamedTuple
@@ -8,6 +10,7 @@ from referee.scene.transform import Array, Transform
 from referee.scene.view import View
 from rules.appearance import ItemKey
 from rules.layout import Layout
+from rules.pieces import Piece
 from rules.table import Die
 
 ASIDE = ""
@@ -50,6 +53,13 @@ class Scene:
     unseen: Mapping[ItemKey, Unseen] = field(default_factory=dict)
     dice: tuple[Die, ...] = ()
     """As they last fell, in the layout's millimetres."""
+    sightings: Counter[tuple[Piece, bool]] = field(default_factory=Counter)
+    """How often each piece in play has been found in this match, and how often missed where nothing hid it."""
+
+    def cost_of_missing(self, piece: Piece) -> float:
+        """Going by this match alone. A camera may be blind to a piece, as to a white Small on a white board."""
+        found, missed = self.sightings[piece, True], self.sightings[piece, False]
+        return math.log((found + missed) / (missed - 1)) if missed > 1 else math.inf
 
     @property
     def aside(self) -> int:

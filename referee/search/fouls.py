@@ -1,12 +1,14 @@
 """Lines that end in a foul, and where play would go on from if it stood."""
 
+from collections import Counter
+from collections.abc import Hashable, Iterator
 from dataclasses import replace
 
 from referee.core.steps import Continuation, Step
 from referee.search.lines import STEP, Foul, Line
 from rules.actions import Action, DoubtfulAction, IllegalAction
 from rules.appearance import IN_PLAY
-from rules.layout import Layout
+from rules.layout import Layout, Matters
 from rules.shifts import shifts
 from rules.state import ImpossibleLayout, State
 
@@ -35,7 +37,7 @@ def named_foul(line: Line, action: Action, refusal: IllegalAction, before: Layou
     out_of_turn = action.seat not in line.state.actors()
     after_unseen_turns = bool(line.fresh and line.turn_passed and line.missed)
     doubtful = isinstance(refusal, DoubtfulAction) or (out_of_turn and line.unaccounted) or after_unseen_turns
-    further = _Change(before, after).further_places
+    further = _further(before, after)
     simple = further < 3 and rest <= _MOST_LEFT
     foul = Foul(text, str(refusal), action, simple, _on_its_premises(line.play, action, refusal), doubtful)
     cost = line.cost_of_a_step + FOUL + _FURTHER_PLACE * further + _OUT_OF_TURN * out_of_turn
@@ -44,10 +46,10 @@ def named_foul(line: Line, action: Action, refusal: IllegalAction, before: Layou
 
 
 def unnamed_foul(line: Line, before: Layout, after: Layout) -> Line:
-    change = _Change(before, after)
-    further = max(change.further_places, change.parts - 1)
+    changes, altered = _changes(before, after)
+    further = max(_further(before, after), changes - 1)
     foul = Foul(NO_LEGAL_PLAY, NO_LEGAL_PLAY, simple=not further)
-    cost = STEP + FOUL + _UNNAMED + _ALTERED * change.alters + _FURTHER_PLACE * further
+    cost = STEP + FOUL + _UNNAMED + _ALTERED * altered + _FURTHER_PLACE * further
     return replace(line, foul=foul, cost=line.cost + cost)
 
 
@@ -66,21 +68,37 @@ def left_standing(line: Line, layout: Layout) -> list[State]:
     return [stand.but(turn=mover).next_turn() for mover in movers]
 
 
-class _Change:
-    """How much one layout differs from another."""
+def _further(before: Layout, after: Layout) -> int:
+    """How many places it changes besides those of one piece's move."""
+    was = {place.name: place.stacks for place in before if place.site in IN_PLAY}
+    changed = {place.name for place in after if place.site in IN_PLAY and place.stacks != was.get(place.name, ())}
+    moves = shifts(before, after)
+    first = next(({move.start, move.end} for move in moves if move.start and move.end), None)
+    return max(0, len(changed) - (2 if first else 1))
 
-    def __init__(self, before: Layout, after: Layout) -> None:
-        was = {place.name: place.stacks for place in before if place.site in IN_PLAY}
-        changed = {place.name for place in after if place.site in IN_PLAY and place.stacks != was.get(place.name, ())}
-        moves = shifts(before, after)
-        routes = {frozenset((start, end)) for _, start, end in moves if start and end}
-        gained, lost = {end for _, start, end in moves if not start}, {start for _, start, end in moves if not end}
-        turned = changed.difference(gained, lost, *routes)
-        self.further_places = max(0, len(changed) - (2 if routes else 1))
-        """Besides those of one piece's move."""
-        self.parts = len(routes) + len(gained | lost | turned)
-        """The pieces that go one way are one, as is all else in one place."""
-        self.alters = bool(turned or gained & lost)
+
+def _changes(before: Layout, after: Layout) -> tuple[int, bool]:
+    """How many: the pieces that go one way are one, as is all else in one place. And whether a piece was altered.
+
+    Unlike `shifts` it heeds poses, or a star that is misread as flat would be a free part of any foul beside it.
+    """
+    were, are = (Counter(_looks(layout)) for layout in (before, after))
+    went, routes, gained = list((were - are).elements()), set(), set()
+    for end, look in (are - were).elements():
+        if start := next((each for each in went if each[1] == look), None):
+            went.remove(start)
+            routes.add(frozenset((start[0], end)))
+        else:
+            gained.add(end)
+    lost = {place for place, _ in went}
+    return len(routes) + len(gained | lost), bool(gained & lost)
+
+
+def _looks(layout: Layout) -> Iterator[tuple[str, Hashable]]:
+    for place in (place for place in layout if place.site in IN_PLAY):
+        coloured, posed = Matters.COLOUR in place.matters, Matters.POSE in place.matters
+        for stack in place.stacks:
+            yield from ((place.name, (p if coloured else p.size, posed and stack.flat)) for p in stack.pieces)
 
 
 def _on_its_premises(play: Continuation, action: Action, refusal: IllegalAction) -> Continuation | None:

@@ -165,20 +165,27 @@ class Search:
             left = sum(each.cost for each in fit.differences) - sum(each.cost for each in believed)
             if self._room(story) - left < STEP / 2 or self.lookups.work >= _MOST_WORK:
                 continue
-            for after in self.lookups.redrawn(fit, line.state, believed):
-                actions = self.lookups.interpreted(line.state, fit.layout, after, len(believed))
-                self._attempt(story, actions, after)
-                if not actions and line.is_legal and not line.fresh:
-                    self._add_foul(unnamed_foul(line, fit.layout, after), fit, after)
+            after, *mended = self.lookups.redrawn(fit, line.state, believed)
+            actions = self.lookups.interpreted(line.state, fit.layout, after, len(believed))
+            self._attempt(story, actions, after)
+            if not actions and line.is_legal and not line.fresh:
+                self._add_foul(unnamed_foul(line, fit.layout, after), fit, after)
+            for layout in mended:
+                self._attempt(story, self.lookups.interpreted(line.state, fit.layout, layout, len(believed)), None)
 
-    def _attempt(self, story: Story, actions: Sequence[Action], after: Layout) -> None:
+    def _attempt(self, story: Story, actions: Sequence[Action], after: Layout | None) -> None:
+        """Nobody is accused of a foul without `after`, the table that was seen."""
         line = story.line
         for number, action in enumerate(actions, 1):
             try:
                 unseen = action.implied and action.source is not Source.CAMERA
                 line = line.implied(action) if unseen else line.seen(action)
             except IllegalAction as refusal:
-                if line.footing is Footing.LEGAL and line.cost + STEP + FOUL < self._least + WINDOW:
+                if (
+                    after is not None
+                    and line.footing is Footing.LEGAL
+                    and line.cost + STEP + FOUL < self._least + WINDOW
+                ):
                     rest = sum(each.source is Source.CAMERA for each in actions[number:]) - action.implied
                     foul = named_foul(line, action, refusal, self.lookups.layout(line.state), after, max(rest, 0))
                     self._add_foul(foul, story.fit, after)
@@ -206,11 +213,13 @@ class Search:
                 found.append(Story.of(longer, self.lookups.fit_of(fit.evidence, longer.state)))
                 self._misfits[fit, action] = found[-1].fit.cost
         # A step may show nothing until the next is taken. Before a foul is called, that is looked for.
-        suspected = self._best and self._best.line.foul and not line.fresh
+        foul = self._best.line.foul if self._best and not line.fresh else None
         for rank, each in enumerate(sorted(found, key=lambda each: each.cost)):
             if each.cost < self._least + WINDOW or rank < _BRANCHES:
-                hopeful = each.fit.cost < fit.cost - 0.02 or bool(suspected and len(found) <= _FEW_STEPS)
+                hopeful = each.fit.cost < fit.cost - 0.02 or (foul is not None and len(found) <= _FEW_STEPS)
                 self._add(each.line, each.fit, extend=rank < _BRANCHES and hopeful)
+                if foul and foul.action and each.line.state.allows(foul.action):
+                    self._attempt(each, [foul.action], fit.layout)
 
 
 def unexcused(stories: Iterable[Story]) -> Iterator[Story]:

@@ -80,3 +80,18 @@ def test_both_stars_of_a_homeworld_teach_their_colours():
     table = read(HOMES.layout().tidy())
     stars = table.stacks.index(next(stack for stack in table.stacks if stack.at == stacks_of(HOMES, "Player2")[0].at))
     assert watching(HOMES, table).truths(table)[stars] == (Piece.parse("y3"), Piece.parse("b1"))
+
+
+def test_a_move_that_a_sacrifice_of_an_unseen_ship_has_bought_is_no_foul():
+    state = played(FLEETS, "1 build g1 Player1", "2 trade g1 b1 Player2", "1 trade g1 r1 Player1")
+    state = played(state, "2 build b1 Player2", "1 discover r1 Player1 r3 Sol", "2 trade g1 r1 Player2")
+    ship = next(stack for stack in stacks_of(state, "Player1") if stack.pieces == (Piece.parse("y1"),))
+    table = read(without(state.layout().tidy(), ship.at))
+    tracker = watching(state, read(state.layout().tidy()))
+    tracker.see(table, mounted=True)
+    tracker.restart(state, corrected=True)
+    star, mover = sorted(stacks_of(state, "Sol"), key=lambda stack: stack.flat)
+    left = without(without(table, star.at), mover.at)
+    tracker.see(replace(left, stacks=(*left.stacks, replace(mover, at=(ship.at[0], ship.at[1] + 30)))), mounted=True)
+    after = played(state, "1 sacrifice y1 Player1", "1 move r1 Sol Player1")
+    assert look_alike(tracker.state, after) and not tracker.pending

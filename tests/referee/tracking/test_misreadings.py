@@ -1,5 +1,6 @@
 """Kinds of misreading that the real networks make, each made by hand on a table that is otherwise read truly."""
 
+import cmath
 import math
 from dataclasses import replace
 from random import Random
@@ -231,3 +232,22 @@ def test_plays_are_followed_though_a_tower_is_read_with_a_piece_that_the_set_lac
     miscounted = replace(taller, odds=replace(taller.chances, heights={4: 0.1, 5: 0.9}))
     tracker.see(replace(table, stacks=(*without(table, tower.at).stacks, miscounted)), mounted=True)
     assert (tracker.state.position(), tracker.pending) == (after.position(), None)
+
+
+def test_a_piece_that_this_camera_keeps_missing_is_not_taken_to_have_been_removed():
+    state = played(registry.find("petri-dish").start(), "0 roll zap,zap,zap")
+    small = next(p for p in state.layout() if p.site is Site.FIXED and p.pieces == (Piece.parse("r1"),))
+    table, tracker = replace(state.layout().tidy(), dice=()), watching(state, mounted=False)
+
+    def photographed(number, missed):
+        stacks = without(table, small.tidy().stacks[0].at).stacks if missed else table.stacks
+        turn = cmath.rect(1, number / 10)
+        spots = (complex(*stack.at) * turn for stack in stacks)
+        tracker.see(Table(tuple(replace(s, at=(at.real, at.imag)) for s, at in zip(stacks, spots, strict=True))))
+        return tracker.state == state and not tracker.pending
+
+    followed = []
+    for number in range(1, 12):
+        followed.append(photographed(number, missed=number % 3))
+        tracker.restart(state, corrected=True)
+    assert not followed[0] and all(followed[-3:])
