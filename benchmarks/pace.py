@@ -31,8 +31,13 @@ def described(seconds: float) -> str:
 
 @cache
 def yardstick_pass() -> float:
+    return yardstick_now(times=5)
+
+
+def yardstick_now(times: int = 3) -> float:
+    """Two threads of one core slow each other, so a long benchmark times it beside each part of its work."""
     with yardstick.written() as path:
-        return _one_pass(path)
+        return _one_pass(path, times)
 
 
 @cache
@@ -40,7 +45,7 @@ def prototype_pass() -> float:
     return _one_pass(_PROTOTYPE)
 
 
-def _one_pass(path: Path) -> float:
+def _one_pass(path: Path, times: int = 5) -> float:
     network = open_network(path, threads=1)
     frame = {"rgb": np.zeros(yardstick.FRAME, np.float32)}
-    return cpu_seconds(lambda: network.run(None, frame))
+    return cpu_seconds(lambda: network.run(None, frame), times)

@@ -13,7 +13,7 @@ import numpy as np
 import typer
 
 from benchmarks.following import Tally, ends_right, follow
-from benchmarks.pace import described
+from benchmarks.pace import described, yardstick_now, yardstick_pass
 from benchmarks.untidy_games import played
 from rules import registry
 
@@ -32,21 +32,22 @@ def main(
     processes: int = 1,
 ) -> None:
     print("| " + " | ".join(["game", *_COLUMNS, "median ms", "95% ms"]) + " |")
-    total, whole, games = Tally(), list[float](), games or list(registry.games())
-    measured = partial(_measured, seeds=seed or [951, 952, 953, 954], turns=turns, unattended=unattended)
+    total, paces, games = Tally(), list[np.ndarray](), games or list(registry.games())
+    measured = partial(_measured, seeds=seed or [961, 962, 963, 964], turns=turns, unattended=unattended)
     with ProcessPoolExecutor(processes) as pool:
-        for game, (tally, reading) in zip(games, pool.map(measured, games), strict=True):
+        for game, (tally, pace) in zip(games, pool.map(measured, games), strict=True):
             print(*(tally.troubles if verbose else ()), _row(game, tally), sep="\n", flush=True)
             total = Tally(total.counts + tally.counts, total.seconds + tally.seconds)
-            whole += np.add(tally.seconds, reading).tolist()
+            paces.append(pace)
     print(_row("all", total))
-    for name, seconds in (("The search alone", total.seconds), ("Settled frame to verdict", whole)):
-        median, slow, slowest = map(described, np.percentile(seconds, [50, 95, 100]))
+    search, reading = np.concatenate(paces, axis=1)
+    for name, yardsticks in (("The search alone", search), ("Settled frame to verdict", search + reading)):
+        median, slow, slowest = map(described, np.percentile(yardsticks, [50, 95, 100]) * yardstick_pass())
         print(f"{name}: {median} at the median, {slow} at the 95th percentile, and {slowest} at most.")
 
 
-def _measured(game_id: str, seeds: list[int], turns: int | None, unattended: bool) -> tuple[Tally, list[float]]:
-    """With the time that the networks took over each picture."""
+def _measured(game_id: str, seeds: list[int], turns: int | None, unattended: bool) -> tuple[Tally, np.ndarray]:
+    """With the yardsticks that the search took over each picture, and those that the networks took."""
     cv2.setNumThreads(1)
     game, total, reading = registry.find(game_id), Tally(), list[float]()
     for seed in seeds:
@@ -60,8 +61,8 @@ def _measured(game_id: str, seeds: list[int], turns: int | None, unattended: boo
         total.counts.update(tally.counts, games=1, turns=each.turns, **{"ended right": int(right)})
         total.seconds += tally.seconds
         total.troubles += [f"  seed {seed}, {each.camera}, {trouble}" for trouble in tally.troubles]
-        reading += [picture.seconds for pictures in each.pictures for picture in pictures]
-    return total, reading
+        reading += [picture.seconds / each.yardstick for pictures in each.pictures for picture in pictures]
+    return total, np.array([np.divide(total.seconds, yardstick_now()), reading])
 
 
 def _row(name: str, tally: Tally) -> str:

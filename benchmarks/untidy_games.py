@@ -17,6 +17,7 @@ from random import Random
 from typing import NamedTuple
 
 from benchmarks import SHARED
+from benchmarks.pace import yardstick_now
 from rules import records
 from rules.actions import Action
 from rules.game import Game
@@ -59,6 +60,8 @@ class PlayedGame:
     turns: int = 0
     camera: str = "mounted"
     bearing: float = 0.0
+    yardstick: float = 1.0
+    """Its CPU time, when the pictures were read."""
 
 
 def played(game: Game, seed: int, most_turns: int | None) -> PlayedGame:
@@ -157,7 +160,7 @@ def _read(played: PlayedGame, game: Game, seed: int, moved: float = 0.0) -> Play
     pictures = (
         _filmed(stage, tables, read, seed) if played.camera == "filmed" else _stills(played, stage, tables, read, seed)
     )
-    return replace(played, pictures=list(pictures))
+    return replace(played, pictures=list(pictures), yardstick=yardstick_now())
 
 
 def _stills(
