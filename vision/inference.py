@@ -92,7 +92,7 @@ class Networks:
         def read(these: list[PrintDetection]) -> list[PrintPrediction]:
             return self._die_reader.reread(picture, self._print_reader.read(picture, these))
 
-        return [surest(found, read(top_alone(found, detections))) for found in read(detections)]
+        return distinct_prints([surest(found, read(top_alone(found, detections))) for found in read(detections)])
 
     def _again(self, picture: Array, before: Predictions, changes: Changes, prints: bool) -> Predictions:
         assert before.width

@@ -17,7 +17,6 @@ from rules.table import Point, Stack, Table
 
 _MOST_ADVICE = 6
 _NEIGHBOURS_MM = 65.0
-
 _READ_WHOLE = Matters.COLOUR | Matters.ORDER
 
 Held = list[tuple[Stack, int | None]]
@@ -33,7 +32,7 @@ class Redrawing:
         self._view, self._where = fit.evidence.view, fit.evidence.where
 
     def believing(self, differences: Sequence[Pairing]) -> list[Layout]:
-        """With the stacks as they were read. If that takes more pieces than the game has, also with the least else."""
+        """With the stacks as they were read. If that takes a piece that the game lacks, also with a tower mended."""
         places, contents = self._without(differences)
         changed, drawn = {difference.item.place.name for difference in differences if difference.item}, set()
         for pairing in differences:
@@ -59,7 +58,7 @@ class Redrawing:
         return [as_read, layout()] if mended else [as_read]
 
     def _mend(self, layout: Layout, places: list[Held], drawn: set[int]) -> bool:
-        """Take one piece too many for a layer that was imagined, or for a piece that is missed. Says if it did."""
+        """Take such a piece to be imagined, or to be one that is missed, where that costs least. Says if it did."""
         stacks = [(held, n, s.pieces) for held in places for n, (s, index) in enumerate(held) if index in drawn]
         if all(len(pieces) == 1 for *_, pieces in stacks):
             return False
