@@ -1,16 +1,19 @@
 """Pieces are conserved: what leaves play turns up aside, and what enters it is missed there."""
 
+import math
 from collections import Counter
 from collections.abc import Collection, Hashable, Iterable
 
 from referee.scene.continuity import Continuity
-from referee.scene.scene import ASIDE, Scene
+from referee.scene.scene import ASIDE, Count, Scene
 from referee.scene.view import View
 from rules.appearance import IN_PLAY
 from rules.layout import Layout, Matters, Site
 from rules.pieces import Piece
 
-# Banks are crowded, nested and partly out of view, so all this is weak evidence.
+# Banks are crowded, nested and partly out of view, so all this is weak evidence until one has shown itself reliable.
+_AS_IF_COUNTED = 4
+"""How many counts the usual costs are worth."""
 _UNEXPECTED = 1.3
 _PUT_DOWN = 2.2
 """More, if the unexpected piece stands on a new spot."""
@@ -33,18 +36,18 @@ class Conservation:
         aside = (stack for stack, role in zip(before.view.finds, before.roles, strict=False) if role.place == ASIDE)
         self._was_aside = self._counted(piece for stack in aside for piece in stack.pieces)
         self._was_elsewhere = self._elsewhere(before.layout)
+        counts = before.counts_aside if steady else Counter()
+        self._unexpected = _learnt(_UNEXPECTED, counts[Count.UNEXPECTED], counts[Count.NOTHING_ELSE])
+        self._not_seen = _learnt(_NOT_SEEN, counts[Count.NOT_SEEN], counts[Count.SEEN])
 
     def cost(self, layout: Layout, aside: Collection[int], imagined: Iterable[Piece]) -> float:
         """If the table lies like this, those are the finds that are aside, and those new pieces are not there."""
         if not self._applies:
             return 0.0
-        finds, elsewhere = self._view.finds, self._elsewhere(layout)
-        now = self._counted(piece for index in aside for piece in finds[index].pieces)
-        came, went = now - self._was_aside, self._was_aside - now
-        to_come, to_go = self._was_elsewhere - elsewhere, elsewhere - self._was_elsewhere
+        finds, (came, went, to_come, to_go) = self._view.finds, self._changes(layout, aside)
         extra, missing = came - to_come, went - to_go
-        cost = _UNEXPECTED * (extra + missing).total()
-        cost += _NOT_SEEN * ((to_come - came) + (to_go - went)).total()
+        cost = self._unexpected * (extra + missing).total()
+        cost += self._not_seen * ((to_come - came) + (to_go - went)).total()
         taken = _TAKEN * bool(missing and missing & self._counted(imagined))
         if not self._steady:
             return (min(_MOST, cost) + taken) * _FROM_ANOTHER_ANGLE
@@ -54,8 +57,26 @@ class Conservation:
         cost = min(_MOST, cost + _PUT_DOWN * (extra & put_down).total())
         return cost + taken + _VANISHED * vanished + _SHIFTED * bool(shifted)
 
+    def counts(self, layout: Layout, aside: Collection[int]) -> Counter[Count]:
+        if not (self._applies and self._steady):
+            return Counter()
+        came, went, to_come, to_go = self._changes(layout, aside)
+        seen, due = ((came & to_come) + (went & to_go)).total(), (to_come + to_go).total()
+        others = Count.UNEXPECTED if (came + went).total() > seen else Count.NOTHING_ELSE
+        return Counter({Count.SEEN: seen, Count.NOT_SEEN: due - seen, others: int(not self._since.same.all())})
+
+    def _changes(self, layout: Layout, aside: Collection[int]) -> tuple[Counter[Hashable], ...]:
+        """What came and went aside, and what should have."""
+        now = self._counted(piece for index in aside for piece in self._view.finds[index].pieces)
+        was, elsewhere = self._was_elsewhere, self._elsewhere(layout)
+        return now - self._was_aside, self._was_aside - now, was - elsewhere, elsewhere - was
+
     def _elsewhere(self, layout: Layout) -> Counter[Hashable]:
         return self._counted(piece for p in layout if p.stacks and p.site is not Site.ASIDE for piece in p.pieces)
 
     def _counted(self, pieces: Iterable[Piece]) -> Counter[Hashable]:
         return Counter(pieces if self._coloured else (piece.size for piece in pieces))
+
+
+def _learnt(usual: float, wrong: int, right: int) -> float:
+    return math.log((wrong + right + _AS_IF_COUNTED) / (wrong + _AS_IF_COUNTED * math.exp(-usual)))

@@ -161,6 +161,11 @@ class Fit:
     def unexplained(self) -> float:
         return sum(difference.cost for difference in self.differences) + self.cost_aside
 
+    @property
+    def only_lacks_pieces(self) -> bool:
+        """Whether all that is plainly amiss is that pieces cannot be seen."""
+        return all(each.layer is None for each in self.differences if each.cost > PLAIN)
+
     @cached_property
     def signature(self) -> Hashable:
         return signature(self.layout)
@@ -205,7 +210,9 @@ class Fit:
             elif name in evidence.before.spots:
                 spots[name] = evidence.before.spots[name]
         scene = Scene(self.layout, view, board, evidence.found, evidence.marked, tuple(roles), spots, unseen)
-        return replace(scene, dice=evidence.throw.lying, sightings=evidence.before.sightings + self._sightings())
+        counts = evidence.before.counts_aside + evidence.conservation.counts(self.layout, self._aside)
+        sightings = evidence.before.sightings + self._sightings()
+        return replace(scene, dice=evidence.throw.lying, sightings=sightings, counts_aside=counts)
 
     def _sightings(self) -> Counter[tuple[Piece, bool]]:
         """To a camera that has not moved, only what has just come is a new trial."""

@@ -4,6 +4,7 @@ import math
 from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from enum import Enum, auto
 from typing import NamedTuple
 
 from referee.scene.transform import Array, Transform
@@ -35,6 +36,17 @@ class Unseen(NamedTuple):
     """What has been paid for that. It is not paid again until there is a better view."""
 
 
+class Count(Enum):
+    """What a picture shows of the pieces aside, beside what play should have done to them."""
+
+    SEEN = auto()
+    NOT_SEEN = auto()
+    """Of each piece that should have come or gone."""
+    NOTHING_ELSE = auto()
+    UNEXPECTED = auto()
+    """Of each picture."""
+
+
 @dataclass(frozen=True, eq=False)
 class Scene:
     layout: Layout
@@ -55,6 +67,8 @@ class Scene:
     """As they last fell, in the layout's millimetres."""
     sightings: Counter[tuple[Piece, bool]] = field(default_factory=Counter)
     """How often each piece in play has been found in this match, and how often missed where nothing hid it."""
+    counts_aside: Counter[Count] = field(default_factory=Counter)
+    """How the pieces aside have been counted in this match."""
 
     def cost_of_missing(self, piece: Piece) -> float:
         """Going by this match alone. A camera may be blind to a piece, as to a white Small on a white board."""

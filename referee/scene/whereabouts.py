@@ -39,7 +39,14 @@ class Whereabouts:
     """`spots` are the finds in the layout's millimetres, and `roles` what stood on those spots before."""
 
     def __init__(
-        self, before: Scene, expected: Layout, spots: Array, roles: Sequence[Role | None], found: bool, steady: bool
+        self,
+        before: Scene,
+        expected: Layout,
+        spots: Array,
+        flat: Array,
+        roles: Sequence[Role | None],
+        found: bool,
+        steady: bool,
     ) -> None:
         self._before, self.spots, self._roles, self._steady = before, spots, roles, steady
         self._apart, self._new = distances(spots, spots), np.array([role is None for role in roles], bool)
@@ -58,9 +65,9 @@ class Whereabouts:
         self._to_any = np.min([np.full(len(spots), math.inf), *self._to.values()], axis=0)
         self._to_aside = self._to.get(ASIDE, np.full(len(spots), math.inf))
         self._stayed_aside = {index for index, role in enumerate(roles) if role and role.place == ASIDE}
-        self.aside = self._cost_aside()
+        self.aside = self._cost_aside(flat)
 
-    def _cost_aside(self) -> Array:
+    def _cost_aside(self, flat: Array) -> Array:
         """Of each find being set aside."""
         kept = np.isin(range(len(self.spots)), [*self._stayed_aside])
         if self._spaces:
@@ -71,7 +78,9 @@ class Whereabouts:
         elsewhere = np.where(tidied & (self._heaps >= _A_FEW), 0.5, _STRAYED)
         strayed = np.minimum(_reach(to_aside) + FIDDLED * self._new * self._steady, elsewhere)
         costs = np.where(self._heaps >= _A_BANK, 0.5, np.maximum(strayed, 2 * self._trespass(to_aside)))
-        return np.where(kept, 0, costs)
+        # Where the bank is kept upright, a piece that lies beside it is more likely a ship.
+        poses = [self._before.view.finds[n].flat for n, role in enumerate(self._before.roles) if role.place == ASIDE]
+        return np.where(kept, 0, costs + flat * max(0, math.log((len(poses) + 2) / (2 * sum(poses) + 2))))
 
     @cached_property
     def _heaps(self) -> Array:

@@ -16,7 +16,7 @@ from referee.positions.adjusting import view_of
 from referee.positions.belonging import NotThatGame, check_is_of
 from referee.positions.placing import Hints
 from referee.positions.recognise import NO_BOARD, NotReady, recognise
-from referee.scene.fit import PLAIN, Fit
+from referee.scene.fit import Fit
 from referee.scene.scene import Role
 from referee.scene.transform import Transform, points
 from referee.scene.view import View
@@ -278,6 +278,4 @@ def _is_mostly_gone(belief: Belief, view: View) -> bool:
 
 
 def _only_vanished(story: Story, match: MatchState) -> bool:
-    """Whether all that is amiss is that pieces cannot be seen."""
-    plain = (each for each in Fit(story.fit.evidence, match.position.layout()).differences if each.cost > PLAIN)
-    return all(difference.layer is None for difference in plain)
+    return Fit(story.fit.evidence, match.position.layout()).only_lacks_pieces

@@ -222,9 +222,12 @@ class Verdicts:
 def _is_plainly_read(story: Story) -> bool:
     """The rest of the table must be. So must a change that the game cannot name, which in a crowd is a misreading."""
     line, fit = story.line, story.fit
+    unchanged = Fit(fit.evidence, line.state.layout())
+    if unchanged.only_lacks_pieces and (fit.cost_aside or not unchanged.cost_aside):
+        return False  # Unless they have turned up aside, the camera may only have missed them.
     if line.foul and line.foul.action:
         return fit.unexplained - fit.cost_aside < _A_MISREADING
-    changed = map(fit.find, Fit(fit.evidence, line.state.layout()).differences)
+    changed = map(fit.find, unchanged.differences)
     return fit.unexplained < 1 and not any(fit.evidence.view.crowded[n] for n in changed if n is not None)
 
 
