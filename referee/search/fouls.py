@@ -36,7 +36,7 @@ def named_foul(line: Line, action: Action, refusal: IllegalAction, before: Layou
         text = str(refusal)
     out_of_turn = action.seat not in line.state.actors()
     after_unseen_turns = bool(line.fresh and line.turn_passed and line.missed)
-    doubtful = isinstance(refusal, DoubtfulAction) or (out_of_turn and line.unaccounted) or after_unseen_turns
+    doubtful = isinstance(refusal, DoubtfulAction) or line.unaccounted or after_unseen_turns
     further = _further(before, after)
     simple = further < 3 and rest <= _MOST_LEFT
     foul = Foul(text, str(refusal), action, simple, _on_its_premises(line.play, action, refusal), doubtful)

@@ -100,8 +100,13 @@ def test_a_game_from_another_renderer_is_followed_from_any_side(shared, series):
 
 @pytest.mark.parametrize(
     ("series", "seed"),
-    [("side-homeworlds-a", 3), ("side-homeworlds-a", 5), ("live-towers-a", 2), ("dice-pharaoh-a", 2)],
-    ids=["a ship behind its star", "a ship all but hidden", "a layer too many", "a white die lit from the side"],
+    [
+        pytest.param("side-homeworlds-a", 1, id="a ship missed beside a bank that is counted well"),
+        pytest.param("side-homeworlds-a", 3, id="a ship behind its star"),
+        pytest.param("side-homeworlds-a", 5, id="a ship all but hidden"),
+        pytest.param("live-towers-a", 2, id="a layer too many"),
+        pytest.param("dice-pharaoh-a", 2, id="a white die lit from the side"),
+    ],
 )
 def test_a_game_is_followed_as_another_camera_would_have_it(shared, series, seed, tmp_path):
     truth = shared / "renders" / series
