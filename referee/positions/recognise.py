@@ -59,33 +59,36 @@ def recognise(game: Game, setup: Setup, view: View, hints: Hints | None = None) 
     hints, opening = hints or Hints(), game.start(setup)
     check_is_of(game, opening, view.table.stacks)
     opening = _in_the_players_colours(opening, view.table.stacks)
-    shuffled = not look_alike(game.start(setup), game.start(setup, 1)) and not opening.OWN_COLOURS
-    placed = (placings(opening, view, hints, by_contents=False) if shuffled else []) or placings(opening, view, hints)
-    as_drawn = [Recognised(c + (fit := Fit(each, opening.layout())).cost, opening, fit, True) for c, each in placed]
+    shuffled = _is_shuffled(game, setup)
+    located = placings(opening, view, hints, by_contents=False) if shuffled else []
+    placed = located or placings(opening, view, hints)
+    shuffles = _shuffled(opening, placed) if shuffled else []
+    as_drawn = shuffles or [
+        Recognised(cost + (fit := Fit(each, opening.layout())).cost, opening, fit, True) for cost, each in placed
+    ]
     nearest = min(as_drawn, key=lambda each: each.cost)
     if view.table.stacks and _expected(nearest.fit) and not nearest.fit.evidence.found:
         found = []
     elif not shuffled:
         found = [each for each in as_drawn if each.cost < nearest.cost + _MOST_COST and _is_only_misread(nearest.fit)]
     else:
-        found = _shuffled(opening, placed)
+        found = [each for each in shuffles if _is_only_misread(each.fit)]
     # Where the game opens with everything in a bank, any table may be its opening.
     if not found or (not _expected(nearest.fit) and any(place.stays for place in opening.layout())):
         try:
             found += _under_way(game, opening, view, hints, _UNDER_WAY + nearest.cost * bool(found))
         except ImpossibleLayout as problem:
             plain = sum(difference.cost > PLAIN for difference in nearest.fit.differences)
-            if (
-                nearest.fit.evidence.found
-                and not (found or shuffled or _is_half_set_up(nearest.fit))
-                and plain <= max(1, _expected(nearest.fit) / 3)
-            ):
+            # Some shuffle nearly fits a board that is put in the wrong place, so its contents cannot vouch for that.
+            on_its_board = nearest.fit.evidence.found and (not shuffled or (located and shuffles))
+            near = plain <= max(1, _expected(nearest.fit) / 3) and not _is_half_set_up(nearest.fit)
+            if on_its_board and near and not found:
                 found = as_drawn  # It can be nothing else.
             if not found:
-                raise NotReady(str(problem), Redrawing(nearest.fit, opening).advice()) from None
+                raise NotReady(str(problem), Redrawing(nearest.fit, nearest.state).advice()) from None
     best = min(found, key=lambda each: each.cost)
     if not best.opening and _is_half_set_up(nearest.fit) and not opening.OWN_COLOURS:
-        raise NotReady("The table is not set up yet.", Redrawing(nearest.fit, opening).advice())
+        raise NotReady("The table is not set up yet.", Redrawing(nearest.fit, nearest.state).advice())
     likely = (each for each in found if each.cost < best.cost + _MOST_COST)
     return sorted((other for each in likely for other in _any_seat_first(game, each)), key=lambda each: each.cost)
 
@@ -104,6 +107,16 @@ def likeliest_setup(game: Game, table: Table) -> Setup:
 
     setups = [game.setup(players) for players in game.counts]
     return min(setups, key=cost) if len(setups) > 1 else setups[0]
+
+
+def needs_checking(game: Game, setup: Setup, fit: Fit, opening: bool) -> bool:
+    """Whether a start rests on a doubtful reading. The rules vouch only for an opening that is always the same."""
+    return not _is_only_misread(fit) and _is_shuffled(game, setup) if opening else fit.unexplained > PLAIN
+
+
+def _is_shuffled(game: Game, setup: Setup) -> bool:
+    opening = game.start(setup)
+    return not (opening.OWN_COLOURS or look_alike(opening, game.start(setup, 1)))
 
 
 def _expected(fit: Fit) -> int:
@@ -175,8 +188,7 @@ def _shuffled(opening: State, placed: Sequence[Placed]) -> list[Recognised]:
             moved = {space.name: space.holding([stacks[index]]) for space, index in zip(spaces, each, strict=False)}
             with suppress(ImpossibleLayout):
                 state = opening.rearranged(replace(layout, places=tuple(moved.get(p.name, p) for p in layout)))
-                if _is_only_misread(fit := Fit(evidence, state.layout())):
-                    found.append(Recognised(cost + fit.cost, state, fit, True))
+                found.append(Recognised(cost + (fit := Fit(evidence, state.layout())).cost, state, fit, True))
     return found
 
 

@@ -10,7 +10,8 @@ from referee.core.state import MatchState, Start
 from referee.core.steps import Continuation, sentences
 from referee.core.verdicts import Explanation, Verdict
 from referee.positions.placing import SAME_SIDE
-from referee.scene.fit import PLAIN, Fit
+from referee.positions.recognise import needs_checking
+from referee.scene.fit import Fit
 from referee.scene.redrawing import Redrawing
 from referee.scene.transform import apart
 from referee.search.fouls import NO_LEGAL_PLAY, left_standing
@@ -97,8 +98,8 @@ class Verdicts:
         sides = self._judge.other_sides() if self._match.start is Start.AWAITED or first_turn else []
         if sides:
             return Verdict(news, self._seats(sides), legal=True)
-        # Only an opening can be checked against the rules. Any other start rests on the reading alone.
-        guessed = self._match.start is Start.AWAITED and not line.opening and story.fit.unexplained > PLAIN
+        starting = self._match.start is Start.AWAITED
+        guessed = starting and needs_checking(self._match.game, line.state.setup, story.fit, bool(line.opening))
         return Verdict(news, self._set_up() if guessed else None, legal=True)
 
     def question(self) -> Verdict:

@@ -402,6 +402,18 @@ def test_a_shuffled_opening_is_recognised_in_spite_of_a_hidden_cap():
     assert tracker.state.position() == state.position()
 
 
+def test_a_shuffled_opening_with_many_misreadings_starts_and_asks_for_a_check():
+    game = registry.find("volcano")
+    state = game.start(seed=5)
+    table = misreading.misread(state.layout().tidy(), Random(0), misreading.NONE)
+    nests = list({stack.pieces: stack for stack in table.stacks if len(stack.pieces) == 1}.values())[:6]
+    stacks = (Stack(s.pieces * 2, s.at) if s in nests else s for s in table.stacks)
+    tracker = Tracker(game, game.setup())
+    assert kinds(tracker.see(replace(table, stacks=tuple(stacks)))) == [Kind.START, Kind.QUESTION]
+    assert "Is it drawn right?" in tracker.pending.text
+    assert tracker.state.position() == state.position()
+
+
 def test_a_piece_moved_there_and_back_spends_both_actions():
     play = Play("twin-win")
     for text in ("1 move y1 b2 b3", "1 move y1 b3 b2"):
