@@ -9,7 +9,7 @@ from functools import cached_property, lru_cache
 import numpy as np
 
 from referee.scene.printed_boards import printed_boards
-from referee.scene.registration import agree, polished, registrations
+from referee.scene.registration import Registration, agree, polished, registrations
 from referee.scene.transform import Array, Transform, apart, distances, points
 from rules.appearance import span
 from rules.layout import Layout, Matters, Site
@@ -88,8 +88,7 @@ class Board:
     def _by_named_cards(self) -> list[Placing]:
         drawn, seen, alike = self._cards
         found = registrations(points(c.at for c in drawn), points(c.at for c in seen), alike, 20, (0.6, 1.7))
-        enough = max(2, len(drawn) / 2)
-        return _ranked((each.support, each.transform) for each in found if len(each.pairs) >= enough)
+        return _ranked((each.support, each.transform) for each in found if _most_match(each, alike))
 
     def _near_cards(self, board: Transform, drawn: list[Card], seen: list[Card], alike: Array) -> Transform | None:
         """One card is enough, since the board's bearing is roughly known."""
@@ -100,7 +99,7 @@ class Board:
             spin = cmath.rect(1, math.radians(turn))
             return Transform.similar(spin, complex(*card.at) - spin * old[0])
         found = polished(board, old, new, alike, 25)
-        return found.transform if len(found.pairs) >= max(2, len(drawn) / 2) else None
+        return found.transform if _most_match(found, alike) else None
 
     def _by_rows(self, things: Sequence[Stack | Card], fewest: int) -> list[Placing]:
         """By the rows that things make when they stand on any of the spaces."""
@@ -131,6 +130,11 @@ def _likeness(drawn: Card, seen: Card) -> float:
     if not seen.rank or seen.confidence < _SURE_OF_A_CARD:
         return 0.5
     return 1.0 if drawn.rank == seen.rank and drawn.suit in ("", seen.suit) else 0.2
+
+
+def _most_match(found: Registration, alike: Array) -> bool:
+    """A grid of cards also fits one row along, so a card that reads as another does not count."""
+    return bool(sum(alike[drawn, seen] > 0.4 for seen, drawn in found.pairs.items()) >= max(2, len(alike) / 2))
 
 
 def _ranked(scored: Iterable[tuple[float, Transform]]) -> list[Placing]:

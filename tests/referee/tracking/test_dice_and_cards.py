@@ -1,6 +1,8 @@
 """What the tracker makes of dice, cards and the token, given tables that are read without fault."""
 
+import math
 from dataclasses import replace
+from itertools import takewhile
 from random import Random
 
 import pytest
@@ -169,3 +171,24 @@ def test_an_attacker_may_stand_up_again_after_a_roll_of_which_one_die_was_missed
     see(attack, "44")
     see(attack, "14", 100)
     assert not {Kind.FOUL, Kind.QUESTION} & {event.kind for event in see(start, "14", 100)}
+
+
+@pytest.mark.parametrize("shift", [(-70, 0), (70, 0), (0, 70)])
+def test_a_board_of_cards_is_found_by_their_faces_wherever_it_is_dealt(shift):
+    game, rng = registry.find("runs-and-wild-suits"), Random(2)
+    state, tracker = game.start(), Tracker(game, game.setup())
+    tracker.see(state.layout().tidy())
+    for deal in takewhile(lambda action: action.verb() == "deal", play_out(state, rng)):
+        state = state.play(deal)
+        tracker.tell(deal)
+    state = played(state, "1 enter 2 c1")
+    table = state.layout().tidy()
+    aside = game.start().layout().tidy().stacks
+
+    def moved(thing):
+        return replace(thing, at=(thing.at[0] + shift[0], thing.at[1] + shift[1]))
+
+    entered = max(table.stacks, key=lambda stack: min(math.dist(stack.at, each.at) for each in aside))
+    stacks = tuple(moved(stack) if stack is entered else stack for stack in table.stacks)
+    tracker.see(replace(table, stacks=stacks, cards=tuple(map(moved, table.cards))))
+    assert tracker.state.position() == state.position()
