@@ -111,7 +111,9 @@ def likeliest_setup(game: Game, table: Table) -> Setup:
 
 def needs_checking(game: Game, setup: Setup, fit: Fit, opening: bool) -> bool:
     """Whether a start rests on a doubtful reading. The rules vouch only for an opening that is always the same."""
-    return not _is_only_misread(fit) and _is_shuffled(game, setup) if opening else fit.unexplained > PLAIN
+    if opening:
+        return not _is_only_misread(fit) and _is_shuffled(game, setup)
+    return fit.unexplained > PLAIN
 
 
 def _is_shuffled(game: Game, setup: Setup) -> bool:

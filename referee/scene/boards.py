@@ -9,7 +9,7 @@ from functools import cached_property, lru_cache
 import numpy as np
 
 from referee.scene.printed_boards import printed_boards
-from referee.scene.registration import Registration, agree, polished, registrations
+from referee.scene.registration import MAY_MATCH, Registration, agree, polished, registrations
 from referee.scene.transform import Array, Transform, apart, distances, points
 from rules.appearance import span
 from rules.layout import Layout, Matters, Site
@@ -93,7 +93,7 @@ class Board:
     def _near_cards(self, board: Transform, drawn: list[Card], seen: list[Card], alike: Array) -> Transform | None:
         """One card is enough, since the board's bearing is roughly known."""
         old, new = points(card.at for card in drawn), points(card.at for card in seen)
-        if len(drawn) == 1 and (alike > 0.4).any():
+        if len(drawn) == 1 and (alike > MAY_MATCH).any():
             card = seen[int(alike.argmax())]
             turn = board.turn + (card.heading - drawn[0].heading - board.turn + 45) % 90 - 45
             spin = cmath.rect(1, math.radians(turn))
@@ -134,7 +134,7 @@ def _likeness(drawn: Card, seen: Card) -> float:
 
 def _most_match(found: Registration, alike: Array) -> bool:
     """A grid of cards also fits one row along, so a card that reads as another does not count."""
-    return bool(sum(alike[drawn, seen] > 0.4 for seen, drawn in found.pairs.items()) >= max(2, len(alike) / 2))
+    return bool(sum(alike[drawn, seen] > MAY_MATCH for seen, drawn in found.pairs.items()) >= max(2, len(alike) / 2))
 
 
 def _ranked(scored: Iterable[tuple[float, Transform]]) -> list[Placing]:

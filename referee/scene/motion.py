@@ -6,7 +6,7 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
-from referee.scene.registration import Registration, agree, polished, registrations
+from referee.scene.registration import MAY_MATCH, Registration, agree, polished, registrations
 from referee.scene.transform import Array, Transform, apart, distances
 from referee.scene.view import View
 from rules.table import Card, Stack
@@ -41,7 +41,7 @@ def motions(old: View, new: View, mounted: bool, aside: int = 0) -> list[Motion]
     still = _same_pixels(old, new)
     # Vision keeps its view only if most of the picture is as it was.
     mounted = mounted or bool(new.table.view and new.table.view == old.table.view)
-    gaps = np.where(alike > 0.4, distances(still(here), there), np.inf).min(1, initial=np.inf)
+    gaps = np.where(alike > MAY_MATCH, distances(still(here), there), np.inf).min(1, initial=np.inf)
     unmoved = int((gaps < _STEADY_MM).sum())
     if unmoved >= min(len(here) / 2, 6) and (unmoved or mounted):
         return [_motion(old, new, still, steady=True)]

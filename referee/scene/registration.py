@@ -8,6 +8,9 @@ import numpy as np
 
 from referee.scene.transform import Array, Transform, apart, distances
 
+MAY_MATCH = 0.4
+"""Two things that are more alike than this may be the same one."""
+
 _BASELINES = 14
 _SHORTEST_BASELINE_MM = 25.0
 _POLISHED = 8
@@ -65,7 +68,7 @@ def _guesses(old: Array, new: Array, alike: Array, scales: tuple[float, float], 
     baselines = ((a, b) for a, b in pairs if _SHORTEST_BASELINE_MM < abs(old[a] - old[b]) < longest)
     spins, shifts = np.zeros(0, complex), np.zeros(0, complex)
     for one, other in itertools.islice(baselines, _BASELINES):
-        starts, ends = np.meshgrid(new[alike[one] > 0.4], new[alike[other] > 0.4])
+        starts, ends = np.meshgrid(new[alike[one] > MAY_MATCH], new[alike[other] > MAY_MATCH])
         spin = (ends - starts) / (old[other] - old[one])
         keep = (scales[0] < abs(spin)) & (abs(spin) < scales[1])
         spins, shifts = np.r_[spins, spin[keep]], np.r_[shifts, starts[keep] - spin[keep] * old[one]]

@@ -95,10 +95,10 @@ class Verdicts:
             choices = (Choice("No, they were only thrown again", self._onward(line.play)), self._none_of_these())
             return Verdict(call=Call(Kind.QUESTION, _NO_PLAY_SEEN, choices), legal=True)
         first_turn = line.opening and not any(step.closes for step in self._match.recent.steps)
-        sides = self._judge.other_sides() if self._match.start is Start.AWAITED or first_turn else []
+        starting = self._match.start is Start.AWAITED
+        sides = self._judge.other_sides() if starting or first_turn else []
         if sides:
             return Verdict(news, self._seats(sides), legal=True)
-        starting = self._match.start is Start.AWAITED
         guessed = starting and needs_checking(self._match.game, line.state.setup, story.fit, bool(line.opening))
         return Verdict(news, self._set_up() if guessed else None, legal=True)
 
