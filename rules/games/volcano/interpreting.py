@@ -57,7 +57,7 @@ def uncovered(seen: tuple[Piece, ...], remembered: tuple[Piece, ...]) -> tuple[P
     return seen
 
 
-def likeliest_change(stacks: Stacks, spendable: Sequence[Piece], seen: Stacks, caps: Caps) -> Change:
+def likeliest_change(stacks: Stacks, caps_were: Caps, spendable: Sequence[Piece], seen: Stacks, caps: Caps) -> Change:
     """The simplest change that leaves the fewest stacks looking other than they do."""
     capped = dict(caps)
     differing = {square for square, number in INDEX.items() if not looks_like(stacks[number], seen[number])}
@@ -77,6 +77,8 @@ def likeliest_change(stacks: Stacks, spendable: Sequence[Piece], seen: Stacks, c
         for start in BEYOND[end]
         if start not in capped and BEYOND[start][end] and BEYOND[start][end][0] not in capped
     ]
+    # A piece that is captured where it lands leaves no sign of the way that it went, so the caps must tell.
+    steps.sort(key=lambda step: mountain.steps_left(caps_were, mountain.moved(caps, step[1], step[0])))
     plain = [Change(None, None), *(Change(None, step) for step in steps if stacks[INDEX[step[0]]])]
     best = min(plain, key=unexplained)
     if not unexplained(best):

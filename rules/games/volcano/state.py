@@ -228,7 +228,7 @@ class Volcano(State):
             seen, caps = interpreting.read_board(after)
         except ImpossibleLayout:
             return self._onto_a_cap(before, after)
-        drop, step = interpreting.likeliest_change(self.stacks, self.captures[self.turn - 1], seen, caps)
+        drop, step = interpreting.likeliest_change(self.stacks, self.caps, self.captures[self.turn - 1], seen, caps)
         goal = mountain.moved(caps, step[1], step[0]) if step else caps
         route = self._quiet_route(goal, PowerPlay(self.turn, drop[1], drop[0]) if drop else None)
         if route is None:

@@ -174,6 +174,14 @@ def test_a_whole_turn_is_worked_out_from_how_it_ends(turn):
     assert play(state, state.write_turn(found)) == after
 
 
+@pytest.mark.parametrize("step", ["d3-c3", "d3-c2"])
+def test_of_two_eruptions_that_leave_the_same_stacks_the_one_with_fewer_steps_is_taken(step):
+    other = "c2" if step == "d3-c3" else "c3"
+    ranks = {"c2": "- g3 - p3k1 - / - - k1 - -", "c3": "- g3 k1 p3k1 - / - - - - -"}[other]
+    state = position("- b3 - - -", rest=f"k1 - w1 w1 w1 / - - - - - / {ranks}")
+    assert state.interpret(state.layout(), as_seen(play(state, step))) == [MoveCap(1, *step.split("-"))]
+
+
 @pytest.mark.parametrize("stack", ["g2b1y3", "g1g2g3b1", "g3b1y2", "g2y3"])
 def test_covered_pieces_are_remembered(stack):
     state = position(f"{stack} r3k1 - - -")
