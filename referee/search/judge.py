@@ -5,6 +5,8 @@ from collections import Counter
 from collections.abc import Hashable, Sequence
 from functools import cached_property
 
+import numpy as np
+
 from referee.positions.placing import BEHIND, SAME_SIDE, cost_of_standing
 from referee.scene.transform import apart
 from referee.search.lines import Footing, announced
@@ -18,6 +20,8 @@ _WRONG = 10.0
 _FOUL_MISSED = 4.0
 _FALSE_FOUL = 10.0
 
+_TEMPERATURE = (3.0, 8.5), (1.0, 1.8)
+"""Costs are divided by this, as more is left unexplained. In a badly read picture the mistakes are not independent."""
 _WORTH_OFFERING = 5.0
 _SEATS_TIED = 0.6
 
@@ -45,7 +49,8 @@ class Judge:
     @cached_property
     def chosen(self) -> Story | None:
         """The one to act on, or None to ask."""
-        weights = [math.exp(self.best.cost - story.cost) for story in self.outcomes]
+        temperature = np.interp(self.best.fit.unexplained, *_TEMPERATURE)
+        weights = [math.exp((self.best.cost - story.cost) / temperature) for story in self.outcomes]
 
         def loss(taken: Story) -> float:
             return sum(w * _loss(taken, true) for w, true in zip(weights, self.outcomes, strict=True)) / sum(weights)
