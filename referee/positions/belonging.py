@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 
 from referee.positions.adjusting import colours_of
+from referee.scene.groups import is_tree
 from referee.scene.view import is_foreign
 from rules.game import Game
 from rules.layout import Matters, Site
@@ -29,7 +30,8 @@ def spares(opening: State, stacks: Sequence[Stack]) -> set[int]:
         return {index for index, colour in trees.items() if in_play[colour] < 3 and in_play}
     ours = colours_of(opening.layout())
     foreign = ([is_foreign(layer, ours) for layer in stack.chances.layers] for stack in stacks)
-    return {index for index, layers in enumerate(foreign) if sum(layers) > len(layers) / 2}
+    trees_of_others = {n for n, stack in enumerate(stacks) if is_tree(stack) and stack.pieces[0].colour not in ours}
+    return trees_of_others | {index for index, layers in enumerate(foreign) if sum(layers) > len(layers) / 2}
 
 
 def check_is_of(game: Game, opening: State, stacks: Sequence[Stack]) -> None:

@@ -4,6 +4,7 @@ import cmath
 import math
 from typing import NamedTuple
 
+from referee.positions.belonging import spares
 from referee.scene.boards import Placing
 from referee.scene.evidence import Evidence
 from referee.scene.groups import anchors, groups, placed
@@ -42,9 +43,14 @@ class Placed(NamedTuple):
     evidence: Evidence
 
 
-def placings(state: State, view: View, hints: Hints, by_contents: bool = True) -> list[Placed]:
-    """Without `by_contents`, the pieces may be anywhere, and the state gives only the board or the areas."""
-    layout = state.layout()
+def placings(
+    state: State, view: View, hints: Hints, by_contents: bool = True, layout: Layout | None = None
+) -> list[Placed]:
+    """Without `by_contents`, the pieces may be anywhere, and the state gives only the board or the areas.
+
+    `layout` is matched in place of the state's own.
+    """
+    layout = layout or state.layout()
     if any(place.site is Site.FIXED for place in layout):
         scenes = _on_a_board(layout, view, hints, by_contents)
     else:
@@ -75,6 +81,9 @@ def _on_a_board(layout: Layout, view: View, hints: Hints, by_contents: bool) -> 
 
 def _in_groups(state: State, layout: Layout, view: View, by_contents: bool) -> list[tuple[float, Scene]]:
     found, own_grouping = groups(state, view), state.gather(state.setup, Table()) is not None
+    if not by_contents:
+        spare = spares(state, view.table.stacks)
+        found = [group for group in found if not spare.issuperset(group)]
     scenes = []
     pointed = own_grouping or any(Matters.HEADING in place.matters for place in layout)
     for board in _every_side()[:: 1 if pointed else 2] if state.turn or not own_grouping else [Transform()]:

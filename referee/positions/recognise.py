@@ -1,20 +1,18 @@
 """Which position a table shows: the opening if it can be, or else whatever is there."""
 
-import itertools
 import math
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
 from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
-from scipy.optimize import linear_sum_assignment
 
 from referee.positions.belonging import check_is_of, spares
 from referee.positions.equipment import equipment_of
 from referee.positions.likeliest import LikeliestTable
 from referee.positions.placing import Hints, Placed, placings
+from referee.positions.shuffles import in_areas, is_shuffled, on_spaces
 from referee.positions.views import Spot
 from referee.scene.evidence import Evidence
 from referee.scene.fit import PLAIN, Fit
@@ -24,7 +22,7 @@ from referee.scene.scene import ASIDE
 from referee.scene.view import View
 from rules.appearance import look_alike
 from rules.game import Game
-from rules.layout import Layout, Place, Site, before_seat, upright
+from rules.layout import Layout, Place, Site, before_seat
 from rules.options import Setup
 from rules.pieces import Colour, Piece
 from rules.state import ImpossibleLayout, State
@@ -38,7 +36,6 @@ _OTHER_SEAT = 1.3
 """Somebody other than the one expected is to move."""
 _MISREAD_SHARE = 1 / 6
 _UNDER_WAY = 2.5
-_MOST_SWAPS = 5
 
 
 class NotReady(ImpossibleLayout):
@@ -59,13 +56,11 @@ def recognise(game: Game, setup: Setup, view: View, hints: Hints | None = None) 
     hints, opening = hints or Hints(), game.start(setup)
     check_is_of(game, opening, view.table.stacks)
     opening = _in_the_players_colours(opening, view.table.stacks)
-    shuffled = _is_shuffled(game, setup)
+    shuffled = is_shuffled(game, setup)
     located = placings(opening, view, hints, by_contents=False) if shuffled else []
     placed = located or placings(opening, view, hints)
-    shuffles = _shuffled(opening, placed) if shuffled else []
-    as_drawn = shuffles or [
-        Recognised(cost + (fit := Fit(each, opening.layout())).cost, opening, fit, True) for cost, each in placed
-    ]
+    shuffles = [_as_opening(*each) for each in on_spaces(opening, placed)] if shuffled else []
+    as_drawn = shuffles or [_as_opening(opening, each) for each in placed]
     nearest = min(as_drawn, key=lambda each: each.cost)
     if view.table.stacks and _expected(nearest.fit) and not nearest.fit.evidence.found:
         found = []
@@ -75,8 +70,10 @@ def recognise(game: Game, setup: Setup, view: View, hints: Hints | None = None) 
         found = [each for each in shuffles if _is_only_misread(each.fit)]
     # Where the game opens with everything in a bank, any table may be its opening.
     if not found or (not _expected(nearest.fit) and any(place.stays for place in opening.layout())):
+        was_found = bool(found)
+        found += [_as_opening(*each) for each in in_areas(opening, view, hints)] if shuffled else []
         try:
-            found += _under_way(game, opening, view, hints, _UNDER_WAY + nearest.cost * bool(found))
+            found += _under_way(game, opening, view, hints, _UNDER_WAY + nearest.cost * was_found)
         except ImpossibleLayout as problem:
             plain = sum(difference.cost > PLAIN for difference in nearest.fit.differences)
             # Some shuffle nearly fits a board that is put in the wrong place, so its contents cannot vouch for that.
@@ -86,6 +83,9 @@ def recognise(game: Game, setup: Setup, view: View, hints: Hints | None = None) 
                 found = as_drawn  # It can be nothing else.
             if not found:
                 raise NotReady(str(problem), Redrawing(nearest.fit, nearest.state).advice()) from None
+        else:
+            if not (shuffled or was_found or _is_half_set_up(nearest.fit)):
+                found += as_drawn  # However badly it fits, it may fit nearly as well as any other position.
     best = min(found, key=lambda each: each.cost)
     if not best.opening and _is_half_set_up(nearest.fit) and not opening.OWN_COLOURS:
         raise NotReady("The table is not set up yet.", Redrawing(nearest.fit, nearest.state).advice())
@@ -112,13 +112,14 @@ def likeliest_setup(game: Game, table: Table) -> Setup:
 def needs_checking(game: Game, setup: Setup, fit: Fit, opening: bool) -> bool:
     """Whether a start rests on a doubtful reading. The rules vouch only for an opening that is always the same."""
     if opening:
-        return not _is_only_misread(fit) and _is_shuffled(game, setup)
-    return fit.unexplained > PLAIN
+        return not _is_only_misread(fit) and is_shuffled(game, setup)
+    covered = any(each.item and each.item.shown != each.item.stack.pieces for each in fit.pairings)
+    return covered or fit.unexplained > PLAIN
 
 
-def _is_shuffled(game: Game, setup: Setup) -> bool:
-    opening = game.start(setup)
-    return not (opening.OWN_COLOURS or look_alike(opening, game.start(setup, 1)))
+def _as_opening(state: State, placed: Placed) -> Recognised:
+    fit = Fit(placed.evidence, state.layout())
+    return Recognised(placed.cost + fit.cost, state, fit, True)
 
 
 def _expected(fit: Fit) -> int:
@@ -172,44 +173,6 @@ def _in_the_players_colours(opening: State, stacks: Sequence[Stack]) -> State:
         return replace(stack, pieces=tuple(Piece(swaps.get(colour, colour), size) for colour, size in stack.pieces))
 
     return opening.rearranged(replace(layout, places=tuple(p.holding(map(painted, p.stacks)) for p in layout)))
-
-
-def _shuffled(opening: State, placed: Sequence[Placed]) -> list[Recognised]:
-    """For an opening that is laid out at random: its stacks in the order that fits best, and the near misses."""
-    layout, found = opening.layout(), []
-    spaces = [place for place in layout if place.site is Site.FIXED and len(place.stacks) == 1]
-    stacks = [place.stacks[0] for place in spaces]
-    colours = {piece.colour for stack in stacks for piece in stack.pieces}
-    stacks += [upright(piece) for p in layout if p.site is Site.AWAY for piece in p.pieces if piece.colour in colours]
-    for number, (cost, evidence) in enumerate(sorted(placed, key=lambda each: each.cost)[:4] if spaces else ()):
-        costs = np.zeros((len(stacks), len(stacks)))
-        for row, space in zip(costs, spaces, strict=False):
-            row[:] = list(map({stack: _cost_on(evidence, space, stack) for stack in set(stacks)}.get, stacks))
-        order = linear_sum_assignment(costs)[1]
-        for each in (order, *(_swapped(order, costs, stacks, len(spaces)) if not number else ())):
-            moved = {space.name: space.holding([stacks[index]]) for space, index in zip(spaces, each, strict=False)}
-            with suppress(ImpossibleLayout):
-                state = opening.rearranged(replace(layout, places=tuple(moved.get(p.name, p) for p in layout)))
-                found.append(Recognised(cost + (fit := Fit(evidence, state.layout())).cost, state, fit, True))
-    return found
-
-
-def _cost_on(evidence: Evidence, space: Place, stack: Stack) -> float:
-    on_it = np.array([bool(each and each.name == space.name) for each in evidence.where.spaces], bool)
-    rows = evidence.rows(space.holding([stack]))
-    return sum(row.missed + row.gain[on_it[evidence.view.find_of]].min(initial=0) for row in rows)
-
-
-def _swapped(order: np.ndarray, costs: np.ndarray, stacks: Sequence[Stack], spaces: int) -> Iterator[np.ndarray]:
-    def extra(pair: tuple[int, int]) -> float:
-        return float(costs[pair, order[[*pair[::-1]]]].sum() - costs[pair, order[[*pair]]].sum())
-
-    pairs = itertools.combinations(range(len(order)), 2)
-    differing = (pair for pair in pairs if pair[0] < spaces and stacks[order[pair[0]]] != stacks[order[pair[1]]])
-    for one, other in sorted(differing, key=extra)[:_MOST_SWAPS]:
-        swapped = order.copy()
-        swapped[[one, other]] = order[[other, one]]
-        yield swapped
 
 
 def _under_way(game: Game, opening: State, view: View, hints: Hints, handicap: float) -> list[Recognised]:
