@@ -2,15 +2,16 @@
 
 import math
 from collections import Counter
-from collections.abc import Hashable, Sequence
+from collections.abc import Callable, Hashable, Sequence
 from functools import cached_property
 
 import numpy as np
 
 from referee.positions.placing import BEHIND, SAME_SIDE, cost_of_standing
+from referee.scene.fit import PLAIN
 from referee.scene.transform import apart
-from referee.search.lines import Footing, announced
-from referee.search.search import Story
+from referee.search.lines import Footing, Foul, announced
+from referee.search.search import WINDOW, Story
 from rules.appearance import IN_PLAY
 
 # What each mistake costs the players, where a question costs 1.
@@ -66,6 +67,12 @@ class Judge:
     def legal(self) -> list[Story]:
         """The likeliest legal story of each outcome, however unlikely."""
         return [story for story in self.outcomes if story.line.is_legal and not story.line.behind]
+
+    def rules_out(self, is_called: Callable[[Foul], bool]) -> bool:
+        """Whether legal play now fits plainly better than the foul that stands."""
+        least = min((story.cost for story in self.legal()), default=math.inf) + PLAIN
+        called = (story for story in self._stories if story.line.foul and is_called(story.line.foul))
+        return least < min((story.cost for story in called), default=self.best.cost + WINDOW)
 
     def other_sides(self) -> list[Story]:
         """With the best, each seating that only the players can tell from it. Empty if there is none."""

@@ -251,3 +251,30 @@ def test_a_piece_that_this_camera_keeps_missing_is_not_taken_to_have_been_remove
         followed.append(photographed(number, missed=number % 3))
         tracker.restart(state, corrected=True)
     assert not followed[0] and all(followed[-3:])
+
+
+def phantom(spot, real, code="r2"):
+    stack = upright(Piece.parse(code), at=spot)
+    return replace(stack, odds=replace(stack.chances, real=real))
+
+
+def test_a_foul_that_is_put_back_is_cleared_though_something_else_is_now_in_doubt():
+    tracker, table, layout = watching(OPENING), OPENING.layout().tidy(), OPENING.layout()
+    (pawn,) = layout["c3"].tidy().stacks
+    moved = replace(pawn, at=layout["c4"].centre)
+    tracker.see(replace(table, stacks=(*without(table, pawn.at).stacks, moved)), mounted=True)
+    assert tracker.pending.kind is Kind.FOUL
+    events = tracker.see(replace(table, stacks=(*table.stacks, phantom(layout["a4"].centre, 0.98))), mounted=True)
+    assert [event.kind for event in events] == [Kind.CLEARED, Kind.QUESTION]
+
+
+@pytest.mark.parametrize(("misread", "asks"), [((), False), (("a8", "d1"), True)])
+def test_a_narrow_lead_is_asked_about_only_where_the_rest_is_badly_read(misread, asks):
+    tracker, layout = watching(OPENING), played(OPENING, "1 move c3 d4").layout()
+    table, (pawn,) = layout.tidy(), layout["d4"].tidy().stacks
+    queens = [layout[name].tidy().stacks[0] for name in misread]
+    shrunk = [replace(queen, pieces=(Piece(queen.pieces[0].colour, Size.MEDIUM),)) for queen in queens]
+    stacks = [stack for stack in table.stacks if stack not in (pawn, *queens)]
+    # The Pawn has left c3, and only a faint find shows which way it went.
+    tracker.see(replace(table, stacks=(*stacks, *shrunk), faint=(phantom(pawn.at, 0.05, "y1"),)), mounted=True)
+    assert bool(tracker.pending) == asks
