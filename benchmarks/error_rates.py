@@ -51,7 +51,7 @@ def main(
         "OVERLOOKED": _missed(samples["overlooked"]),
         "LOST": _missed(samples["lost"]),
         "IMAGINED": (_logistic(samples["alone"]), _logistic(samples["crowded"])),
-        "MISREAD": (_slope(samples["plain"]), _slope(samples["awkward"])),
+        "MISREAD": tuple(_slope(samples[kind]) for kind in ("plain", "awkward", "weak")),
         "DIE_RIGHT": _logistic(samples["dice"]),
         "REPEATED": float(np.mean(samples["repeated"])),
     }
@@ -92,7 +92,8 @@ def _sample(
         if find and pairs[number] not in reused:
             shown = showing(stack.pieces)
             surprises = [find.surprise(pieces, flat) for pieces, flat in _rivals(shown, stack.flat, find)]
-            samples["awkward" if view.awkward[pairs[number]] else "plain"].append(tuple(surprises))
+            kind = "weak" if view.is_weak[pairs[number]] else "awkward" if view.awkward[pairs[number]] else "plain"
+            samples[kind].append(tuple(surprises))
             if was and not steady and was.pieces != shown:
                 samples["repeated"].append((was.pieces == find.pieces,))
     return now

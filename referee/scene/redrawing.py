@@ -76,9 +76,9 @@ class Redrawing:
         def cost(held: Held, n: int, pieces: tuple[Piece, ...]) -> float:
             return float(self._view.misread(showing(pieces), None, False, True)[self._view.bottoms[held[n][1]]])
 
-        if not mendings or cost(*(least := min(mendings, key=lambda each: cost(*each)))) > 2 * PLAIN:
+        if not mendings:
             return False
-        held, n, pieces = least
+        held, n, pieces = min(mendings, key=lambda each: cost(*each))
         held[n] = replace(held[n][0], pieces=pieces), held[n][1]
         return True
 

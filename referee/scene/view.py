@@ -97,6 +97,11 @@ class View:
         return np.array([s.chances.real < _DOUBTFUL or (s.flat and len(s.pieces) > 1) for s in self.finds], bool)
 
     @cached_property
+    def is_weak(self) -> Array:
+        """Whether each find is both faint and in doubt. What it is read as then counts for little."""
+        return self.is_doubtful & (np.arange(len(self.finds)) >= len(self.table.stacks))
+
+    @cached_property
     def crowded(self) -> Array:
         """Whether each find is so near another stack that it may be part of that one."""
         near = distances(self.middles, self.middles[: len(self.table.stacks)]) < _CROWDED_MM
@@ -119,7 +124,7 @@ class View:
 
     def cost_of(self, surprises: Array) -> Array:
         """For each layer. It grows slowly, because a stack that is misread at all is often misread in several ways."""
-        slopes = np.where(self.awkward[self.find_of], *error_rates.MISREAD[::-1])
+        slopes = np.array(error_rates.MISREAD)[np.where(self.is_weak, 2, self.awkward)][self.find_of]
         return slopes * np.log1p(np.maximum(surprises, 0))
 
     @cached_property

@@ -77,10 +77,11 @@ class Whereabouts:
         tidied = left.sum() >= max(_A_FEW, 0.4 * len(left))
         elsewhere = np.where(tidied & (self._heaps >= _A_FEW), 0.5, _STRAYED)
         strayed = np.minimum(_reach(to_aside) + FIDDLED * self._new * self._steady, elsewhere)
-        costs = np.where(self._heaps >= _A_BANK, 0.5, np.maximum(strayed, 2 * self._trespass(to_aside)))
+        costs = np.maximum(strayed, 2 * self._trespass(to_aside))
         # Where the bank is kept upright, a piece that lies beside it is more likely a ship.
         poses = [self._before.view.finds[n].flat for n, role in enumerate(self._before.roles) if role.place == ASIDE]
-        return np.where(kept, 0, costs + flat * max(0, math.log((len(poses) + 2) / (2 * sum(poses) + 2))))
+        costs = costs + flat * max(0, math.log((len(poses) + 2) / (2 * sum(poses) + 2)))
+        return np.select([kept, self._heaps >= _A_BANK], [0, 0.5], costs)
 
     @cached_property
     def _heaps(self) -> Array:

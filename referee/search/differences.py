@@ -1,7 +1,7 @@
 """What the differences between a layout and a picture suggest trying."""
 
 import itertools
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 
 from referee.scene.fit import PLAIN, Fit, Pairing
 from rules.actions import Action
@@ -27,7 +27,8 @@ def _texts(values: Iterable[object]) -> Iterator[str]:
 def is_doubtful(fit: Fit) -> bool:
     """Whether what has changed could be read in more than one way."""
     finds, evidence = _finds(fit), fit.evidence
-    unsure = any((stack := evidence.view.finds[index]).surprise(stack.pieces) > _UNSURE for index in finds)
+    stacks = (evidence.view.finds[index] for index in finds)
+    unsure = any(evidence.view.is_doubtful[finds]) or any(each.surprise(each.pieces) > _UNSURE for each in stacks)
     between_spaces = bool(finds) and len(evidence.where.spaces_near(finds)) > len(finds)
     was_unseen = any(each.item and each.item.key in evidence.before.unseen for each in fit.differences)
     return not finds or unsure or between_spaces or was_unseen or any(odds > 0 for odds in fit.swaps.values())
@@ -50,20 +51,33 @@ def _disputed(fit: Fit) -> set[str]:
     names = {difference.item.place.name for difference in fit.differences if difference.item}
     names |= {item.place.name for item in unseen if item.place.site is Site.LOOSE}
     names |= where.spaces_near(finds) | where.groups_near(finds)
-    return names | fit.evidence.hidden_spaces if fit.cost_aside else names
+    if fit.cost_aside:  # What has left the bank may be behind something, or have been found only faintly.
+        view = fit.evidence.view
+        faint = [index for index in range(len(view.table.stacks), len(view.finds)) if fit.evidence.is_new(index)]
+        names |= fit.evidence.hidden_spaces | where.groups_near(faint)
+    return names
 
 
 def _finds(fit: Fit) -> list[int]:
     return list({index for difference in fit.differences if (index := fit.find(difference)) is not None})
 
 
-def subsets(differences: Sequence[Pairing]) -> list[tuple[Pairing, ...]]:
-    """The plain ones; those with one more, and with all; then all but one; pairs; and single ones."""
+def _may_be_another(fit: Fit, difference: Pairing) -> bool:
+    """Whether a piece that could not be seen has been paired with a find that may be another, newly played."""
+    item, evidence = difference.item, fit.evidence
+    unseen = item is not None and item.place.site is Site.LOOSE and item.key in evidence.before.unseen
+    return unseen and evidence.is_new(fit.find(difference))
+
+
+def subsets(fit: Fit) -> list[tuple[Pairing, ...]]:
+    """The plain ones; those with one more, with all, and as arrivals; then all but one; pairs; and single ones."""
+    differences = fit.differences
     plain = tuple(each for each in differences if each.cost >= PLAIN)
     choices = [
         plain,
         *((*plain, slight) for slight in differences[len(plain) :][:3]),
         tuple(differences),
+        tuple(each._replace(item=None) if _may_be_another(fit, each) else each for each in plain),
         *(tuple(each for each in plain if each is not left) for left in reversed(plain[-3:])),
         *itertools.combinations(differences[:4], 2),
         *itertools.combinations(differences[:4], 1),

@@ -55,7 +55,7 @@ class Lookups:
         return self.fit(evidence, self.layout(state))
 
     def redrawn(self, fit: Fit, state: State, believed: Sequence[Pairing]) -> list[Layout]:
-        if (key := (fit, *map(id, believed))) not in self._redrawn:
+        if (key := (fit, *((id(each.item), each.layer) for each in believed))) not in self._redrawn:
             self._redrawn[key] = Redrawing(fit, state).believing(believed)
         return self._redrawn[key]
 

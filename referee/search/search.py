@@ -123,7 +123,7 @@ class Search:
                 self._assume(story, action)
             self.lookups.work += 1 + len(unseen) // 10
         if puzzled and room > STEP / 2 and not (unseen and CHANCE in line.state.actors()):
-            self._interpret(story, subsets(fit.differences)[:1])
+            self._interpret(story, subsets(fit)[:1])
             heapq.heappush(self._to_try_harder, (story.cost, next(self._order), story))
 
     def _try_harder(self, story: Story) -> None:
@@ -137,7 +137,7 @@ class Search:
         needed = not explained or (is_doubtful(story.fit) if same_side else line.is_in_the_first_turn)
         if needed and self._tried_harder[key] <= _BRANCHES and self._room(story) > STEP / 2:
             self._step(story, only_rivals=explained)
-            self._interpret(story, subsets(story.fit.differences)[1:])
+            self._interpret(story, subsets(story.fit)[1:])
 
     def _roll(self, story: Story, rolls: Sequence[Action], room: float) -> None:
         """Each that the dice in view may show, and within `room`, each that nobody saw."""

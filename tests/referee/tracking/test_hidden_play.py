@@ -1,13 +1,14 @@
 """Plays of which a picture shows only a part, and misreadings that fall beside a play."""
 
+import itertools
 from dataclasses import replace
 
 from referee.tracking import Kind, Tracker
 from rules import registry
 from rules.appearance import look_alike
-from rules.layout import upright
+from rules.layout import Site, upright
 from rules.pieces import Piece
-from rules.table import Die
+from rules.table import Die, Stack, Table
 from tests.referee.matches.tables import played
 from tests.referee.tracking.test_misreadings import at, read, watching, without
 
@@ -95,3 +96,31 @@ def test_a_move_that_a_sacrifice_of_an_unseen_ship_has_bought_is_no_foul():
     tracker.see(replace(left, stacks=(*left.stacks, replace(mover, at=(ship.at[0], ship.at[1] + 30)))), mounted=True)
     after = played(state, "1 sacrifice y1 Player1", "1 move r1 Sol Player1")
     assert look_alike(tracker.state, after) and not tracker.pending
+
+
+def with_a_bank(state, at, flat=False):
+    in_play = [stack for place in state.layout() if place.site is Site.LOOSE for stack in place.tidy().stacks]
+    spots = ((at[0] + 34 * (n % 5), at[1] + 34 * (n // 5)) for n in itertools.count())
+    bank = map(Stack, zip(state.layout()["the bank"].pieces), spots, itertools.repeat(flat))
+    return read(Table((*in_play, *bank)))
+
+
+def test_a_bank_that_is_tipped_on_its_side_is_still_the_bank():
+    tracker = watching(FLEETS, with_a_bank(FLEETS, (-400, -90)))
+    assert tracker.see(with_a_bank(FLEETS, (200, -90), flat=True), mounted=True) == []
+
+
+def test_a_ship_that_is_only_faintly_seen_is_remembered_when_the_next_player_moves():
+    built = played(FLEETS, "1 build y1 Player1")
+    after, table = played(built, "2 discover g1 Player2 r2 Sol"), with_a_bank(FLEETS, (-400, -90))
+    taken = next(stack for stack in table.stacks if stack.pieces == (Piece.parse("y1"),) and not stack.flat)
+    star = next(stack for stack in table.stacks if stack.pieces == (Piece.parse("r2"),))
+    tracker, (x, y) = watching(FLEETS, table), stacks_of(FLEETS, "Player1")[0].at
+    ship = Stack((Piece.parse("y3"),), (x, y + 34), flat=True, heading=90)
+    table = replace(without(table, taken.at), faint=(replace(ship, odds=replace(ship.chances, real=0.3)),))
+    tracker.see(table, mounted=True)
+    mover = next(stack for stack in table.stacks if stack.flat and stack.pieces == (Piece.parse("g1"),))
+    system = replace(star, at=(60, 0)), replace(mover, at=(85, 0))
+    tracker.see(replace(table, stacks=(*without(without(table, star.at), mover.at).stacks, *system)), mounted=True)
+    offered = [choice.play.end for choice in tracker.pending.choices if choice.play] if tracker.pending else []
+    assert any(look_alike(state, after) for state in (tracker.state, *offered))
