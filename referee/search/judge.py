@@ -50,7 +50,9 @@ class Judge:
     @cached_property
     def chosen(self) -> Story | None:
         """The one to act on, or None to ask."""
-        temperature = np.interp(self.best.fit.unexplained, *_TEMPERATURE)
+        # A first picture has all of its misreadings to pay for at once, and a check of its own.
+        fit = self.best.fit
+        temperature = np.interp(fit.unexplained, *_TEMPERATURE) if fit.evidence.before.roles else 1.0
         weights = [math.exp((self.best.cost - story.cost) / temperature) for story in self.outcomes]
 
         def loss(taken: Story) -> float:
