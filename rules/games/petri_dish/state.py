@@ -195,8 +195,8 @@ class PetriDish(Rolling, ColouredSeats, Unstacked):
         """The fewest actions that do it, in a way that the dice allow if there is one."""
         seen = frozenset((space, piece) for space in DISH.spaces for piece in after[space].pieces)
         route = _route(self.but(dice=(), left=frozenset()), seen)
-        if len(route) > 1 and self.dice:
-            return _route(self, seen) or route
+        if self.dice and not (len(route) == 1 and self.allows(route[0])):
+            route = _route(self, seen) or route
         return route or self._lookalike(before, after)
 
     def _lookalike(self, before: Layout, after: Layout) -> list[Action]:
@@ -228,7 +228,8 @@ def _route(start: PetriDish, seen: frozenset[tuple[str, Piece]]) -> Sequence[Act
     def steps(state: PetriDish) -> Iterator[tuple[Action, PetriDish, int]]:
         wanted = differing(state)
         for action, changes in state.doable() if state.turn == start.turn else ():
-            if wanted.isdisjoint(changes):
+            # A piece may be grown only to be divided, or spawned only to be moved, and leave its space as it was.
+            if wanted.isdisjoint(changes) and not (state.dice and isinstance(action, Grow | Spawn)):
                 continue
             if not state.dice:
                 yield action, state.changed(changes), 1

@@ -133,6 +133,12 @@ def test_a_whole_turn_is_traced_in_an_order_that_the_dice_allow():
     assert play(state, ";".join(map(str, state.interpret(state.layout(), after.layout())))) == after
 
 
+def test_a_piece_that_was_grown_only_to_be_divided_is_no_spawn():
+    state = position("grow,divide,zap", I0="r1")
+    after = play(state, "1 grow I0; 1 divide I0 I1")
+    assert play(state, ";".join(map(str, state.interpret(state.layout(), after.layout())))) == after
+
+
 def test_an_infection_from_afar_is_named():
     state, after = position(M0="r1", M4="b1"), position(M0="r1", M4="r1")
     assert list(map(str, state.interpret(state.layout(), after.layout()))) == ["1 infect M4"]
