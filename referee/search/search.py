@@ -28,6 +28,8 @@ WINDOW = 8.0
 
 _BEHIND_LEGAL, _BEHIND_A_FOUL = 3.0, 7.0
 """How far behind the best a line may end, and be worth looking for. A foul calls for a harder look."""
+_DIE_MISREAD = 3.0
+"""How much further behind a roll may be. Only the move that follows, in a later picture, will show a die misread."""
 _MOST_WORK = 700
 """A bound on the clock would make a slow machine judge otherwise."""
 _GREED = 0.6
@@ -145,7 +147,7 @@ class Search:
         dice = {roll: line.state.dice_of(roll) for roll in rolls}
         shown = {roll: throw.cost_of(dice[roll]) for roll in rolls if dice[roll] and throw.thrown and not line.thrown}
         for roll, (cost, plain) in sorted(shown.items(), key=lambda each: each[1]):
-            if cost < self._room(story):
+            if cost < self._room(story) + _DIE_MISREAD:
                 self._add(replace(line.then(Step.of(line.state, roll, assumed=not plain), cost), thrown=True), fit)
         for roll in rolls:
             cost = line.cost_of_assuming(roll) + (0 if line.thrown else throw.cost_unseen(dice[roll]))

@@ -78,6 +78,12 @@ def test_a_move_is_checked_against_the_die_and_one_tap_overrules_it(hijinks):
     assert (hijinks.state, events[-1].unchecked) == (small, True)
 
 
+def test_a_move_against_a_doubtful_die_is_not_called_a_foul(hijinks):
+    small = played(hijinks.state, "0 roll S", "1 move a2 a1 1")
+    hijinks.see(table_of(hijinks.state, "M", confidence=0.75))
+    assert Kind.FOUL not in [event.kind for event in hijinks.see(table_of(small, "M", confidence=0.75))]
+
+
 def test_a_second_throw_with_no_play_is_asked_about_until_a_move_settles_it(hijinks):
     opening = hijinks.state
     hijinks.see(table_of(opening, "M"))
