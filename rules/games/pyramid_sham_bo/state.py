@@ -226,6 +226,12 @@ class PyramidShamBo(ColouredSeats):
         if moved and not self.winner:
             piece, giver, _ = moved[0]
             return [Pay(self.turn, colour_of(giver), frozenset({piece}))]
+        # A player who pays their last pip takes back their colour, and may well keep it in front of them.
+        for pay in self.legal(self.decider) if self.winner else ():
+            left = (paid := self.play(pay)).playing()
+            as_seen = (paid.purse(seat) == {*after[colour_of(seat).value].pieces} for seat in left)
+            if left != self.playing() and all(as_seen):
+                return [pay]
 
         def passed(giver: int, taker: int) -> Purse:
             return frozenset(piece for piece, *route in moved if route == [giver, taker])

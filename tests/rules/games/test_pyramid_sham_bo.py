@@ -124,6 +124,16 @@ def test_a_payment_is_read_from_the_table_and_one_with_no_challenge_is_a_questio
         THREE.play(early)
 
 
+@pytest.mark.parametrize("seed", range(6))
+def test_the_last_payment_is_worked_out_though_its_payers_pieces_have_left(seed):
+    state = GAME.start()
+    *earlier, pay = play_out(state, Random(seed))
+    for action in earlier:
+        state = state.play(action)
+    (found,) = state.interpret(state.layout(), state.play(pay).layout())
+    assert state.play(found).outcome() == state.play(pay).outcome() is not None
+
+
 def test_a_resignation_takes_the_colour_away_and_voids_the_challenge():
     state = play(GAME.start(GAME.setup(4)), "1 challenge blue; 2 resign")
     assert listed(state) == ["1 challenge green", "1 challenge yellow"]
