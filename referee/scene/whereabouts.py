@@ -159,6 +159,10 @@ class Whereabouts:
         near = (index for index, gap in gaps.items() if gap < min(_TOGETHER_MM, self._to_aside[index]))
         return {index: _AREA_MOVED - self.aside[index] for index in near if self.aside[index] < _AREA_MOVED}
 
+    def is_over_the_edge(self, index: int) -> bool:
+        """Whether a find is taken to be on a space, though its middle is just outside it."""
+        return bool(self.spaces[index]) and self._beyond[index] > 0
+
     def spaces_near(self, finds: list[int]) -> set[str]:
         """Those that any of these finds may be on."""
         near = self._to_spaces[finds] < np.minimum(self._to_space[finds, None] * 1.5 + 12, 90)

@@ -230,10 +230,12 @@ def _is_plainly_read(story: Story) -> bool:
     unchanged = Fit(fit.evidence, line.state.layout())
     if unchanged.only_lacks_pieces and (fit.cost_aside or not unchanged.cost_aside):
         return False  # Unless they have turned up aside, the camera may only have missed them.
+    changed = [index for index in map(unchanged.find, unchanged.differences) if index is not None]
+    if any(map(fit.evidence.where.is_over_the_edge, changed)):
+        return False  # It may have been put down beside the board.
     if line.foul and line.foul.action:
         return fit.unexplained - fit.cost_aside < _A_MISREADING
-    changed = map(fit.find, unchanged.differences)
-    return fit.unexplained < 1 and not any(fit.evidence.view.crowded[n] for n in changed if n is not None)
+    return fit.unexplained < 1 and not any(fit.evidence.view.crowded[changed])
 
 
 def _seat(story: Story) -> str:

@@ -278,3 +278,13 @@ def test_a_narrow_lead_is_asked_about_only_where_the_rest_is_badly_read(misread,
     # The Pawn has left c3, and only a faint find shows which way it went.
     tracker.see(replace(table, stacks=(*stacks, *shrunk), faint=(phantom(pawn.at, 0.05, "y1"),)), mounted=True)
     assert bool(tracker.pending) == asks
+
+
+@pytest.mark.parametrize(("beyond", "kind"), [(-6, Kind.FOUL), (2, Kind.QUESTION)])
+def test_a_piece_that_stands_off_the_edge_of_the_board_is_only_asked_about(beyond, kind):
+    tracker, table, layout = watching(OPENING), OPENING.layout().tidy(), OPENING.layout()
+    (pawn,), (x, y) = layout["c3"].tidy().stacks, layout["d3"].centre
+    edge = x + (x - layout["c3"].centre[0]) / 2
+    moved = replace(pawn, at=(edge + beyond, y + 2 * (layout["d4"].centre[1] - y)))
+    tracker.see(replace(table, stacks=(*without(table, pawn.at).stacks, moved)), mounted=True)
+    assert tracker.pending.kind is kind
