@@ -24,6 +24,7 @@ from rules.pieces import PIECES, Piece, showing
 from rules.table import Stack
 
 _NEAR_MM = 20.0
+_DIFFICULTIES = ("plain", "awkward", "weak")
 
 Samples = dict[str, list[tuple]]
 
@@ -51,7 +52,7 @@ def main(
         "OVERLOOKED": _missed(samples["overlooked"]),
         "LOST": _missed(samples["lost"]),
         "IMAGINED": (_logistic(samples["alone"]), _logistic(samples["crowded"])),
-        "MISREAD": tuple(_slope(samples[kind]) for kind in ("plain", "awkward", "weak")),
+        "MISREAD": tuple(_slope(samples[kind]) for kind in _DIFFICULTIES),
         "DIE_RIGHT": _logistic(samples["dice"]),
         "REPEATED": float(np.mean(samples["repeated"])),
     }
@@ -92,8 +93,7 @@ def _sample(
         if find and pairs[number] not in reused:
             shown = showing(stack.pieces)
             surprises = [find.surprise(pieces, flat) for pieces, flat in _rivals(shown, stack.flat, find)]
-            kind = "weak" if view.is_weak[pairs[number]] else "awkward" if view.awkward[pairs[number]] else "plain"
-            samples[kind].append(tuple(surprises))
+            samples[_DIFFICULTIES[view.difficulty[pairs[number]]]].append(tuple(surprises))
             if was and not steady and was.pieces != shown:
                 samples["repeated"].append((was.pieces == find.pieces,))
     return now

@@ -97,9 +97,10 @@ class View:
         return np.array([s.chances.real < _DOUBTFUL or (s.flat and len(s.pieces) > 1) for s in self.finds], bool)
 
     @cached_property
-    def is_weak(self) -> Array:
-        """Whether each find is both faint and in doubt. What it is read as then counts for little."""
-        return self.is_doubtful & (np.arange(len(self.finds)) >= len(self.table.stacks))
+    def difficulty(self) -> Array:
+        """Each find's index in `error_rates.MISREAD`: plain, awkward, or weak, which is both faint and in doubt."""
+        weak = self.is_doubtful & (np.arange(len(self.finds)) >= len(self.table.stacks))
+        return np.where(weak, 2, self.awkward)
 
     @cached_property
     def crowded(self) -> Array:
@@ -124,7 +125,7 @@ class View:
 
     def cost_of(self, surprises: Array) -> Array:
         """For each layer. It grows slowly, because a stack that is misread at all is often misread in several ways."""
-        slopes = np.array(error_rates.MISREAD)[np.where(self.is_weak, 2, self.awkward)][self.find_of]
+        slopes = np.take(error_rates.MISREAD, self.difficulty[self.find_of])
         return slopes * np.log1p(np.maximum(surprises, 0))
 
     @cached_property

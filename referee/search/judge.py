@@ -2,7 +2,7 @@
 
 import math
 from collections import Counter
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Hashable, Sequence
 from functools import cached_property
 
 import numpy as np
@@ -10,9 +10,11 @@ import numpy as np
 from referee.positions.placing import BEHIND, SAME_SIDE, cost_of_standing
 from referee.scene.fit import PLAIN
 from referee.scene.transform import apart
-from referee.search.lines import Footing, Foul, announced
+from referee.search.lines import Footing, announced
 from referee.search.search import WINDOW, Story
 from rules.appearance import IN_PLAY
+from rules.options import Setup
+from rules.stand_ins import reworded
 
 # What each mistake costs the players, where a question costs 1.
 _LATE = 2.2
@@ -70,10 +72,10 @@ class Judge:
         """The likeliest legal story of each outcome, however unlikely."""
         return [story for story in self.outcomes if story.line.is_legal and not story.line.behind]
 
-    def rules_out(self, is_called: Callable[[Foul], bool]) -> bool:
-        """Whether legal play now fits plainly better than the foul that stands."""
+    def rules_out(self, foul: str, setup: Setup) -> bool:
+        """Whether legal play now fits plainly better than the foul that was called in these words."""
         least = min((story.cost for story in self.legal()), default=math.inf) + PLAIN
-        called = (story for story in self._stories if story.line.foul and is_called(story.line.foul))
+        called = (each for each in self._stories if each.line.foul and reworded(each.line.foul.text, setup) == foul)
         return least < min((story.cost for story in called), default=self.best.cost + WINDOW)
 
     def other_sides(self) -> list[Story]:

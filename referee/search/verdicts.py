@@ -16,7 +16,7 @@ from referee.scene.redrawing import Redrawing
 from referee.scene.transform import apart
 from referee.search.fouls import NO_LEGAL_PLAY, left_standing
 from referee.search.judge import Judge
-from referee.search.lines import Footing, Foul, Line, announced
+from referee.search.lines import Footing, Line, announced
 from referee.search.search import Story
 from rules.actions import CHANCE
 from rules.appearance import look_alike
@@ -108,16 +108,14 @@ class Verdicts:
             return Verdict(self._news(offered[0].line), self._set_up(), legal=True)
         if foul := next((each for each in offered[:2] if each.line.foul and each.line.footing is Footing.LEGAL), None):
             assert foul.line.foul
-            put_back = bool(self._match.foul) and self._judge.rules_out(self._is_called)
+            standing = self._match.foul
+            put_back = standing is not None and self._judge.rules_out(standing.text, self._match.position.setup)
             return Verdict(call=self._possible_foul(foul), legal=put_back, attempt=foul.line.foul.action)
         if other := next((story for story in offered[:2] if not story.line.is_legal), None):
             return self.on(other)
         which = self._which("Which of these happened?", [each for each in offered if each.line.is_legal])
         # They may differ only in what is guessed, which nobody can be asked about.
         return Verdict(call=which, legal=True) if len(which.choices) > 2 else self.on(offered[0])
-
-    def _is_called(self, foul: Foul) -> bool:
-        return bool(self._match.foul and self._match.foul.text == reworded(foul.text, self._match.position.setup))
 
     def _news(self, line: Line, unchecked: bool = False) -> tuple[Explanation, ...]:
         found = explanation(line, self._match, unchecked)

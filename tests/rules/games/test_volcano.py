@@ -174,10 +174,10 @@ def test_a_whole_turn_is_worked_out_from_how_it_ends(turn):
     assert play(state, state.write_turn(found)) == after
 
 
-@pytest.mark.parametrize("step", ["d3-c3", "d3-c2"])
-def test_of_two_eruptions_that_leave_the_same_stacks_the_one_with_fewer_steps_is_taken(step):
-    other = "c2" if step == "d3-c3" else "c3"
-    ranks = {"c2": "- g3 - p3k1 - / - - k1 - -", "c3": "- g3 k1 p3k1 - / - - - - -"}[other]
+@pytest.mark.parametrize(
+    ("step", "ranks"), [("d3-c3", "- g3 - p3k1 - / - - k1 - -"), ("d3-c2", "- g3 k1 p3k1 - / - - - - -")]
+)
+def test_of_two_eruptions_that_leave_the_same_stacks_the_one_with_fewer_steps_is_taken(step, ranks):
     state = position("- b3 - - -", rest=f"k1 - w1 w1 w1 / - - - - - / {ranks}")
     assert state.interpret(state.layout(), as_seen(play(state, step))) == [MoveCap(1, *step.split("-"))]
 
