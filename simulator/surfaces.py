@@ -50,6 +50,24 @@ class Surface:
         board = (255 * inks).astype(np.uint8)[which]
         return Surface(cv2.addWeighted(board, 0.9, self.texels, 0.1, 0), self.span)
 
+    def ruled(self, rng: Generator) -> "Surface":
+        """Covered by a sheet with spaces of any shape, or linked discs, in ink as bold as a marker pen's."""
+        side, per_mm = len(self.texels), len(self.texels) / self.span
+        cells = max(3, int(self.span / rng.uniform(28, 70)))
+        spots = (np.mgrid[:cells, :cells].reshape(2, -1).T + rng.uniform(0.1, 0.9, (cells**2, 2))) * side / cells
+        mesh = cv2.Subdiv2D((0, 0, side, side))
+        mesh.insert(spots.tolist())
+        paper = 255 * (1 - rng.uniform(0.05, 0.5) * (1 - any_colour(rng)))
+        ink, pen = (255 * any_colour(rng) * rng.choice([0.2, 0.8])).tolist(), 1 + int(rng.uniform(0, 3) * per_mm)
+        sheet, linked = np.full_like(self.texels, paper), rng.random() < 0.5
+        shapes = mesh.getTriangleList().reshape(-1, 3, 2) if linked else mesh.getVoronoiFacetList([])[0]
+        cv2.polylines(sheet, [each.astype(np.int32) for each in shapes], True, ink, pen, cv2.LINE_AA)
+        radius = int(side / cells * rng.uniform(0.15, 0.4))
+        for spot in spots.astype(int).tolist() if linked and rng.random() < 0.6 else ():
+            cv2.circle(sheet, spot, radius, (paper * (0.6 + 0.4 * any_colour(rng))).tolist(), -1, cv2.LINE_AA)
+            cv2.circle(sheet, spot, radius, ink, pen, cv2.LINE_AA)
+        return Surface(cv2.addWeighted(sheet, 0.95, self.texels, 0.05, 0), self.span)
+
     def patched(self, rng: Generator, colours: Sequence[Array]) -> "Surface":
         """Covered by a map whose regions are much like some of these colours."""
         side, cells = len(self.texels), int(rng.integers(1, 9))

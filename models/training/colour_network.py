@@ -64,5 +64,5 @@ class _Trunks(nn.Module):
 
 class ColourReaderNet(StackReaderNet):
     def __init__(self) -> None:
-        super().__init__()
+        super().__init__(width=32, depth=2)
         self.trunk = _Trunks(self.trunk)

@@ -15,13 +15,13 @@ from models.training.trainer import Trainer
 from models.training.warm_start import warm_start
 
 _POOLED = {"cuda": 260, "cpu": 24}
-"""Shards, of about 90 MB each."""
+"""Shards, of about 60 MB each."""
 _LEAST_USES = 2
 """Rendering waits while examples are drawn less often than this."""
 _WARM_UP = 200
 _COOLING = 0.8
 """The share of the time over which the learning rate falls to nothing."""
-_CARRYING_ON = 0.15
+_CARRYING_ON = 0.25
 """The share of the learning rate that a trained network gets."""
 _SAVE_EVERY = 60
 
@@ -54,12 +54,12 @@ def train(
     while spent < seconds:
         for trainer in trainers.values():
             share = min(1, (trainer.steps + 1) / _WARM_UP, (1 - spent / seconds) / _COOLING + 0.005)
-            trainer.set_rate(share * (_CARRYING_ON if start else 1))
-            trainer.step()
+            trainer.advance(share * (_CARRYING_ON if start else 1))
         wanted = (lead.steps - before) * lead.batch >= _LEAST_USES * (lead.pool.added - 1) * lead.pool.shard_size
         if wanted and shards.ready:
-            for dataset, examples in shards.next().items():
-                pools[dataset].add(examples)
+            shard = shards.next()
+            for trainer in trainers.values():
+                trainer.add(shard[trainer.dataset])
         spent = time.monotonic() - began
         if spent >= min(written + _SAVE_EVERY, seconds):
             states, written = {name: trainer.state() for name, trainer in trainers.items()}, spent

@@ -14,7 +14,7 @@ _POLYNOMIAL = (3.4445, -4.775, 2.0315)
 
 
 class Muon(torch.optim.Optimizer):
-    def __init__(self, weights: Iterable[Tensor], lr: float, weight_decay: float) -> None:
+    def __init__(self, weights: Iterable[Tensor], lr: Tensor, weight_decay: float) -> None:
         super().__init__(weights, {"lr": lr, "weight_decay": weight_decay})
 
     @torch.no_grad()
@@ -24,7 +24,7 @@ class Muon(torch.optim.Optimizer):
                 velocity = self.state[weight].setdefault("velocity", torch.zeros_like(weight))
                 velocity.lerp_(weight.grad, 1 - _MOMENTUM)
                 step = _orthogonal(weight.grad.lerp(velocity, _MOMENTUM).flatten(1))
-                weight.mul_(1 - group["lr"] * group["weight_decay"]).sub_(step.view(weight.shape), alpha=group["lr"])
+                weight.mul_(1 - group["lr"] * group["weight_decay"]).sub_(group["lr"] * step.view(weight.shape))
 
 
 def _orthogonal(matrix: Tensor) -> Tensor:

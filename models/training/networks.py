@@ -24,6 +24,14 @@ class _Residual(nn.Module):
         return x + self.unit(x)
 
 
+def _stage(ins: int, outs: int, residuals: int, stride: int | tuple[int, int] = 2) -> list[nn.Module]:
+    return [unit(ins, outs, stride), *(_Residual(outs) for _ in range(residuals))]
+
+
+def _two_layers(ins: int, hidden: int, outs: int) -> nn.Sequential:
+    return nn.Sequential(nn.Linear(ins, hidden), nn.ReLU(), nn.Linear(hidden, outs))
+
+
 def halved(network: nn.Module, given: Tensor) -> torch.autocast:
     """Half precision for a trunk in training. It nearly doubles the pace on processors that have it built in."""
     quicker = given.is_cuda or torch.cpu._is_avx512_bf16_supported()
@@ -38,11 +46,11 @@ def _centred(pictures: Tensor) -> Tensor:
 class StackDetectorNet(nn.Module):
     def __init__(self) -> None:
         super().__init__()
-        self.fine = nn.Sequential(unit(3, 16, 2, side=4), unit(16, 32, 2), _Residual(32))
-        self.middle = nn.Sequential(unit(32, 64, 2), _Residual(64), _Residual(64))
-        self.coarse = nn.Sequential(unit(64, 96, 2), _Residual(96), _Residual(96), _Residual(96), unit(96, 64, side=1))
-        self.merged = nn.Sequential(unit(64, 64), unit(64, 32, side=1))
-        self.head = nn.Sequential(unit(32, 32), nn.Conv2d(32, StackDetectorOutput.CHANNELS, 1))
+        self.fine = nn.Sequential(unit(3, 32, 2, side=4), *_stage(32, 48, 1))
+        self.middle = nn.Sequential(*_stage(48, 96, 3))
+        self.coarse = nn.Sequential(*_stage(96, 160, 4), unit(160, 96, side=1))
+        self.merged = nn.Sequential(unit(96, 96), unit(96, 48, side=1))
+        self.head = nn.Sequential(unit(48, 48), nn.Conv2d(48, StackDetectorOutput.CHANNELS, 1))
         self.head[-1].weight.data *= 0.1
         self.head[-1].bias.data[StackDetectorOutput.PEAK] = -4
 
@@ -58,27 +66,28 @@ class StackDetectorNet(nn.Module):
 class StackReaderNet(nn.Module):
     """Reads a crop row by row, finds the row of each layer's front rim, and describes the layer from there."""
 
-    def __init__(self) -> None:
+    def __init__(self, width: int = 48, depth: int = 3) -> None:
         super().__init__()
+        fine, middle, coarse, row = width, 2 * width, 3 * width, 7 * width
         self.trunk = nn.Sequential(
-            unit(3, 32, 2, side=4), _Residual(32),
-            unit(32, 64, 2), _Residual(64), _Residual(64),
-            unit(64, 96, (1, 2)), _Residual(96),
+            unit(3, fine, 2, side=4), _Residual(fine),
+            *_stage(fine, middle, depth),
+            *_stage(middle, coarse, depth - 1, stride=(1, 2)),
         )  # fmt: skip
-        self.to_rows = nn.Linear(96 * CROP_WIDTH // 8, 2 * 96)
-        self.stretched = nn.Linear(1, 96)
-        self.position = nn.Parameter(torch.randn(ROWS, 96) * 0.1)
-        self.norm = nn.LayerNorm(96)
-        self.along = nn.LSTM(96, 64, batch_first=True, bidirectional=True)
-        self.rims = nn.Linear(224, MOST_LAYERS + 3)
-        self.layer = nn.Sequential(nn.Linear(2 * 224, 192), nn.ReLU(), nn.Linear(192, StackReaderOutput.LAYER_CHANNELS))
-        self.whole = nn.Sequential(nn.Linear(3 * 224, 128), nn.ReLU(), nn.Linear(128, StackReaderOutput.WHOLE_CHANNELS))
+        self.to_rows = nn.Linear(coarse * CROP_WIDTH // 8, 2 * coarse)
+        self.stretched = nn.Linear(1, coarse)
+        self.position = nn.Parameter(torch.randn(ROWS, coarse) * 0.1)
+        self.norm = nn.LayerNorm(coarse)
+        self.along = nn.LSTM(coarse, middle, batch_first=True, bidirectional=True)
+        self.rims = nn.Linear(row, MOST_LAYERS + 3)
+        self.layer = _two_layers(2 * row, 2 * coarse, StackReaderOutput.LAYER_CHANNELS)
+        self.whole = _two_layers(3 * row, 2 * middle, StackReaderOutput.WHOLE_CHANNELS)
 
     def read(self, crops: Tensor, stretch: Tensor) -> tuple[Tensor, Tensor, Tensor]:
         """The whole stack, its layers, and the log chance of each row being each layer's rim."""
         with halved(self, crops):
             features = self.trunk(_centred(crops))
-        rows = self.to_rows(features.float().permute(0, 2, 3, 1).flatten(2)).reshape(-1, ROWS, 96)
+        rows = self.to_rows(features.float().permute(0, 2, 3, 1).flatten(2)).reshape(-1, *self.position.shape)
         rows = functional.relu(self.norm(rows + self.position + self.stretched(stretch[:, None, None])))
         rows = torch.cat([rows, self.along(rows)[0]], 2)
         rims = self.rims(rows).transpose(1, 2).log_softmax(2)
@@ -118,7 +127,7 @@ class PrintReaderNet(nn.Module):
             unit(64, 96, 2), _Residual(96),
             unit(96, 96, 2),
         )  # fmt: skip
-        self.head = nn.Sequential(nn.Linear(96 * 9, 192), nn.ReLU(), nn.Linear(192, PrintReaderOutput.CHANNELS))
+        self.head = _two_layers(96 * 9, 192, PrintReaderOutput.CHANNELS)
 
     def forward(self, crops: Tensor) -> Tensor:
         # Each crop is levelled, since print is read by its contrast with the paper.

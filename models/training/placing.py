@@ -37,7 +37,7 @@ def scatter(rng: Generator, view: Viewpoint, taken: list[tuple[Point, float]]) -
     towers, flats = rng.choice([0.1, 0.45, 0.85], p=[0.2, 0.4, 0.4]), rng.choice([0.02, 0.2, 0.55])
     room = rng.choice([0.8, 1.15, 1.6], p=[0.35, 0.35, 0.3])
     # A bank or a fleet is all of one or two colours, so that only edges part its pieces.
-    bank = [_any_colour(rng) for _ in range(rng.integers(1, 3))] if rng.random() < 0.12 else []
+    bank = [_any_colour(rng) for _ in range(rng.integers(1, 3))] if rng.random() < 0.18 else []
     squared_up = view.bearing if rng.random() < 0.4 else None
     for at in _spots(rng, view):
         flat = rng.random() < flats
@@ -93,7 +93,7 @@ def bank(rng: Generator, view: Viewpoint, taken: list[tuple[Point, float]]) -> I
     across, along = turned(turn)[:2, :2]
     pitch, askew = rng.uniform((32, 27), (50, 44)), rng.choice([3, 15, 45])
     corner = np.array(view.target) + rng.normal(0, 20, 2) - 2 * pitch[0] * across - 1.5 * pitch[1] * along
-    tallest, trees = rng.choice([3, 5], p=[0.75, 0.25]), rng.random() < 0.3
+    tallest, trees = rng.choice([3, 5], p=[0.75, 0.25]), rng.random() < 0.4
     # Trees are often pushed together, with no regard to colour.
     mixed, pitch = (True, rng.uniform(27, 34, 2)) if trees and rng.random() < 0.6 else (False, pitch)
     for row in range(5):
@@ -155,7 +155,11 @@ def _tower(rng: Generator) -> tuple[Piece, ...]:
         colour = _any_colour(rng)
         sizes = sorted(rng.choice(3, rng.integers(2, 4), replace=False) + 1, reverse=True)
         return tuple(Piece(colour, Size(int(size))) for size in sizes)
-    if kind < 0.35:  # any order, so that some pieces are covered
+    if kind < 0.33:  # a nest, with whatever has landed on it
+        colour = _any_colour(rng)
+        nest = (Piece(colour, size) for size in [*Size][: rng.integers(1, 4)])
+        return (*nest, *(_any_piece(rng) for _ in range(rng.integers(0, 3))))
+    if kind < 0.41:  # any order, so that some pieces are covered
         return tuple(_any_piece(rng) for _ in range(rng.integers(2, 5)))
     players = [_any_colour(rng) for _ in range(rng.integers(2, 7))]
     height = min(MOST_LAYERS, 1 + int(rng.geometric(0.36)))

@@ -28,7 +28,7 @@ _REAL, _EMPTY = 0.07, 0.12
 _WITH_LEANING = 0.2
 _WITH_CARDS = 0.18
 _ON_THEIR_OWN_COLOUR = 0.12
-_PLACINGS, _PLACING_ODDS = (scatter, huddle, bank), (0.58, 0.27, 0.15)
+_PLACINGS, _PLACING_ODDS = (scatter, huddle, bank), (0.55, 0.25, 0.2)
 _COLOURS = list(Colour)
 
 LAYER = np.dtype(
@@ -68,7 +68,9 @@ def random_scene(rng: Generator, photos: RealPhotos) -> TrainingScene:
     span = SIDE / per_mm * min(2.4, 1.35 / np.sin(np.radians(elevation)))
     litter = int(rng.integers(0, 22)) if rng.random() < 0.45 else 0
     surface = Surface.random(rng, span, 640, photos.surfaces)
-    surface = (surface.chequered(rng) if rng.random() < 0.14 else surface).littered(rng, litter, photos.surfaces)
+    board = rng.random()
+    surface = surface.chequered(rng) if board < 0.14 else surface.ruled(rng) if board < 0.26 else surface
+    surface = surface.littered(rng, litter, photos.surfaces)
 
     taken: list[tuple[Point, float]] = []
     oddments = [np.zeros(0, BODY)]

@@ -20,14 +20,14 @@ from vision.crops import Array
 _SIDE = 192
 _CELLS = _SIDE // Output.STRIDE
 _GRID = cell_middles(_CELLS)
-_PLAIN_TO_SEE = 0.3
+_PLAIN_TO_SEE = 0.2
 """A top piece that shows less than this share of itself counts neither for nor against."""
 _NARROWEST_PX = 6
 
 
 class StackDetectorDataset(Dataset):
     batch = 8
-    per_scene = 10
+    per_scene = 8
     signature = staticmethod(signature)
 
     def __init__(self, scenes: Sequence[TrainingScene], _photos: Path | None, _rng: Generator) -> None:

@@ -27,7 +27,7 @@ _COLOUR, _SIZE, _WIDTH, _RIM = range(4)
 
 class StackReaderDataset(Dataset):
     batch = 64
-    per_scene = 64
+    per_scene = 48
 
     def __init__(self, scenes: Sequence[TrainingScene], _photos: Path | None, rng: Generator) -> None:
         self.scenes, self.negatives = scenes, hard_negatives(scenes, rng)
@@ -134,7 +134,7 @@ def _worth(stack: Truth) -> int:
 def _readable(stack: Truth) -> bool:
     top, bottom = stack.layers[0], stack.layers[-1]
     in_view = all(np.abs(layer["foot"] - SIDE / 2).max() < SIDE / 2 for layer in (top, bottom))
-    return in_view and top["width"] > 8 and top["shown"] > 0.3 and stack.layers["shown"].min() > 0.02
+    return in_view and top["width"] > 8 and top["shown"] > 0.2 and stack.layers["shown"].min() > 0.02
 
 
 def _as_detected(rng: Generator, axis: Axis) -> Axis:
