@@ -30,10 +30,7 @@ class StackDetectorOutput:
 
 
 class StackReaderOutput:
-    """stacks.onnx takes crops and gives one row for the whole stack and one for each layer, from the top down.
-
-    colours.onnx is the same, but only its COLOUR is used.
-    """
+    """stacks.onnx takes crops and gives one row for the whole stack and one for each layer, from the top down."""
 
     REAL = 0
     FLAT = 1

@@ -7,7 +7,6 @@ from pathlib import Path
 import numpy as np
 
 from vision.changes import Changes, Thumbnail
-from vision.colour_reader import ColourReader
 from vision.crops import Array, Axis
 from vision.die_reader import DieReader, surest, top_alone
 from vision.filtering import distinct, faint, same_stack
@@ -47,29 +46,16 @@ class Predictions:
 class Networks:
     def __init__(self, folder: Path, threads: int) -> None:
         self._stack_detector, self._stack_reader = StackDetector(folder, threads), StackReader(folder, threads)
-        self._stack_verifier, self._colour_reader = StackVerifier(folder, threads), ColourReader(folder, threads)
+        self._stack_verifier = StackVerifier(folder, threads)
         self._print_detector, self._print_reader = PrintDetector(folder, threads), PrintReader(folder, threads)
         self._die_reader = DieReader(folder, threads)
 
-    def run(
-        self,
-        picture: Array,
-        before: Predictions | None,
-        prints: bool,
-        hidden: Hidden | None = None,
-        taught: bool = False,
-    ) -> Predictions:
-        """`before` is from the same camera. Without `prints`, cards and dice are not looked for.
-
-        Colours that have been `taught` go by the stack reader's own answers, and know the set better than any network.
-        """
+    def run(self, picture: Array, before: Predictions | None, prints: bool, hidden: Hidden | None) -> Predictions:
+        """`before` is from the same camera. Without `prints`, cards and dice are not looked for."""
         if before and before.thumbnail and (changes := Changes.between(before.thumbnail, picture, hidden)):
             found = self._again(picture, before, changes, prints)
         else:
             found = self._afresh(picture, before, prints, hidden)
-        if not taught:
-            kept = before.stacks if before else ()
-            found = replace(found, stacks=self._colour_reader.reread(picture, found.stacks, kept))
         return _as_it_was_under(hidden, found, before) if hidden else found
 
     def _afresh(self, picture: Array, before: Predictions | None, prints: bool, hidden: Hidden | None) -> Predictions:

@@ -68,8 +68,7 @@ class Reader:
         def predict(rotation: int, before: Reading | None) -> tuple[Array, Predictions, Hidden | None]:
             shown = turned(picture, rotation)
             unseen = None if hidden is None else Hidden.of(hidden, rotation, shown.shape[1::-1])
-            last, taught = before.predictions if before else None, bool(self.colour_correction.examples)
-            return shown, self._networks.run(shown, last, prints, unseen, taught), unseen
+            return shown, self._networks.run(shown, before.predictions if before else None, prints, unseen), unseen
 
         rotation = like.rotation if like and not upright else 0
         size = picture.shape[:2] if rotation % 180 else picture.shape[1::-1]

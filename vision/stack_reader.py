@@ -17,7 +17,7 @@ _BATCH = 16
 _HOPELESS = 0.01
 _WORTH_READING = -1.0
 """Log odds, from a first view of a mere guess."""
-_VIEW_WEIGHTS = (0.5, 1.0, 1.0)
+_VIEW_WEIGHTS = (0.7, 1.0)
 """The first view is cut where the detector pointed; the others, every second one mirrored, where the last did."""
 _MOST_VIEWS = 6
 _WELL_AIMED = 0.15
@@ -105,10 +105,13 @@ def _decoded(axis: Axis, from_crop: Array, whole: Array, layers: Array) -> _Crop
 
 
 def _real(detection: StackDetection, views: Sequence[_CropAnswer], sureness: float = 1.0) -> float:
-    """The weights here and for `flat` are logistic fits on simulated tables that neither network trained on."""
+    """The weights here and for `flat` are logistic fits on simulated tables that neither network trained on.
+
+    `sureness` of colour counts for more than it would there, since real shadows have the shape and no clear colour.
+    """
     read = np.clip(np.mean([view.whole[Output.REAL] for view in views]), -9, 9)
     peak = min(detection.peak, 0.95)
-    return float(sigmoid(2.0 * log_odds(peak) + 0.64 * read + 2.6 * np.log(sureness) - 3.1))
+    return float(sigmoid(1.5 * log_odds(peak) + 0.68 * read + 2.0 * np.log(sureness) - 2.7))
 
 
 def _combined(detection: StackDetection, views: Sequence[_CropAnswer]) -> StackPrediction:
@@ -117,7 +120,7 @@ def _combined(detection: StackDetection, views: Sequence[_CropAnswer]) -> StackP
     count = int(heights.argmax()) + 1
     stack, rivals = _counted_as(count, heights, detection, views), []
     if count > 1 and heights[count - 2] > _WORTH_MEASURING:
-        rivals.append(less_a_layer(stack))
+        rivals.append(_less_a_layer(stack))
     if count < len(heights) and heights[count] > _WORTH_MEASURING:
         rivals.append(_counted_as(count + 1, heights, detection, views))
     return replace(stack, rivals=tuple(rivals))
@@ -135,12 +138,12 @@ def _counted_as(count: int, heights: Array, detection: StackDetection, views: Se
     foot, tip = np.average([(view.axis.foot, view.axis.tip) for view in views], 0, weights)
     colours = agreed(Output.COLOUR)
     real = _real(detection, views, colours[-1].max())
-    flat = np.mean([view.whole[Output.FLAT] for view in views]) + detection.flat
+    flat = 0.4 * (np.mean([view.whole[Output.FLAT] for view in views]) + detection.flat)
     axis = Axis(foot, tip, float(widths.max()))
     return StackPrediction(axis, real, float(flat), heights, widths, colours, agreed(Output.SIZE), agreed(Output.STEP))
 
 
-def less_a_layer(stack: StackPrediction) -> StackPrediction:
+def _less_a_layer(stack: StackPrediction) -> StackPrediction:
     """A layer that is not there has no clear colour, or has its neighbour's. The stack keeps its width."""
     alike = np.r_[0, (stack.colours[1:] * stack.colours[:-1]).sum(1), 0]
     loss = stack.colours.max(1) * (1 - np.maximum(alike[1:], alike[:-1]))

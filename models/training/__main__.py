@@ -10,14 +10,12 @@ import typer
 
 import models
 from models.training.datasets import Dataset
-from models.training.datasets.colour_reader import ColourReaderDataset
 from models.training.datasets.die_reader import DieReaderDataset
 from models.training.datasets.print_detector import PrintDetectorDataset
 from models.training.datasets.print_reader import PrintReaderDataset
 from models.training.datasets.stack_detector import StackDetectorDataset
 from models.training.datasets.stack_reader import StackReaderDataset
 from models.training.loop import train
-from models.training.onnx_files import write_onnx
 from models.training.print_scenes import random_print_scene
 from models.training.quantise import write_quantised
 from models.training.scenes import random_scene
@@ -27,7 +25,6 @@ from models.training.verifier import fit_head, write_trunk
 
 class Part(StrEnum):
     PYRAMIDS = "pyramids"
-    COLOURS = "colours"
     PRINTS = "prints"
     VERIFIER = "verifier"
 
@@ -36,17 +33,12 @@ class Recipe(NamedTuple):
     scenery: Scenery
     datasets: dict[str, type[Dataset]]
     """By the name of the network."""
-    int8: bool
 
 
 _RECIPES = {
-    # As int8, these two find more phantoms.
-    Part.PYRAMIDS: Recipe(random_scene, {"stacks": StackReaderDataset, "finder": StackDetectorDataset}, int8=False),
-    Part.COLOURS: Recipe(random_scene, {"colours": ColourReaderDataset}, int8=True),
+    Part.PYRAMIDS: Recipe(random_scene, {"stacks": StackReaderDataset, "finder": StackDetectorDataset}),
     Part.PRINTS: Recipe(
-        random_print_scene,
-        {"prints": PrintReaderDataset, "dice": DieReaderDataset, "spotter": PrintDetectorDataset},
-        int8=True,
+        random_print_scene, {"prints": PrintReaderDataset, "dice": DieReaderDataset, "spotter": PrintDetectorDataset}
     ),
 }
 
@@ -55,7 +47,7 @@ def main(
     folder: Annotated[Path, typer.Argument(help="Holds the checkpoints and ONNX files.")] = Path("training-run"),
     photos: Annotated[Path | None, typer.Option(exists=True, help="Real photos, as the model card lists.")] = None,
     only: Annotated[Part | None, typer.Option(help="Make just these networks.")] = None,
-    minutes: Annotated[float, typer.Option(min=0.001, help="For each of pyramids, colours and prints.")] = 60,
+    minutes: Annotated[float, typer.Option(min=0.001, help="For pyramids, and as many for prints.")] = 60,
     start: Annotated[Path | None, typer.Option(exists=True, help="Carry on from the ONNX files here.")] = None,
     seed: Annotated[int, typer.Option(min=0, help="Chooses the scenes.")] = 0,
     portraits: Annotated[int, typer.Option(min=4, help="How many examples the verifier's head is fitted to.")] = 6000,
@@ -74,10 +66,7 @@ def main(
                 train(networks, shards, 60 * minutes, folder / f"{part}.pt", start)
                 samples = shards.next()
             for name, (dataset, network) in networks.items():
-                if recipe.int8:
-                    write_quantised(network, dataset, samples[dataset], made / f"{name}.onnx")
-                else:
-                    write_onnx(network, *dataset.signature(), made / f"{name}.onnx")
+                write_quantised(network, dataset, samples[dataset], made / f"{name}.onnx")
     # It takes minutes, so it is done whole or not at all.
     if only in (None, Part.VERIFIER) and not (done := folder / "verifier.done").exists():
         write_trunk(made / "features.onnx")

@@ -10,7 +10,7 @@ from vision.crops import CROP_HEIGHT, CROP_WIDTH, MOST_LAYERS
 ROWS = CROP_HEIGHT // 2
 
 
-def unit(ins: int, outs: int, stride: int | tuple[int, int] = 1, side: int = 3) -> nn.Sequential:
+def _unit(ins: int, outs: int, stride: int | tuple[int, int] = 1, side: int = 3) -> nn.Sequential:
     convolution = nn.Conv2d(ins, outs, side, stride, (side - 1) // 2, bias=False)
     return nn.Sequential(convolution, nn.BatchNorm2d(outs), nn.ReLU(inplace=True))
 
@@ -18,21 +18,21 @@ def unit(ins: int, outs: int, stride: int | tuple[int, int] = 1, side: int = 3) 
 class _Residual(nn.Module):
     def __init__(self, channels: int) -> None:
         super().__init__()
-        self.unit = unit(channels, channels)
+        self.unit = _unit(channels, channels)
 
     def forward(self, x: Tensor) -> Tensor:
         return x + self.unit(x)
 
 
 def _stage(ins: int, outs: int, residuals: int, stride: int | tuple[int, int] = 2) -> list[nn.Module]:
-    return [unit(ins, outs, stride), *(_Residual(outs) for _ in range(residuals))]
+    return [_unit(ins, outs, stride), *(_Residual(outs) for _ in range(residuals))]
 
 
 def _two_layers(ins: int, hidden: int, outs: int) -> nn.Sequential:
     return nn.Sequential(nn.Linear(ins, hidden), nn.ReLU(), nn.Linear(hidden, outs))
 
 
-def halved(network: nn.Module, given: Tensor) -> torch.autocast:
+def _halved(network: nn.Module, given: Tensor) -> torch.autocast:
     """Half precision for a trunk in training. It nearly doubles the pace on processors that have it built in."""
     quicker = given.is_cuda or torch.cpu._is_avx512_bf16_supported()
     return torch.autocast(given.device.type, torch.bfloat16, network.training and quicker)
@@ -46,16 +46,16 @@ def _centred(pictures: Tensor) -> Tensor:
 class StackDetectorNet(nn.Module):
     def __init__(self) -> None:
         super().__init__()
-        self.fine = nn.Sequential(unit(3, 32, 2, side=4), *_stage(32, 48, 1))
+        self.fine = nn.Sequential(_unit(3, 32, 2, side=4), *_stage(32, 48, 1))
         self.middle = nn.Sequential(*_stage(48, 96, 3))
-        self.coarse = nn.Sequential(*_stage(96, 160, 4), unit(160, 96, side=1))
-        self.merged = nn.Sequential(unit(96, 96), unit(96, 48, side=1))
-        self.head = nn.Sequential(unit(48, 48), nn.Conv2d(48, StackDetectorOutput.CHANNELS, 1))
+        self.coarse = nn.Sequential(*_stage(96, 160, 4), _unit(160, 96, side=1))
+        self.merged = nn.Sequential(_unit(96, 96), _unit(96, 48, side=1))
+        self.head = nn.Sequential(_unit(48, 48), nn.Conv2d(48, StackDetectorOutput.CHANNELS, 1))
         self.head[-1].weight.data *= 0.1
         self.head[-1].bias.data[StackDetectorOutput.PEAK] = -4
 
     def forward(self, pictures: Tensor) -> Tensor:
-        with halved(self, pictures):
+        with _halved(self, pictures):
             fine = self.fine(_centred(pictures))
             middle = self.middle(fine)
             merged = self.merged(middle + functional.interpolate(self.coarse(middle), scale_factor=2.0))
@@ -66,14 +66,13 @@ class StackDetectorNet(nn.Module):
 class StackReaderNet(nn.Module):
     """Reads a crop row by row, finds the row of each layer's front rim, and describes the layer from there."""
 
-    def __init__(self, width: int = 48, depth: int = 3) -> None:
+    def __init__(self) -> None:
         super().__init__()
-        fine, middle, coarse, row = width, 2 * width, 3 * width, 7 * width
+        fine, middle, coarse = 48, 96, 144
+        row = coarse + 2 * middle
         self.trunk = nn.Sequential(
-            unit(3, fine, 2, side=4), _Residual(fine),
-            *_stage(fine, middle, depth),
-            *_stage(middle, coarse, depth - 1, stride=(1, 2)),
-        )  # fmt: skip
+            _unit(3, fine, 2, side=4), _Residual(fine), *_stage(fine, middle, 3), *_stage(middle, coarse, 2, (1, 2))
+        )
         self.to_rows = nn.Linear(coarse * CROP_WIDTH // 8, 2 * coarse)
         self.stretched = nn.Linear(1, coarse)
         self.position = nn.Parameter(torch.randn(ROWS, coarse) * 0.1)
@@ -85,7 +84,7 @@ class StackReaderNet(nn.Module):
 
     def read(self, crops: Tensor, stretch: Tensor) -> tuple[Tensor, Tensor, Tensor]:
         """The whole stack, its layers, and the log chance of each row being each layer's rim."""
-        with halved(self, crops):
+        with _halved(self, crops):
             features = self.trunk(_centred(crops))
         rows = self.to_rows(features.float().permute(0, 2, 3, 1).flatten(2)).reshape(-1, *self.position.shape)
         rows = functional.relu(self.norm(rows + self.position + self.stretched(stretch[:, None, None])))
@@ -103,16 +102,16 @@ class StackReaderNet(nn.Module):
 class PrintDetectorNet(nn.Module):
     def __init__(self) -> None:
         super().__init__()
-        self.fine = nn.Sequential(unit(3, 16, 2, side=4), unit(16, 32, 2), unit(32, 48, 2), _Residual(48))
+        self.fine = nn.Sequential(_unit(3, 16, 2, side=4), _unit(16, 32, 2), _unit(32, 48, 2), _Residual(48))
         self.coarse = nn.Sequential(
-            unit(48, 64, 2), _Residual(64), _Residual(64), _Residual(64), _Residual(64), unit(64, 48, side=1)
+            _unit(48, 64, 2), _Residual(64), _Residual(64), _Residual(64), _Residual(64), _unit(64, 48, side=1)
         )
-        self.head = nn.Sequential(unit(48, 64), nn.Conv2d(64, PrintDetectorOutput.CHANNELS, 1))
+        self.head = nn.Sequential(_unit(48, 64), nn.Conv2d(64, PrintDetectorOutput.CHANNELS, 1))
         self.head[-1].weight.data *= 0.1
         self.head[-1].bias.data[PrintDetectorOutput.PEAKS] = -4
 
     def forward(self, pictures: Tensor) -> Tensor:
-        with halved(self, pictures):
+        with _halved(self, pictures):
             fine = self.fine(_centred(pictures))
             features = self.head[0](fine + functional.interpolate(self.coarse(fine), scale_factor=2.0))
         return self.head[1](features.float())
@@ -122,10 +121,10 @@ class PrintReaderNet(nn.Module):
     def __init__(self) -> None:
         super().__init__()
         self.trunk = nn.Sequential(
-            unit(3, 32, 2, side=4), _Residual(32),
-            unit(32, 64, 2), _Residual(64),
-            unit(64, 96, 2), _Residual(96),
-            unit(96, 96, 2),
+            _unit(3, 32, 2, side=4), _Residual(32),
+            _unit(32, 64, 2), _Residual(64),
+            _unit(64, 96, 2), _Residual(96),
+            _unit(96, 96, 2),
         )  # fmt: skip
         self.head = _two_layers(96 * 9, 192, PrintReaderOutput.CHANNELS)
 
@@ -134,6 +133,6 @@ class PrintReaderNet(nn.Module):
         pixels = crops.permute(0, 3, 1, 2).float()
         levelled = pixels - pixels.mean((1, 2, 3), keepdim=True)
         levelled = levelled / (levelled.abs().mean((1, 2, 3), keepdim=True) + 8)
-        with halved(self, crops):
+        with _halved(self, crops):
             features = self.trunk(levelled + pixels / 128 - 1)
         return self.head(features.float().flatten(1))

@@ -40,7 +40,7 @@ def test_a_tiny_round_of_training_resumes_and_writes_networks_that_still_read(tm
         return done.stdout
 
     assert "step 1," in train("--minutes", "0.001")
-    for name in ("finder", "stacks", "colours", "spotter", "prints", "dice", "verifier"):
+    for name in ("finder", "stacks", "spotter", "prints", "dice", "verifier"):
         assert (run / f"made/{name}.onnx").read_bytes() != (models.FOLDER / f"{name}.onnx").read_bytes()
     trained = (run / "made/stacks.onnx").read_bytes()
     assert "step 1," not in train("--minutes", "0.001", "--only", "pyramids")
