@@ -110,7 +110,8 @@ def _rivals(true: tuple[Piece, ...], flat: bool, find: Stack) -> Iterator[tuple[
 
 
 def _missed(samples: list[tuple]) -> tuple[float, float]:
-    at_even_odds, slope = _logistic([(cover, not missed) for cover, missed in samples])
+    # One more miss than was seen, or what never happened in these games would be fitted as impossible.
+    at_even_odds, slope = _logistic([(0, False), *((cover, not missed) for cover, missed in samples)])
     return float(np.logaddexp(0, at_even_odds)), float(np.logaddexp(0, at_even_odds + slope))
 
 

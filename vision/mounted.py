@@ -4,6 +4,8 @@ from dataclasses import replace
 from functools import partial
 from typing import Protocol
 
+from scipy.spatial.distance import cdist
+
 from rules.table import Point
 from vision.hidden import Hidden
 from vision.motion import grown, parts_touching
@@ -14,6 +16,8 @@ from vision.video_frames import Mask, Still, VideoFrame
 
 _FINGERS = 3
 """A piece within this many thumbnail pixels of an arm's outline may be showing between its fingers."""
+_IN_PLACE_PX = 3.0
+_ENOUGH_TO_TELL = 4
 
 
 class Read(Protocol):
@@ -51,6 +55,10 @@ class MountedView:
             if _shows_through(still, last, bare := read_it(hidden=elsewhere)):
                 reading = bare
                 self._settler.uncover()
+        if last and still.hidden is not None and _was_knocked(last, reading):
+            # A bold grain that has shifted looks like an arm, and would never leave.
+            self._settler.uncover()
+            self._settler.ask_again()
         if reading.table.hidden:
             self._settler.ask_when_clearer()
         news = (
@@ -75,6 +83,13 @@ def _shows_through(still: Still, before: Reading, now: Reading) -> bool:
     within = Hidden.of(~grown(~still.resting, _FINGERS), now.rotation, now.camera.size)
     were, are = ([count for px, count in _spots(reading) if within.holds(px)] for reading in (before, now))
     return len(are) >= (1 if still.motionless else 2) and sum(are) > sum(were) / 2
+
+
+def _was_knocked(before: Reading, now: Reading) -> bool:
+    """Play leaves most things where they were in the picture."""
+    were, are = ([px for px, _ in _spots(reading)] for reading in (before, now))
+    count = min(len(were), len(are))
+    return count >= _ENOUGH_TO_TELL and (cdist(were, are).min(0) < _IN_PLACE_PX).sum() < count / 2
 
 
 def _spots(reading: Reading) -> list[tuple[Point, int]]:

@@ -149,6 +149,8 @@ class Evidence:
         # A piece that was put down askew has been paid for, so long as its tile has not been moved.
         tile_stayed = self._spaces_before.get(item.place.name) == item.place.centre
         misplaced = np.where(seen_at & (tile_stayed | (misplaced < MISPLACED - 1)), 0, misplaced)
+        if tile_stayed:  # So has the spot, if another piece now stands on it.
+            misplaced = np.where([bool(role and role.place == item.place.name) for role in since.roles], 0, misplaced)
         misread = since.weighed(item, self._cost_misread(item)) + self._cost_mispointed(item)
         misread = np.where(since.excused(item)[finds], since.again(misread), misread)
         misread += since.cost_of_becoming(item)[finds]

@@ -107,14 +107,14 @@ class Fit:
                 yield view.finds[index].pieces[level]
 
     def _put_away(self, in_play: set[int]) -> set[int]:
-        """With no board, the finds that have just begun a place aside. That may be anywhere, far from the rest too."""
+        """With no board, the finds that have just begun a place aside. That may be anywhere clear of the play."""
         evidence, found = self.evidence, set[int]()
         if any(place.site is Site.FIXED for place in self.layout):
             return found
         used = {place.name for place in evidence.before.layout if place.stacks}
         left = Counter(piece for p in self.layout if p.site is Site.ASIDE and p.name not in used for piece in p.pieces)
         for index, stack in enumerate(evidence.view.table.stacks if left else ()):
-            if index not in in_play and Counter(stack.pieces) <= left:
+            if index not in in_play and Counter(stack.pieces) <= left and not evidence.where.is_among(index, in_play):
                 left -= Counter(stack.pieces)
                 found.add(index)
         return found

@@ -159,6 +159,9 @@ class Whereabouts:
         near = (index for index, gap in gaps.items() if gap < min(_TOGETHER_MM, self._to_aside[index]))
         return {index: _AREA_MOVED - self.aside[index] for index in near if self.aside[index] < _AREA_MOVED}
 
+    def is_among(self, index: int, others: Iterable[int]) -> bool:
+        return any(self._gaps[index][other] < _TOGETHER_MM for other in others)
+
     def is_over_the_edge(self, index: int) -> bool:
         """Whether a find is taken to be on a space, though its middle is just outside it."""
         return bool(self.spaces[index]) and self._beyond[index] > 0
