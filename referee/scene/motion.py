@@ -6,7 +6,8 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
-from referee.scene.registration import MAY_MATCH, Registration, agree, polished, registrations
+from referee.scene.registration import MAY_MATCH, Registration, distinct, polished, registrations
+from referee.scene.scene import Scene
 from referee.scene.transform import Array, Transform, apart, distances
 from referee.scene.view import View
 from rules.table import Card, Stack
@@ -45,11 +46,9 @@ def motions(old: View, new: View, mounted: bool, aside: int = 0) -> list[Motion]
     unmoved = int((gaps < _STEADY_MM).sum())
     if unmoved >= min(len(here) / 2, 6) and (unmoved or mounted):
         return [_motion(old, new, still, steady=True)]
-    nudged = polished(still, here, there, alike, _REACH_MM)
-    found = [nudged]
-    if nudged.support < 0.7 * len(here):
-        others = registrations(here, there, alike, _REACH_MM, _ZOOM)
-        found += [each for each in others if not agree(each.transform, nudged.transform, here, _REACH_MM)]
+    found = [polished(still, here, there, alike, _REACH_MM)]
+    if found[0].support < 0.7 * len(here):
+        found = distinct(found + registrations(here, there, alike, _REACH_MM, _ZOOM), here, _REACH_MM)
     in_play = len(here) - aside
     if len(here) >= 6 and max(each.support for each in found) < max(2.5, in_play / 5):
         return [_motion(old, new, still, steady=True)] if mounted and not in_play else []
@@ -59,6 +58,20 @@ def motions(old: View, new: View, mounted: bool, aside: int = 0) -> list[Motion]
     costs.sort(key=lambda each: each[0])
     above = ((cost - costs[0][0], transform, steady) for cost, transform, steady in costs[:3])
     return [_motion(old, new, way, steady)._replace(cost=cost) for cost, way, steady in above if cost < _MOST_COST]
+
+
+def by_the_board(before: Scene, view: View, found: list[Motion]) -> list[Motion]:
+    """Those that its marks give, if they suit the play better. A bank that was rearranged can mislead `motions`."""
+    if not (before.marked and found) or found[0].steady:
+        return []
+
+    def in_place(motion: Motion) -> int:
+        return sum(bool(before.roles[old].items) for old in motion.stood.values())
+
+    boards = view.board(before.layout).by_marks
+    ways = (carried_by(before.view, view, before.board.back.then(board), cost + _KNOCKED) for cost, board in boards)
+    turned = (way for way in ways if all(apart(way.transform.turn, each.transform.turn) > 40 for each in found))
+    return [way for way in turned if in_place(way) > max(map(in_place, found))]
 
 
 def carried_by(old: View, new: View, transform: Transform, cost: float) -> Motion:

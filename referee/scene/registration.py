@@ -50,8 +50,13 @@ def registrations(
         guess = Transform.similar(complex(spins[index]), complex(shifts[index]))
         if len(tried) < _POLISHED and not any(agree(guess, other, old, 1.5 * reach) for other in tried):
             tried.append(guess)
+    return distinct([polished(guess, old, new, alike, reach) for guess in tried], old, reach)
+
+
+def distinct(fits: list[Registration], old: Array, reach: float) -> list[Registration]:
+    """Best first, and of those that agree only the best."""
     found: list[Registration] = []
-    for each in sorted((polished(guess, old, new, alike, reach) for guess in tried), key=lambda each: -each.support):
+    for each in sorted(fits, key=lambda each: -each.support):
         if not any(agree(each.transform, other.transform, old, reach) for other in found):
             found.append(each)
     return found

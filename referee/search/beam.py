@@ -13,7 +13,7 @@ from referee.positions.placing import SAME_SIDE, Hints, placings
 from referee.scene import error_rates
 from referee.scene.evidence import Evidence, weighings
 from referee.scene.fit import NOTABLE, PLAIN, Fit
-from referee.scene.motion import Motion, motions, standing_still
+from referee.scene.motion import Motion, by_the_board, motions, standing_still
 from referee.scene.redrawing import Redrawing
 from referee.scene.scene import Scene
 from referee.scene.transform import apart
@@ -98,7 +98,8 @@ def searched(beam: Beam, view: View, match: MatchState, mounted: bool) -> list[S
     search, moves, weighed = Search(), dict[View, list[Motion]](), dict[tuple[Scene, bool], list[Evidence]]()
     for number, (line, scene) in enumerate(beam):
         if scene.view not in moves:
-            moves[scene.view] = motions(scene.view, view, mounted, scene.aside)
+            found = motions(scene.view, view, mounted, scene.aside)
+            moves[scene.view] = found + by_the_board(scene, view, found)
         if (scene, line.behind) not in weighed:
             expected = line.state.layout() if line.behind else None
             weighed[scene, line.behind] = [

@@ -34,6 +34,8 @@ _MOST_WORK = 700
 """A bound on the clock would make a slow machine judge otherwise."""
 _GREED = 0.6
 """The share of what a line has yet to explain that it is expected to."""
+_ALIKE = 0.1
+"""A line waits this much for each earlier one with the same table, or the rolls of one would take all the work."""
 _BRANCHES = 3
 _FEW_STEPS = 12
 """Among so few, the best are followed further though they explain nothing yet."""
@@ -70,6 +72,7 @@ class Search:
         self._best: Story | None = None
         self._least = self._limit = float("inf")
         self._tried_harder: Counter[Hashable] = Counter()
+        self._alike: Counter[Fit] = Counter()
         self._misfits: dict[tuple[Fit, Action], float] = {}
 
     def start(self, line: Line, evidence: Evidence, layout: Layout | None = None, kept: bool = True) -> None:
@@ -106,7 +109,9 @@ class Search:
             self._best, self._least = (story, story.cost) if story.cost < self._least else (self._best, self._least)
             self._limit = min(self._limit, story.cost + (_BEHIND_LEGAL if line.is_legal else _BEHIND_A_FOUL))
         if extend and not amiss:
-            heapq.heappush(self._open, (story.cost - _GREED * story.hope, next(self._order), key, story))
+            self._alike[fit] += 1
+            priority = story.cost - _GREED * story.hope + _ALIKE * self._alike[fit]
+            heapq.heappush(self._open, (priority, next(self._order), key, story))
 
     def _room(self, story: Story) -> float:
         """What further steps may cost, if they explained everything."""

@@ -253,7 +253,12 @@ class TwinWin(State):
                 route = self._route(start, end)
                 stops = [start, *route] if len(route) <= self.left else [start, end]
                 moves += [Move(self.turn, piece, *step) for step in pairwise(stops)]
-        return sorted(moves, key=lambda move: self.at(move.start)[-1:] != (move.piece,))
+
+        def must_wait(move: Move) -> tuple[bool, bool]:
+            covers = any(move.end == other.start and move.piece != other.piece for other in moves)
+            return self.at(move.start)[-1:] != (move.piece,), covers
+
+        return sorted(moves, key=must_wait)
 
 
 GAME = Game(
