@@ -93,8 +93,9 @@ def bank(rng: Generator, view: Viewpoint, taken: list[tuple[Point, float]]) -> I
     across, along = turned(turn)[:2, :2]
     pitch, askew = rng.uniform((32, 27), (50, 44)), rng.choice([3, 15, 45])
     corner = np.array(view.target) + rng.normal(0, 20, 2) - 2 * pitch[0] * across - 1.5 * pitch[1] * along
-    tallest, trees = rng.choice([3, 5], p=[0.75, 0.25]), rng.random() < 0.4
-    # Trees are often pushed together, with no regard to colour.
+    tallest, trees = rng.choice([3, 5], p=[0.75, 0.25]), rng.random() < 0.55
+    nests = trees and rng.random() < 0.5
+    # Trees and Nests are often pushed together, with no regard to colour.
     mixed, pitch = (True, rng.uniform(27, 34, 2)) if trees and rng.random() < 0.6 else (False, pitch)
     for row in range(5):
         colour = _any_colour(rng)
@@ -104,6 +105,7 @@ def bank(rng: Generator, view: Viewpoint, taken: list[tuple[Point, float]]) -> I
             x, y = corner + row * pitch[0] * across + place * pitch[1] * along + rng.normal(0, 1.2, 2)
             if all(np.hypot(x - at[0], y - at[1]) > 16 + radius for at, radius in taken) and rng.random() < 0.93:
                 pieces = tuple(Piece(colour, each) for each in sizes[: rng.integers(1, len(sizes) + 1)])
+                pieces = _nest(rng, colour) if nests else pieces
                 yield Stack(pieces, (x, y), False, turn + rng.normal(0, askew if pitch[1] > 33 else 3))
 
 
@@ -147,6 +149,13 @@ def _any_piece(rng: Generator) -> Piece:
     return Piece(_any_colour(rng), Size(int(rng.integers(1, 4))))
 
 
+def _nest(rng: Generator, colour: Colour) -> tuple[Piece, ...]:
+    """With whatever has landed on it. The rims inside show through, and must not be counted as layers."""
+    sizes = [size for size in Size if rng.random() < 0.85] or [Size.SMALL]
+    landed = rng.choice(3, p=[0.7, 0.2, 0.1])
+    return (*(Piece(colour, size) for size in sizes), *(_any_piece(rng) for _ in range(landed)))
+
+
 def _tower(rng: Generator) -> tuple[Piece, ...]:
     kind = rng.random()
     if kind < 0.15:  # a bank's stack of equals
@@ -155,11 +164,9 @@ def _tower(rng: Generator) -> tuple[Piece, ...]:
         colour = _any_colour(rng)
         sizes = sorted(rng.choice(3, rng.integers(2, 4), replace=False) + 1, reverse=True)
         return tuple(Piece(colour, Size(int(size))) for size in sizes)
-    if kind < 0.33:  # a nest, with whatever has landed on it
-        colour = _any_colour(rng)
-        nest = (Piece(colour, size) for size in [*Size][: rng.integers(1, 4)])
-        return (*nest, *(_any_piece(rng) for _ in range(rng.integers(0, 3))))
-    if kind < 0.41:  # any order, so that some pieces are covered
+    if kind < 0.39:
+        return _nest(rng, _any_colour(rng))
+    if kind < 0.46:  # any order, so that some pieces are covered
         return tuple(_any_piece(rng) for _ in range(rng.integers(2, 5)))
     players = [_any_colour(rng) for _ in range(rng.integers(2, 7))]
     height = min(MOST_LAYERS, 1 + int(rng.geometric(0.36)))
