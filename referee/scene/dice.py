@@ -66,13 +66,17 @@ class Throw(NamedTuple):
 
 def throw_between(lying: Sequence[Die], dice: Sequence[Die], board: Transform) -> Throw:
     """`lying` is from the last throw. A die that only went out of sight for a while has not been thrown."""
-    spots = (board.back(complex(*die.at)) for die in dice)
-    now = tuple(replace(die, at=(spot.real, spot.imag)) for die, spot in zip(dice, spots, strict=True))
+    now = carried(dice, board.back)
     thrown = tuple(die for die in now if not any(_has_kept_still(old, die) for old in lying))
     if not thrown:
         gone = (replace(old, confidence=0.0) for old in lying if not any(_has_kept_still(old, die) for die in now))
         return Throw((*now, *gone))
     return Throw(now, thrown, sorted(map(str, now)) == sorted(map(str, lying)))
+
+
+def carried(dice: Sequence[Die], transform: Transform) -> tuple[Die, ...]:
+    spots = (transform(complex(*die.at)) for die in dice)
+    return tuple(replace(die, at=(spot.real, spot.imag)) for die, spot in zip(dice, spots, strict=True))
 
 
 def _has_kept_still(old: Die, new: Die) -> bool:

@@ -11,6 +11,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy.optimize import linear_sum_assignment
 
+from referee.scene.dice import carried
 from referee.scene.evidence import Evidence
 from referee.scene.scene import ASIDE, Role, Scene, Unseen
 from referee.scene.transform import Array, Transform
@@ -25,6 +26,8 @@ PLAIN = 3.0
 """One that costs this much is not lightly put down to the camera."""
 _ASTRAY = 3.0
 _ATTEMPTS = 4
+_RIGID = 0.3
+"""How far each photo's own millimetres are believed, where no board gives the scale."""
 
 
 class Pairing(NamedTuple):
@@ -203,16 +206,16 @@ class Fit:
                 paid = evidence.before.unseen.get(item.key, Unseen(0, 0)).cost
                 unseen[item.key] = Unseen(count, max(paid, evidence.cost_missed(item)))
         board = self._board()
-        spots, at = {}, board.back(view.middles)
+        spots, at, redrawn = {}, board.back(view.middles), evidence.board.then(board.back)
         for name in (ASIDE, *(place.name for place in self.layout if place.site is Site.LOOSE)):
             if finds := [index for index, role in enumerate(roles) if role.place == name]:
                 spots[name] = at[finds]
             elif name in evidence.before.spots:
-                spots[name] = evidence.before.spots[name]
+                spots[name] = redrawn(evidence.before.spots[name])
         scene = Scene(self.layout, view, board, evidence.found, evidence.marked, tuple(roles), spots, unseen)
         counts = evidence.before.counts_aside + evidence.conservation.counts(self.layout, self._aside)
         sightings = evidence.before.sightings + self._sightings()
-        return replace(scene, dice=evidence.throw.lying, sightings=sightings, counts_aside=counts)
+        return replace(scene, dice=carried(evidence.throw.lying, redrawn), sightings=sightings, counts_aside=counts)
 
     def _sightings(self) -> Counter[tuple[Piece, bool]]:
         """To a camera that has not moved, only what has just come is a new trial."""
@@ -245,4 +248,7 @@ class Fit:
             if item.heading is not None and finds[i].flat
         ]
         agreed = 0.5 + sum(cmath.rect(1, math.radians(turn)) for turn in turns)
+        if seen and not evidence.motion.steady and not any(place.site is Site.FIXED for place in self.layout):
+            # Each photo is fitted to the last, so their errors of scale and tilt would add up.
+            board = board.nearer_rigid(complex(evidence.view.middles[[index for _, index in seen]].mean()), _RIGID)
         return Transform.similar(agreed / abs(agreed)).then(board)

@@ -63,6 +63,12 @@ class Transform:
     def turn(self) -> float:
         return math.degrees(cmath.phase(self.spin))
 
+    def nearer_rigid(self, spot: complex, share: float) -> "Transform":
+        """That share of the way to one that only turns and shifts, and carries the same point to `spot`."""
+        spin = self.spin / abs(self.spin)
+        rigid = Transform.similar(spin, spot - spin * self.back(spot))
+        return Transform((1 - share) * self.matrix + share * rigid.matrix)
+
     def refined(self, old: Array, new: Array, firmness: float = 1.0) -> "Transform":
         """The least-squares fit of `old` to `new`, held to this one wherever the points say little."""
         if not len(old):

@@ -105,5 +105,13 @@ def test_two_spaces_are_read_as_two_moves_and_three_as_a_foul():
     assert not state.allows(leap)
 
 
+@pytest.mark.parametrize(("first", "second"), [("r1", "g2"), ("g2", "r1")])
+def test_a_piece_leaves_before_another_lands_where_it_stood(first, second):
+    state, after = board(a1=second, a2=first), board(a2=second, a3=first)
+    for move in state.interpret(state.layout(), after.layout()):
+        state = state.play(move)
+    assert state.piles == after.piles
+
+
 def test_simulated_players_finish():
     assert play_out(GAME.start(), Random(1))[-1].verb() == "show-goal"
