@@ -15,7 +15,7 @@ from referee.positions.placing import Hints, Placed, placings
 from referee.positions.shuffles import in_areas, is_shuffled, on_spaces
 from referee.positions.views import Spot
 from referee.scene.evidence import Evidence
-from referee.scene.fit import PLAIN, Fit
+from referee.scene.fit import PLAIN, Fit, Pairing
 from referee.scene.groups import is_tree
 from referee.scene.redrawing import Redrawing
 from referee.scene.scene import ASIDE
@@ -75,7 +75,7 @@ def recognise(game: Game, setup: Setup, view: View, hints: Hints | None = None) 
         try:
             found += _under_way(game, opening, view, hints, _UNDER_WAY + nearest.cost * was_found)
         except ImpossibleLayout as problem:
-            plain = sum(difference.cost > PLAIN for difference in nearest.fit.differences)
+            plain = sum(each.cost > PLAIN and not _is_miscounted(nearest.fit, each) for each in nearest.fit.differences)
             # Some shuffle nearly fits a board that is put in the wrong place, so its contents cannot vouch for that.
             on_its_board = nearest.fit.evidence.found and (not shuffled or (located and shuffles))
             near = plain <= max(1, _expected(nearest.fit) / 3) and not _is_half_set_up(nearest.fit)
@@ -136,6 +136,13 @@ def _is_only_misread(fit: Fit) -> bool:
     moved = any(each.misplaced for each in plain) or any(find.pieces in missing for find in finds)
     hidden = sum(each.layer is None and each.cost <= PLAIN for each in fit.pairings)
     return len(plain) + hidden <= _expected(fit) * _MISREAD_SHARE and not moved
+
+
+def _is_miscounted(fit: Fit, difference: Pairing) -> bool:
+    """Whether a piece was only read as several of itself. The rims inside a Nest can pass for layers."""
+    item, index = difference.item, fit.find(difference)
+    pieces = () if index is None or difference.misplaced else fit.evidence.view.finds[index].pieces
+    return item is not None and set(pieces) == set(item.shown)
 
 
 def _is_half_set_up(fit: Fit) -> bool:

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 from functools import partial
+from random import Random
 
 import cv2
 import numpy as np
@@ -13,6 +14,7 @@ from rules.layout import lying, upright
 from rules.pieces import Piece
 from rules.table import Table
 from simulator.stage import Stage
+from simulator.video import film
 from simulator.webcam import Webcam
 from vision.mounted import MountedView
 from vision.photos import turned
@@ -68,6 +70,15 @@ def test_a_knocked_camera_is_not_taken_for_a_hand(reader, stage, seed):
     shots = (stage.photograph(BEFORE).picture, 1), (stage.bumped(seed).photograph(AFTER).picture, 1)
     _, knocked = readings(reader, *shots)
     assert not knocked.table.hidden and len(knocked.table.stacks) == len(AFTER.stacks)
+
+
+def test_a_bold_grain_is_not_left_hidden_after_a_knock(reader):
+    game = registry.find("black-ice")
+    stage, tables = untidy_games.staged(untidy_games.set_out(game, 995, None), untidy_games.stage_seed(game.id, 995))
+    view, frames = MountedView(), enumerate(film(stage, tables[:6], Random(995)))
+    stills = filter(None, (view.offer(VideoFrame(frame, n, n / FPS)) for n, frame in frames))
+    *seen, last = filter(None, (view.read(still, partial(reader.read, prints=False)) for still in stills))
+    assert any(each.table.hidden for each in seen) and not last.table.hidden
 
 
 def test_a_hand_that_rests_over_empty_squares_stays_unknown(reader, stage):

@@ -166,6 +166,14 @@ def half_seen(filmed):
     return replace(after, stacks=(*before.stacks, *(stack for stack in after.stacks if stack not in before.stacks)))
 
 
+@pytest.mark.parametrize("bearing", [96, -96])
+def test_every_side_is_tried_though_a_wrong_one_has_many_rolls_to_try(bearing):
+    filmed = Filmed("launchpad-23", bearing)
+    filmed.tracker.tell(filmed.state.parse_action("1 choose g3"))
+    filmed.see(filmed.table("1 choose g3", "2 choose p2"))
+    assert filmed.tracker.state.position() == filmed.state.position()
+
+
 def test_half_a_move_beside_a_hand_is_no_foul():
     filmed = Filmed("martian-chess", 0)
     half = under_a_hand(half_seen(filmed))

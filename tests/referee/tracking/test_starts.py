@@ -40,6 +40,21 @@ def test_a_spare_tree_is_not_taken_for_the_area_of_a_game_under_way():
     assert len([piece for grid in started("powerhouse", Table(stacks))[0].state.grids for piece in grid]) == 4
 
 
+def test_nests_that_are_read_as_piles_do_not_keep_a_game_from_starting():
+    opening = registry.find("volcano").start(seed=3)
+    table = opening.layout().tidy()
+
+    def miscounted(stack):
+        pile = replace(stack, pieces=stack.pieces[-1:] * 2)
+        return replace(pile, odds=replace(pile.chances, heights={1: 0.02, 2: 0.98}))
+
+    nests = [stack for stack in table.stacks if len(stack.pieces) == 3][:10]
+    tracker, _ = started(
+        "volcano", replace(table, stacks=tuple(miscounted(s) if s in nests else s for s in table.stacks))
+    )
+    assert tracker.state.position() == opening.position() and tracker.pending.kind is Kind.QUESTION
+
+
 def test_a_start_that_supposes_a_covered_piece_is_checked():
     table = registry.find("looney-ludo").start().layout().tidy()
     pair = next(stack for stack in table.stacks if stack.pieces == (Piece.parse("r3"), Piece.parse("b1")))

@@ -12,6 +12,7 @@ from benchmarks.untidy_games import set_out
 from referee.tracking import Kind, Tracker
 from rules import registry
 from rules.errors import Refused
+from rules.layout import Site
 from rules.pieces import Colour, Piece
 from simulator.misreading import NONE, USUAL, misread, seen_from
 from simulator.scenes import act_out
@@ -30,6 +31,17 @@ def test_a_game_set_out_by_habit_is_followed(name):
     pictures = [[misread(seen_from(scene.table, each.bearing), rng, NONE)] for scene in each.scenes]
     counts = follow(game, each.scenes, pictures).counts
     assert counts["wrong"] == counts["false foul"] == counts["foul missed"] == 0 and counts["asked"] <= 1
+
+
+@pytest.mark.slow
+def test_a_ship_that_joins_a_system_does_not_begin_a_new_bank(shared):
+    game = registry.find("homeworlds")
+    scenes = set_out(game, 995, most_turns=None).scenes[106:108]
+    assert not any(place.stacks for place in scenes[0].state.layout() if place.site is Site.ASIDE)
+    tracker = Tracker(game, scenes[0].state.setup, scenes[0].state)
+    for scene in scenes:
+        tracker.see(scene.table, mounted=True)
+    assert (tracker.state.position(), tracker.pending) == (scene.state.position(), None)
 
 
 def test_the_benchmark_tells_a_wrong_turn_from_other_names():
