@@ -4,7 +4,6 @@ from collections import Counter
 from collections.abc import Sequence
 
 from referee.positions.adjusting import colours_of
-from referee.scene.groups import is_tree
 from referee.scene.view import is_foreign
 from rules.game import Game
 from rules.layout import Matters, Site
@@ -23,14 +22,14 @@ class NotThatGame(ImpossibleLayout):
 
 def spares(opening: State, stacks: Sequence[Stack]) -> set[int]:
     """The indexes of the stacks that are only the rest of the box."""
+    trees = {index: colour for index, stack in enumerate(stacks) if (colour := _tree_of(stack))}
     if opening.OWN_COLOURS:
         # Anybody's colour is either set out singly, or mixed with others.
-        trees = {index: colour for index, stack in enumerate(stacks) if (colour := _tree_of(stack))}
         in_play = Counter(piece.colour for n, stack in enumerate(stacks) if n not in trees for piece in stack.pieces)
         return {index for index, colour in trees.items() if in_play[colour] < 3 and in_play}
     ours = colours_of(opening.layout())
     foreign = ([is_foreign(layer, ours) for layer in stack.chances.layers] for stack in stacks)
-    trees_of_others = {n for n, stack in enumerate(stacks) if is_tree(stack) and stack.pieces[0].colour not in ours}
+    trees_of_others = {index for index, colour in trees.items() if colour not in ours}
     return trees_of_others | {index for index, layers in enumerate(foreign) if sum(layers) > len(layers) / 2}
 
 

@@ -56,7 +56,7 @@ def in_areas(opening: State, view: View, hints: Hints) -> Iterator[tuple[State, 
         return
     blind = replace(layout, places=tuple(replace(p, matters=p.matters & ~Matters.COLOUR) for p in layout))
     # A spare Tree has one of each size too.
-    dealt = View(replace(view.table, stacks=tuple(stack for stack in view.table.stacks if not is_tree(stack))))
+    dealt = View(replace(view.table, stacks=tuple(s for s in view.table.stacks if not is_tree(s))), view.colours)
     for _, evidence in placings(opening, dealt, hints, layout=blind):
         held = defaultdict[str, list[Stack]](list)
         for item, layer, cost, _ in Fit(evidence, blind).pairings:

@@ -32,7 +32,7 @@ class View:
 
     def __init__(self, table: Table, colours: Collection[Colour] = tuple(Colour)) -> None:
         """`colours` are those of the game."""
-        self.table, self._colours = table, colours
+        self.table, self.colours = table, colours
         self.finds = (*table.stacks, *table.faint)
         self.middles = np.array([middle(stack) for stack in self.finds], complex)
         self.layers = [(index, level) for index, stack in enumerate(self.finds) for level in range(len(stack.pieces))]
@@ -46,7 +46,7 @@ class View:
         self._boards: dict[Hashable, Board] = {}
 
     def __reduce__(self) -> tuple[type["View"], tuple[Table, Collection[Colour]]]:
-        return View, (self.table, self._colours)
+        return View, (self.table, self.colours)
 
     def board(self, layout: Layout) -> Board:
         """It is costly to look for, and most layouts of a game have the same one."""

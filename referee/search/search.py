@@ -221,12 +221,15 @@ class Search:
                 self._misfits[fit, action] = found[-1].fit.cost
         # A step may show nothing until the next is taken. Before a foul is called, that is looked for.
         foul = self._best.line.foul if self._best and not line.fresh else None
+        # Where the foul comes after other play, that play may be the mistake, however badly the right step fits alone.
+        after_play = bool(self._best and self._best.line.fresh)
         for rank, each in enumerate(sorted(found, key=lambda each: each.cost)):
-            if each.cost < self._least + WINDOW or rank < _BRANCHES:
+            near = each.cost < self._least + WINDOW or rank < _BRANCHES
+            if near:
                 hopeful = each.fit.cost < fit.cost - 0.02 or (foul is not None and len(found) <= _FEW_STEPS)
                 self._add(each.line, each.fit, extend=rank < _BRANCHES and hopeful)
-                if foul and foul.action and each.line.state.allows(foul.action):
-                    self._attempt(each, [foul.action], fit.layout)
+            if foul and foul.action and (near or after_play) and each.line.state.allows(foul.action):
+                self._attempt(each, [foul.action], fit.layout)
 
 
 def unexcused(stories: Iterable[Story]) -> Iterator[Story]:
