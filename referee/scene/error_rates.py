@@ -1,16 +1,16 @@
 """How the networks err, as minus the log of a chance. `python -m benchmarks.error_rates` writes this file."""
 
-MISSED = (5.05, 1.87)
+MISSED = (4.92, 1.77)
 """A stack is not found: in plain view, and wholly behind another."""
-OVERLOOKED = (5.74, 1.86)
+OVERLOOKED = (5.7, 1.72)
 """The same, for one that was found in the last picture, from another angle."""
-LOST = (10.06, 4.51)
+LOST = (9.24, 4.57)
 """And for one that was found by a camera that has not moved since."""
-IMAGINED = ((-0.61, 1.16), (-2.73, 1.21))
+IMAGINED = ((-0.41, 1.18), (-2.12, 1.18))
 """A find is no stack: at even odds by the network, and how that grows with the log of its odds. Alone, and crowded."""
-MISREAD = (4.17, 3.06, 2.49)
+MISREAD = (3.96, 3.15, 2.15)
 """How fast a misreading grows unlikely with its surprise: for a lone piece in view, another stack, and a weak find."""
-DIE_RIGHT = (0.67, 1.26)
+DIE_RIGHT = (1.18, 1.22)
 """A die is not misread: as for `IMAGINED`, by the log of the network's odds."""
-REPEATED = 0.37
+REPEATED = 0.34
 """The chance that a misreading is made again from another angle."""
