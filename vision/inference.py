@@ -24,6 +24,8 @@ from vision.towers import parted, recounted
 
 _MIDDLING_MM = 21.0
 _ENOUGH_FOR_SCALE = 4
+_CLOSER = 1.25
+"""A part of a picture is cheap to look at larger, which parts the peaks of pieces that overlap."""
 
 
 @dataclass(frozen=True)
@@ -89,7 +91,7 @@ class Networks:
         detections = []
         for left, top, right, bottom in region.boxes(before.width):
             part, corner = Scaler(picture[top:bottom, left:right]), (left, top)
-            for found in self._stack_detector.detect_at(part, BEST_WIDTH / before.width):
+            for found in self._stack_detector.detect_at(part, _CLOSER * BEST_WIDTH / before.width):
                 axis = Axis(np.add(found.axis.foot, corner), np.add(found.axis.tip, corner), found.axis.width)
                 if region.touch(axis) and not any(same_stack(axis, stack.axis) for stack in kept):
                     detections.append(replace(found, axis=axis))

@@ -11,7 +11,7 @@ from dataclasses import replace
 import cv2
 import numpy as np
 
-from rules.pieces import Size
+from rules.pieces import Size, base_heights
 from vision.changes import Changes
 from vision.crops import Array, Axis
 from vision.filtering import is_likely, same_stack
@@ -214,8 +214,18 @@ def _is_where(one: Axis, other: Axis) -> bool:
 def _silhouettes(stacks: Sequence[StackPrediction], changes: Changes) -> Array:
     canvas = np.zeros(changes.solid.shape, np.uint8)
     for stack in stacks:
-        _draw(canvas, stack.axis, changes.thumbnail.step, stack.flat > 0)
+        for axis in _layers(stack):
+            _draw(canvas, axis, changes.thumbnail.step, stack.flat > 0)
     return canvas.view(np.bool_)
+
+
+def _layers(stack: StackPrediction) -> Iterator[Axis]:
+    """Each from its base to the stack's tip. A tower is wider near its top than one cone would be."""
+    sizes, axis = [Size(index + 1) for index in stack.sizes.argmax(1)], stack.axis
+    heights = base_heights(sizes)
+    yield axis
+    for height, width in zip(heights[1:], stack.widths[1:], strict=True):
+        yield Axis(axis.foot + (axis.tip - axis.foot) * height / (heights[-1] + sizes[-1].height_mm), axis.tip, width)
 
 
 def _draw(canvas: Array, axis: Axis, step: int, flat: bool, value: int = 1) -> Array:

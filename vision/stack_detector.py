@@ -7,7 +7,7 @@ import cv2
 import numpy as np
 
 from models import StackDetectorOutput as Output
-from vision.crops import Axis
+from vision.crops import Array, Axis
 from vision.network import open_network, sigmoid
 from vision.scaling import Scaler
 
@@ -15,6 +15,8 @@ BEST_WIDTH = 26.0
 _FAINTEST = 0.15
 """Weak peaks are kept, because the stack reader has the last word."""
 _CLEAR = 0.4
+_ANOTHER = 0.9
+"""How far its ends must be from those of any stronger cell, in base widths."""
 _MOST_DETECTIONS = 150
 _CLOSE_ENOUGH = 1.25
 _FIRST_SIDES = (200, 480)
@@ -58,15 +60,29 @@ class StackDetector:
         scaled, back = scaler.at(scale)
         cells = self._network.run(None, {"picture": scaled[None]})[0][0]
         peaks = sigmoid(cells[Output.PEAK])
-        rows, columns = np.nonzero((peaks > _FAINTEST) & (peaks == cv2.dilate(peaks, np.ones((3, 3), np.uint8))))
-        detections = []
-        for row, column in zip(rows, columns, strict=True):
-            cell = cells[:, row, column].astype(float)
-            at = (np.array([column, row]) + 0.5 + cell[Output.OFFSET]) * Output.STRIDE * back
-            width = Output.TYPICAL_WIDTH * float(np.exp(cell[Output.WIDTH])) / scale
-            axis = Axis(at + cell[Output.FOOT] * width, at + cell[Output.TIP] * width, width)
-            detections.append(StackDetection(axis, float(peaks[row, column]), cell[Output.FLAT]))
-        return sorted(detections, key=lambda detection: -detection.peak)[:_MOST_DETECTIONS]
+        highest = peaks == cv2.dilate(peaks, np.ones((3, 3), np.uint8))
+        rows, columns = np.nonzero(peaks > np.where(highest, _FAINTEST, _CLEAR))
+        found, peaks, highest = cells[:, rows, columns].T.astype(float), peaks[rows, columns], highest[rows, columns]
+        at = (np.c_[columns, rows] + 0.5 + found[:, Output.OFFSET]) * Output.STRIDE * back
+        widths = Output.TYPICAL_WIDTH * np.exp(found[:, Output.WIDTH]) / scale
+        feet, tips = (at + found[:, end] * widths[:, None] for end in (Output.FOOT, Output.TIP))
+        return [
+            StackDetection(Axis(feet[n], tips[n], float(widths[n])), float(peaks[n]), found[n, Output.FLAT])
+            for n in _one_for_each(np.c_[feet, tips], widths, peaks, highest)
+        ]
+
+
+def _one_for_each(ends: Array, widths: Array, peaks: Array, highest: Array) -> list[int]:
+    """The cells that are `highest` round about, and those beside them that tell of another stack. Strongest first.
+
+    The peak of a piece that lies behind another runs into that one's.
+    """
+    chosen, told_of = list[int](), np.zeros(len(peaks), bool)
+    for index in np.argsort(-peaks).tolist():
+        if len(chosen) < _MOST_DETECTIONS and (highest[index] or not told_of[index]):
+            chosen.append(index)
+            told_of |= np.linalg.norm(ends - ends[index], axis=1) < _ANOTHER * widths[index]
+    return chosen
 
 
 def _middling_width(detections: list[StackDetection]) -> float | None:
