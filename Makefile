@@ -14,7 +14,7 @@ help:
 	@echo "make demo    watch a simulated game being refereed, in a browser or on a phone"
 	@echo "make quick   run the tests that are not slow"
 	@echo "make test    run all the tests"
-	@echo "make models  train the networks further, into training-run; it takes three hours, and resumes"
+	@echo "make models  train the networks further, into training-run; it takes two hours, and resumes"
 	@echo "make lint    check style, types and imports"
 	@echo "make format  put the code in the house style"
 	@echo "make vendor  copy the pages' libraries, at the versions in package.json, into $(VENDOR)"

@@ -24,6 +24,8 @@ from rules.pieces import PIECES, Piece, showing
 from rules.table import Stack
 
 _NEAR_MM = 20.0
+_UNSIMULATED = 1 / 4000
+"""A guess at how often a piece is missed for causes that the simulator lacks. Its own rate can be nil."""
 _DIFFICULTIES = ("plain", "awkward", "weak")
 
 Samples = dict[str, list[tuple]]
@@ -110,9 +112,9 @@ def _rivals(true: tuple[Piece, ...], flat: bool, find: Stack) -> Iterator[tuple[
 
 
 def _missed(samples: list[tuple]) -> tuple[float, float]:
-    # One more miss than was seen, or what never happened in these games would be fitted as impossible.
-    at_even_odds, slope = _logistic([(0, False), *((cover, not missed) for cover, missed in samples)])
-    return float(np.logaddexp(0, at_even_odds)), float(np.logaddexp(0, at_even_odds + slope))
+    at_even_odds, slope = _logistic([(cover, not missed) for cover, missed in samples])
+    in_view, behind = -np.log(expit([-at_even_odds, -at_even_odds - slope]) + _UNSIMULATED)
+    return in_view, behind
 
 
 def _logistic(samples: list[tuple]) -> tuple[float, float]:

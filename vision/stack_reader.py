@@ -105,13 +105,10 @@ def _decoded(axis: Axis, from_crop: Array, whole: Array, layers: Array) -> _Crop
 
 
 def _real(detection: StackDetection, views: Sequence[_CropAnswer], sureness: float = 1.0) -> float:
-    """The weights here and for `flat` are logistic fits on simulated tables that neither network trained on.
-
-    `sureness` of colour counts for more than it would there, since real shadows have the shape and no clear colour.
-    """
+    """Stricter than simulated tables call for. On real ones the reader takes shadows and parts of towers for stacks."""
     read = np.clip(np.mean([view.whole[Output.REAL] for view in views]), -9, 9)
     peak = min(detection.peak, 0.95)
-    return float(sigmoid(1.5 * log_odds(peak) + 0.68 * read + 2.0 * np.log(sureness) - 2.7))
+    return float(sigmoid(2.0 * log_odds(peak) + 0.5 * read + 2.6 * np.log(sureness) - 3.1))
 
 
 def _combined(detection: StackDetection, views: Sequence[_CropAnswer]) -> StackPrediction:
@@ -138,6 +135,7 @@ def _counted_as(count: int, heights: Array, detection: StackDetection, views: Se
     foot, tip = np.average([(view.axis.foot, view.axis.tip) for view in views], 0, weights)
     colours = agreed(Output.COLOUR)
     real = _real(detection, views, colours[-1].max())
+    # Both networks are too sure of this, by a logistic fit on simulated tables.
     flat = 0.4 * (np.mean([view.whole[Output.FLAT] for view in views]) + detection.flat)
     axis = Axis(foot, tip, float(widths.max()))
     return StackPrediction(axis, real, float(flat), heights, widths, colours, agreed(Output.SIZE), agreed(Output.STEP))

@@ -42,9 +42,9 @@ def test_a_tiny_round_of_training_resumes_and_writes_networks_that_still_read(tm
     assert "step 1," in train("--minutes", "0.001")
     for name in ("finder", "stacks", "spotter", "prints", "dice", "verifier"):
         assert (run / f"made/{name}.onnx").read_bytes() != (models.FOLDER / f"{name}.onnx").read_bytes()
-    trained = (run / "made/stacks.onnx").read_bytes()
+    trained = (run / "pyramids.pt").read_bytes()
     assert "step 1," not in train("--minutes", "0.001", "--only", "pyramids")
-    assert (run / "made/stacks.onnx").read_bytes() == trained
+    assert (run / "pyramids.pt").read_bytes() == trained
 
     stacks = tuple(Stack((Piece.parse(code),), (60 * n, 0)) for n, code in enumerate(["r1", "g2", "b3"]))
     table = Table(stacks, dice=(Die("standard", "5", (60, -60)),))
