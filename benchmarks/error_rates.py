@@ -26,6 +26,8 @@ from rules.table import Stack
 _NEAR_MM = 20.0
 _UNSIMULATED = 1 / 4000
 """A guess at how often a piece is missed for causes that the simulator lacks. Its own rate can be nil."""
+_ON_A_REAL_TABLE = 0.9
+"""It makes a sure reading wrong about twice as often as on simulated tables. Real photos are misread more."""
 _DIFFICULTIES = ("plain", "awkward", "weak")
 
 Samples = dict[str, list[tuple]]
@@ -54,7 +56,7 @@ def main(
         "OVERLOOKED": _missed(samples["overlooked"]),
         "LOST": _missed(samples["lost"]),
         "IMAGINED": (_logistic(samples["alone"]), _logistic(samples["crowded"])),
-        "MISREAD": tuple(_slope(samples[kind]) for kind in _DIFFICULTIES),
+        "MISREAD": tuple(_ON_A_REAL_TABLE * _slope(samples[kind]) for kind in _DIFFICULTIES),
         "DIE_RIGHT": _logistic(samples["dice"]),
         "REPEATED": float(np.mean(samples["repeated"])),
     }

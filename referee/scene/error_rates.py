@@ -8,7 +8,7 @@ LOST = (7.81, 4.7)
 """And for one that was found by a camera that has not moved since."""
 IMAGINED = ((1.25, 1.08), (0.38, 0.98))
 """A find is no stack: at even odds by the network, and how that grows with the log of its odds. Alone, and crowded."""
-MISREAD = (4.05, 3.14, 2.12)
+MISREAD = (3.64, 2.83, 1.91)
 """How fast a misreading grows unlikely with its surprise: for a lone piece in view, another stack, and a weak find."""
 DIE_RIGHT = (1.18, 1.22)
 """A die is not misread: as for `IMAGINED`, by the log of the network's odds."""
