@@ -24,10 +24,10 @@ from rules.pieces import PIECES, Piece, showing
 from rules.table import Stack
 
 _NEAR_MM = 20.0
-_UNSIMULATED = 1 / 4000
-"""A guess at how often a piece is missed for causes that the simulator lacks. Its own rate can be nil."""
 _ON_A_REAL_TABLE = 0.9
-"""It makes a sure reading wrong about twice as often as on simulated tables. Real photos are misread more."""
+"""A guess, which makes rare mistakes about twice as common as on simulated tables. Real photos read worse."""
+_RAREST_MISS = 7.8
+"""About one in 2,500. What never happened in these games would be fitted as impossible."""
 _DIFFICULTIES = ("plain", "awkward", "weak")
 
 Samples = dict[str, list[tuple]]
@@ -115,7 +115,7 @@ def _rivals(true: tuple[Piece, ...], flat: bool, find: Stack) -> Iterator[tuple[
 
 def _missed(samples: list[tuple]) -> tuple[float, float]:
     at_even_odds, slope = _logistic([(cover, not missed) for cover, missed in samples])
-    in_view, behind = -np.log(expit([-at_even_odds, -at_even_odds - slope]) + _UNSIMULATED)
+    in_view, behind = np.minimum(_ON_A_REAL_TABLE * np.logaddexp(0, [at_even_odds, at_even_odds + slope]), _RAREST_MISS)
     return in_view, behind
 
 

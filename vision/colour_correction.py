@@ -23,7 +23,7 @@ VERSION = 1
 _COLOURS = list(Colour)
 _KEPT_OF_EACH = 24
 """The oldest examples go first, so the correction follows the light."""
-_FLOOR = 4e-3
+_FLOOR = 2e-3
 """Smaller chances differ from one release's network to the next, and say little of a colour."""
 _REACH = 3.0
 _ALONE, _IN_COMPANY = 2.5, 12.0

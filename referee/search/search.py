@@ -34,7 +34,7 @@ _MOST_WORK = 700
 """A bound on the clock would make a slow machine judge otherwise."""
 _GREED = 0.6
 """The share of what a line has yet to explain that it is expected to."""
-_ALIKE = 0.1
+_ALIKE = 0.25
 """A line waits this much for each earlier one with the same table, or the rolls of one would take all the work."""
 _BRANCHES = 3
 _FEW_STEPS = 12
