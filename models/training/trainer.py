@@ -89,10 +89,9 @@ def _optimisers(network: nn.Module, device: torch.device) -> list[torch.optim.Op
     def hidden(weight: Tensor) -> bool:
         return weight.ndim > 1 and 32 <= len(weight) <= weight[0].numel()
 
-    trained = [weight for weight in network.parameters() if weight.requires_grad]
-    rest = [weight for weight in trained if not hidden(weight)]
+    rest = [weight for weight in network.parameters() if not hidden(weight)]
     for_muon, for_adam = (torch.tensor(rate, device=device) for rate in _RATES)
     return [
-        Muon(filter(hidden, trained), for_muon, weight_decay=0.03),
+        Muon(filter(hidden, network.parameters()), for_muon, weight_decay=0.03),
         torch.optim.AdamW(rest, for_adam, (0.9, 0.98), weight_decay=0.02, capturable=device.type == "cuda"),
     ]
