@@ -16,7 +16,7 @@ from referee.positions.adjusting import view_of
 from referee.positions.belonging import NotThatGame, check_is_of
 from referee.positions.placing import Hints
 from referee.positions.recognise import NO_BOARD, NotReady, recognise
-from referee.scene.fit import Fit
+from referee.scene.fit import PLAIN, Fit
 from referee.scene.scene import Role
 from referee.scene.transform import Transform, points
 from referee.scene.view import View
@@ -29,6 +29,7 @@ from referee.search.search import Search, Story
 from referee.search.second_camera import Scenes, joined
 from referee.search.verdicts import BEHIND_THE_GAME, Verdicts, advice, explanation, wait, worded
 from rules.actions import CHANCE, Action, Concession
+from rules.appearance import look_alike
 from rules.errors import Refused
 from rules.layout import Matters, Site
 from rules.pieces import Piece, showing
@@ -133,8 +134,11 @@ class Follower:
             stories = self._started(view, match)
         except ImpossibleLayout:
             return []
-        in_play = any(pairing.item for pairing in stories[0].fit.pairings)
-        return stories if stories[0].line.opening and in_play else []
+        best = stories[0]
+        in_play = any(pairing.item for pairing in best.fit.pairings)
+        # Otherwise a first move that was badly read would be passed over as the same opening, badly read.
+        corrects = best.fit.unexplained < 2 * PLAIN or not look_alike(best.line.state, match.position)
+        return stories if best.line.opening and in_play and corrects else []
 
     def _found_again(self, view: View, match: MatchState, second: View | None) -> Verdict:
         """With no picture to compare it with, the table must show the official position, or play from it."""

@@ -4,12 +4,15 @@ from dataclasses import replace
 
 import pytest
 
+from benchmarks.video import varied
 from referee.tracking import Kind, Tracker
 from rules import registry
 from rules.layout import upright
 from rules.pieces import Piece
 from rules.table import Table
 from tests.referee.tracking.test_misreadings import without
+from vision.photos import load_photo
+from vision.reader import Reader
 
 
 def row(codes, x, y):
@@ -62,3 +65,11 @@ def test_a_start_that_supposes_a_covered_piece_is_checked():
     unsure = replace(large, odds=replace(large.chances, heights={1: 0.6, 2: 0.4}))
     tracker, text = started("looney-ludo", replace(table, stacks=(*without(table, pair.at).stacks, unsure)))
     assert "from the position on the table" in text and tracker.pending.kind is Kind.QUESTION
+
+
+def test_a_first_move_that_is_badly_read_is_not_taken_for_the_opening_again(shared, tmp_path):
+    reader, stills = Reader(), varied(shared / "renders/volcano-a", tmp_path / "stills", 250)
+    opening = reader.read(load_photo(stills / "00.jpg"), prints=False, lines=True)
+    tracker, _ = started("volcano", opening.table)
+    moved = reader.read(load_photo(stills / "01.jpg"), like=opening, prints=False, lines=True)
+    assert {event.kind for event in tracker.see(moved.table, mounted=True)} & {Kind.TURN, Kind.QUESTION}
