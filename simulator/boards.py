@@ -1,6 +1,7 @@
 """A game's board as people come by one: of any size, chequered or ruled, printed, folded or drawn by hand."""
 
 import itertools
+import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from random import Random
@@ -16,6 +17,8 @@ _RULED = (("#f2f0ea", "#303040"), ("#55555a", "#e07830"), ("#d8c8a0", "#503820")
 """Paper and ink."""
 _TIGHTEST_MM = 31.0
 _TIGHTEST_FLAT_MM = 44.0
+_NEAREST_MM = 22.0
+"""Between the middles of two spaces. Narrow ones that are any nearer cannot each hold a piece."""
 _LARGEST_MM = 500.0
 
 
@@ -33,7 +36,8 @@ class BoardStyle:
         if not spaces:
             return BoardStyle(1.0, "as drawn", False, 0)
         tightest = _TIGHTEST_FLAT_MM if Matters.HEADING in spaces[0].matters else _TIGHTEST_MM
-        least = min(1.0, tightest / min(map(span, spaces)))
+        gaps = (math.dist(one.centre, other.centre) for one, other in itertools.combinations(spaces, 2))
+        least = min(1.0, max(tightest / min(map(span, spaces)), _NEAREST_MM / min(gaps, default=math.inf)))
         across = np.ptp([place.centre for place in spaces], axis=0).max() + max(map(span, spaces))
         most = max(1.0, min(1.5, _LARGEST_MM / across))
         if not any(place.fill for place in spaces) or any(place.cards for place in spaces):

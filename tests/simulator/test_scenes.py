@@ -7,6 +7,8 @@ import pytest
 
 from rules import registry
 from rules.actions import CHANCE
+from rules.layout import Site
+from simulator.habits import UntidyArranger
 from simulator.players import play_out
 from simulator.scenes import act_out
 
@@ -48,3 +50,12 @@ def test_rolls_are_tapped_unless_nobody_reports_them():
     told, untold = scenes_of("pharaoh"), scenes_of("pharaoh", rolls="unseen")
     assert told[0].taps[0].seat == CHANCE
     assert all(action.seat != CHANCE for scene in untold for action in scene.taps)
+
+
+def test_no_board_is_too_small_for_its_pieces_to_stand_on_their_own_spaces():
+    layout = registry.find("color-wheel").start().layout()
+    arranger = min((UntidyArranger(Random(seed), layout) for seed in range(40)), key=lambda each: each.board.scale)
+    spaces, scale = [place for place in layout if place.site is Site.FIXED], arranger.board.scale
+    stacks = arranger.arrange(layout).stacks[: len(spaces)]
+    nearest = [min(spaces, key=lambda space: abs(scale * complex(*space.centre) - complex(*s.at))) for s in stacks]
+    assert sum(space != own for space, own in zip(nearest, spaces, strict=True)) <= 1
