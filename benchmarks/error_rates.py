@@ -13,12 +13,12 @@ from typing import Annotated, Any
 import numpy as np
 import typer
 from scipy.optimize import linear_sum_assignment, minimize, minimize_scalar
-from scipy.special import expit, logit, logsumexp
+from scipy.special import logit, logsumexp
 
 from benchmarks.untidy_games import Picture, played
 from referee.scene import error_rates
 from referee.scene.transform import Array, distances
-from referee.scene.view import View, height, middle
+from referee.scene.view import View, height, middle, weakness
 from rules import registry
 from rules.pieces import PIECES, Piece, showing
 from rules.table import Stack
@@ -26,8 +26,8 @@ from rules.table import Stack
 _NEAR_MM = 20.0
 _ON_A_REAL_TABLE = 0.9
 """A guess, which makes rare mistakes about twice as common as on simulated tables. Real photos read worse."""
-_RAREST_MISS = 7.8
-"""About one in 2,500. What never happened in these games would be fitted as impossible."""
+_RAREST_MISS = 8.7
+"""About one in 6,000. What never happened in these games would be fitted as impossible."""
 _DIFFICULTIES = ("plain", "awkward", "weak")
 
 Samples = dict[str, list[tuple]]
@@ -49,12 +49,12 @@ def main(
                 if die.kind in {each.kind for each in scene.table.dice} and len(picture.table.dice) <= len(
                     scene.table.dice
                 ):
-                    samples["dice"].append((logit(min(die.confidence, 0.998)), str(die) in map(str, scene.table.dice)))
+                    samples["dice"].append(
+                        (1, logit(min(die.confidence, 0.998)), str(die) in map(str, scene.table.dice))
+                    )
             last = picture
     fitted: dict[str, Any] = {
-        "MISSED": _missed(samples["missed"]),
-        "OVERLOOKED": _missed(samples["overlooked"]),
-        "LOST": _missed(samples["lost"]),
+        **_missed(samples["missed"]),
         "IMAGINED": (_logistic(samples["alone"]), _logistic(samples["crowded"])),
         "MISREAD": tuple(_ON_A_REAL_TABLE * _slope(samples[kind]) for kind in _DIFFICULTIES),
         "DIE_RIGHT": _logistic(samples["dice"]),
@@ -84,16 +84,20 @@ def _sample(
     steady = last is not None and last.table.view == picture.table.view
     reused = {index for index, stack in enumerate(view.finds) if steady and last and stack in View(last.table).finds}
     covers = view.covering(spots, np.array([height(stack) for stack in true])).any(2).mean(1)
+    close = view.close_by(spots).any(1)
     for index, stack in enumerate(view.finds):
         if index not in reused and view.takes_in(complex(*stack.at)):
             odds = np.clip(stack.chances.real, 0.0005, 0.9995)
-            samples["crowded" if view.crowded[index] else "alone"].append((logit(odds), index in pairs.values()))
+            samples["crowded" if view.crowded[index] else "alone"].append((1, logit(odds), index in pairs.values()))
     now = {}
     for number, stack in enumerate(real):
         find = now[stack] = view.finds[pairs[number]] if number in pairs else None
         was = before.get(stack)
         if not (steady and stack in before and not was):
-            samples["missed" if not was else "lost" if steady else "overlooked"].append((covers[number], find is None))
+            kind = not was, bool(was) and not steady, bool(was) and steady
+            samples["missed"].append(
+                (*kind, -covers[number], -1.0 * close[number], -weakness(was) if was else 0, bool(find))
+            )
         if find and pairs[number] not in reused:
             shown = showing(stack.pieces)
             surprises = [find.surprise(pieces, flat) for pieces, flat in _rivals(shown, stack.flat, find)]
@@ -113,20 +117,20 @@ def _rivals(true: tuple[Piece, ...], flat: bool, find: Stack) -> Iterator[tuple[
     yield from dict.fromkeys([(true, flat), (read, not find.flat), *((pieces, find.flat) for pieces in slips)])
 
 
-def _missed(samples: list[tuple]) -> tuple[float, float]:
-    at_even_odds, slope = _logistic([(cover, not missed) for cover, missed in samples])
-    in_view, behind = np.minimum(_ON_A_REAL_TABLE * np.logaddexp(0, [at_even_odds, at_even_odds + slope]), _RAREST_MISS)
-    return in_view, behind
+def _missed(samples: list[tuple]) -> dict[str, Any]:
+    weights = _ON_A_REAL_TABLE * _logistic(samples)
+    missed, overlooked, lost = np.minimum(weights[:3], _RAREST_MISS)
+    return {"MISSED": missed, "OVERLOOKED": overlooked, "LOST": lost, "HARDER": weights[3:]}
 
 
-def _logistic(samples: list[tuple]) -> tuple[float, float]:
-    x, happened = np.array(samples, float).T
+def _logistic(samples: list[tuple]) -> Array:
+    """The weights of each sample's terms in the log of the odds of its last value, which is whether it happened."""
+    *terms, happened = np.array(samples, float).T
 
-    def loss(line: Array) -> float:
-        return float(-np.log(expit((line[0] + line[1] * x) * (2 * happened - 1))).sum())
+    def loss(weights: Array) -> float:
+        return float(np.logaddexp(0, weights @ terms * (1 - 2 * happened)).sum())
 
-    level, slope = minimize(loss, [1.0, 0.0]).x
-    return level, slope
+    return np.asarray(minimize(loss, np.zeros(len(terms))).x)
 
 
 def _slope(samples: list[tuple]) -> float:

@@ -24,6 +24,8 @@ from vision.towers import parted, recounted
 
 _MIDDLING_MM = 21.0
 _ENOUGH_FOR_SCALE = 4
+_MOST_PLAYED = 25
+"""In squares of a piece's width. A piece that is moved changes about ten, with its shadows."""
 _CLOSER = 1.25
 """A part of a picture is cheap to look at larger, which parts the peaks of pieces that overlap."""
 
@@ -43,6 +45,8 @@ class Predictions:
     """Once it has been fitted to them."""
     faint: Sequence[StackPrediction] = ()
     """Finds that fell short of being stacks."""
+    only_play: bool = False
+    """Whether too little has changed for a board to have come or moved, or the camera."""
 
 
 class Networks:
@@ -106,7 +110,9 @@ class Networks:
             dice = [_whole_die(each.frame) for each in (*before.prints, *printed) if _is_a_die(each)]
             stacks += arrivals(self._stack_reader, picture, changes, before.camera, before.stacks, stacks, dice)
         unsure = faint([*read, *(each for each in before.faint if not region.touch(each.axis))], stacks)
-        return Predictions(stacks, printed, before.width, changes.thumbnail, in_part=True, faint=unsure)
+        little = bool(changes.mask.sum() * changes.thumbnail.step**2 < _MOST_PLAYED * before.width**2)
+        found = Predictions(stacks, printed, before.width, changes.thumbnail, in_part=True, faint=unsure)
+        return replace(found, only_play=little)
 
     def _prints_again(self, picture: Array, before: Predictions, changes: Changes) -> list[PrintPrediction]:
         assert before.width

@@ -83,7 +83,7 @@ class Reader:
             self._measured(shown, found, stock, like if like and like.seen_stacks else None), rotation=rotation
         )
         if lines:
-            reading = _with_lines(reading, shown, like.lines_px if like and found.in_part else None)
+            reading = _with_lines(reading, shown, like.lines_px if like and found.only_play else None)
         return _with_hidden(reading, unseen) if unseen else reading
 
     def _measured(

@@ -33,8 +33,8 @@ class Conservation:
         self._view, self._since, self._steady = view, since, steady
         self._coloured = any(Matters.COLOUR in place.matters for place in before.layout if place.site in IN_PLAY)
         self._applies = bool(before.roles) and any(p.site is Site.ASIDE and p.name != "dice" for p in before.layout)
-        aside = (stack for stack, role in zip(before.view.finds, before.roles, strict=False) if role.place == ASIDE)
-        self._was_aside = self._counted(piece for stack in aside for piece in stack.pieces)
+        aside = (n for n, role in enumerate(before.roles) if role.place == ASIDE and not since.left_the_view[n])
+        self._was_aside = self._counted(piece for index in aside for piece in before.view.finds[index].pieces)
         self._was_elsewhere = self._elsewhere(before.layout)
         counts = before.counts_aside if steady else Counter()
         self._unexpected = _learnt(_UNEXPECTED, counts[Count.UNEXPECTED], counts[Count.NOTHING_ELSE])
@@ -67,7 +67,8 @@ class Conservation:
 
     def _changes(self, layout: Layout, aside: Collection[int]) -> tuple[Counter[Hashable], ...]:
         """What came and went aside, and what should have."""
-        now = self._counted(piece for index in aside for piece in self._view.finds[index].pieces)
+        in_both = (index for index in aside if not self._since.came_into_view[index])
+        now = self._counted(piece for index in in_both for piece in self._view.finds[index].pieces)
         was, elsewhere = self._was_elsewhere, self._elsewhere(layout)
         return now - self._was_aside, self._was_aside - now, was - elsewhere, elsewhere - was
 

@@ -17,7 +17,7 @@ from referee.scene.scene import Role, Scene
 from referee.scene.transform import Array, apart, distances
 from referee.scene.view import View
 from rules.appearance import Item
-from rules.layout import Matters, Place
+from rules.layout import Matters, Place, Site
 from rules.pieces import Colour, Piece, showing
 from rules.table import Stack
 
@@ -52,7 +52,17 @@ class Continuity:
             self._unmoved[now] = motion.steady and abs(view.middles[now] - were[was]) < _UNMOVED_MM
         self.arrived = distances(view.middles, were).min(1, initial=np.inf) > _MISJUDGED_MM
         """Whether nothing stood anywhere near."""
+        self.came_into_view, self.left_the_view = np.zeros(count, bool), np.zeros(len(were), bool)
+        """The second has a value for each find of the last picture."""
+        if before.roles and not motion.steady:
+            self.came_into_view[:] = [not before.view.takes_in(spot) for spot in motion.transform.back(view.middles)]
+            self.left_the_view[:] = [not view.takes_in(spot) for spot in were]
         self.untouched = self.same & self._unmoved
+        spaces = {place.name for place in before.layout if place.site is Site.FIXED and len(place.stacks) == 1}
+        self.left_alone = spaces & {
+            role.place for role, still in zip(self.roles, self.untouched, strict=True) if role and still
+        }
+        """The spaces whose one stack has not been touched."""
         self.cost_of_leaving = _UNTOUCHED * self.untouched * [bool(role and role.items) for role in self.roles]
         """Of the piece in play that it was having gone, though it still seems to be there."""
         self._bases = [{key.pieces[0] for key in role.items} if role else set() for role in self.roles]

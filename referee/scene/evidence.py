@@ -12,10 +12,11 @@ from referee.scene.boards import DISAGREEING
 from referee.scene.conservation import Conservation
 from referee.scene.continuity import Continuity
 from referee.scene.dice import Throw, throw_between
+from referee.scene.groups import is_tree
 from referee.scene.motion import Motion, carried_by
 from referee.scene.scene import Role, Scene, Unseen
 from referee.scene.transform import Array, apart, points
-from referee.scene.view import View, height
+from referee.scene.view import View, height, weakness
 from referee.scene.whereabouts import MISPLACED, Whereabouts
 from rules.appearance import Item, items
 from rules.layout import Layout, Matters, Place, Site
@@ -30,8 +31,11 @@ _PLAYED_UNSEEN = 1.5
 """More, to miss a piece that has only just come to a loose place, where it could be any piece and anywhere."""
 _FOREIGN = 0.9
 """Something of a colour that the game lacks is no part of it, wherever it stands."""
+_GONE = 7.8
+"""The most that a missing stack costs, so that its vanishing alone never proves a move."""
 _OUT_OF_VIEW = 0.5
 _MARKS_MISREAD = 6.0
+"""More than their being right, unless the camera has kept still: boards are seldom slid."""
 
 
 class Row(NamedTuple):
@@ -66,6 +70,9 @@ class Evidence:
         spots = self.board.back(view.middles)
         flat = np.array([stack.flat for stack in view.finds], bool)
         self.where = Whereabouts(before, self._expected, spots, flat, since.roles, self.found, motion.steady)
+        # The rest of the box is in some photos and not in others.
+        spare = since.came_into_view & np.array(list(map(is_tree, view.finds)), bool)
+        self.where.aside[spare] = np.minimum(self.where.aside[spare], _FOREIGN)
         self.conservation = Conservation(before, view, since, motion.steady)
         self.exchanged = since.exchanged(self.where.spaces)
         self.imagined = self._cost_imagined()
@@ -84,11 +91,12 @@ class Evidence:
         """It has gone with the things on it, unless its lines or cards show better."""
         before, view, carried = self.before, self.view, self.before.board.then(self.motion.transform)
         kept_still = self._first_look or self.motion.steady
-        as_it_was = self._first_look or (kept_still and before.found and view.table.cards == before.view.table.cards)
+        same_marks = (view.table.cards, view.table.lines) == (before.view.table.cards, before.view.table.lines)
+        as_it_was = self._first_look or (kept_still and before.found and same_marks)
         cost, marked = (0.0, None) if as_it_was else view.board(self._expected).nearest(carried, before.found)
         self.marks_disagree = bool(marked) and cost >= DISAGREEING
         if not self.by_marks:
-            cost, marked = cost + _MARKS_MISREAD, None
+            cost, marked = cost + _MARKS_MISREAD * (not (kept_still and before.found)), None
         self.board, self.found = marked or carried, before.found or bool(marked)
         self.marked = bool(marked) or (before.marked and kept_still)
         if marked and before.marked and not kept_still:
@@ -140,7 +148,7 @@ class Evidence:
         seen_at = since.seen_at(item)
         # Most things are plainly where they were, and what it would cost to miss them is then of no account.
         plain = not was_unseen and (seen_at & since.same).sum() >= copies
-        missed = error_rates.MISSED[0] if plain else self.cost_missed(item, was_unseen)
+        missed = error_rates.MISSED if plain else self.cost_missed(item, was_unseen)
         if was_unseen:
             paid = self.before.unseen[item.key].cost
             missed = max(0, missed - paid) if self.motion.steady else float(since.again(np.array(missed)))
@@ -209,15 +217,19 @@ class Evidence:
             spots = self.board(self.before.spots.get(item.place.name, spots))
         if not all(map(self.view.takes_in, spots)):
             return _OUT_OF_VIEW
-        hides = self.view.covering(spots, np.full(len(spots), height(item.stack)))
+        hides, near = self.view.covering(spots, np.full(len(spots), height(item.stack))), self.view.close_by(spots)
         seen = not was_unseen and len(was_at) >= _copies(item)
         if seen and self.motion.steady:  # What did not hide it last time is no excuse now.
-            hides = hides & ~self.since.same[: hides.shape[2]]
-        cover = hides.any(2).mean(1).max(initial=0) * (1 if was_at or item.place.site is Site.FIXED else 0.5)
-        rates = error_rates.LOST if seen and self.motion.steady else error_rates.OVERLOOKED
-        rates = error_rates.MISSED if self._first_look else rates
-        cost = float(np.interp(cover, (0, 1), rates))
-        return min(cost, _NESTED) if self._may_be_nested(item) else cost
+            changed = ~self.since.same[: hides.shape[2]]
+            hides, near = hides & changed, near & changed
+        cover, close = hides.any(2).mean(1).max(initial=0), float(near.any())
+        if not (was_at or item.place.site is Site.FIXED):  # It may be anywhere in its group.
+            cover, close = cover / 2, 0.0
+        weak = max((weakness(self.before.view.finds[index]) for index in was_at), default=0) * (not self._first_look)
+        rate = error_rates.LOST if seen and self.motion.steady else error_rates.OVERLOOKED
+        rate = error_rates.MISSED if self._first_look or not seen else rate
+        cost = float(np.logaddexp(0, rate - np.dot(error_rates.HARDER, (cover, close, weak))))
+        return min(cost, _NESTED if self._may_be_nested(item) else _GONE)
 
     def _may_be_nested(self, item: Item) -> bool:
         """Whether it may be under a larger piece, or lost in the count of a stack, where order is not recorded."""

@@ -3,7 +3,7 @@
 import cmath
 import math
 from collections import Counter
-from collections.abc import Collection, Hashable, Iterator
+from collections.abc import Hashable, Iterator
 from dataclasses import replace
 from functools import cached_property
 from typing import NamedTuple
@@ -25,6 +25,8 @@ NOTABLE = 1.0
 PLAIN = 3.0
 """One that costs this much is not lightly put down to the camera."""
 _ASTRAY = 3.0
+_REFILLED = 3.0
+"""A stack has left a space, and its like has been put on the very same spot."""
 _ATTEMPTS = 4
 _RIGID = 0.3
 """How far each photo's own millimetres are believed, where no board gives the scale."""
@@ -122,10 +124,11 @@ class Fit:
                 found.add(index)
         return found
 
-    def cost_after(self, touched: Collection[str]) -> float:
-        """Once it is known which spaces the players touched. That tells a piece swapped for its like."""
-        swaps = self.swaps.items()
-        return self.cost + sum(max(0, -odds if name in touched else odds) for name, odds in swaps)
+    def cost_after(self, touched: Counter[str]) -> float:
+        """Once it is known how often the players touched each space. That tells a piece swapped for its like."""
+        refilled = {name for name, times in touched.items() if times > 1 and name in self.evidence.since.left_alone}
+        swaps = (max(0, -odds if name in touched else odds) for name, odds in self.swaps.items())
+        return self.cost + sum(swaps) + _REFILLED * len(refilled - self.swaps.keys())
 
     @cached_property
     def swaps(self) -> dict[str, float]:

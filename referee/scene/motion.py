@@ -10,6 +10,7 @@ from referee.scene.registration import MAY_MATCH, Registration, distinct, polish
 from referee.scene.scene import Scene
 from referee.scene.transform import Array, Transform, apart, distances
 from referee.scene.view import View
+from rules.layout import Site
 from rules.table import Card, Stack
 
 _REACH_MM = 12.0
@@ -21,6 +22,8 @@ _SAME_SPOT_MM = (3.5, 8.0)
 _KNOCKED, _CARRIED = 3.0, 3.0
 _PER_LANDMARK = 2.5
 _MOST_COST = 4.0
+_A_BOARDFUL = 6
+"""So many pieces show where their board has gone."""
 
 
 class Motion(NamedTuple):
@@ -41,7 +44,8 @@ def motions(old: View, new: View, mounted: bool, aside: int = 0) -> list[Motion]
     here, there, alike = old.landmarks, new.landmarks, _alike(old, new)
     still = _same_pixels(old, new)
     # Vision keeps its view only if most of the picture is as it was.
-    mounted = mounted or bool(new.table.view and new.table.view == old.table.view)
+    same_view = bool(new.table.view and new.table.view == old.table.view)
+    mounted = mounted or same_view
     gaps = np.where(alike > MAY_MATCH, distances(still(here), there), np.inf).min(1, initial=np.inf)
     unmoved = int((gaps < _STEADY_MM).sum())
     if unmoved >= min(len(here) / 2, 6) and (unmoved or mounted):
@@ -49,8 +53,10 @@ def motions(old: View, new: View, mounted: bool, aside: int = 0) -> list[Motion]
     found = [polished(still, here, there, alike, _REACH_MM)]
     if found[0].support < 0.7 * len(here):
         found = distinct(found + registrations(here, there, alike, _REACH_MM, _ZOOM), here, _REACH_MM)
-    in_play = len(here) - aside
-    if len(here) >= 6 and max(each.support for each in found) < max(2.5, in_play / 5):
+    in_play, support = len(here) - aside, max(each.support for each in found)
+    if same_view and support < len(here) / 2:  # A knock would have left most things as they lay.
+        return [_motion(old, new, still, steady=True)]
+    if len(here) >= 6 and support < max(2.5, in_play / 5):
         return [_motion(old, new, still, steady=True)] if mounted and not in_play else []
     costs = [(_oddness(each, mounted) - _PER_LANDMARK * each.support, each.transform, False) for each in found]
     if mounted or unmoved >= 3:
@@ -60,18 +66,28 @@ def motions(old: View, new: View, mounted: bool, aside: int = 0) -> list[Motion]
     return [_motion(old, new, way, steady)._replace(cost=cost) for cost, way, steady in above if cost < _MOST_COST]
 
 
-def by_the_board(before: Scene, view: View, found: list[Motion]) -> list[Motion]:
-    """Those that its marks give, if they suit the play better. A bank that was rearranged can mislead `motions`."""
-    if not (before.marked and found) or found[0].steady:
-        return []
+def with_the_board(before: Scene, view: View, found: list[Motion]) -> list[Motion]:
+    """Others that suit the pieces on a board better. It may have been slid, or a rearranged bank may mislead."""
+    spaces = {place.name for place in before.layout if place.site is Site.FIXED}
+    on_it = [index for index, role in enumerate(before.roles[: len(before.view.table.stacks)]) if role.place in spaces]
 
     def in_place(motion: Motion) -> int:
-        return sum(bool(before.roles[old].items) for old in motion.stood.values())
+        tops = ((view.finds[new].pieces[-1], old) for new, old in motion.stood.items() if old in on_it)
+        return sum(top == before.view.finds[old].pieces[-1] for top, old in tops)
 
-    boards = view.board(before.layout).by_marks
-    ways = (carried_by(before.view, view, before.board.back.then(board), cost + _KNOCKED) for cost, board in boards)
-    turned = (way for way in ways if all(apart(way.transform.turn, each.transform.turn) > 40 for each in found))
-    return [way for way in turned if in_place(way) > max(map(in_place, found))]
+    most = max(map(in_place, found), default=len(on_it))
+    if most >= 0.6 * len(on_it):
+        return []
+    unchanged = found[0].steady and view.table.lines == before.view.table.lines
+    boards = view.board(before.layout).by_marks if before.marked and not unchanged else []
+    ways = [(cost, before.board.back.then(board)) for cost, board in boards]
+    if not ways and len(on_it) >= _A_BOARDFUL:
+        fits = registrations(
+            before.view.landmarks[on_it], view.landmarks, _alike(before.view, view)[on_it], _REACH_MM, _ZOOM
+        )
+        ways = [(0.0, each.transform) for each in fits[:1]]
+    others = (carried_by(before.view, view, transform, cost + _KNOCKED) for cost, transform in ways)
+    return sorted((way for way in others if in_place(way) > most), key=lambda way: -in_place(way))[:2]
 
 
 def carried_by(old: View, new: View, transform: Transform, cost: float) -> Motion:

@@ -24,8 +24,8 @@ _NATS = 5.0
 """For each space's worth of support."""
 _CHANCE = 0.2
 """The support that a space may get from lines that are not a board's."""
-_LARGER_GRID = 4.0
-"""The cost of supposing that the board is only part of what is printed."""
+_LARGER_GRID = 6.0
+"""The cost of supposing that the board is one particular part of what is printed."""
 _SQUARES = 22
 """Along each side of the lattice. A fit begins in its middle, from any line of a board up to 10 squares wide."""
 _SAME = 0.3

@@ -69,6 +69,11 @@ class View:
         nearer = np.abs(spots - eye)[:, None] - np.abs(feet - eye) > 9
         return beside & (within.real < 1) & nearer[:, None]
 
+    def close_by(self, spots: Array) -> Array:
+        """For a stack at each spot: whether it would all but touch each stack of the table."""
+        gaps = distances(spots, self.middles[: len(self.table.stacks)])
+        return (gaps > _ONE_SPOT_MM) & (gaps < _CROWDED_MM)
+
     def is_faint(self, index: int) -> bool:
         return index >= len(self.table.stacks)
 
@@ -156,6 +161,11 @@ class View:
 
 def is_foreign(layer: PieceOdds, colours: Collection[Colour]) -> bool:
     return sum(layer.colours[colour] for colour in colours) < _FOREIGN
+
+
+def weakness(stack: Stack) -> float:
+    """From 0 for a sure find to 1 for one that was hardly made."""
+    return max(0.0, 1 + math.log10(max(1 - stack.chances.real, 1e-9)) / 2)
 
 
 def middle(stack: Stack) -> complex:

@@ -13,7 +13,7 @@ from referee.positions.placing import SAME_SIDE, Hints, placings
 from referee.scene import error_rates
 from referee.scene.evidence import Evidence, weighings
 from referee.scene.fit import NOTABLE, PLAIN, Fit
-from referee.scene.motion import Motion, by_the_board, motions, standing_still
+from referee.scene.motion import Motion, motions, standing_still, with_the_board
 from referee.scene.redrawing import Redrawing
 from referee.scene.scene import Scene
 from referee.scene.transform import apart
@@ -33,7 +33,7 @@ _MOST_LINES, _MOST_SCENES = 70, 10
 _A_MOVE = 7.0
 """So much left unexplained may have been a move that nothing fitted."""
 _A_MISREADING = 9.0
-_IN_PLAIN_VIEW = 0.9 * error_rates.OVERLOOKED[0]
+_IN_PLAIN_VIEW = 0.9 * error_rates.MISSED
 _MOST_MISSED = 2
 """Turns that are caught up on, besides the last. More could have gone in too many ways."""
 _WHILE_AWAY = 3.0
@@ -99,7 +99,7 @@ def searched(beam: Beam, view: View, match: MatchState, mounted: bool) -> list[S
     for number, (line, scene) in enumerate(beam):
         if scene.view not in moves:
             found = motions(scene.view, view, mounted, scene.aside)
-            moves[scene.view] = found + by_the_board(scene, view, found)
+            moves[scene.view] = found + with_the_board(scene, view, found)
         if (scene, line.behind) not in weighed:
             expected = line.state.layout() if line.behind else None
             weighed[scene, line.behind] = [

@@ -69,7 +69,8 @@ class Follower:
 
     def see(self, table: Table, match: MatchState, mounted: bool, second: Table | None = None) -> Verdict:
         trial, shown, self._last_shown = self.copy(), self._last_shown, table
-        if self._up_to_date and (table, table.faint, second) == (self._last, self._last.faint, self._last_second):
+        same = (table, table.faint, table.lines) == (self._last, self._last.faint, self._last.lines)
+        if self._up_to_date and same and second == self._last_second:
             self.obscured = False
             return Verdict()
         started = match.start is not Start.AWAITED

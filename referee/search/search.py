@@ -53,7 +53,7 @@ class Story(NamedTuple):
     @classmethod
     def of(cls, line: Line, fit: Fit) -> "Story":
         actions = filter(None, (*line.fresh, line.foul and line.foul.action))
-        touched = {name for action in actions for name in named(action)}
+        touched = Counter(name for action in actions for name in named(action))
         return cls(line, fit, line.cost + fit.cost_after(touched) + _dice_unexplained(line, fit))
 
     @property

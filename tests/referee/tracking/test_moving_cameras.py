@@ -7,7 +7,9 @@ from random import Random
 
 import pytest
 
+from benchmarks.untidy_games import set_out, stage_seed, staged
 from referee.scene.motion import motions
+from referee.scene.transform import distances, points
 from referee.scene.view import View
 from referee.tracking import Tracker
 from rules import registry
@@ -16,6 +18,7 @@ from rules.pieces import PIECES
 from rules.table import Table
 from simulator.misreading import seen_from
 from tests.referee.matches.tables import played
+from vision.reader import Reader
 
 
 def moved(stacks, spin=1, shift=0):
@@ -41,6 +44,26 @@ def test_the_board_shows_where_a_photo_was_taken_though_the_bank_has_gone_round_
     bank = [stack for place in layout if place.site is Site.ASIDE for stack in place.tidy().stacks]
     in_play = seen_from(replace(table, stacks=tuple(stack for stack in table.stacks if stack not in bank)), 180)
     assert tracker.see(replace(in_play, stacks=in_play.stacks + moved(bank, shift=8))) == []
+
+
+@pytest.mark.parametrize(("name", "seed"), [("petal-battle", 1102), ("volcano", 1101), ("hijinks", 1101)])
+def test_a_board_is_followed_when_it_is_slid_and_when_the_camera_is_knocked(name, seed):
+    game, reader = registry.find(name), Reader()
+    untidy = set_out(game, seed, 0)
+    opening, (stage, (table,)) = untidy.scenes[0], staged(untidy, stage_seed(name, seed))
+    on_it = sum(len(place.stacks) for place in opening.state.layout() if place.site is Site.FIXED)
+    litter = table.markings[: -len(opening.table.markings)]
+    board = (replace(m, outline=tuple((x + 32, y + 24) for x, y in m.outline)) for m in opening.table.markings)
+    stacks = (*moved(table.stacks[:on_it], shift=32 + 24j), *table.stacks[on_it:])
+    slid = replace(table, stacks=stacks, markings=(*litter, *board))
+    tracker, reading = Tracker(game, opening.state.setup, opening.state), None
+    for camera, shown in ((stage, table), (stage, slid), (stage.bumped(3), slid)):
+        reading = reader.read(camera.photograph(shown).picture, like=reading, prints=False, lines=True)
+        tracker.see(reading.table, mounted=True)
+        pixels = camera.viewpoint.to_pixels([(*stack.at, 0) for stack in shown.stacks[:on_it]])
+        pieces = reading.camera.to_table(pixels) @ (1, 1j)
+        gaps = distances(pieces, points(tracker.spots().values())).min(1)
+        assert not tracker.pending and gaps.mean() < 6
 
 
 @pytest.mark.parametrize("scale", [0.72, 1.4])
