@@ -10,6 +10,8 @@ from rules.options import Setup
 from rules.pieces import Colour, Piece
 from rules.table import PieceOdds, Stack, Table
 
+_ARTICLE = re.compile(rf"\b([Aa])n?(?= ({'|'.join(Colour)})\b)")
+
 
 def dressed(layout: Layout, setup: Setup) -> Layout:
     """A layout in the colours that are really on the table. Two colours that play one side take turns."""
@@ -47,10 +49,10 @@ def undressed(table: Table, setup: Setup) -> Table:
 def reworded(text: str, setup: Setup) -> str:
     """A sentence from the rules, naming the colours that are really on the table."""
     names = {str(colour): "/".join(reals) for colour, reals in setup.stand_ins}
-    if not names:
-        return text
-    names |= {word.title(): real.title() for word, real in names.items()}
-    return re.sub(rf"\b({'|'.join(names)})\b", lambda found: names[found[0]], text)
+    if names:
+        names |= {word.title(): real.title() for word, real in names.items()}
+        text = re.sub(rf"\b({'|'.join(names)})\b", lambda found: names[found[0]], text)
+    return _ARTICLE.sub(lambda found: found[1] + "n" * (found[2][0] in "aeiou"), text)
 
 
 def _painted(stack: Stack, paint: Callable[[Piece], Piece]) -> Stack:

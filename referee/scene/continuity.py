@@ -139,7 +139,9 @@ class Continuity:
     def cost_of_becoming(self, item: Item) -> Array:
         """Of its having become this item, without seeming to have been moved."""
         alone = item.whole | np.array([len(stack.pieces) == 1 for stack in self._view.finds], bool)
-        replaced = np.array([bool(bases) and item.stack.pieces[0] not in bases for bases in self._bases], bool)
+        base, blind = item.stack.pieces[0], Matters.COLOUR not in item.place.matters
+        kept = (any(was.size is base.size if blind else was == base for was in bases) for bases in self._bases)
+        replaced = np.array([bool(bases) and not stays for bases, stays in zip(self._bases, kept, strict=True)], bool)
         return ~self.seen_at(item) * np.where(
             self.untouched, _UNTOUCHED, _SAME_SPOT * (self._unmoved & replaced & alone)
         )

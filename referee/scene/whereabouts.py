@@ -18,7 +18,7 @@ MISPLACED = 11.0
 """The most that being in the wrong place costs. It is less than a stack missed and another imagined."""
 _SLOPPINESS, _SLOPPIEST_MM = 0.2, 9.0
 """How far from the middle of a space players put a piece, in its widths, and at most."""
-_TOGETHER_MM, _TOUCHING_MM = 45.0, 25.0
+_TOGETHER_MM, _TOUCHING_MM = 45.0, 32.0
 _SMALL_SPACE_MM = 40.0
 _A_FEW, _A_BANK = 3, 9
 """Play never puts down as many together as a bank has, so such a heap is one wherever it is."""
@@ -70,10 +70,11 @@ class Whereabouts:
     def _cost_aside(self, flat: Array) -> Array:
         """Of each find being set aside."""
         kept = np.isin(range(len(self.spots)), [*self._stayed_aside])
-        to_aside = self._to_aside
         if self._spaces:
-            with_the_rest = (kept | (to_aside < _TOUCHING_MM)) & (self._beyond > 0.1)
-            return 2 * MISPLACED * np.clip((0.45 - self._beyond) / 0.35, 0, 1) * ~with_the_rest
+            on_the_board = np.clip((0.45 - self._beyond) / 0.35, 0, 1)
+            in_a_heap = (self._apart[:, on_the_board == 0] < _TOUCHING_MM).any(1)
+            return 2 * MISPLACED * on_the_board * ~((kept | in_a_heap) & (on_the_board < 1))
+        to_aside = self._to_aside
         left = distances(self._before.spots.get(ASIDE, self.spots[:0]), self.spots).min(1, initial=math.inf) > 20
         tidied = left.sum() >= max(_A_FEW, 0.4 * len(left))
         elsewhere = np.where(tidied & (self._heaps >= _A_FEW), 0.5, _STRAYED)

@@ -44,8 +44,8 @@ class Judge:
         self._stories, self.best = stories, stories[0]
         found: dict[Hashable, Story] = {}
         for story in stories:
-            # From another side the same play has other names, so only a foul that it would excuse or make matters.
-            if same_side(story, self.best) or story.line.is_legal != self.best.line.is_legal:
+            # From another side the same play has other names, so only other kinds of play matter.
+            if same_side(story, self.best) or _kind_of_play(story) != _kind_of_play(self.best):
                 found.setdefault(outcome_of(story), story)
         self.outcomes = list(found.values())
 
@@ -102,6 +102,10 @@ class Judge:
         close = [each for each in self._stories if outcome_of(each) == "foul" and each.cost < story.cost + 0.05]
         rules = Counter(each.line.foul and each.line.foul.rule for each in close)
         return max(close, key=lambda each: rules[each.line.foul and each.line.foul.rule])
+
+
+def _kind_of_play(story: Story) -> Hashable:
+    return story.line.is_legal and (True, *(action.verb() for action in story.line.fresh))
 
 
 def _owns_a_place(story: Story) -> bool:

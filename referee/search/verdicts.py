@@ -20,6 +20,7 @@ from referee.search.lines import Footing, Line, announced
 from referee.search.search import Story
 from rules.actions import CHANCE
 from rules.appearance import look_alike
+from rules.pieces import Piece
 from rules.stand_ins import reworded
 from rules.state import State
 
@@ -231,6 +232,8 @@ def _is_plainly_read(story: Story) -> bool:
     changed = [index for index in map(unchanged.find, unchanged.differences) if index is not None]
     if any(map(fit.evidence.where.is_over_the_edge, changed)):
         return False  # It may have been put down beside the board.
+    if any(isinstance(piece, Piece) and piece.colour not in fit.evidence.view.colours for piece in fit.in_play):
+        return False  # A colour that the game lacks is more often misread than played.
     if line.foul and line.foul.action:
         return fit.unexplained - fit.cost_aside < _A_MISREADING
     return fit.unexplained < 1 and not any(fit.evidence.view.crowded[changed])

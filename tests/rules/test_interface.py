@@ -102,6 +102,8 @@ def test_stand_ins_translate_both_ways():
     assert sorted(queens) == [Colour.BLACK] * 3 + [Colour.WHITE] * 3
     assert stand_ins.undressed(real, setup) == layout.tidy()
     assert stand_ins.reworded("Red captured a red Large.", setup) == "Black/White captured a black/white Large."
+    in_orange = replace(setup, stand_ins=((Colour.RED, (Colour.ORANGE,)), (Colour.ORANGE, (Colour.RED,))))
+    assert stand_ins.reworded("A red Small took an orange one.", in_orange) == "An orange Small took a red one."
 
 
 def test_a_turned_frame_carries_its_pieces_and_what_is_away_is_not_drawn():

@@ -246,7 +246,8 @@ class Homeworlds(State):
         """Roughly as in real records. A trade whose new ship is hidden looks like a sacrifice that buys nothing."""
         if isinstance(action, EndTurn) and self.power and self.left:
             return 20.0
-        return 7.0 if isinstance(action, Sacrifice) and action.ship.size is Size.SMALL else 1.0
+        rare = isinstance(action, Sacrifice) and (action.ship.size is Size.SMALL or action.ship.colour is Colour.BLUE)
+        return 7.0 if rare else 1.0
 
     def rearranged(self, layout: Layout) -> Self:
         try:
