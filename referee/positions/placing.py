@@ -11,7 +11,7 @@ from referee.scene.groups import anchors, groups, placed
 from referee.scene.motion import Motion
 from referee.scene.registration import agree
 from referee.scene.scene import Scene
-from referee.scene.transform import Transform, apart
+from referee.scene.transform import Transform, apart, distances
 from referee.scene.view import View
 from rules.layout import Layout, Matters, Site
 from rules.state import State
@@ -27,6 +27,8 @@ _HEAP = 12
 """So many stacks together are a bank, even if they lie on their sides as ships do."""
 _UNMARKED = 3.0
 """A board is not where the lines in the picture put it."""
+_BESIDE_THE_BOARD = 20.0
+"""Nor does it overlap them. A few pieces that look set up there are waiting to be put on it."""
 
 
 class Hints(NamedTuple):
@@ -72,10 +74,12 @@ def _on_a_board(layout: Layout, view: View, hints: Hints, by_contents: bool) -> 
         by_pieces = board.by_known_pieces(layout)
     if not scenes and not by_pieces and (occupied >= 4 or not by_contents):
         by_pieces = board.by_any_pieces()
-    handicap = _UNMARKED * bool(scenes)
     marked = [scene.board for _, scene in scenes]
-    others = (each for each in by_pieces if not any(agree(each[1], m, board.centres, board.pitch / 3) for m in marked))
-    scenes += [(cost + handicap, Scene(layout, view, found)) for cost, found in others]
+    for cost, found in by_pieces:
+        if not any(agree(found, other, board.centres, board.pitch / 3) for other in marked):
+            gaps = (distances(found(board.centres), other(board.centres)).min() for other in marked)
+            handicap = _UNMARKED if min(gaps, default=0) < board.pitch else _BESIDE_THE_BOARD
+            scenes.append((cost + handicap * bool(marked), Scene(layout, view, found)))
     return scenes or [(0.0, Scene(layout, view, turn, found=False)) for turn in _every_side() if by_contents]
 
 

@@ -20,7 +20,7 @@ from referee.scene.groups import is_tree
 from referee.scene.redrawing import Redrawing
 from referee.scene.scene import ASIDE
 from referee.scene.view import View
-from rules.appearance import look_alike
+from rules.appearance import IN_PLAY, look_alike
 from rules.game import Game
 from rules.layout import Layout, Place, Site, before_seat
 from rules.options import Setup
@@ -29,6 +29,7 @@ from rules.state import ImpossibleLayout, State
 from rules.table import Stack, Table
 
 NO_BOARD = "The board cannot be found. Show its lines to the camera, or mark it."
+_NOT_SET_UP = "The table is not set up yet."
 
 _MOST_COST = 7.0
 _MOST_TRIED = 12
@@ -51,8 +52,10 @@ class Recognised(NamedTuple):
     opening: bool
 
 
-def recognise(game: Game, setup: Setup, view: View, hints: Hints | None = None) -> list[Recognised]:
-    """Likeliest first. Raises NotReady, or NotThatGame."""
+def recognise(
+    game: Game, setup: Setup, view: View, hints: Hints | None = None, being_set_up: bool = False
+) -> list[Recognised]:
+    """Likeliest first. Raises NotReady, or NotThatGame. A table is `being_set_up` if it has been seen unready."""
     hints, opening = hints or Hints(), game.start(setup)
     check_is_of(game, opening, view.table.stacks)
     opening = _in_the_players_colours(opening, view.table.stacks)
@@ -87,8 +90,10 @@ def recognise(game: Game, setup: Setup, view: View, hints: Hints | None = None) 
             if not (shuffled or was_found or _is_half_set_up(nearest.fit)):
                 found += as_drawn  # However badly it fits, it may fit nearly as well as any other position.
     best = min(found, key=lambda each: each.cost)
-    if not best.opening and _is_half_set_up(nearest.fit) and not opening.OWN_COLOURS:
-        raise NotReady("The table is not set up yet.", Redrawing(nearest.fit, nearest.state).advice())
+    half = _is_half_set_up(nearest.fit) and not opening.OWN_COLOURS
+    half = half or (being_set_up and _is_part_of(opening, best.state))
+    if half and not best.opening:
+        raise NotReady(_NOT_SET_UP, Redrawing(nearest.fit, nearest.state).advice())
     likely = (each for each in found if each.cost < best.cost + _MOST_COST)
     return sorted((other for each in likely for other in _any_seat_first(game, each)), key=lambda each: each.cost)
 
@@ -151,6 +156,15 @@ def _is_half_set_up(fit: Fit) -> bool:
     return bool(plain) and all(difference.layer is None for difference in plain)
 
 
+def _is_part_of(opening: State, state: State) -> bool:
+    """Whether each space and area holds only sizes that the opening has there, and some are lacking."""
+    drawn, seen = (
+        Counter((p.name, piece.size) for p in each.layout() if p.site in IN_PLAY for piece in p.pieces)
+        for each in (opening, state)
+    )
+    return seen < drawn and all(p.site is not Site.LOOSE or p.stays for p in opening.layout())
+
+
 def _any_seat_first(game: Game, found: Recognised) -> Iterator[Recognised]:
     """The first piece moved will show who it is, though the turn token lies before them."""
     state, evidence = found.state, found.fit.evidence
@@ -187,7 +201,7 @@ def _under_way(game: Game, opening: State, view: View, hints: Hints, handicap: f
     placed = sorted(placings(opening, view, hints, by_contents=False), key=lambda each: each.cost)[:_MOST_TRIED]
     stacks, spare = view.table.stacks, spares(opening, view.table.stacks)
     if not placed or len(stacks) == len(spare):
-        raise ImpossibleLayout(NO_BOARD if stacks else "The table is not set up yet.")
+        raise ImpossibleLayout(NO_BOARD if stacks else _NOT_SET_UP)
     spots = [Spot({0: replace(stack, odds=stack.chances)}) for stack in stacks]
     equipment = equipment_of(opening)
     best = LikeliestTable(game, equipment, spots, dict.fromkeys(spare, ())).best
@@ -206,7 +220,7 @@ def _under_way(game: Game, opening: State, view: View, hints: Hints, handicap: f
             evidence = min(placings(state, view, hints), key=lambda each: abs(each.evidence.board.turn - turn)).evidence
         found.append(Recognised(handicap + cost + (fit := Fit(evidence, state.layout())).cost, state, fit, False))
     if not found:
-        raise problems[0] if problems else ImpossibleLayout("The table is not set up yet.")
+        raise problems[0] if problems else ImpossibleLayout(_NOT_SET_UP)
     return found
 
 

@@ -59,7 +59,7 @@ class Board:
         return self._every_turn(_ranked((each.support, each.transform) for each in found if len(each.pairs) >= enough))
 
     def by_any_pieces(self) -> list[Placing]:
-        return self._every_turn(self._by_rows(self._table.stacks, 4))
+        return self._every_turn(self._by_rows(self._table.stacks, 8))
 
     def nearest(self, board: Transform, known: bool) -> tuple[float, Transform | None]:
         """Where the marks put a board that was thought to lie so, and how far they speak against that."""

@@ -90,6 +90,13 @@ class Continuity:
         as_sure = self._view.is_faint(new) == self._before.view.is_faint(old)
         return (now.pieces, now.flat) == (was.pieces, was.flat) and points_alike and as_sure
 
+    @property
+    def gained(self) -> int:
+        """How many more stacks there are, if all that were in play still stand where they stood."""
+        in_play = {index for index, role in enumerate(self._before.roles) if role.items}
+        tops = {old for new, old in self._motion.stood.items() if self._same_top[new]}
+        return max(0, len(self._view.table.stacks) - len(self._before.view.table.stacks)) * (in_play <= tops)
+
     def seen_at(self, item: Item) -> Array:
         """Whether it stands where this item was seen."""
         return self._seen_at.get(item.key, self.same & False)

@@ -99,7 +99,7 @@ class Follower:
         best = stories[0]
         if not best.fit.evidence.found and not all(best.fit.evidence.since.same[: len(view.table.stacks)]):
             return Verdict(call=wait(NO_BOARD))
-        if best.line.muddled and _is_unplayed(match) and (opening := self._opening(view, match)):
+        if _is_unplayed(match) and (opening := self._opening(best, match)):
             return self._verdict(opening, match, second)
         if best.line.muddled and (was[0].line.behind or _only_vanished(best, match)):
             text = BEHIND_THE_GAME if was[0].line.behind else _OUT_OF_SIGHT
@@ -124,22 +124,31 @@ class Follower:
         return verdicts.on(judge.chosen, unchecked) if judge.chosen else verdicts.question()
 
     def _started(self, view: View, match: MatchState) -> list[Story]:
-        search = Search()
-        for cost, state, fit, opening in recognise(match.game, match.position.setup, view, self._hints):
+        search, waiting = Search(), match.call is not None and match.call.kind is Kind.WAITING
+        for cost, state, fit, opening in recognise(match.game, match.position.setup, view, self._hints, waiting):
             search.start(Line(Continuation(state), cost - fit.cost, opening=opening), fit.evidence)
-        return search.stories()
+        stories = search.stories()
+        # Pieces that wait to be set out can look like a finished game, which is worth starting only to score it.
+        if (state := stories[0].line.state).outcome() and not (state.scores() and len(state.playing()) > 1):
+            raise NotReady("The table is not set up yet, or shows a game that is over.")
+        return stories
 
-    def _opening(self, view: View, match: MatchState) -> list[Story]:
+    def _opening(self, as_play: Story, match: MatchState) -> list[Story]:
         """What looked like the start may only have been a half-finished set-up."""
+        line, evidence = as_play.line, as_play.fit.evidence
+        in_order = line.is_legal and as_play.fit.unexplained < PLAIN
+        if in_order and not (line.fresh and evidence.since.gained):
+            return []
         try:
-            stories = self._started(view, match)
+            stories = self._started(evidence.view, match)
         except ImpossibleLayout:
             return []
         best = stories[0]
-        in_play = any(pairing.item for pairing in best.fit.pairings)
-        # Otherwise a first move that was badly read would be passed over as the same opening, badly read.
-        corrects = best.fit.unexplained < 2 * PLAIN or not look_alike(best.line.state, match.position)
-        return stories if best.line.opening and in_play and corrects else []
+        # A first move that is badly read must not pass for the opening, badly read.
+        another = not look_alike(best.line.state, match.position) and (line.muddled or evidence.since.gained)
+        # Where the opening is only a bank, any table may pass for it.
+        shown = best.fit.in_play or (not in_order and evidence.since.gained > beam.A_FEW)
+        return stories if best.line.opening and shown and (best.fit.unexplained < PLAIN or another) else []
 
     def _found_again(self, view: View, match: MatchState, second: View | None) -> Verdict:
         """With no picture to compare it with, the table must show the official position, or play from it."""

@@ -4,9 +4,16 @@ from dataclasses import replace
 
 import pytest
 
+from referee.scene.evidence import Evidence
+from referee.scene.fit import Fit
+from referee.scene.motion import carried_by, motions
+from referee.scene.transform import Transform
+from referee.scene.view import View
 from referee.tracking import Kind
+from rules import registry
 from rules.layout import Site, upright
-from rules.pieces import Piece
+from rules.pieces import Colour, Piece
+from rules.table import Table
 from tests.referee.matches.tables import OPENING, played
 from tests.referee.tracking.test_hidden_play import FLEETS, HOMES, stacks_of
 from tests.referee.tracking.test_misreadings import at, read, watching, without
@@ -53,3 +60,43 @@ def test_a_bank_that_has_been_counted_rightly_shows_that_a_missing_ship_was_not_
     for tracker in (proven, untried):
         tracker.see(without(table, SMALL_SHIP.at), mounted=True)
     assert (proven.state, proven.pending, untried.pending.kind) == (FLEETS, None, Kind.QUESTION)
+
+
+@pytest.mark.parametrize(("code", "kind"), [("y2", Kind.FOUL), ("o2", Kind.QUESTION)])
+def test_a_foul_with_a_colour_that_the_game_lacks_is_only_asked_about(code, kind):
+    state = played(registry.find("launchpad-23").start(), "1 choose g3", "2 choose p2", "0 roll L,green", "1 add g3")
+    state = played(state, "1 end-turn", "0 roll M,red")
+    table, piece = state.layout().tidy(), upright(Piece.parse(code), at=(200, 200))
+    tracker = watching(state, replace(table, stacks=(*table.stacks, piece)))
+    added = upright(Piece.parse("g3"), Piece.parse(code))
+    tracker.see(replace(table, stacks=(*without(table, added.at).stacks, added)), mounted=True)
+    assert tracker.pending.kind is kind
+
+
+def test_a_foul_fits_as_well_as_legal_play_whatever_the_colours_where_the_rules_ignore_them():
+    def in_black(layout):
+        def painted(stack):
+            return replace(stack, pieces=tuple(Piece(Colour.BLACK, piece.size) for piece in stack.pieces))
+
+        return replace(layout, places=tuple(p.holding(map(painted, p.stacks)) if p.name == "b2" else p for p in layout))
+
+    state = registry.find("hijinks").start()
+    legal = played(state, "0 roll S", "1 move b2 b1 1").layout()
+    scene, view = (
+        watching(state, in_black(state.layout()).tidy())._follower._beam[0].scene,
+        View(in_black(legal).tidy()),
+    )
+    evidence = Evidence(scene, view, motions(scene.view, view, mounted=True)[0])
+    assert Fit(evidence, in_black(legal)).cost == pytest.approx(Fit(evidence, legal).cost)
+
+
+def test_a_piece_that_is_missed_in_a_crowd_costs_less_than_one_missed_in_the_open():
+    def cost(gap):
+        state = at("powerhouse", "grid-1=y1,b3; grid-2=p1")
+        small, large = upright(Piece.parse("y1"), at=(0, -120)), upright(Piece.parse("b3"), at=(gap, -120))
+        table = Table((small, large, upright(Piece.parse("p1"), at=(0, 120))))
+        scene = watching(state, table, mounted=False)._follower._beam[0].scene
+        view = View(without(table, large.at))
+        return Fit(Evidence(scene, view, carried_by(scene.view, view, Transform(), 0)), state.layout()).unexplained
+
+    assert cost(21) + 1.5 < cost(40)
