@@ -97,6 +97,18 @@ class Continuity:
         tops = {old for new, old in self._motion.stood.items() if self._same_top[new]}
         return max(0, len(self._view.table.stacks) - len(self._before.view.table.stacks)) * (in_play <= tops)
 
+    @property
+    def lifted(self) -> int:
+        """How many pieces in play have gone from the tops of their stacks, if nothing at all has been put down."""
+        were, are = self._before.view.table.stacks, self._view.table.stacks
+        left = dict.fromkeys(range(len(were)), 0)
+        for new, stack in enumerate(are):
+            old = self._motion.stood.get(new)
+            if old not in left or not (self.same[new] or _is_what_is_left(stack, were[old])):
+                return 0
+            left[old] = len(were[old].pieces) - (not self.same[new])
+        return sum(count < len(were[old].pieces) and bool(self._before.roles[old].items) for old, count in left.items())
+
     def seen_at(self, item: Item) -> Array:
         """Whether it stands where this item was seen."""
         return self._seen_at.get(item.key, self.same & False)
@@ -163,6 +175,14 @@ class Continuity:
                 change = min(_recoloured(now, was), _recoloured(was, now), _RECOLOURED)
                 found[place.name] = change + ((-3.0 if self._unmoved[index] else 1.0) if self._motion.steady else -1.5)
         return found
+
+
+def _is_what_is_left(now: Stack, was: Stack) -> bool:
+    """Of a stack whose top has been lifted off. What that covered may show."""
+    *under, top = was.pieces
+    uncovered = now.pieces[len(under) :]
+    rest_as_it_was = now.flat == was.flat and now.pieces[: len(under)] == tuple(under[: len(now.pieces)])
+    return rest_as_it_was and all(piece.size < top.size for piece in uncovered)
 
 
 def _recoloured(stack: Stack, like: Stack) -> float:

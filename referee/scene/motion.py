@@ -53,7 +53,9 @@ def motions(old: View, new: View, mounted: bool, aside: int = 0) -> list[Motion]
     found = [polished(still, here, there, alike, _REACH_MM)]
     if found[0].support < 0.7 * len(here):
         found = distinct(found + registrations(here, there, alike, _REACH_MM, _ZOOM), here, _REACH_MM)
-    in_play, support = len(here) - aside, max(each.support for each in found)
+    if mounted and unmoved >= 3:  # A bank that has been moved across the table can look like the camera's going round.
+        found = [each for each in found if apart(each.transform.turn, 0) < 30]
+    in_play, support = len(here) - aside, max((each.support for each in found), default=0)
     if same_view and support < len(here) / 2:  # A knock would have left most things as they lay.
         return [_motion(old, new, still, steady=True)]
     if len(here) >= 6 and support < max(2.5, in_play / 5):

@@ -38,6 +38,8 @@ _MOST_MISSED = 2
 """Turns that are caught up on, besides the last. More could have gone in too many ways."""
 _WHILE_AWAY = 3.0
 """Something has been played since the table was last seen."""
+_IN_HAND = 3.5
+"""A player is holding a piece, with their hand out of the picture."""
 _PUT_RIGHT = 0.5
 _UNCHALLENGED = 4.0
 """Turns have been announced under the wrong names, and nobody has said so."""
@@ -96,6 +98,7 @@ def _has_lost_a_piece(fit: Fit) -> bool:
 def searched(beam: Beam, view: View, match: MatchState, mounted: bool) -> list[Story]:
     """Empty if the picture is not of the table that was last seen."""
     search, moves, weighed = Search(), dict[View, list[Motion]](), dict[tuple[Scene, bool], list[Evidence]]()
+    held = list[Belief]()
     for number, (line, scene) in enumerate(beam):
         if scene.view not in moves:
             found = motions(scene.view, view, mounted, scene.aside)
@@ -107,10 +110,24 @@ def searched(beam: Beam, view: View, match: MatchState, mounted: bool) -> list[S
             ]
         for evidence in weighed[scene, line.behind]:
             _start(search, replace(line, cost=line.cost + evidence.cost), evidence, match, first=not number)
+            if mounted and line.is_legal and not line.behind and _may_be_in_hand(evidence):
+                held.append(Belief(line, scene))
     search.run()
     # On a scrambled table, some wrong place for the board will fit a little better than the one that its marks show.
     stories = [each for each in search.stories() if each.fit.evidence.by_marks or _accounts_for_the_table(each)]
+    stories = sorted([*stories, *_in_hand(held)], key=lambda story: story.cost)
     return _or_as_it_lies(stories, match) if stories else []
+
+
+def _may_be_in_hand(evidence: Evidence) -> bool:
+    return evidence.motion.steady and not evidence.throw.thrown and 0 < evidence.since.lifted < A_FEW
+
+
+def _in_hand(beam: Beam) -> Iterator[Story]:
+    """The picture shows half a move. So it is passed over, and the next is compared with the last."""
+    scenes = dict.fromkeys(scene for _, scene in beam)
+    fits = {each: Fit(Evidence(each, each.view, standing_still(each.view)), each.layout) for each in scenes}
+    return (Story(line, fits[scene], line.cost + _IN_HAND) for line, scene in beam)
 
 
 def _start(search: Search, line: Line, evidence: Evidence, match: MatchState, first: bool) -> None:

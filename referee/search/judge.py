@@ -133,4 +133,6 @@ def _loss(taken: Story, true: Story) -> float:
     ours, theirs = ([step.action for step in each.line.play.steps if not step.assumed] for each in (taken, true))
     same_start = taken.line.play.start == true.line.play.start or not taken.line.fresh
     further = same_start and len(ours) < len(theirs) and theirs[: len(ours)] == ours
+    if further and true.line.state.outcome():
+        return _WRONG  # No later step will show it.
     return _LATE if taken.line.behind or true.line.behind or further else _WRONG

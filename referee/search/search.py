@@ -56,6 +56,10 @@ class Story(NamedTuple):
         touched = Counter(name for action in actions for name in named(action))
         return cls(line, fit, line.cost + fit.cost_after(touched) + _dice_unexplained(line, fit))
 
+    def outdoes(self, other: "Story") -> bool:
+        """Of two with one state. One that fits worse as it is may still lead to a cheaper story."""
+        return self.cost <= other.cost and self.line.cost <= other.line.cost + NOTABLE
+
     @property
     def hope(self) -> float:
         """The most that extending it could save."""
@@ -89,7 +93,8 @@ class Search:
                 self._try_harder(heapq.heappop(self._to_try_harder)[-1])
                 continue
             *_, key, story = heapq.heappop(self._open)
-            if self._room(story) > 0 and self._stories[key] is story and not story.line.state.outcome():
+            outdone = self._stories[key] is not story and self._stories[key].outdoes(story)
+            if self._room(story) > 0 and not outdone and not story.line.state.outcome():
                 self._extend(story)
 
     def stories(self) -> list[Story]:
@@ -102,9 +107,10 @@ class Search:
         placing = round(board.turn / 20), round(board(0j).real / 12), round(board(0j).imag / 12)
         amiss = (line.foul and line.foul.rule, fit.signature) if line.foul or line.behind else None
         key = kept, (line.state, line.footing, amiss, line.thrown, placing, line.play.start.turn)
-        if key in self._stories and self._stories[key].cost <= story.cost:
+        known = self._stories.get(key)
+        if known and known.outdoes(story):
             return
-        self._stories[key] = story
+        self._stories[key] = min(known or story, story, key=lambda each: each.cost)
         if kept:
             self._best, self._least = (story, story.cost) if story.cost < self._least else (self._best, self._least)
             self._limit = min(self._limit, story.cost + (_BEHIND_LEGAL if line.is_legal else _BEHIND_A_FOUL))

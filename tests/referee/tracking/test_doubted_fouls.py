@@ -1,9 +1,12 @@
 """What may be the camera's mistake is asked about or passed over, and nobody is accused of it."""
 
+import itertools
 from dataclasses import replace
 
 import pytest
 
+from benchmarks.following import follow
+from benchmarks.untidy_games import set_out
 from referee.scene.evidence import Evidence
 from referee.scene.fit import Fit
 from referee.scene.motion import carried_by, motions
@@ -21,11 +24,39 @@ from tests.referee.tracking.test_misreadings import at, read, watching, without
 SMALL_SHIP = next(stack for stack in stacks_of(FLEETS, "Player1") if stack.pieces == (Piece.parse("y1"),))
 
 
+def nudged(table):
+    """So that what is missing is not simply in a player's hand."""
+    far = max(table.stacks, key=lambda stack: stack.at[1])
+    return replace(table, stacks=(*without(table, far.at).stacks, replace(far, at=(far.at[0], far.at[1] + 5))))
+
+
+@pytest.mark.parametrize(("name", "seed"), [("martian-chess", 1331), ("twin-win", 1331), ("hijinks", 1331)])
+def test_a_piece_in_the_hand_is_no_move_and_no_question(name, seed):
+    game = registry.find(name)
+    scenes = set_out(game, seed, 8).scenes
+    pictures = [[read(scenes[0].table)]]
+    for last, scene in itertools.pairwise(scenes):
+        stayed = tuple(stack for stack in last.table.stacks if any(s.at == stack.at for s in scene.table.stacks))
+        lifted = [read(replace(last.table, stacks=stayed))] * (len(stayed) == len(last.table.stacks) - 1)
+        pictures.append([*lifted, read(scene.table)])
+    assert sum(map(len, pictures)) > len(scenes) + 1
+    assert follow(game, scenes, pictures).counts == follow(game, scenes, [each[-1:] for each in pictures]).counts
+
+
+def test_nothing_is_said_while_a_piece_is_in_the_hand():
+    table, (pawn,) = OPENING.layout().tidy(), stacks_of(OPENING, "c3")
+    tracker = watching(OPENING)
+    assert tracker.see(without(table, pawn.at), mounted=True) == []
+    assert [event.kind for event in tracker.see(played(OPENING, "1 move c3 d4").layout().tidy(), mounted=True)] == [
+        Kind.TURN
+    ]
+
+
 def test_pieces_that_have_only_vanished_are_no_foul():
     state = at("powerhouse", "grid-1=y1,y2,b3; grid-2=p1,p2,g3")
     table, (first, second, _) = read(state.layout().tidy()), stacks_of(state, "grid-1")
     tracker = watching(state, table)
-    tracker.see(without(without(table, first.at), second.at), mounted=True)
+    tracker.see(nudged(without(without(table, first.at), second.at)), mounted=True)
     assert (tracker.state, tracker.pending.kind) == (state, Kind.QUESTION)
 
 
@@ -58,7 +89,7 @@ def test_a_bank_that_has_been_counted_rightly_shows_that_a_missing_ship_was_not_
     table = read(FLEETS.layout().tidy())
     untried = watching(FLEETS, table)
     for tracker in (proven, untried):
-        tracker.see(without(table, SMALL_SHIP.at), mounted=True)
+        tracker.see(without(table, SMALL_SHIP.at))  # Nobody takes a photo with the ship in their hand.
     assert (proven.state, proven.pending, untried.pending.kind) == (FLEETS, None, Kind.QUESTION)
 
 
