@@ -84,7 +84,7 @@ def _sample(
     steady = last is not None and last.table.view == picture.table.view
     reused = {index for index, stack in enumerate(view.finds) if steady and last and stack in View(last.table).finds}
     covers = view.covering(spots, np.array([height(stack) for stack in true])).any(2).mean(1)
-    close = view.close_by(spots).any(1)
+    close = np.asarray(view.close_by(spots).any(1))
     for index, stack in enumerate(view.finds):
         if index not in reused and view.takes_in(complex(*stack.at)):
             odds = np.clip(stack.chances.real, 0.0005, 0.9995)

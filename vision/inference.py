@@ -111,8 +111,9 @@ class Networks:
             stacks += arrivals(self._stack_reader, picture, changes, before.camera, before.stacks, stacks, dice)
         unsure = faint([*read, *(each for each in before.faint if not region.touch(each.axis))], stacks)
         little = bool(changes.mask.sum() * changes.thumbnail.step**2 < _MOST_PLAYED * before.width**2)
-        found = Predictions(stacks, printed, before.width, changes.thumbnail, in_part=True, faint=unsure)
-        return replace(found, only_play=little)
+        return Predictions(
+            stacks, printed, before.width, changes.thumbnail, in_part=True, faint=unsure, only_play=little
+        )
 
     def _prints_again(self, picture: Array, before: Predictions, changes: Changes) -> list[PrintPrediction]:
         assert before.width

@@ -59,9 +59,7 @@ class Continuity:
             self.left_the_view[:] = [not view.takes_in(spot) for spot in were]
         self.untouched = self.same & self._unmoved
         spaces = {place.name for place in before.layout if place.site is Site.FIXED and len(place.stacks) == 1}
-        self.left_alone = spaces & {
-            role.place for role, still in zip(self.roles, self.untouched, strict=True) if role and still
-        }
+        self.left_alone = {before.roles[was].place for now, was in stood.items() if self.untouched[now]} & spaces
         """The spaces whose one stack has not been touched."""
         self.cost_of_leaving = _UNTOUCHED * self.untouched * [bool(role and role.items) for role in self.roles]
         """Of the piece in play that it was having gone, though it still seems to be there."""
@@ -99,15 +97,16 @@ class Continuity:
 
     @property
     def lifted(self) -> int:
-        """How many pieces in play have gone from the tops of their stacks, if nothing at all has been put down."""
+        """How many stacks in play have gone or lost their tops, if nothing at all has been put down."""
         were, are = self._before.view.table.stacks, self._view.table.stacks
-        left = dict.fromkeys(range(len(were)), 0)
+        lifted = {old for old in range(len(were)) if self._before.roles[old].items}
         for new, stack in enumerate(are):
-            old = self._motion.stood.get(new)
-            if old not in left or not (self.same[new] or _is_what_is_left(stack, were[old])):
+            old = self._motion.stood.get(new, len(were))
+            if self.same[new]:
+                lifted.discard(old)
+            elif old >= len(were) or not _is_what_is_left(stack, were[old]):
                 return 0
-            left[old] = len(were[old].pieces) - (not self.same[new])
-        return sum(count < len(were[old].pieces) and bool(self._before.roles[old].items) for old, count in left.items())
+        return len(lifted)
 
     def seen_at(self, item: Item) -> Array:
         """Whether it stands where this item was seen."""

@@ -7,7 +7,7 @@ OVERLOOKED = 6.31
 LOST = 8.7
 """And for one that was found by a camera that has not moved since."""
 HARDER = (3.65, 2.72, 3.71)
-"""How much less each of those is, for one that is wholly behind another, close by one, or was only just found."""
+"""How much less each of those is, for one that is wholly behind another, close by one, or was found with doubt."""
 IMAGINED = ((1.06, 1.12), (0.39, 0.96))
 """A find is no stack: at even odds by the network, and how that grows with the log of its odds. Alone, and crowded."""
 MISREAD = (3.63, 2.86, 1.89)

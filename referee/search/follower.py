@@ -136,7 +136,7 @@ class Follower:
     def _opening(self, as_play: Story, match: MatchState) -> list[Story]:
         """What looked like the start may only have been a half-finished set-up."""
         line, evidence = as_play.line, as_play.fit.evidence
-        in_order = line.is_legal and as_play.fit.unexplained < PLAIN
+        in_order = line.is_legal and (bool(line.fresh) or as_play.fit.unexplained < PLAIN)
         if in_order and not (line.fresh and evidence.since.gained):
             return []
         try:

@@ -105,7 +105,7 @@ class Judge:
 
 
 def _kind_of_play(story: Story) -> Hashable:
-    return story.line.is_legal and (True, *(action.verb() for action in story.line.fresh))
+    return tuple(action.verb() for action in story.line.fresh) if story.line.is_legal else None
 
 
 def _owns_a_place(story: Story) -> bool:
