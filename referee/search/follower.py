@@ -136,8 +136,9 @@ class Follower:
     def _opening(self, as_play: Story, match: MatchState) -> list[Story]:
         """What looked like the start may only have been a half-finished set-up."""
         line, evidence = as_play.line, as_play.fit.evidence
-        in_order = line.is_legal and (bool(line.fresh) or as_play.fit.unexplained < PLAIN)
-        if in_order and not (line.fresh and evidence.since.gained):
+        in_order = line.is_legal and as_play.fit.unexplained < PLAIN
+        moved = line.is_legal and line.fresh
+        if (moved and not evidence.since.gained) or (in_order and not moved):
             return []
         try:
             stories = self._started(evidence.view, match)
