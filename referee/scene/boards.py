@@ -87,8 +87,9 @@ class Board:
 
     def _by_named_cards(self) -> list[Placing]:
         drawn, seen, alike = self._cards
-        found = registrations(points(c.at for c in drawn), points(c.at for c in seen), alike, 20, (0.6, 1.7))
-        return _ranked((each.support, each.transform) for each in found if _most_match(each, alike))
+        old, new = points(card.at for card in drawn), points(card.at for card in seen)
+        found = (each for each in registrations(old, new, alike, 20, (0.6, 1.7)) if _most_match(each, alike))
+        return _ranked((each.support, _by_those_read(each, old, new, alike)) for each in found)
 
     def _near_cards(self, board: Transform, drawn: list[Card], seen: list[Card], alike: Array) -> Transform | None:
         """One card is enough, since the board's bearing is roughly known."""
@@ -99,7 +100,7 @@ class Board:
             spin = cmath.rect(1, math.radians(turn))
             return Transform.similar(spin, complex(*card.at) - spin * old[0])
         found = polished(board, old, new, alike, 25)
-        return found.transform if _most_match(found, alike) else None
+        return _by_those_read(found, old, new, alike) if _most_match(found, alike) else None
 
     def _by_rows(self, things: Sequence[Stack | Card], fewest: int) -> list[Placing]:
         """By the rows that things make when they stand on any of the spaces."""
@@ -135,6 +136,15 @@ def _likeness(drawn: Card, seen: Card) -> float:
 def _most_match(found: Registration, alike: Array) -> bool:
     """A grid of cards also fits one row along, so a card that reads as another does not count."""
     return bool(sum(alike[drawn, seen] > MAY_MATCH for seen, drawn in found.pairs.items()) >= max(2, len(alike) / 2))
+
+
+def _by_those_read(found: Registration, old: Array, new: Array, alike: Array) -> Transform:
+    """A card that cannot be read is often cut off, and would skew the far side of the board."""
+    read = [(drawn, seen) for seen, drawn in found.pairs.items() if alike[drawn, seen] == 1]
+    if len(read) < 4:
+        return found.transform
+    drawn, seen = np.array(read).T
+    return Transform.fitted(old[drawn], new[seen], firmness=2)
 
 
 def _ranked(scored: Iterable[tuple[float, Transform]]) -> list[Placing]:

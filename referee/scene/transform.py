@@ -42,6 +42,12 @@ class Transform:
         """z becomes `spin * z + shift`."""
         return cls(np.array([[spin.real, -spin.imag, shift.real], [spin.imag, spin.real, shift.imag], [0, 0, 1.0]]))
 
+    @classmethod
+    def fitted(cls, old: Array, new: Array, firmness: float) -> "Transform":
+        """To two or more points, and with no more skew or perspective than they call for."""
+        spin, shift = np.linalg.lstsq(np.c_[old, np.ones(len(old))], new, rcond=None)[0]
+        return cls.similar(complex(spin), complex(shift)).refined(old, new, firmness)
+
     def __call__(self, z: Any) -> Any:
         (a, b, c), (d, e, f), (g, h, _) = self.matrix.tolist()
         x, y = z.real, z.imag

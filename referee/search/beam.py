@@ -115,7 +115,9 @@ def searched(beam: Beam, view: View, match: MatchState, mounted: bool) -> list[S
     search.run()
     # On a scrambled table, some wrong place for the board will fit a little better than the one that its marks show.
     stories = [each for each in search.stories() if each.fit.evidence.by_marks or _accounts_for_the_table(each)]
-    stories = sorted([*stories, *_in_hand(held)], key=lambda story: story.cost)
+    # Where the rules take the piece off the table, it does not matter that it is still in the hand.
+    if not any(each.line.is_legal and each.cost < _IN_HAND and not each.fit.differences for each in stories):
+        stories = sorted([*stories, *_in_hand(held)], key=lambda story: story.cost)
     return _or_as_it_lies(stories, match) if stories else []
 
 

@@ -4,8 +4,6 @@ import copy
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
 
-import numpy as np
-
 from referee.core import inputs
 from referee.core.calls import Call
 from referee.core.events import Kind
@@ -233,9 +231,7 @@ class Follower:
         drawn = _spaces(match)
         if not drawn.keys() >= spots.keys() or len(set(spots.values())) < max(2, len(spots)):
             raise Refused("Pick two or more different spaces of the board.")
-        old, new = points(map(drawn.__getitem__, spots)), points(spots.values())
-        spin, shift = np.linalg.lstsq(np.c_[old, np.ones(len(old))], new, rcond=None)[0]
-        board = Transform.similar(complex(spin), complex(shift)).refined(old, new, 0.05)
+        board = Transform.fitted(points(map(drawn.__getitem__, spots)), points(spots.values()), firmness=0.05)
         self._hints, self._up_to_date = Hints(None, board), False
 
     def spots(self, match: MatchState) -> dict[str, Point]:

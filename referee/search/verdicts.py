@@ -1,6 +1,7 @@
 """A judgement, in the words and choices that the players are given."""
 
 import math
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -20,7 +21,6 @@ from referee.search.lines import Footing, Line, announced
 from referee.search.search import Story
 from rules.actions import CHANCE
 from rules.appearance import look_alike
-from rules.pieces import Piece
 from rules.stand_ins import reworded
 from rules.state import State
 
@@ -232,8 +232,9 @@ def _is_plainly_read(story: Story) -> bool:
     changed = [index for index in map(unchanged.find, unchanged.differences) if index is not None]
     if any(map(fit.evidence.where.is_over_the_edge, changed)):
         return False  # It may have been put down beside the board.
-    if any(isinstance(piece, Piece) and piece.colour not in fit.evidence.view.colours for piece in fit.in_play):
-        return False  # A colour that the game lacks is more often misread than played.
+    pieces = line.state.layout().pieces()
+    if not fit.in_play <= Counter([*pieces.elements(), *(piece.size for piece in pieces.elements())]):
+        return False  # A piece that the game lacks is more often misread than played.
     if line.foul and line.foul.action:
         return fit.unexplained - fit.cost_aside < _A_MISREADING
     return fit.unexplained < 1 and not any(fit.evidence.view.crowded[changed])
