@@ -13,7 +13,7 @@ import numpy as np
 
 from referee.scene import error_rates
 from referee.scene.motion import Motion
-from referee.scene.scene import Role, Scene
+from referee.scene.scene import ASIDE, Role, Scene
 from referee.scene.transform import Array, apart, distances
 from referee.scene.view import View
 from rules.appearance import Item
@@ -87,6 +87,13 @@ class Continuity:
         points_alike = not now.flat or apart(now.heading, was.heading + self._motion.transform.turn) < 30
         as_sure = self._view.is_faint(new) == self._before.view.is_faint(old)
         return (now.pieces, now.flat) == (was.pieces, was.flat) and points_alike and as_sure
+
+    @property
+    def bank_was_handled(self) -> bool:
+        """Vision keeps its reading of a stack whose pixels are unchanged. A Nest looks the same with a piece fewer."""
+        stacks, were = self._view.table.stacks, {stack.at for stack in self._before.view.table.stacks}
+        again = [role for stack, role in zip(stacks, self.roles, strict=False) if stack.at not in were]
+        return len(again) < len(stacks) / 2 and any(role and role.place == ASIDE for role in again)
 
     @property
     def gained(self) -> int:

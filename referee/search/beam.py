@@ -71,7 +71,8 @@ def kept(stories: Sequence[Story]) -> Beam:
 
 def _for_the_next_picture(story: Story, least: float) -> Line:
     line, fit, evidence = story.line, story.fit, story.fit.evidence
-    went = evidence.motion.steady and fit.cost_aside >= NOTABLE
+    handled = evidence.since.bank_was_handled and not evidence.throw.thrown
+    went = evidence.motion.steady and (fit.cost_aside >= NOTABLE or handled)
     unaccounted = (line.unaccounted or fit.unexplained > _A_MOVE or went) and not (line.fresh or line.foul)
     return replace(
         line,

@@ -8,11 +8,12 @@ from random import Random
 import pytest
 
 from benchmarks.following import follow
+from referee.scene.boards import Board
 from referee.tracking import Kind, Tracker
 from rules import registry
 from rules.actions import CHANCE
 from rules.layout import upright
-from rules.table import Die
+from rules.table import Die, Table
 from simulator.misreading import NONE, misread
 from simulator.players import play_out
 from simulator.scenes import act_out
@@ -198,3 +199,12 @@ def test_a_board_of_cards_is_found_by_their_faces_wherever_it_is_dealt(shift):
     stacks = tuple(moved(stack) if stack is entered else stack for stack in table.stacks)
     tracker.see(replace(table, stacks=stacks, cards=tuple(map(moved, table.cards))))
     assert tracker.state.position() == state.position()
+
+
+def test_a_card_that_is_cut_off_does_not_skew_the_board():
+    layout = registry.find("intersect").start().layout()
+    first, *row, _ = layout.tidy().cards[:5]
+    cut_off = replace(first, rank="", suit="", at=(first.at[0] + 22, first.at[1]))
+    (_, board), *_ = Board(layout, Table(cards=(cut_off, *row, *layout.tidy().cards[5:]))).by_marks
+    far = complex(*layout["a4"].centre)
+    assert abs(board(far) - far) < 5

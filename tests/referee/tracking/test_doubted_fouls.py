@@ -131,3 +131,17 @@ def test_a_piece_that_is_missed_in_a_crowd_costs_less_than_one_missed_in_the_ope
         return Fit(Evidence(scene, view, carried_by(scene.view, view, Transform(), 0)), state.layout()).unexplained
 
     assert cost(21) + 1.5 < cost(40)
+
+
+@pytest.mark.parametrize(("shift", "kind"), [(0, Kind.FOUL), (0.3, Kind.QUESTION)])
+def test_a_move_out_of_turn_is_only_asked_about_when_the_bank_has_been_handled(shift, kind):
+    def handled(table):
+        pile = min(table.stacks, key=lambda stack: stack.at)
+        return replace(
+            table, stacks=(*without(table, pile.at).stacks, replace(pile, at=(pile.at[0] + shift, pile.at[1])))
+        )
+
+    tracker = watching(HOMES)
+    tracker.see(handled(HOMES.layout().tidy()), mounted=True)
+    tracker.see(handled(played(HOMES.but(turn=2), "2 build g1 Player2").layout().tidy()), mounted=True)
+    assert tracker.pending.kind is kind and "turn" in tracker.pending.rule
