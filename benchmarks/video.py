@@ -42,7 +42,7 @@ _TOWERS = {"red": 21, "blue": 15}
 
 def main(
     variants: Annotated[int, typer.Option(help="Also crop and scale each series in this many ways.")] = 0,
-    seed: Annotated[int, typer.Option(help="Of the first variant.")] = 260,
+    seed: Annotated[int, typer.Option(help="Of the first variant.")] = 270,
 ) -> None:
     if not SHARED.is_dir():
         raise SystemExit(f"The outside video and its scorer are not in {SHARED}.")
