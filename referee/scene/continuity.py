@@ -8,6 +8,7 @@ import math
 import operator
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Sequence
+from functools import cached_property
 
 import numpy as np
 
@@ -88,21 +89,21 @@ class Continuity:
         as_sure = self._view.is_faint(new) == self._before.view.is_faint(old)
         return (now.pieces, now.flat) == (was.pieces, was.flat) and points_alike and as_sure
 
-    @property
+    @cached_property
     def bank_was_handled(self) -> bool:
         """Vision keeps its reading of a stack whose pixels are unchanged. A Nest looks the same with a piece fewer."""
         stacks, were = self._view.table.stacks, {stack.at for stack in self._before.view.table.stacks}
         again = [role for stack, role in zip(stacks, self.roles, strict=False) if stack.at not in were]
         return len(again) < len(stacks) / 2 and any(role and role.place == ASIDE for role in again)
 
-    @property
+    @cached_property
     def gained(self) -> int:
         """How many more stacks there are, if all that were in play still stand where they stood."""
         in_play = {index for index, role in enumerate(self._before.roles) if role.items}
         tops = {old for new, old in self._motion.stood.items() if self._same_top[new]}
         return max(0, len(self._view.table.stacks) - len(self._before.view.table.stacks)) * (in_play <= tops)
 
-    @property
+    @cached_property
     def lifted(self) -> int:
         """How many stacks in play have gone or lost their tops, if nothing at all has been put down."""
         were, are = self._before.view.table.stacks, self._view.table.stacks

@@ -232,7 +232,7 @@ def _is_plainly_read(story: Story) -> bool:
     changed = [index for index in map(unchanged.find, unchanged.differences) if index is not None]
     if any(map(fit.evidence.where.is_over_the_edge, changed)):
         return False  # It may have been put down beside the board.
-    pieces = line.state.layout().pieces()
+    pieces = unchanged.layout.pieces()
     if not fit.in_play <= Counter([*pieces.elements(), *(piece.size for piece in pieces.elements())]):
         return False  # A piece that the game lacks is more often misread than played.
     if line.foul and line.foul.action:
