@@ -19,7 +19,8 @@ _PUT_DOWN = 2.2
 """More, if the unexpected piece stands on a new spot."""
 _TAKEN = 2.2
 """More, if the very piece that is missed there seems to have turned up in play."""
-_NOT_SEEN = 0.6
+_NOT_SEEN = 1.6
+"""A piece comes or goes unnoticed, though its like are all in sight."""
 _VANISHED = 3.3
 """More, if nothing anywhere is new: a piece that is merely gone is as likely to have been missed."""
 _SHIFTED = 5.5
@@ -35,6 +36,9 @@ class Conservation:
         self._applies = bool(before.roles) and any(p.site is Site.ASIDE and p.name != "dice" for p in before.layout)
         aside = (n for n, role in enumerate(before.roles) if role.place == ASIDE and not since.left_the_view[n])
         self._was_aside = self._counted(piece for index in aside for piece in before.view.finds[index].pieces)
+        self._kept = self._counted(piece for p in before.layout if p.site is Site.ASIDE for piece in p.pieces)
+        self._hidden = self._kept - self._was_aside
+        """Those that should be aside and did not show: in Nests, behind others, or out of the picture."""
         self._was_elsewhere = self._elsewhere(before.layout)
         counts = before.counts_aside if steady else Counter()
         self._unexpected = _learnt(_UNEXPECTED, counts[Count.UNEXPECTED], counts[Count.NOTHING_ELSE])
@@ -47,15 +51,21 @@ class Conservation:
         finds, (came, went, to_come, to_go) = self._view.finds, self._changes(layout, aside)
         extra, missing = came - to_come, went - to_go
         cost = self._unexpected * (extra + missing).total()
-        cost += self._not_seen * ((to_come - came) + (to_go - went)).total()
+        cost += self._cost_not_seen(to_come - came, to_go - went)
         taken = _TAKEN * bool(missing and missing & self._counted(imagined))
         if not self._steady:
             return (min(_MOST, cost) + taken) * _FROM_ANOTHER_ANGLE
         put_down = self._counted(piece for n in aside if self._since.roles[n] is None for piece in finds[n].pieces)
         vanished = bool(to_come and self._since.same[: len(self._view.table.stacks)].all())
+        vanished = vanished and not self._since.bank_was_handled
         shifted = put_down.total() == 1 and bool(put_down - to_come - came) and self._since.arrived[[*aside]].any()
         cost = min(_MOST, cost + _PUT_DOWN * (extra & put_down).total())
         return cost + taken + _VANISHED * vanished + _SHIFTED * bool(shifted)
+
+    def _cost_not_seen(self, came: Counter[Hashable], went: Counter[Hashable]) -> float:
+        shares = [self._hidden[piece] / max(1, self._kept[piece]) for piece in went.elements()]
+        shares += [(self._hidden.total() + 0.5) / (self._kept.total() + 1)] * came.total()
+        return -sum(math.log(share + (1 - share) * math.exp(-self._not_seen)) for share in shares)
 
     def counts(self, layout: Layout, aside: Collection[int]) -> Counter[Count]:
         if not (self._applies and self._steady):
@@ -63,6 +73,7 @@ class Conservation:
         came, went, to_come, to_go = self._changes(layout, aside)
         seen, due = ((came & to_come) + (went & to_go)).total(), (to_come + to_go).total()
         others = Count.UNEXPECTED if (came + went).total() > seen else Count.NOTHING_ELSE
+        due -= ((to_come - came + (to_go - went)) & self._hidden).total()
         return Counter({Count.SEEN: seen, Count.NOT_SEEN: due - seen, others: int(not self._since.same.all())})
 
     def _changes(self, layout: Layout, aside: Collection[int]) -> tuple[Counter[Hashable], ...]:
