@@ -69,7 +69,7 @@ class Evidence:
         self.new_layers: list[int] = np.flatnonzero(~since.same[view.find_of]).tolist()
         spots = self.board.back(view.middles)
         flat = np.array([stack.flat for stack in view.finds], bool)
-        self.where = Whereabouts(before, self._expected, spots, flat, since.roles, self.found, motion.steady)
+        self.where = Whereabouts(before, self._expected, spots, flat, since.roles, self.found, motion.steady, corrected)
         # The rest of the box is in some photos and not in others.
         spare = since.came_into_view & np.array(list(map(is_tree, view.finds)), bool)
         self.where.aside[spare] = np.minimum(self.where.aside[spare], _FOREIGN)

@@ -32,6 +32,8 @@ _OTHER_SIDE = 3.5
 _AREA_MOVED = 6.0
 _BESIDE_THE_BANK = 2.0
 """An area is begun there."""
+_IN_THE_BANK = 2.0
+"""A piece in play stands among those aside: for each of its first two neighbours there."""
 _OUT_OF_ORDER = 5.0
 
 
@@ -47,7 +49,9 @@ class Whereabouts:
         roles: Sequence[Role | None],
         found: bool,
         steady: bool,
+        corrected: bool,
     ) -> None:
+        self._corrected = corrected
         self._before, self.spots, self._roles, self._steady = before, spots, roles, steady
         self._apart, self._new = distances(spots, spots), np.array([role is None for role in roles], bool)
         self._gaps = self._apart.tolist()
@@ -117,7 +121,13 @@ class Whereabouts:
         for index, role in enumerate(self._roles):
             if role and role.place is not None:
                 costs[index] = 0 if role.place == place.name else max(costs[index], self._regrouped(role, place))
-        return costs
+        unsettled = self._corrected | (self._new & (self._to_aside < (math.inf if to_own is None else to_own)))
+        return costs + unsettled * self._cost_in_the_bank
+
+    @cached_property
+    def _cost_in_the_bank(self) -> Array:
+        gaps = self._apart[:, [*self._stayed_aside]]
+        return _IN_THE_BANK * np.minimum(((gaps > 0) & (gaps < _TOGETHER_MM)).sum(1), 2)
 
     def _cost_unused(self, area: Place) -> Array:
         """Until something is put in it, a player's area is anywhere on their side, and a shared one near the middle."""
