@@ -7,13 +7,19 @@ from collections.abc import Hashable, Iterator
 from typing import NamedTuple
 
 from rules.layout import Layout, Matters, Place, Site
-from rules.pieces import Piece, showing
+from rules.pieces import Colour, Piece, showing
 from rules.state import State
 from rules.table import Stack
 
 IN_PLAY = (Site.FIXED, Site.LOOSE)
 
 _showing = functools.lru_cache(4096)(showing)
+
+
+@functools.lru_cache(4096)
+def _colourless(pieces: tuple[Piece, ...]) -> tuple[Piece, ...]:
+    """Where the rules ignore colour, a layout may draw the same piece in another from one position to the next."""
+    return tuple(Piece(Colour.CLEAR, piece.size) for piece in pieces)
 
 
 class ItemKey(NamedTuple):
@@ -38,7 +44,8 @@ class Item(NamedTuple):
 
     @property
     def key(self) -> ItemKey:
-        return ItemKey(self.place.name, self.stack.pieces, self.stack.flat, self.heading)
+        pieces = self.stack.pieces if Matters.COLOUR in self.place.matters else _colourless(self.stack.pieces)
+        return ItemKey(self.place.name, pieces, self.stack.flat, self.heading)
 
     @property
     def heading(self) -> float | None:
