@@ -53,17 +53,17 @@ class Conservation:
         cost = self._unexpected * (extra + missing).total()
         cost += self._cost_not_seen(to_come - came, to_go - went)
         taken = _TAKEN * bool(missing and missing & self._counted(imagined))
-        if not self._steady:
-            return (min(_MOST, cost) + taken) * _FROM_ANOTHER_ANGLE
         put_down = self._counted(piece for n in aside if self._since.roles[n] is None for piece in finds[n].pieces)
+        shifted = put_down.total() == 1 and bool(put_down - to_come - came) and self._since.arrived[[*aside]].any()
+        if not self._steady:
+            return (min(_MOST, cost) + taken + _SHIFTED * bool(shifted)) * _FROM_ANOTHER_ANGLE
         vanished = bool(to_come and self._since.same[: len(self._view.table.stacks)].all())
         vanished = vanished and not self._since.bank_was_handled
-        shifted = put_down.total() == 1 and bool(put_down - to_come - came) and self._since.arrived[[*aside]].any()
         cost = min(_MOST, cost + _PUT_DOWN * (extra & put_down).total())
         return cost + taken + _VANISHED * vanished + _SHIFTED * bool(shifted)
 
     def _cost_not_seen(self, came: Counter[Hashable], went: Counter[Hashable]) -> float:
-        shares = [self._hidden[piece] / max(1, self._kept[piece]) for piece in went.elements()]
+        shares = [self._hidden[each] / self._kept[each] if self._kept[each] else 1.0 for each in went.elements()]
         shares += [(self._hidden.total() + 0.5) / (self._kept.total() + 1)] * came.total()
         return -sum(math.log(share + (1 - share) * math.exp(-self._not_seen)) for share in shares)
 

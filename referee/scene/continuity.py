@@ -4,9 +4,8 @@ A camera tells change far better than it reads. What stands where it stood, and 
 whether it was read rightly or not. So a misreading is paid for once.
 """
 
-import math
 import operator
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Hashable, Sequence
 from functools import cached_property
 
@@ -19,7 +18,7 @@ from referee.scene.transform import Array, apart, distances
 from referee.scene.view import View
 from rules.appearance import Item
 from rules.layout import Matters, Place, Site
-from rules.pieces import Colour, Piece, showing
+from rules.pieces import Piece, showing
 from rules.table import Stack
 
 _UNMOVED_MM = 0.6
@@ -72,15 +71,11 @@ class Continuity:
         self._was_seen = Counter(key for role in before.roles for key in role.items)
         coloured = {place.name for place in before.layout if Matters.COLOUR in place.matters}
         misread = set()
-        self._seeming: dict[Colour, Counter[Colour]] = defaultdict(Counter)
-        """What each colour was read as, in pieces that stood alone."""
         for index, (role, seen) in enumerate(zip(before.roles, before.view.finds, strict=False)):
             shown = [piece for key in role.items for piece in showing(key.pieces)]
             looks = (sorted(p if role.place in coloured else p.size for p in each) for each in (shown, seen.pieces))
             if shown and not corrected and operator.ne(*looks):
                 misread.add(index)
-            if role.place in coloured and len(shown) == len(seen.pieces) == 1 and shown[0].size is seen.pieces[0].size:
-                self._seeming[shown[0].colour][seen.pieces[0].colour] += 1
         self._was_misread = np.array([stood.get(j) in misread for j in range(count)], bool)
 
     def _reads_the_same(self, new: int, old: int) -> bool:
@@ -146,20 +141,20 @@ class Continuity:
         if item.whole and len(item.shown) > 1:  # A miscount lower down does not excuse another piece on top.
             top = self._view.misread(item.shown[-1:], None, Matters.COLOUR not in item.place.matters, whole=False)
             most = most + ~self._same_top * top[self._view.tops]
-        misread = np.minimum(misread, np.minimum(most, self._cost_confused(item))[finds])
+        # What a still camera has read rightly on a spot, it is not likely to read otherwise there.
+        confused = np.where(seen_at & self._motion.steady, np.inf, self._cost_confused(item))
+        misread = np.minimum(misread, np.minimum(most, confused)[finds])
         if item.key in self._was_seen and self._motion.steady:
             misread = misread + np.where(seen_at[finds], 0, np.clip(misread - 1, 0, _NUDGED))
         return misread
 
-    def _cost_confused(self, item: Item) -> Array:
+    def _cost_confused(self, item: Item) -> Array | float:
         """Of each find being this item but for its colour, going by how the light has been making that colour look."""
         (colour, size), *others = item.shown
-        seeming = self._seeming.get(colour, Counter())
-        wrong = ((each, count) for each, count in seeming.items() if each is not colour)
-        costs: dict[Hashable, float] = {
-            (Piece(each, size),): math.log((seeming.total() + 1) / count) for each, count in wrong
-        }
-        alike = (each.pieces if each.flat == item.stack.flat and not others else () for each in self._view.finds)
+        if others or not (seeming := self._before.costs_of_seeming(colour)):
+            return np.inf
+        costs: dict[Hashable, float] = {(Piece(each, size),): cost for each, cost in seeming.items()}
+        alike = (each.pieces if each.flat == item.stack.flat else () for each in self._view.finds)
         return np.array([costs.get(pieces, np.inf) for pieces in alike])
 
     def cost_of_becoming(self, item: Item) -> Array:

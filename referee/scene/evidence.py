@@ -6,6 +6,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
+from scipy.special import expit
 
 from referee.scene import error_rates
 from referee.scene.boards import DISAGREEING
@@ -33,6 +34,8 @@ _FOREIGN = 0.9
 """Something of a colour that the game lacks is no part of it, wherever it stands."""
 _GONE = 7.8
 """The most that a missing stack costs, so that its vanishing alone never proves a move."""
+_PUSHED = 2.0
+"""A piece has left its spot for one on another space, and is on its own all the same."""
 _OUT_OF_VIEW = 0.5
 _MARKS_MISREAD = 6.0
 """More than their being right, unless the camera has kept still: boards are seldom slid."""
@@ -75,6 +78,7 @@ class Evidence:
         self.where.aside[spare] = np.minimum(self.where.aside[spare], _FOREIGN)
         self.conservation = Conservation(before, view, since, motion.steady)
         self.exchanged = since.exchanged(self.where.spaces)
+        self._pushed_to = np.where(since.arrived, [space.name if space else "" for space in self.where.spaces], "")
         self.imagined = self._cost_imagined()
         """Of each layer being no piece at all."""
         self.spare = np.minimum(self.imagined, self._cost_aside())
@@ -159,6 +163,8 @@ class Evidence:
         misplaced = np.where(seen_at & (tile_stayed | (misplaced < MISPLACED - 1)), 0, misplaced)
         if tile_stayed:  # So has the spot, if another piece now stands on it.
             misplaced = np.where([bool(role and role.place == item.place.name) for role in since.roles], 0, misplaced)
+        if item.place.site is Site.FIXED and since.copies_seen(item) >= copies:
+            misplaced = misplaced + _PUSHED * ((self._pushed_to != "") & (self._pushed_to != item.place.name))
         misread = since.weighed(item, self._cost_misread(item)) + self._cost_mispointed(item)
         misread = np.where(since.excused(item)[finds], since.again(misread), misread)
         misread += since.cost_of_becoming(item)[finds]
@@ -210,25 +216,25 @@ class Evidence:
     def usual_cost_missed(self, item: Item, was_unseen: bool = True) -> float:
         """For any camera."""
         was_at = [index for index, role in enumerate(self.before.roles) if item.key in role.items]
-        spots = self.motion.transform(self.before.view.middles[was_at])
+        spots, anywhere = self.motion.transform(self.before.view.middles[was_at]), False
         if item.place.site is Site.FIXED:
             spots = np.r_[spots, self.board(complex(*item.place.centre))]
-        elif not was_at:
+        elif anywhere := not was_at:
             spots = self.board(self.before.spots.get(item.place.name, spots))
         if not all(map(self.view.takes_in, spots)):
             return _OUT_OF_VIEW
+        spots = self.view.room_beside(spots) if anywhere else spots
         hides, near = self.view.covering(spots, np.full(len(spots), height(item.stack))), self.view.close_by(spots)
         seen = not was_unseen and len(was_at) >= _copies(item)
         if seen and self.motion.steady:  # What did not hide it last time is no excuse now.
             changed = ~self.since.same[: hides.shape[2]]
             hides, near = hides & changed, near & changed
-        cover, close = hides.any(2).mean(1).max(initial=0), float(near.any())
-        if not (was_at or item.place.site is Site.FIXED):  # It may be anywhere in its group.
-            cover, close = cover / 2, 0.0
         weak = max((weakness(self.before.view.finds[index]) for index in was_at), default=0) * (not self._first_look)
         rate = error_rates.LOST if seen and self.motion.steady else error_rates.OVERLOOKED
         rate = error_rates.MISSED if self._first_look or not seen else rate
-        cost = float(np.logaddexp(0, rate - np.dot(error_rates.HARDER, (cover, close, weak))))
+        cover, close, doubt = error_rates.HARDER
+        chances = expit(cover * hides.any(2).mean(1) + close * near.any(1) + doubt * weak - rate)
+        cost = -math.log(chances.mean() if anywhere else chances.max()) if len(chances) else rate
         return min(cost, _NESTED if self._may_be_nested(item) else _GONE)
 
     def _may_be_nested(self, item: Item) -> bool:

@@ -13,7 +13,7 @@ from scipy.optimize import linear_sum_assignment
 
 from referee.scene.dice import carried
 from referee.scene.evidence import Evidence
-from referee.scene.scene import ASIDE, Role, Scene, Unseen
+from referee.scene.scene import ASIDE, Role, Scene, Sighting, Unseen
 from referee.scene.transform import Array, Transform
 from referee.scene.whereabouts import FIDDLED
 from rules.appearance import IN_PLAY, Item, ItemKey, signature
@@ -188,6 +188,11 @@ class Fit:
         places = (place for place in self.layout if place.stacks and place.site in IN_PLAY)
         return Counter(piece if Matters.COLOUR in p.matters else piece.size for p in places for piece in p.pieces)
 
+    def needs_more_than(self, layout: Layout) -> bool:
+        """Whether it has pieces in play that such a game lacks. Those are more often misread than played."""
+        pieces = list(layout.pieces().elements())
+        return not self.in_play <= Counter([*pieces, *(piece.size for piece in pieces)])
+
     def find(self, pairing: Pairing) -> int | None:
         return None if pairing.layer is None else self.evidence.view.layers[pairing.layer][0]
 
@@ -220,14 +225,19 @@ class Fit:
         sightings = evidence.before.sightings + self._sightings()
         return replace(scene, dice=carried(evidence.throw.lying, redrawn), sightings=sightings, counts_aside=counts)
 
-    def _sightings(self) -> Counter[tuple[Piece, bool]]:
+    def _sightings(self) -> Counter[Sighting]:
         """To a camera that has not moved, only what has just come is a new trial."""
-        evidence, sightings = self.evidence, Counter[tuple[Piece, bool]]()
-        for item, layer, *_ in self.pairings:
-            if item and not (evidence.motion.steady and evidence.since.was_in_play(item)):
-                sightings[item.shown[-1], layer is not None] += (
-                    layer is not None or evidence.usual_cost_missed(item) > PLAIN
-                )
+        evidence, sightings = self.evidence, Counter[Sighting]()
+        for pairing in self.pairings:
+            if not (item := pairing.item) or (evidence.motion.steady and evidence.since.was_in_play(item)):
+                continue
+            piece = item.shown[-1]
+            if (index := self.find(pairing)) is None:
+                sightings[Sighting(piece, None)] += evidence.usual_cost_missed(item) > PLAIN
+            else:
+                seen, *others = evidence.view.finds[index].pieces
+                comparable = Matters.COLOUR in item.place.matters and seen.size is piece.size and not others
+                sightings[Sighting(piece, seen.colour if comparable else piece.colour)] += 1
         return sightings
 
     def _board(self) -> Transform:

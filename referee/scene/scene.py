@@ -11,7 +11,7 @@ from referee.scene.transform import Array, Transform
 from referee.scene.view import View
 from rules.appearance import ItemKey
 from rules.layout import Layout
-from rules.pieces import Piece
+from rules.pieces import Colour, Piece
 from rules.table import Die
 
 ASIDE = ""
@@ -34,6 +34,12 @@ class Unseen(NamedTuple):
     copies: int
     cost: float
     """What has been paid for that. It is not paid again until there is a better view."""
+
+
+class Sighting(NamedTuple):
+    piece: Piece
+    read_as: Colour | None
+    """None if it was missed, though nothing hid it."""
 
 
 class Count(Enum):
@@ -65,15 +71,24 @@ class Scene:
     unseen: Mapping[ItemKey, Unseen] = field(default_factory=dict)
     dice: tuple[Die, ...] = ()
     """As they last fell, in the layout's millimetres."""
-    sightings: Counter[tuple[Piece, bool]] = field(default_factory=Counter)
-    """How often each piece in play has been found in this match, and how often missed where nothing hid it."""
+    sightings: Counter[Sighting] = field(default_factory=Counter)
+    """Of the pieces in play, in this match."""
     counts_aside: Counter[Count] = field(default_factory=Counter)
     """How the pieces aside have been counted in this match."""
 
     def cost_of_missing(self, piece: Piece) -> float:
         """Going by this match alone. A camera may be blind to a piece, as to a white Small on a white board."""
-        found, missed = self.sightings[piece, True], self.sightings[piece, False]
-        return math.log((found + missed) / (missed - 1)) if missed > 1 else math.inf
+        if (missed := self.sightings[Sighting(piece, None)]) < 2:
+            return math.inf
+        return math.log(sum(count for each, count in self.sightings.items() if each.piece == piece) / (missed - 1))
+
+    def costs_of_seeming(self, colour: Colour) -> dict[Colour, float]:
+        """Going by this match alone, of a piece of this colour being read as each other. A cloth may tint them all."""
+        read = Counter[Colour]()
+        for (piece, read_as), count in self.sightings.items():
+            if read_as and piece.colour is colour:
+                read[read_as] += count
+        return {other: math.log((read.total() + 1) / count) for other, count in read.items() if other is not colour}
 
     @property
     def aside(self) -> int:

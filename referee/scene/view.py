@@ -23,6 +23,7 @@ _FOREIGN = 0.1
 _CROWDED_MM = 24.0
 _ONE_SPOT_MM, _SPOT_TAKEN = 14.0, 6.0
 """A faint find this near a sure one is another reading of that, and no second stack."""
+_BESIDE_MM = np.array([cmath.rect((20, 30)[step % 2], step * math.tau / 12) for step in range(12)])
 _SUREST = 0.9995
 _DOUBTFUL = 0.9
 
@@ -73,6 +74,11 @@ class View:
         """For a stack at each spot: whether it would all but touch each stack of the table."""
         gaps = distances(spots, self.middles[: len(self.table.stacks)])
         return (gaps > _ONE_SPOT_MM) & (gaps < _CROWDED_MM)
+
+    def room_beside(self, spots: Array) -> Array:
+        """Where a piece might be put, to join the stacks on these spots."""
+        around = (spots[:, None] + _BESIDE_MM).ravel()
+        return around[distances(around, self.middles[: len(self.table.stacks)]).min(1, initial=np.inf) > _ONE_SPOT_MM]
 
     def is_faint(self, index: int) -> bool:
         return index >= len(self.table.stacks)

@@ -33,12 +33,15 @@ _AREA_MOVED = 6.0
 _BESIDE_THE_BANK = 2.0
 """An area is begun there."""
 _IN_THE_BANK = 2.0
-"""A piece in play stands among those aside: for each of its first two neighbours there."""
+"""A piece in play stands among those aside, and lies as they do: for each of its first two neighbours."""
 _OUT_OF_ORDER = 5.0
 
 
 class Whereabouts:
-    """`spots` are the finds in the layout's millimetres, and `roles` what stood on those spots before."""
+    """`spots` are the finds in the layout's millimetres, and `roles` what stood on those spots before.
+
+    If that has been `corrected`, a group may have been taken to be in the wrong place.
+    """
 
     def __init__(
         self,
@@ -51,7 +54,7 @@ class Whereabouts:
         steady: bool,
         corrected: bool,
     ) -> None:
-        self._corrected = corrected
+        self._flat, self._corrected = flat, corrected
         self._before, self.spots, self._roles, self._steady = before, spots, roles, steady
         self._apart, self._new = distances(spots, spots), np.array([role is None for role in roles], bool)
         self._gaps = self._apart.tolist()
@@ -126,8 +129,10 @@ class Whereabouts:
 
     @cached_property
     def _cost_in_the_bank(self) -> Array:
-        gaps = self._apart[:, [*self._stayed_aside]]
-        return _IN_THE_BANK * np.minimum(((gaps > 0) & (gaps < _TOGETHER_MM)).sum(1), 2)
+        bank = [*self._stayed_aside]
+        gaps, alike = self._apart[:, bank], np.equal.outer(self._flat, self._flat[bank])
+        neighbours = (gaps > 0) * alike * np.clip((_TOUCHING_MM + 10 - gaps) / 8, 0, 1)
+        return _IN_THE_BANK * np.minimum(neighbours.sum(1), 2)
 
     def _cost_unused(self, area: Place) -> Array:
         """Until something is put in it, a player's area is anywhere on their side, and a shared one near the middle."""

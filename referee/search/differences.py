@@ -3,7 +3,7 @@
 import itertools
 from collections.abc import Iterable, Iterator
 
-from referee.scene.fit import PLAIN, Fit, Pairing
+from referee.scene.fit import NOTABLE, PLAIN, Fit, Pairing
 from rules.actions import Action
 from rules.layout import Site
 
@@ -59,6 +59,8 @@ def _disputed(fit: Fit) -> set[str]:
         view = fit.evidence.view
         faint = [index for index in range(len(view.table.stacks), len(view.finds)) if fit.evidence.is_new(index)]
         names |= fit.evidence.hidden_spaces | where.groups_near(faint)
+    if fit.cost_aside >= NOTABLE and not fit.differences:
+        names |= {place.name for place in fit.layout if place.site is Site.LOOSE}
     return names
 
 

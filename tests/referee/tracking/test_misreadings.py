@@ -288,3 +288,27 @@ def test_a_piece_that_stands_off_the_edge_of_the_board_is_only_asked_about(beyon
     moved = replace(pawn, at=(edge + beyond, y + 2 * (layout["d4"].centre[1] - y)))
     tracker.see(replace(table, stacks=(*without(table, pawn.at).stacks, moved)), mounted=True)
     assert tracker.pending.kind is kind
+
+
+def test_a_colour_that_the_cloth_keeps_changing_is_asked_about_once():
+    def tinted(state, *faces):
+        table, kinds = state.layout().tidy(), ("pyramid", "colour")
+        stacks = (
+            replace(s, pieces=tuple(Piece(Colour.CYAN if c is Colour.GREEN else c, size) for c, size in s.pieces))
+            for s in table.stacks
+        )
+        dice = tuple(
+            Die(kind, face, (250 + 30 * "SML".index(faces[0]), 40 * n))
+            for n, (kind, face) in enumerate(zip(kinds, faces, strict=False))
+        )
+        return replace(read(replace(table, stacks=tuple(stacks))), dice=dice)
+
+    start = registry.find("ice-dice").start()
+    tracker, first = watching(start, tinted(start)), played(start, "0 roll S,green", "1 take g1 bank")
+    tracker.see(tinted(first, "S", "green"), mounted=True)
+    tracker.restart(first, corrected=True)
+    lost = played(first, "1 roll-again", "0 roll L,green", "1 bust-out")
+    tracker.see(tinted(lost, "L", "green"), mounted=True)
+    again = played(lost, "0 roll M,green", "2 take g2 bank")
+    tracker.see(tinted(again, "M", "green"), mounted=True)
+    assert (tracker.state, tracker.pending) == (again, None)
