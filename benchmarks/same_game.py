@@ -54,7 +54,7 @@ def _whole(state: State, naming: Naming) -> Hashable:
     def where(place: Place) -> Hashable:
         if place.site is Site.FIXED:
             spot = complex(*place.centre) * spin
-            return round(spot.real / 4 + 0.13), round(spot.imag / 4 + 0.13)
+            return round(spot.real / 4 + 0.13), round(spot.imag / 4 + 0.13), naming.seats[place.owner or 0]
         return place.site, naming.seats[place.owner or 0] if Matters.ORDER not in place.matters or place.stays else 0
 
     layout = state.layout()

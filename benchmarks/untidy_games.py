@@ -91,7 +91,7 @@ def set_out(game: Game, seed: int, most_turns: int | None) -> PlayedGame:
     camera = CAMERAS[(seed + sum(game.id.encode())) % len(CAMERAS)]
     real = _real_game(game, seed)
     opening = _in_any_colours(game, seed, rng)
-    actions, turns = _first_turns(opening, real or play_out(opening, rng), most_turns)
+    actions, turns = first_turns(opening, real or play_out(opening, rng), most_turns)
     arranger = UntidyArranger(rng, opening.layout())
     scenes = act_out(opening, actions, rng, _FOULS, camera != "by hand" and rng.random() < 0.7, "seen", arranger)
     bearing = 0.0 if camera == "by hand" else rng.choice((rng.uniform(-25, 25), rng.uniform(-180, 180)))
@@ -126,7 +126,7 @@ def _real_game(game: Game, seed: int) -> list[Action] | None:
     return [action for turn in records.replay(game, finished[seed % len(finished)]["text"]).played for action in turn]
 
 
-def _first_turns(state: State, actions: list[Action], most: int | None) -> tuple[list[Action], int]:
+def first_turns(state: State, actions: list[Action], most: int | None) -> tuple[list[Action], int]:
     turns = 0
     for count, action in enumerate(actions):
         if turns == most:

@@ -11,6 +11,7 @@ from benchmarks.same_game import Naming
 from benchmarks.untidy_games import set_out
 from referee.tracking import Kind, Tracker
 from rules import registry
+from rules.appearance import items
 from rules.errors import Refused
 from rules.layout import Site
 from rules.pieces import Colour, Piece
@@ -96,3 +97,16 @@ def test_a_pale_square_under_a_stack_is_no_piece():
     ]
     assert kinds(tracker.see(replace(table, stacks=tuple(stacks)))) == [Kind.START]
     assert tracker.state == game.start()
+
+
+def test_the_benchmark_tells_whose_space_it_is():
+    state = played(registry.find("launchpad-23").start(), "1 choose r1", "2 choose g2")
+    assert not Naming(0, (0, 2, 1)).same(state, state.but(turn=2))
+
+
+def test_a_piece_whose_colour_is_ignored_is_the_same_in_whatever_colour_it_is_drawn():
+    game = registry.find("verticality")
+    state = played(game.start(game.setup(2)), "0 roll S", "2 add-piece 1")
+    after = played(state, "1 add-piece 1")
+    (was,), (now,) = (items(each.layout()["tower-2"]) for each in (state, after))
+    assert was.stack.pieces != now.stack.pieces and was.key == now.key
