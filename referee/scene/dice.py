@@ -16,7 +16,7 @@ _UNSEEN = 0.7
 """A die of the roll is not found."""
 _STAYED = 2.0
 """One has landed just as it lay."""
-_OTHER_DICE = 4.0
+_OTHER_DICE = 6.0
 _ONLY_MOVED = 5.0
 
 
@@ -26,6 +26,10 @@ class Throw(NamedTuple):
     thrown: tuple[Die, ...] = ()
     as_before: bool = False
     """Whether they show what they showed, as dice do that are only handed on."""
+
+    @property
+    def out_of_sight(self) -> bool:
+        return not any(die.confidence > _LIKELY for die in self.lying)
 
     @property
     def cost_if_no_roll(self) -> float:

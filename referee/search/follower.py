@@ -22,9 +22,10 @@ from referee.search import beam
 from referee.search.beam import Beam, Belief
 from referee.search.hands import may_judge
 from referee.search.judge import Judge, outcome_of
-from referee.search.lines import Line, after_telling, announced
+from referee.search.lines import Line, announced
 from referee.search.search import Search, Story
 from referee.search.second_camera import Scenes, joined
+from referee.search.unseen_steps import after_telling
 from referee.search.verdicts import BEHIND_THE_GAME, Verdicts, advice, explanation, wait, worded
 from rules.actions import CHANCE, Action, Concession
 from rules.appearance import look_alike
@@ -129,7 +130,7 @@ class Follower:
         # Pieces that wait to be set out can look like a finished game, which is worth starting only to score it.
         if (state := stories[0].line.state).outcome() and not (state.scores() and len(state.playing()) > 1):
             raise NotReady("The table is not set up yet, or shows a game that is over.")
-        return stories
+        return stories if state.outcome() else [story for story in stories if not story.line.state.outcome()]
 
     def _opening(self, as_play: Story, match: MatchState) -> list[Story]:
         """What looked like the start may only have been a half-finished set-up."""

@@ -35,8 +35,8 @@ def named_foul(line: Line, action: Action, refusal: IllegalAction, before: Layou
     except (LookupError, ValueError):  # A sentence may need pieces that an illegal action does not have.
         text = str(refusal)
     out_of_turn = action.seat not in line.state.actors()
-    after_unseen_turns = bool(line.fresh and line.turn_passed and line.missed)
-    doubtful = isinstance(refusal, DoubtfulAction) or line.unaccounted or after_unseen_turns
+    after_gaps = bool(line.fresh and line.turn_passed and line.missed)
+    doubtful = isinstance(refusal, DoubtfulAction) or line.unaccounted or line.may_have_missed_rolls or after_gaps
     further = _further(before, after)
     simple = further < 3 and rest <= _MOST_LEFT
     foul = Foul(text, str(refusal), action, simple, _on_its_premises(line.play, action, refusal), doubtful)
@@ -48,7 +48,7 @@ def named_foul(line: Line, action: Action, refusal: IllegalAction, before: Layou
 def unnamed_foul(line: Line, before: Layout, after: Layout) -> Line:
     changes, altered = _changes(before, after)
     further = max(_further(before, after), changes - 1)
-    foul = Foul(NO_LEGAL_PLAY, NO_LEGAL_PLAY, simple=not further)
+    foul = Foul(NO_LEGAL_PLAY, NO_LEGAL_PLAY, simple=not further, doubtful=line.may_have_missed_rolls)
     cost = STEP + FOUL + _UNNAMED + _ALTERED * altered + _FURTHER_PLACE * further
     return replace(line, foul=foul, cost=line.cost + cost)
 

@@ -2,13 +2,13 @@
 
 import itertools
 import math
-from collections.abc import Hashable, Iterator, Sequence
+from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, fields, replace
 from enum import Enum, auto
 from typing import NamedTuple
 
 from referee.core.steps import Continuation, Step
-from rules.actions import CHANCE, Action, IllegalAction
+from rules.actions import CHANCE, Action, Source
 from rules.appearance import look_alike
 from rules.mechanics.dice import Roll
 from rules.state import State
@@ -22,10 +22,9 @@ _FURTHER_STEP = 1.9
 _MISSED_TURN = 5.2
 _UNSEEN_STEP = 0.3
 _UNREPORTED_ROLL = 2.5
-"""By players whose other rolls were seen or told."""
-_SILENT_TURN = 5.0
+"""By players whose last roll was seen or told."""
+SILENT_TURN = 5.0
 """A player passes, who could have played, and says nothing."""
-_MOST_UNSEEN = 40
 
 
 class Footing(Enum):
@@ -95,6 +94,10 @@ class Line:
         return bool(self.opening) and not any(step.closes for step in self.play.steps)
 
     @property
+    def may_have_missed_rolls(self) -> bool:
+        return self.state.MANY_ROLLS_A_TURN and (_has_guessed(self.play) or (self.thrown and not self.reported))
+
+    @property
     def last_roll(self) -> Sequence[Die]:
         rolls = (state.dice_of(step.action) for state, step in zip(self.play.positions, self.play.steps, strict=False))
         return next(filter(None, reversed(list(rolls))), ())
@@ -111,6 +114,19 @@ class Line:
         longer = replace(self, play=self.play.then([step]), cost=cost, missed=missed)
         return replace(longer, fresh=(*self.fresh, action), turn_passed=step.closes)
 
+    def played(self, action: Action) -> "Line":
+        """With a step that the game reads into the table. Raises IllegalAction."""
+        return self.implied(action) if action.implied and action.source is not Source.CAMERA else self.seen(action)
+
+    def shown_by(self, roll: Step, cost: float) -> "Line":
+        """With a roll that nobody saw, though the table shows that it ended the turn, as when an attack fails."""
+        return replace(self.then(roll, cost), fresh=(*self.fresh, roll.action), turn_passed=True)
+
+    @property
+    def to_record(self) -> Continuation:
+        shown = self.fresh and self.fresh[-1].seat == CHANCE and self.play.steps[-1].action == self.fresh[-1]
+        return self.play if shown else announced(self.play)
+
     @property
     def cost_of_a_step(self) -> float:
         if self.turn_passed and self.state.turn:
@@ -123,7 +139,7 @@ class Line:
         """With a step that nobody need report."""
         step, cost = Step.of(self.state, action, assumed=True), self.cost_of_assuming(action)
         if step.closes and action.seat != CHANCE and not _has_played(self.play):
-            cost = cost if all(each.implied for each in self.state.actions()) else _SILENT_TURN
+            cost = cost if all(each.implied for each in self.state.actions()) else SILENT_TURN
         return self.then(step, cost + math.log(self.state.rarity(action)))
 
     def implied(self, action: Action) -> "Line":
@@ -134,12 +150,16 @@ class Line:
         return replace(line, play=self.play.then([Step.of(self.state, action)]))
 
     def cost_of_assuming(self, action: Action) -> float:
-        in_use = action.seat == CHANCE and any(s.action.seat == CHANCE and not s.assumed for s in self.play.steps)
-        return _UNREPORTED_ROLL if in_use else _UNSEEN_STEP
+        rolls = [step for step in self.play.steps if step.action.seat == CHANCE]
+        return _UNREPORTED_ROLL if action.seat == CHANCE and rolls and not rolls[-1].assumed else _UNSEEN_STEP
 
 
 def _has_played(play: Continuation) -> bool:
     return any(not step.assumed and step.action.seat != CHANCE for step in play.last_turns(0).steps)
+
+
+def _has_guessed(play: Continuation) -> bool:
+    return any(step.assumed and step.action.seat == CHANCE for step in play.last_turns(0).steps)
 
 
 def announced(play: Continuation, at_any_price: bool = False) -> Continuation:
@@ -152,7 +172,7 @@ def announced(play: Continuation, at_any_price: bool = False) -> Continuation:
         steps.pop()
     play = Continuation(play.start, steps)
     # Where the roll was not seen, it may have left more to do.
-    guessed = any(step.assumed and step.action.seat == CHANCE for step in play.last_turns(0).steps)
+    guessed = _has_guessed(play)
     while play.steps and not play.steps[-1].closes and (step := _closing(play.end, at_any_price, not guessed)):
         play = play.then([step])
     return play
@@ -184,24 +204,11 @@ def _is_only_action(state: State) -> bool:
 
 
 def unseen_actions(state: State) -> list[Action]:
-    """Those that nobody need report. Most name only a seat, and are quicker tried than looked for among the rest."""
+    """Those that nobody need report. The likeliest rolls are first."""
     kinds, actors = [kind for kind in state.ACTIONS if kind.implied], state.actors()
     if CHANCE in actors or any(len(fields(kind)) > 1 and kind is not Roll for kind in kinds):
-        return [action for action in state.actions() if action.implied] if kinds else []
+        unseen = [action for action in state.actions() if action.implied] if kinds else []
+        return sorted(unseen, key=state.weight, reverse=True) if CHANCE in actors else unseen
+    # Most name only a seat, and are quicker tried than looked for among the rest.
     plain = (kind(seat) for kind in kinds if len(fields(kind)) == 1 for seat in actors)
     return [action for action in plain if state.allows(action)]
-
-
-def after_telling(lines: Sequence[Line], action: Action) -> Iterator[tuple[int, Line]]:
-    """Each way that a reported action is legal, with any unseen steps first, and the number of its line."""
-    waiting, tries = list(enumerate(lines)), 0
-    while waiting:
-        waiting.sort(key=lambda each: each[1].cost)
-        number, line = waiting.pop(0)
-        try:
-            told = line.then(Step.of(line.state, action, told=True), 0)
-        except IllegalAction:
-            if (tries := tries + 1) < _MOST_UNSEEN and line.cost < lines[number].cost + _SILENT_TURN:
-                waiting += [(number, line.assumed(each)) for each in unseen_actions(line.state)]
-        else:
-            yield number, replace(told, reported=told.reported or action.seat == CHANCE)

@@ -13,13 +13,15 @@ from rules.layout import Layout, Site
 from rules.state import State
 
 _LOG = logging.getLogger(__name__)
+_FIT = 0.3
+"""One layout may be fitted from many sides."""
 _ROUTE = 4
 """For each difference, the work of asking a game that searches for the way itself."""
 
 
 class Lookups:
     def __init__(self) -> None:
-        self.work = 0
+        self.work = 0.0
         """In layouts fitted, roughly."""
         self._layouts: dict[State, Layout] = {}
         self._actions: dict[State, list[Action]] = {}
@@ -47,7 +49,7 @@ class Lookups:
         lie = tuple((p.name, p.frame, p.stacks, p.cards) for p in layout if p.site in IN_PLAY and (p.stacks or p.cards))
         key = (evidence, lie, sum(len(place.pieces) for place in layout if place.site is Site.AWAY))
         if key not in self._fits:
-            self._fits[key] = Fit(evidence, layout)
+            self._fits[key], self.work = Fit(evidence, layout), self.work + _FIT
         self._fitted[evidence, id(layout)] = layout, self._fits[key]
         return self._fits[key]
 
@@ -62,7 +64,7 @@ class Lookups:
     def interpreted(self, state: State, before: Layout, after: Layout, differences: int) -> Sequence[Action]:
         # A game with dice remembers its answer, for the lines that differ only in those.
         asked = id(after), state.turn if state.has_dice() else state
-        self.work += _ROUTE * differences if state.INTERPRETS_FULLY and asked not in self._interpreted else 2
+        self.work += _ROUTE * differences if state.INTERPRETS_FULLY and asked not in self._interpreted else 3
         self._interpreted.add(asked)
         try:
             return state.interpret(before, after)

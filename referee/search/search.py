@@ -19,6 +19,7 @@ from referee.search.differences import bearing_on, is_doubtful, named, subsets
 from referee.search.fouls import FOUL, named_foul, unnamed_foul
 from referee.search.lines import STEP, Footing, Line, unseen_actions
 from referee.search.lookups import Lookups
+from referee.search.unseen_steps import with_a_roll_for, with_another_guess
 from rules.actions import CHANCE, Action, EndTurn, IllegalAction, Source
 from rules.layout import Layout
 from rules.mechanics.dice import RollAgain
@@ -37,10 +38,15 @@ _GREED = 0.6
 _ALIKE = 0.25
 """A line waits this much for each earlier one with the same table, or the rolls of one would take all the work."""
 _BRANCHES = 3
+_MOST_GUESSES = 8
+"""Of a roll that nobody saw. Any other is found when an action needs it."""
 _FEW_STEPS = 12
 """Among so few, the best are followed further though they explain nothing yet."""
 _UNCONSERVED = 2.5
-"""For each piece that a foul makes appear or vanish, with no sign of it elsewhere. That is what a misreading does."""
+"""For each piece that a foul makes appear or vanish with no sign of it elsewhere, as a misreading does.
+
+And once more if the game has no such piece.
+"""
 
 
 class Story(NamedTuple):
@@ -117,6 +123,8 @@ class Search:
         if extend and not amiss:
             self._alike[fit] += 1
             priority = story.cost - _GREED * story.hope + _ALIKE * self._alike[fit]
+            if self._alike[fit] == 1 and not line.fresh and (self._best or story).line.is_in_the_first_turn:
+                priority -= story.hope  # Each side gets a look, before the ways round a wrong one take all the work.
             heapq.heappush(self._open, (priority, next(self._order), key, story))
 
     def _room(self, story: Story) -> float:
@@ -127,7 +135,7 @@ class Search:
 
     def _extend(self, story: Story) -> None:
         line, fit, room = story.line, story.fit, self._room(story)
-        puzzled = bool(fit.differences) or (fit.evidence.motion.steady and fit.cost_aside >= NOTABLE)
+        puzzled = bool(fit.differences) or fit.cost_aside >= NOTABLE
         thrown = bool(fit.evidence.throw.thrown) and not line.thrown
         unseen = unseen_actions(line.state) if thrown or puzzled else []
         if thrown or room > STEP:
@@ -160,14 +168,19 @@ class Search:
         for roll, (cost, plain) in sorted(shown.items(), key=lambda each: each[1]):
             if cost < self._room(story) + _DIE_MISREAD:
                 self._add(replace(line.then(Step.of(line.state, roll, assumed=not plain), cost), thrown=True), fit)
-        for roll in rolls:
+        step_by = 1 + len(rolls) // _MOST_GUESSES if throw.out_of_sight and line.state.has_dice() else 1
+        for roll in rolls[::step_by]:
             cost = line.cost_of_assuming(roll) + (0 if line.thrown else throw.cost_unseen(dice[roll]))
             if cost < room:
-                self._add(line.then(Step.of(line.state, roll, assumed=True), cost), fit, kept=False)
+                step = Step.of(line.state, roll, assumed=True)
+                after = self.lookups.fit_of(fit.evidence, step.after) if step.closes else fit
+                shows = after is not fit and after.signature != fit.signature
+                self._add(line.shown_by(step, cost) if shows else line.then(step, cost), after, kept=shows)
 
     def _assume(self, story: Story, action: Action) -> None:
         longer, fit = story.line.assumed(action), story.fit
-        after = fit if isinstance(action, EndTurn | RollAgain) else self.lookups.fit_of(fit.evidence, longer.state)
+        moves_nothing = isinstance(action, EndTurn | RollAgain) and not longer.state.outcome()
+        after = fit if moves_nothing else self.lookups.fit_of(fit.evidence, longer.state)
         shows = after is not fit and after.signature != fit.signature
         self._add(story.line.seen(action) if shows else longer, after, kept=shows)
 
@@ -188,30 +201,35 @@ class Search:
 
     def _attempt(self, story: Story, actions: Sequence[Action], after: Layout | None) -> None:
         """Nobody is accused of a foul without `after`, the table that was seen."""
-        line = story.line
-        for number, action in enumerate(actions, 1):
+        line, no_dice = story.line, story.fit.evidence.throw.out_of_sight
+        for number, action in enumerate(actions):
             try:
-                unseen = action.implied and action.source is not Source.CAMERA
-                line = line.implied(action) if unseen else line.seen(action)
+                line = line.played(action)
             except IllegalAction as refusal:
-                if (
-                    after is not None
-                    and line.footing is Footing.LEGAL
-                    and line.cost + STEP + FOUL < self._least + WINDOW
-                ):
-                    rest = sum(each.source is Source.CAMERA for each in actions[number:]) - action.implied
-                    foul = named_foul(line, action, refusal, self.lookups.layout(line.state), after, max(rest, 0))
-                    self._add_foul(foul, story.fit, after)
-                return
+                guessed = with_another_guess(line, action) if no_dice else None
+                if not guessed and after is not None:
+                    self._accuse(line, actions[number:], refusal, story.fit, after)
+                if not guessed and (no_dice or line.may_have_missed_rolls):
+                    guessed = with_a_roll_for(line, action)
+                if not guessed:
+                    return
+                line = guessed.played(action)
             # Each is kept, since what comes later may explain only a misreading.
             self._add(line, self.lookups.fit_of(story.fit.evidence, line.state), kept=bool(line.fresh))
+
+    def _accuse(self, line: Line, actions: Sequence[Action], refusal: IllegalAction, was: Fit, after: Layout) -> None:
+        """Of the first of these actions."""
+        if line.footing is Footing.LEGAL and line.cost + STEP + FOUL < self._least + WINDOW:
+            rest = sum(each.source is Source.CAMERA for each in actions[1:]) - actions[0].implied
+            foul = named_foul(line, actions[0], refusal, self.lookups.layout(line.state), after, max(rest, 0))
+            self._add_foul(foul, was, after)
 
     def _add_foul(self, line: Line, was: Fit, after: Layout) -> None:
         fit = self.lookups.fit(was.evidence, after)
         put_down = any(not each.item and was.evidence.is_new(was.find(each)) for each in was.differences)
         came, went = (fit.in_play - was.in_play).total() - put_down, (was.in_play - fit.in_play).total()
         unconserved = max(came, went) if fit.cost_aside >= was.cost_aside else 0
-        self._add(replace(line, cost=line.cost + _UNCONSERVED * unconserved), fit)
+        self._add(replace(line, cost=line.cost + _UNCONSERVED * (unconserved + fit.needs_more_than(was.layout))), fit)
 
     def _step(self, story: Story, only_rivals: bool) -> None:
         """With `only_rivals` the picture has been explained, and a step that reaches beyond its doubts is not tried."""

@@ -1,7 +1,6 @@
 """A judgement, in the words and choices that the players are given."""
 
 import math
-from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -19,6 +18,7 @@ from referee.search.fouls import NO_LEGAL_PLAY, left_standing
 from referee.search.judge import Judge
 from referee.search.lines import Footing, Line, announced
 from referee.search.search import Story
+from referee.search.unseen_steps import with_another_guess
 from rules.actions import CHANCE
 from rules.appearance import look_alike
 from rules.stand_ins import reworded
@@ -41,7 +41,7 @@ _WHERE = (
 
 def explanation(line: Line, match: MatchState, unchecked: bool = False) -> Explanation:
     """With what to say if it starts otherwise than the match does."""
-    play, was = announced(line.play), match.recent.start
+    play, was = line.to_record, match.recent.start
     if match.start is Start.AWAITED or (line.opening is not None and not match.recent.fork(play)):
         if match.start is not Start.AWAITED and look_alike(play.start, was):
             first = f"{play.start.name(play.start.turn)} moves first."
@@ -159,11 +159,12 @@ class Verdicts:
         redrawing = Redrawing(Fit(story.fit.evidence, line.state.layout()), line.state)
         stand = [Choice(Ruling.STAND, Continuation(state)) for state in left_standing(line, story.fit.layout)[:1]]
         played = [each for each in self._judge.legal() if each.line.fresh and each.cost < story.cost + _TOO_UNLIKELY]
-        by_dice = [each for each in played if each.fit.signature == story.fit.signature and line.state.has_dice()]
         which = self._which("What was played?", played)
         which = replace(which, choices=(*which.choices[:-1], Choice(_NOTHING), which.choices[-1]))
         misread = Choice(Ruling.MISREAD, then=which if played else None)
-        dice = [Choice("The dice were misread", self._onward(each.line.play), unchecked=True) for each in by_dice[:1]]
+        dice = []
+        if foul.action and (rolled := with_another_guess(line, foul.action, misread=True)):
+            dice = [Choice("The dice were misread", self._onward(rolled.played(foul.action).play), unchecked=True)]
         return Call(Kind.FOUL, foul.text, (*stand, misread, *dice), redrawing.advice(), foul.rule, redrawing.disputed())
 
     def _possible_foul(self, story: Story) -> Call:
@@ -232,12 +233,12 @@ def _is_plainly_read(story: Story) -> bool:
     changed = [index for index in map(unchanged.find, unchanged.differences) if index is not None]
     if any(map(fit.evidence.where.is_over_the_edge, changed)):
         return False  # It may have been put down beside the board.
-    pieces = unchanged.layout.pieces()
-    if not fit.in_play <= Counter([*pieces.elements(), *(piece.size for piece in pieces.elements())]):
-        return False  # A piece that the game lacks is more often misread than played.
+    if fit.needs_more_than(unchanged.layout):
+        return False
     if line.foul and line.foul.action:
         return fit.unexplained - fit.cost_aside < _A_MISREADING
-    return fit.unexplained < 1 and not any(fit.evidence.view.crowded[changed])
+    compared = bool(fit.evidence.before.roles)  # With no last picture, any group may have been taken for another.
+    return compared and fit.unexplained < 1 and not any(fit.evidence.view.crowded[changed])
 
 
 def _seat(story: Story) -> str:

@@ -121,6 +121,7 @@ class IceDice(Rolling):
     """Whether the roll that is showing has given its piece."""
 
     ACTIONS = (Roll, RollAgain, Take, Vault, BustOut, EndTurn)
+    MANY_ROLLS_A_TURN = True
     TERMS: ClassVar = {
         "Vault": "The pieces that you have kept. Three one-colour Trios there win.",
         "Counter": "Where the pieces of this turn wait. Roll a colour that is already there and you lose them.",
@@ -254,10 +255,10 @@ class IceDice(Rolling):
         return self.but(vaults=vaults, counter=counter, taken=taken)
 
     def interpret(self, before: Layout, after: Layout) -> Sequence[Action]:
-        moved, own = shifts(before, after), f"vault-{self.turn}"
+        moved, own, offered = shifts(before, after), f"vault-{self.turn}", self.choices()
         actions: list[Action] = [
             Take(self.turn, piece, start or BANK)
-            for piece, start, end in moved
+            for piece, start, end in sorted(moved, key=lambda shift: shift.piece not in offered)
             if end in (COUNTER, own) and start != COUNTER
         ]
         if any(shift.end == own for shift in moved):

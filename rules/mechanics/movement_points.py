@@ -80,4 +80,4 @@ class MovingByPoints(Rolling, ColouredSeats):
             for action, after in carried_out(state, steps(state)):
                 yield action, after.but(spent=0), after.spent
 
-        return cheapest_route(self.but(dice=("6", "6"), spent=0), priced, shortfall, _LONGEST_TRACED, effort=150) or []
+        return cheapest_route(self.but(dice=("6", "6"), spent=0), priced, shortfall, _LONGEST_TRACED, effort=60) or []

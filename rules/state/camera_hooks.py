@@ -17,6 +17,8 @@ class CameraHooks(Core):
     """Each player brings the same pieces in a colour of their choice, which `rearranged` takes from the table."""
     CARDS: ClassVar[bool] = False
     """Cards lie face up in its layouts, for the camera to read."""
+    MANY_ROLLS_A_TURN: ClassVar[bool] = False
+    """Whether a turn goes on from roll to roll. A picture shows only the last, and may have missed play between."""
     INTERPRETS_FULLY: ClassVar[bool] = False
     """`interpret` finds any legal way from one layout to another, so the tracker need not search deeply itself."""
 
