@@ -151,7 +151,7 @@ class Continuity:
     def _cost_confused(self, item: Item) -> Array | float:
         """Of each find being this item but for its colour, going by how the light has been making that colour look."""
         (colour, size), *others = item.shown
-        if others or not (seeming := self._before.costs_of_seeming(colour)):
+        if others or not (seeming := self._before.costs_of_seeming.get(colour)):
             return np.inf
         costs: dict[Hashable, float] = {(Piece(each, size),): cost for each, cost in seeming.items()}
         alike = (each.pieces if each.flat == item.stack.flat else () for each in self._view.finds)

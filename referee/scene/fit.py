@@ -176,6 +176,9 @@ class Fit:
     def signature(self) -> Hashable:
         return signature(self.layout)
 
+    def looks_like(self, other: "Fit") -> bool:
+        return self is other or self.signature == other.signature
+
     @cached_property
     def covered(self) -> Hashable:
         """What stands under each top piece, where the rules read that."""

@@ -1,10 +1,11 @@
 """What is believed to stand on the table, as it is carried from one picture to the next."""
 
 import math
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from enum import Enum, auto
+from functools import cached_property
 from typing import NamedTuple
 
 from referee.scene.transform import Array, Transform
@@ -82,13 +83,17 @@ class Scene:
             return math.inf
         return math.log(sum(count for each, count in self.sightings.items() if each.piece == piece) / (missed - 1))
 
-    def costs_of_seeming(self, colour: Colour) -> dict[Colour, float]:
-        """Going by this match alone, of a piece of this colour being read as each other. A cloth may tint them all."""
-        read = Counter[Colour]()
+    @cached_property
+    def costs_of_seeming(self) -> dict[Colour, dict[Colour, float]]:
+        """Going by this match alone, of a piece of each colour being read as each other. A cloth may tint them all."""
+        readings = defaultdict[Colour, Counter[Colour]](Counter)
         for (piece, read_as), count in self.sightings.items():
-            if read_as and piece.colour is colour:
-                read[read_as] += count
-        return {other: math.log((read.total() + 1) / count) for other, count in read.items() if other is not colour}
+            if read_as:
+                readings[piece.colour][read_as] += count
+        return {
+            colour: {other: math.log((read.total() + 1) / n) for other, n in read.items() if other is not colour}
+            for colour, read in readings.items()
+        }
 
     @property
     def aside(self) -> int:

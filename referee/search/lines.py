@@ -98,6 +98,10 @@ class Line:
         return self.state.MANY_ROLLS_A_TURN and (_has_guessed(self.play) or (self.thrown and not self.reported))
 
     @property
+    def index_of_last_roll(self) -> int | None:
+        return max((number for number, step in enumerate(self.play.steps) if step.action.seat == CHANCE), default=None)
+
+    @property
     def last_roll(self) -> Sequence[Die]:
         rolls = (state.dice_of(step.action) for state, step in zip(self.play.positions, self.play.steps, strict=False))
         return next(filter(None, reversed(list(rolls))), ())
@@ -150,8 +154,8 @@ class Line:
         return replace(line, play=self.play.then([Step.of(self.state, action)]))
 
     def cost_of_assuming(self, action: Action) -> float:
-        rolls = [step for step in self.play.steps if step.action.seat == CHANCE]
-        return _UNREPORTED_ROLL if action.seat == CHANCE and rolls and not rolls[-1].assumed else _UNSEEN_STEP
+        last = self.index_of_last_roll if action.seat == CHANCE else None
+        return _UNSEEN_STEP if last is None or self.play.steps[last].assumed else _UNREPORTED_ROLL
 
 
 def _has_played(play: Continuation) -> bool:

@@ -174,14 +174,14 @@ class Search:
             if cost < room:
                 step = Step.of(line.state, roll, assumed=True)
                 after = self.lookups.fit_of(fit.evidence, step.after) if step.closes else fit
-                shows = after is not fit and after.signature != fit.signature
+                shows = not after.looks_like(fit)
                 self._add(line.shown_by(step, cost) if shows else line.then(step, cost), after, kept=shows)
 
     def _assume(self, story: Story, action: Action) -> None:
         longer, fit = story.line.assumed(action), story.fit
         moves_nothing = isinstance(action, EndTurn | RollAgain) and not longer.state.outcome()
         after = fit if moves_nothing else self.lookups.fit_of(fit.evidence, longer.state)
-        shows = after is not fit and after.signature != fit.signature
+        shows = not after.looks_like(fit)
         self._add(story.line.seen(action) if shows else longer, after, kept=shows)
 
     def _interpret(self, story: Story, choices: Iterable[Sequence[Pairing]]) -> None:

@@ -17,8 +17,7 @@ _MOST_TRIED = 40
 
 def with_another_guess(line: Line, action: Action, misread: bool = False) -> Line | None:
     """With its last roll changed so that the action is legal, if that was a guess, or is taken to be `misread`."""
-    steps = line.play.steps
-    last = max((number for number, step in enumerate(steps) if step.action.seat == CHANCE), default=None)
+    steps, last = line.play.steps, line.index_of_last_roll
     if last is None or not line.state.has_dice() or steps[last].told or not (steps[last].assumed or misread):
         return None
     before, later = steps[last].before, steps[last + 1 :]

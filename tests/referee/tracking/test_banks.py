@@ -6,15 +6,15 @@ from referee.tracking import Kind, Tracker
 from rules import registry
 from rules.layout import Site, upright
 from rules.pieces import Piece, Size
-from rules.table import Die, Stack, Table
+from rules.table import Die, Table
 from tests.referee.matches.tables import played
 from tests.referee.tracking.test_hidden_play import HOMES
 from tests.referee.tracking.test_misreadings import at, read, watching, without
 
 
-def loose(pieces, corner, flat=False):
+def loose(pieces, corner):
     spots = ((corner[0] + 30 * (n % 4), corner[1] + 30 * (n // 4)) for n in range(len(pieces)))
-    return tuple(Stack((piece,), spot, flat) for piece, spot in zip(pieces, spots, strict=True))
+    return tuple(upright(piece, at=spot) for piece, spot in zip(pieces, spots, strict=True))
 
 
 def in_play(state):

@@ -150,12 +150,16 @@ def test_the_token_says_whose_turn_it_is_in_a_game_under_way():
         assert tracker.state.turn == turn
 
 
+def deployed():
+    homes = (("NA-S", "NA-NW", "NA-NE"), ("AS-N", "AS-SW", "AS-SE"))
+    turns = (f"{seat} deploy {n + 1} {homes[seat - 1][n]}" for n in range(3) for seat in (1, 2))
+    return played(registry.find("world-war-5").start(), *turns)
+
+
 @pytest.fixture
 def invasion():
     """The positions before and after it is declared, and a way to show more to a tracker that has seen both."""
-    game = registry.find("world-war-5")
-    homes = (("NA-S", "NA-NW", "NA-NE"), ("AS-N", "AS-SW", "AS-SE"))
-    start = played(game.start(), *(f"{s} deploy {n + 1} {homes[s - 1][n]}" for n in range(3) for s in (1, 2)))
+    game, start = registry.find("world-war-5"), deployed()
     attack, tracker = played(start, "1 invade NA-NW AS-SE"), Tracker(game, game.setup(), start)
 
     def see(state, faces="", x=0):

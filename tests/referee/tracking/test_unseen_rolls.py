@@ -10,6 +10,7 @@ from referee.tracking import Kind
 from rules import registry
 from rules.table import Die
 from tests.referee.matches.tables import played
+from tests.referee.tracking.test_dice_and_cards import deployed
 from tests.referee.tracking.test_misreadings import at, watching
 
 
@@ -30,9 +31,7 @@ def test_a_move_that_no_roll_allows_is_not_accepted():
 
 
 def test_an_attacker_who_stands_up_again_has_lost_the_battle():
-    homes = (("NA-S", "NA-NW", "NA-NE"), ("AS-N", "AS-SW", "AS-SE"))
-    deployed = (f"{seat} deploy {n + 1} {homes[seat - 1][n]}" for n in range(3) for seat in (1, 2))
-    start = played(registry.find("world-war-5").start(), *deployed)
+    start = deployed()
     tracker = watching(start)
     tracker.see(played(start, "1 invade NA-NW AS-SE").layout().tidy(), mounted=True)
     (turn,) = tracker.see(start.layout().tidy(), mounted=True)
