@@ -74,25 +74,29 @@ class Axis:
         right = np.array([down[1], -down[0]]) * (-1 if mirrored else 1)
         width, height = self.crop_size
         corner = self.tip - down * self._above - right * width / 2
-        return np.c_[right * width / CROP_WIDTH, down * height / CROP_HEIGHT, corner]
+        return np.array([right * width / CROP_WIDTH, down * height / CROP_HEIGHT, corner]).T
 
 
 def mapped(matrix: Array, points: Array) -> Array:
     return points @ matrix[:, :2].T + matrix[:, 2]
 
 
+def _starting_at(matrix: Array, corner: Array) -> Array:
+    return np.array([matrix[:, 0], matrix[:, 1], corner]).T
+
+
 def surroundings(picture: Array, from_crop: Array, shrink: float) -> tuple[Array, Array]:
     """The part of a picture that a crop needs, `shrink` times smaller, and the crop's map into that part."""
     corners = mapped(from_crop, np.array([(0, 0), (CROP_WIDTH, 0), (0, CROP_HEIGHT), (CROP_WIDTH, CROP_HEIGHT)]))
     part, origin, scale = shrunk_part(picture, corners, shrink)
-    return part, np.c_[from_crop[:, :2], from_crop[:, 2] - origin] * scale[:, None]
+    return part, _starting_at(from_crop, from_crop[:, 2] - origin) * scale[:, None]
 
 
 def shrunk_part(picture: Array, corners: Array, shrink: float) -> tuple[Array, Array, Array]:
     """What lies round some corners, `shrink` times smaller, with where it starts and its exact scale each way."""
     size = np.array(picture.shape[1::-1])
-    low = np.clip(corners.min(0) - 2 * shrink, 0, size - 1).astype(int)
-    high = np.clip(corners.max(0) + 2 * shrink + 1, low + 1, size).astype(int)
+    low = np.minimum(np.maximum(corners.min(0) - 2 * shrink, 0), size - 1).astype(int)
+    high = np.minimum(np.maximum(corners.max(0) + 2 * shrink + 1, low + 1), size).astype(int)
     part = picture[low[1] : high[1], low[0] : high[0]]
     smaller = np.maximum(np.round((high - low) / shrink), 1).astype(int)
     if shrink > 1:
@@ -118,6 +122,6 @@ def cut(picture: Array, from_crop: Array) -> Array:
 
 
 def warped(part: Array, from_crop: Array, size: tuple[int, int]) -> Array:
-    by_index = np.c_[from_crop[:, :2], mapped(from_crop, np.full(2, 0.5)) - 0.5]
+    by_index = _starting_at(from_crop, mapped(from_crop, np.full(2, 0.5)) - 0.5)
     flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
     return cv2.warpAffine(part, by_index, size, flags=flags, borderValue=BEYOND_EDGE)

@@ -21,6 +21,8 @@ _DARKEST = 60
 NARROWEST_PX = 22
 _STEEPEST = 70
 _BLURRIEST = 0.3
+_SAMPLE = 10
+"""The most stacks that are tested for blur."""
 
 
 class _Query(NamedTuple):
@@ -108,9 +110,10 @@ def _advice(picture: Array, seen_stacks: Sequence[SeenStack], plane: Plane) -> I
     if not seen_stacks:
         return
     width = float(np.median([seen.base_px for seen_stack in seen_stacks for seen in seen_stack.pieces]))
+    sample = seen_stacks[:: 1 + len(seen_stacks) // _SAMPLE]
     if width < NARROWEST_PX:
         yield "The pieces are too far away to read well. Move closer, or use a sharper camera."
-    elif np.median([_sharpness(picture, seen_stack, width) for seen_stack in seen_stacks]) < _BLURRIEST:
+    elif np.median([_sharpness(picture, seen_stack, width) for seen_stack in sample]) < _BLURRIEST:
         yield "The picture is blurred. Hold the camera still, or focus it."
     if plane.camera.elevation > _STEEPEST and any(len(seen_stack.pieces) > 1 for seen_stack in seen_stacks):
         yield "The view is too steep to read towers. Look from lower down, at 45 to 60 degrees."

@@ -65,7 +65,7 @@ def same_stack(one: Axis, other: Axis) -> bool:
 
 def _within(part: Axis, whole: Axis) -> bool:
     """Whether one axis is only a stretch of the other: some layers of a tower, taken for a stack of their own."""
-    return max(whole.distance_to(part.foot), whole.distance_to(part.tip)) < 0.22 * whole.width
+    return all(whole.distance_to(end) < 0.22 * whole.width for end in (part.foot, part.tip))
 
 
 def _collide(one: Stack, other: Stack) -> bool:

@@ -11,12 +11,13 @@ from dataclasses import replace
 import cv2
 import numpy as np
 
-from rules.pieces import Size, base_heights
+from rules.pieces import Size
 from vision.changes import Changes
 from vision.crops import Array, Axis
 from vision.filtering import is_likely, same_stack
 from vision.motion import parts_touching
 from vision.pinhole import PinholeCamera
+from vision.silhouettes import LENGTH, draw, silhouettes
 from vision.stack_detector import StackDetection
 from vision.stack_reader import StackPrediction, StackReader
 
@@ -25,7 +26,6 @@ _AS_A_PEAK = 0.6
 _SURE, _FAINT = 0.75, 0.25
 _SAME_SHAPE, _SHAPE_ODDS = 0.6, 30.0
 """The overlap at which an outline and a change are one, and by how much the odds of a piece then rise."""
-_LENGTH = 1.7
 _HEADINGS = 24
 _GLANCED_AT, _READ = 6, 2
 """How many guesses of each size."""
@@ -37,7 +37,6 @@ _GLIMPSED, _LEAST_IN_VIEW, _PLAIN_VIEW = 0.1, 0.25, 0.7
 _FAINTLY, _BARELY = 0.02, 0.15
 _UNTOUCHED, _FILLED = 0.3, 0.5
 """The shares of a stack's pixels in view that have changed, if it has stayed and if it has come."""
-_RIM = np.array([(math.cos(angle), math.sin(angle)) for angle in np.arange(8) * math.pi / 4])
 
 
 def untouched(
@@ -54,8 +53,8 @@ def untouched(
 
     def has_stayed(old: StackPrediction) -> bool:
         others = [other for other in found if not same_stack(old.axis, other.axis)]
-        whole, found_again = _silhouettes([old], changes), len(others) < len(found)
-        in_view = whole & ~_silhouettes(others, changes)
+        whole, found_again = silhouettes([old], changes), len(others) < len(found)
+        in_view = whole & ~silhouettes(others, changes)
         if found_again and old.flat < 0 and _share(changes.exact, _tip(old.axis, changes)) > _BARELY:
             return False
         if _share(changes.exact, whole) < _FAINTLY:
@@ -78,11 +77,11 @@ def mistaken(
     found: Sequence[StackPrediction],
 ) -> list[StackPrediction]:
     """New finds that are largely made of what has stayed. Had one been put down, its own pixels would have changed."""
-    old = _silhouettes(stayed, changes)
+    old = silhouettes(stayed, changes)
 
     def is_mistaken(stack: StackPrediction) -> bool:
-        whole = _silhouettes([stack], changes)
-        in_view = whole & ~_silhouettes([other for other in found if other is not stack], changes)
+        whole = silhouettes([stack], changes)
+        in_view = whole & ~silhouettes([other for other in found if other is not stack], changes)
         return _share(old, whole) > _UNTOUCHED and _share(changes.exact, in_view) < _FILLED
 
     return [stack for stack in found if _is_new(stack, were) and is_mistaken(stack)]
@@ -110,14 +109,16 @@ def arrivals(
     dice: Sequence[Axis],
 ) -> list[StackPrediction]:
     """Pieces that fill a change which is not explained by those `found`, nor by `dice` that have come or gone."""
-    step, in_front = changes.thumbnail.step, _silhouettes(found, changes)
-    vacated = _silhouettes([old for old in were if all(old is not other for other in found)], changes)
+    step, in_front = changes.thumbnail.step, silhouettes(found, changes)
+    vacated = silhouettes([old for old in were if all(old is not other for other in found)], changes)
     unexplained = changes.solid & ~in_front & ~vacated
     for die in dice:
-        _draw(unexplained.view(np.uint8), die, step, flat=False, value=0)
+        draw(unexplained.view(np.uint8), die, step, flat=False, value=0)
+    if not (patches := _patches(unexplained, step, camera)):
+        return []
     votes = np.select([unexplained, in_front, changes.solid], [1.0, -0.1, 0.1], -0.6).astype(np.float32)
     axes = []
-    for patch, per_mm in _patches(unexplained, step, camera)[:_MOST_PATCHES]:
+    for patch, per_mm in patches[:_MOST_PATCHES]:
         # Each size gets its turn, or the largest would always win by hiding what it needs to behind other pieces.
         for size in Size:
             fits = sorted(_fits(votes, patch, size.base_mm * per_mm), key=lambda fit: -fit[0])[:_GLANCED_AT]
@@ -126,11 +127,11 @@ def arrivals(
     read = (_by_its_outline(each, unexplained, changes) for each in _read(reader, picture, axes))
     lone = list(filter(None, map(_as_lone, read)))
     arrived: list[StackPrediction] = []
-    for stack in sorted(lone, key=lambda each: -each.real * votes[_silhouettes([each], changes)].sum()):
+    for stack in sorted(lone, key=lambda each: -each.real * votes[silhouettes([each], changes)].sum()):
         in_view = _in_view(stack, in_front, changes)
         if in_view is not None and _share(changes.solid, in_view) > _FILLED and _is_new(stack, [*found, *arrived]):
             arrived.append(stack)
-            in_front |= _silhouettes([stack], changes)
+            in_front |= silhouettes([stack], changes)
     return arrived
 
 
@@ -140,21 +141,21 @@ def _patches(unexplained: Array, step: int, camera: PinholeCamera) -> list[tuple
     thick = cv2.erode(unexplained.view(np.uint8), np.ones((2, 2)))
     count, labels, _, middles = cv2.connectedComponentsWithStats(cv2.dilate(thick, np.ones((3, 3))))
     scales = camera.per_mm(np.c_[camera.to_table(np.nan_to_num(middles) * step), np.zeros(count)]) / step
-    patches = (((labels == label) & unexplained, float(scales[label])) for label in range(1, count))
-    large = ((patch, per_mm) for patch, per_mm in patches if patch.sum() > _LEAST_AREA_MM2 * per_mm**2)
-    return sorted(large, key=lambda each: -each[0].sum())
+    areas = np.bincount(labels[unexplained], minlength=count)
+    large = (n for n in np.argsort(-areas, kind="stable") if n and areas[n] > _LEAST_AREA_MM2 * scales[n] ** 2)
+    return [((labels == label) & unexplained, float(scales[label])) for label in large]
 
 
 def _fits(votes: Array, patch: Array, base: float) -> Iterator[tuple[float, Axis]]:
     """For each heading, where a triangle this wide covers the most that changed and the least that did not."""
-    half = int(0.65 * _LENGTH * base) + 1
+    half = int(0.65 * LENGTH * base) + 1
     left, top, across, down = cv2.boundingRect(patch.view(np.uint8))
     corner = np.maximum([left - 2 * half, top - 2 * half], 0)
     nearby = votes[corner[1] : top + down + 2 * half, corner[0] : left + across + 2 * half]
     for angle in np.arange(_HEADINGS) * math.tau / _HEADINGS:
-        along = np.array([math.cos(angle), math.sin(angle)]) * _LENGTH * base
+        along = np.array([math.cos(angle), math.sin(angle)]) * LENGTH * base
         shape = Axis(half + 0.5 - 0.4 * along, half + 0.5 + 0.6 * along, base)
-        kernel = _draw(np.zeros((2 * half + 1,) * 2, np.float32), shape, 1, flat=True)
+        kernel = draw(np.zeros((2 * half + 1,) * 2, np.float32), shape, 1, flat=True)
         _, score, _, at = cv2.minMaxLoc(cv2.filter2D(nearby, -1, kernel, borderType=cv2.BORDER_REPLICATE))
         if score > _LEAST_FIT * kernel.sum():
             yield score, Axis(shape.foot - half + corner + at, shape.tip - half + corner + at, base)
@@ -166,7 +167,7 @@ def _read(reader: StackReader, picture: Array, axes: Sequence[Axis]) -> list[Sta
 
 def _by_its_outline(stack: StackPrediction, unexplained: Array, changes: Changes) -> StackPrediction:
     """Glare can wash out a piece's colour, but a change of just its shape still shows that it came."""
-    outline = _silhouettes([stack], changes)
+    outline = silhouettes([stack], changes)
     change = parts_touching(unexplained, outline)
     if stack.real < _FAINT or (outline & change).sum() < _SAME_SHAPE * (outline | change).sum():
         return stack
@@ -179,7 +180,7 @@ def _as_lone(stack: StackPrediction) -> StackPrediction | None:
         return None
     if len(stack.widths) == 1:
         return stack
-    if len(stack.widths) > 2 or stack.flat < 0 or stack.axis.length > 1.15 * _LENGTH * stack.axis.width:
+    if len(stack.widths) > 2 or stack.flat < 0 or stack.axis.length > 1.15 * LENGTH * stack.axis.width:
         return None
     layers = {name: getattr(stack, name)[:1] for name in ("widths", "colours", "sizes", "steps")}
     return replace(stack, real=0.85 * stack.real, heights=np.eye(len(stack.heights))[0], rivals=(), **layers)
@@ -187,20 +188,20 @@ def _as_lone(stack: StackPrediction) -> StackPrediction | None:
 
 def _in_view(stack: StackPrediction, in_front: Array, changes: Changes) -> Array | None:
     """What shows of a stack. None if too little does."""
-    whole = _silhouettes([stack], changes)
+    whole = silhouettes([stack], changes)
     in_view = whole & ~in_front
-    return in_view if in_view.sum() > _LEAST_IN_VIEW * whole.sum() else None
+    return in_view if _share(in_view, whole) > _LEAST_IN_VIEW else None
 
 
 def _share(changed: Array, part: Array) -> float:
-    return float(changed[part].sum() / max(part.sum(), 1))
+    return int(np.count_nonzero(changed & part)) / max(int(np.count_nonzero(part)), 1)
 
 
 def _tip(axis: Axis, changes: Changes) -> Array:
     """One piece more or fewer on a tower changes little else."""
     along = 0.4 * axis.width * (axis.tip - axis.foot) / max(axis.length, 1e-6)
     around = Axis(axis.tip - along, axis.tip + along, axis.width / 2)
-    return _draw(np.zeros(changes.solid.shape, np.uint8), around, changes.thumbnail.step, flat=False).view(np.bool_)
+    return draw(np.zeros(changes.solid.shape, np.uint8), around, changes.thumbnail.step, flat=False).view(np.bool_)
 
 
 def _is_new(stack: StackPrediction, found: Sequence[StackPrediction]) -> bool:
@@ -209,29 +210,3 @@ def _is_new(stack: StackPrediction, found: Sequence[StackPrediction]) -> bool:
 
 def _is_where(one: Axis, other: Axis) -> bool:
     return max(math.dist(one.foot, other.foot), math.dist(one.tip, other.tip)) < 0.25 * other.width
-
-
-def _silhouettes(stacks: Sequence[StackPrediction], changes: Changes) -> Array:
-    canvas = np.zeros(changes.solid.shape, np.uint8)
-    for stack in stacks:
-        for axis in _layers(stack):
-            _draw(canvas, axis, changes.thumbnail.step, stack.flat > 0)
-    return canvas.view(np.bool_)
-
-
-def _layers(stack: StackPrediction) -> Iterator[Axis]:
-    """Each from its base to the stack's tip. A tower is wider near its top than one cone would be."""
-    sizes, axis = [Size(index + 1) for index in stack.sizes.argmax(1)], stack.axis
-    heights = base_heights(sizes)
-    yield axis
-    for height, width in zip(heights[1:], stack.widths[1:], strict=True):
-        yield Axis(axis.foot + (axis.tip - axis.foot) * height / (heights[-1] + sizes[-1].height_mm), axis.tip, width)
-
-
-def _draw(canvas: Array, axis: Axis, step: int, flat: bool, value: int = 1) -> Array:
-    """A base is an oval across the axis, and the more of its length a flat piece shows, the thinner."""
-    along = (axis.tip - axis.foot) / max(axis.length, 1e-6)
-    depth = math.sqrt(max(1 - (axis.length / axis.width / _LENGTH) ** 2, 0.02)) if flat else 0.75
-    rim = 0.58 * axis.width * (_RIM - (1 - depth) * np.outer(_RIM @ along, along))
-    corners = np.r_[axis.foot + rim, [axis.tip]] / step - 0.5
-    return cv2.fillConvexPoly(canvas, cv2.convexHull(np.round(corners).astype(np.int32)), value)

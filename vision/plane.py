@@ -232,6 +232,8 @@ class _Problem:
 
 def _through_stack(support: Array, steps: Array) -> Array:
     """Each layer's size, given its own width and how it compares with its neighbours (forward-backward)."""
+    if len(support) == 1:
+        return support / support.sum()
     links = (steps[:-1, _STEP_BETWEEN] + 0.01) ** 0.8
     below, above = np.ones_like(support), np.ones_like(support)
     for level, link in enumerate(links):
