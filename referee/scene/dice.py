@@ -22,10 +22,12 @@ _ONLY_MOVED = 5.0
 
 class Throw(NamedTuple):
     lying: tuple[Die, ...] = ()
-    """To compare the next picture with, in the layout's millimetres."""
+    """In the layout's millimetres."""
     thrown: tuple[Die, ...] = ()
     as_before: bool = False
     """Whether they show what they showed, as dice do that are only handed on."""
+    gone: tuple[Die, ...] = ()
+    """Those of the last throw that are out of sight."""
 
     @property
     def out_of_sight(self) -> bool:
@@ -73,8 +75,7 @@ def throw_between(lying: Sequence[Die], dice: Sequence[Die], board: Transform) -
     now = carried(dice, board.back)
     thrown = tuple(die for die in now if not any(_has_kept_still(old, die) for old in lying))
     if not thrown:
-        gone = (replace(old, confidence=0.0) for old in lying if not any(_has_kept_still(old, die) for die in now))
-        return Throw((*now, *gone))
+        return Throw(now, gone=tuple(old for old in lying if not any(_has_kept_still(old, die) for die in now)))
     return Throw(now, thrown, sorted(map(str, now)) == sorted(map(str, lying)))
 
 

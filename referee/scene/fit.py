@@ -226,7 +226,8 @@ class Fit:
         scene = Scene(self.layout, view, board, evidence.found, evidence.marked, tuple(roles), spots, unseen)
         counts = evidence.before.counts_aside + evidence.conservation.counts(self.layout, self._aside)
         sightings = evidence.before.sightings + self._sightings()
-        return replace(scene, dice=carried(evidence.throw.lying, redrawn), sightings=sightings, counts_aside=counts)
+        dice = carried(evidence.throw.lying + evidence.throw.gone, redrawn)
+        return replace(scene, dice=dice, sightings=sightings, counts_aside=counts)
 
     def _sightings(self) -> Counter[Sighting]:
         """To a camera that has not moved, only what has just come is a new trial."""

@@ -137,7 +137,7 @@ class Whereabouts:
     def _cost_unused(self, area: Place) -> Array:
         """Until something is put in it, a player's area is anywhere on their side, and a shared one near the middle."""
         if not area.owner:
-            return 0.5 + (np.abs(self.spots) / 200) ** 2 / 2
+            return 0.5 + (np.abs(self.spots) / 120) ** 2 / 2
         toward = (self.spots * complex(*area.centre).conjugate()).real / abs(complex(*area.centre))
         return 0.5 + np.minimum(np.logaddexp(0, (20 - toward) / 30), _OTHER_SIDE) / max(1, len(area.pieces))
 

@@ -22,6 +22,7 @@ from referee.search.fouls import NO_LEGAL_PLAY, left_standing
 from referee.search.judge import outcome_of
 from referee.search.lines import Footing, Foul, Line
 from referee.search.search import WINDOW, Search, Story
+from referee.search.unseen_steps import with_its_turn_played_out
 from rules.actions import CHANCE
 from rules.appearance import IN_PLAY, look_alike, signature
 from rules.layout import Site
@@ -154,6 +155,8 @@ def _start(search: Search, line: Line, evidence: Evidence, match: MatchState, fi
             if evidence.throw.thrown and _ends_in_a_throw(line.play):
                 unrolled = Continuation(line.play.start, line.play.steps[:-1])
                 search.start(replace(line, play=unrolled, cost=line.cost + _THROWN_AGAIN), evidence, kept=False)
+            if evidence.throw.thrown and (ended := with_its_turn_played_out(line)):
+                search.start(ended, evidence, kept=False)
 
 
 def afresh(view: View, match: MatchState, hints: Hints) -> list[Story]:
@@ -198,10 +201,8 @@ def _ends_in_a_throw(play: Continuation) -> bool:
 
 def _retreats(line: Line) -> Iterator[Line]:
     """What was told to a phone is not taken back by moving pieces."""
-    turn = line.play.last_turns(0).steps
-    seen = next((n for n, step in enumerate(reversed(turn)) if step.told or step.action.seat == CHANCE), len(turn))
-    if seen:
-        yield replace(line, play=Continuation(line.play.start, line.play.steps[:-seen]), cost=line.cost + _PUT_BACK)
+    if (earlier_play := line.before_its_moves) is not line.play:
+        yield replace(line, play=earlier_play, cost=line.cost + _PUT_BACK)
     earlier = dict.fromkeys(line.play.last_turns(turns).start for turns in (1, 2))
     for state in (state for state in earlier if not look_alike(state, line.state)):
         yield Line(Continuation(state), line.cost + _TAKEN_BACK, Footing.TAKEN_BACK, turn_passed=True)

@@ -19,6 +19,8 @@ _NEXT_STEP = 1.2
 """In a turn that has begun, if only with a roll."""
 _FURTHER_STEP = 1.9
 """In the same picture as another. A picture is taken because of one step, and any more might be misreadings."""
+_LATER_STEP = 1.0
+"""After two in the same picture. These players do not pause until their turn is done."""
 _MISSED_TURN = 5.2
 _UNSEEN_STEP = 0.3
 _UNREPORTED_ROLL = 2.5
@@ -106,6 +108,13 @@ class Line:
         rolls = (state.dice_of(step.action) for state, step in zip(self.play.positions, self.play.steps, strict=False))
         return next(filter(None, reversed(list(rolls))), ())
 
+    @property
+    def before_its_moves(self) -> Continuation:
+        """Its play, less what the camera has seen of the open turn since the last roll or tap."""
+        turn = self.play.last_turns(0).steps
+        seen = next((n for n, step in enumerate(reversed(turn)) if step.told or step.action.seat == CHANCE), len(turn))
+        return Continuation(self.play.start, self.play.steps[:-seen]) if seen else self.play
+
     def then(self, step: Step, cost: float) -> "Line":
         passed = self.turn_passed or (step.closes and bool(self.fresh))
         return replace(self, play=self.play.then([step]), cost=self.cost + cost, turn_passed=passed)
@@ -137,7 +146,9 @@ class Line:
             return STEP + _MISSED_TURN
         last = self.play.steps[-1] if self.play.steps else None
         begun = last and not last.closes and not last.assumed
-        return _FURTHER_STEP if self.fresh else _NEXT_STEP if begun else STEP
+        if self.fresh:
+            return _LATER_STEP if len(self.fresh) > 1 else _FURTHER_STEP
+        return _NEXT_STEP if begun else STEP
 
     def assumed(self, action: Action) -> "Line":
         """With a step that nobody need report."""

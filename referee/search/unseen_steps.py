@@ -13,6 +13,8 @@ from rules.actions import CHANCE, Action, IllegalAction
 from rules.state import State
 
 _MOST_TRIED = 40
+_DETOUR = 2.0
+"""A turn took more steps than the table shows."""
 
 
 def with_another_guess(line: Line, action: Action, misread: bool = False) -> Line | None:
@@ -35,6 +37,15 @@ def with_a_roll_for(line: Line, action: Action) -> Line | None:
         return None
     to_roll = [line] if CHANCE in line.state.actors() else map(line.assumed, unseen_actions(line.state))
     return next((each.assumed(roll) for each in to_roll if (roll := _roll_for(each.state, (action,)))), None)
+
+
+def with_its_turn_played_out(line: Line) -> Line | None:
+    """If the open turn may have ended after all, by a longer way to the same table."""
+    play = line.before_its_moves
+    actions = play.end.rest_of_turn(line.state.layout()) if play is not line.play else ()
+    for action in actions:
+        play = play.then([Step.of(play.end, action)])
+    return replace(line, play=play, cost=line.cost + _DETOUR) if actions else None
 
 
 @lru_cache(maxsize=256)

@@ -33,6 +33,10 @@ class CameraHooks(Core):
         """
         return [action for shift in shifts(before, after) if (action := self.attempted(shift))]
 
+    def rest_of_turn(self, after: Layout) -> Sequence[Action]:
+        """Where a turn cannot be ended early: legal actions that end it, and leave the table like this."""
+        return ()
+
     @classmethod
     def gather(cls, setup: Setup, table: Table) -> Layout | None:
         """For a game with no board: loose stacks grouped into places, each stack still at its spot on the table.

@@ -4,16 +4,16 @@ import math
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import cached_property
 from random import Random
 from typing import Self
 
 from rules.actions import CHANCE, Action, IllegalAction
 from rules.games.petri_dish.actions import Changes, Divide, GermAction, Grow, Infect, Move, Spawn, Zap
+from rules.games.petri_dish.tracing import route
 from rules.layout import Layout, upright
 from rules.mechanics.dice import WILD, DieKind, Faces, Roll, Rolling, dice_place, sizes_on
 from rules.mechanics.lightning import Unspent, describe, duplicates_wild, gain_wilds, lightning_dice, spend, unspent
-from rules.mechanics.routes import cheapest_route
 from rules.mechanics.seating import seated
 from rules.mechanics.shapes import polar
 from rules.mechanics.spaces import groups, lone_pieces
@@ -30,12 +30,15 @@ _USUAL_WEDGES = {2: "50", 3: "603", 4: "5702", 5: "68024"}
 _CROWDED = "5072831649"
 """The six-player wedges, then the rest, out of step with the turns as the rules advise."""
 _FULL_COLONY = 9
-_LONGEST_TRACED = 4
 
 
 def _wedges(setup: Setup) -> list[int]:
     usual = _USUAL_WEDGES.get(setup.players, _CROWDED[: setup.players])
     return [int(wedge) for wedge in seated(setup["wedges"], tuple(usual))]
+
+
+def _germs(layout: Layout) -> frozenset[tuple[str, Piece]]:
+    return frozenset((space, piece) for space in DISH.spaces for piece in layout[space].pieces)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -193,11 +196,13 @@ class PetriDish(Rolling, ColouredSeats, Unstacked):
 
     def interpret(self, before: Layout, after: Layout) -> Sequence[Action]:
         """The fewest actions that do it, in a way that the dice allow if there is one."""
-        seen = frozenset((space, piece) for space in DISH.spaces for piece in after[space].pieces)
-        route = _route(self.but(dice=(), left=frozenset()), seen)
-        if self.dice and not (len(route) == 1 and self.allows(route[0])):
-            route = _route(self, seen) or route
-        return route or self._lookalike(before, after)
+        fewest = route(self.but(dice=(), left=frozenset()), seen := _germs(after))
+        if self.dice and not (len(fewest) == 1 and self.allows(fewest[0])):
+            fewest = route(self, seen) or fewest
+        return fewest or self._lookalike(before, after)
+
+    def rest_of_turn(self, after: Layout) -> Sequence[Action]:
+        return route(self, _germs(after), to_the_end=True) if self.dice else ()
 
     def _lookalike(self, before: Layout, after: Layout) -> list[Action]:
         """The one action, legal or not, that changes the dish in this sort of way."""
@@ -216,27 +221,3 @@ class PetriDish(Rolling, ColouredSeats, Unstacked):
         if came[0].piece.colour != old.colour:
             return [Infect(self.turn, space)]
         return [Grow(self.turn, space) if came[0].piece.size > old.size else Zap(self.turn, space)]
-
-
-@lru_cache(maxsize=32)
-def _route(start: PetriDish, seen: frozenset[tuple[str, Piece]]) -> Sequence[Action]:
-    """The fewest actions of one turn that leave the dish like this. Before the roll, any action is allowed."""
-
-    def differing(state: PetriDish) -> set[str]:
-        return {space for space, _ in state.germs ^ seen}
-
-    def steps(state: PetriDish) -> Iterator[tuple[Action, PetriDish, int]]:
-        wanted = differing(state)
-        for action, changes in state.doable() if state.turn == start.turn else ():
-            # A piece may be grown only to be divided, or spawned only to be moved, and leave its space as it was.
-            if wanted.isdisjoint(changes) and not (state.dice and isinstance(action, Grow | Spawn)):
-                continue
-            if not state.dice:
-                yield action, state.changed(changes), 1
-            elif state.after_paying(action.face):
-                yield action, state.acting(action.face, changes), 1
-
-    def shortfall(state: PetriDish) -> int:
-        return math.ceil(len(differing(state)) / 2)
-
-    return cheapest_route(start, steps, shortfall, _LONGEST_TRACED, effort=40 if start.dice else 100) or ()

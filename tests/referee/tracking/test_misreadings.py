@@ -123,8 +123,8 @@ def test_a_set_that_is_out_of_the_game_may_be_put_down_anywhere():
 
 
 def test_a_double_is_not_supposed_while_two_other_dice_lie_in_view():
-    one, two, gone = Die("standard", "1", (0, 0)), Die("standard", "2", (30, 0)), Die("standard", "1", (90, 0), 0.0)
-    throw = Throw((one, two, gone))
+    one, two, gone = Die("standard", "1", (0, 0)), Die("standard", "2", (30, 0)), Die("standard", "1", (90, 0))
+    throw = Throw((one, two), gone=(gone,))
     assert 0 < throw.cost_unseen([two, one]) < throw.cost_unseen([one, one]) == throw.cost_unseen([two, two])
 
 

@@ -6,6 +6,8 @@ from random import Random
 import pytest
 
 from benchmarks.ways_to_play import followed
+from referee.scene.dice import throw_between
+from referee.scene.transform import Transform
 from referee.tracking import Kind
 from rules import registry
 from rules.table import Die
@@ -58,3 +60,25 @@ def test_a_stolen_piece_that_was_lost_between_photos_is_a_question_and_no_foul()
     tracker = watching(state)
     tracker.see(photo(played(state, *takes, "1 roll-again", "0 roll L,red", "1 bust-out"), "L", "red"), mounted=True)
     assert tracker.pending.kind is Kind.QUESTION
+
+
+def test_a_die_that_comes_back_into_view_with_another_face_has_been_thrown():
+    was = Die("standard", "1", (0, 0))
+    unseen = throw_between([was], [], Transform())
+    assert not throw_between(unseen.gone, [was], Transform()).thrown
+    assert throw_between(unseen.gone, [replace(was, face="4")], Transform()).thrown
+
+
+def test_a_turn_that_shows_fewer_actions_than_it_had_dice_ends_when_they_are_thrown_again():
+    def thrown(state, faces):
+        dice = state.dice_of(state.parse_action(f"0 roll {faces}"))
+        return tuple(replace(die, at=(200 + 30 * n, -220)) for n, die in enumerate(dice))
+
+    start = registry.find("petri-dish").start()
+    state, dice = played(start, "0 roll grow,zap,wild"), thrown(start, "grow,zap,wild")
+    detour = played(state, "1 grow A5", "1 zap A5", "1 zap B0")
+    tracker = watching(state, replace(state.layout().tidy(), dice=dice))
+    tracker.see(replace(detour.layout().tidy(), dice=dice), mounted=True)
+    assert tracker.state.turn == 1
+    tracker.see(replace(detour.layout().tidy(), dice=thrown(detour, "divide,infect,move")), mounted=True)
+    assert (tracker.state, tracker.pending) == (played(detour, "0 roll divide,infect,move"), None)
