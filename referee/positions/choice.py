@@ -47,9 +47,7 @@ class Chooser:
         for _ in range(_ROUNDS):
             for index, pieces in sorted(fresh):
                 self._widen(index, pieces)
-            solved = self._programme().solve()
-            assert solved, "Any table can be had at a price."
-            choice = solved
+            choice = self._programme().cheapest()
             if not (fresh := set(enumerate(choice.stacks)) - tried):
                 break
             tried |= fresh

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple, Self
 
 import numpy as np
@@ -15,6 +16,7 @@ Pieces = tuple[Piece, ...]
 
 _ROW = {piece: row for row, piece in enumerate(PIECES)}
 _SLACKS = 2 * len(PIECES)
+_USUAL_GAP = 1.0
 
 
 class Solution(NamedTuple):
@@ -44,10 +46,23 @@ class Programme:
         costs = [spots[index][pieces] for index, pieces in readings] + [missing] * kinds + [spare] * kinds
         return cls(readings, np.array(costs), matrix, [stock[piece] for piece in PIECES] + [1] * len(spots))
 
+    @cached_property
+    def _least_with(self) -> NDArray[np.float64]:
+        """For each column, the least that a choice which takes it can cost."""
+        relaxed = linprog(self.costs, A_eq=self.matrix, b_eq=self.totals)
+        return np.asarray(relaxed.fun + relaxed.lower.marginals)
+
+    def cheapest(self) -> Solution:
+        """It mostly costs about what the relaxed one does, and is found far sooner among the readings that could."""
+        limit = self._least_with.min() + _USUAL_GAP
+        near = self.costing_at_most(limit).solve()
+        found = near if near and near.cost <= limit else self.solve()
+        assert found, "Any table can be had at a price."
+        return found
+
     def costing_at_most(self, limit: float) -> "Programme":
         """Without the readings that the relaxed programme's prices rule out, which is nearly all of them."""
-        relaxed = linprog(self.costs, A_eq=self.matrix, b_eq=self.totals)
-        kept = relaxed.fun + relaxed.lower.marginals <= limit + 1e-6
+        kept = self._least_with <= limit + 1e-6
         kept[-_SLACKS:] = True
         readings = [reading for reading, keep in zip(self.readings, kept, strict=False) if keep]
         return Programme(readings, self.costs[kept], self.matrix[:, kept], self.totals)
