@@ -52,7 +52,8 @@ def _meddlings(layout: Layout, rng: Random) -> Iterator[Layout]:
             rest.append(replace(stack, pieces=stack.pieces[:-1]))
         if source is target:
             if stack.flat and Matters.HEADING in source.matters:
-                yield _with(layout, source.holding([*rest, replace(lifted, heading=(stack.heading + 180) % 360)]))
+                turned = replace(stack, heading=(stack.heading + 180) % 360)
+                yield _with(layout, source.holding(turned if other is stack else other for other in source.stacks))
         elif Matters.ORDER not in target.matters or not target.stacks:
             like = rng.choice([other for other in target.stacks if other.flat] or [lifted])
             arriving = lifted if stack.flat else replace(lifted, flat=like.flat, heading=like.heading)
