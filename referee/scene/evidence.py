@@ -95,8 +95,7 @@ class Evidence:
         """It has gone with the things on it, unless its lines or cards show better."""
         before, view, carried = self.before, self.view, self.before.board.then(self.motion.transform)
         kept_still = self._first_look or self.motion.steady
-        same_marks = (view.table.cards, view.table.lines) == (before.view.table.cards, before.view.table.lines)
-        as_it_was = self._first_look or (kept_still and before.found and same_marks)
+        as_it_was = self._first_look or (kept_still and before.found and view.has_the_marks_of(before.view))
         cost, marked = (0.0, None) if as_it_was else view.board(self._expected).nearest(carried, before.found)
         self.marks_disagree = bool(marked) and cost >= DISAGREEING
         if not self.by_marks:

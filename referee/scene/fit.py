@@ -168,6 +168,14 @@ class Fit:
         return sum(difference.cost for difference in self.differences) + self.cost_aside
 
     @property
+    def bank_has_changed(self) -> bool:
+        """Whether a camera that has not moved shows that somebody has been at the pieces aside."""
+        evidence = self.evidence
+        handled = evidence.since.bank_was_handled and not evidence.throw.thrown
+        changed = handled or self.cost_aside >= NOTABLE or any(map(evidence.is_new, self._aside))
+        return evidence.motion.steady and changed
+
+    @property
     def only_lacks_pieces(self) -> bool:
         """Whether all that is plainly amiss is that pieces cannot be seen."""
         return all(each.layer is None for each in self.differences if each.cost > PLAIN)

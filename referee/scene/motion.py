@@ -80,7 +80,7 @@ def with_the_board(before: Scene, view: View, found: list[Motion]) -> list[Motio
     most = max(map(in_place, found), default=len(on_it))
     if most >= 0.6 * len(on_it):
         return []
-    unchanged = found[0].steady and view.table.lines == before.view.table.lines
+    unchanged = found[0].steady and view.has_the_marks_of(before.view)
     boards = view.board(before.layout).by_marks if before.marked and not unchanged else []
     ways = [(cost, before.board.back.then(board)) for cost, board in boards]
     if not ways and len(on_it) >= _A_BOARDFUL:

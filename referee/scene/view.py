@@ -56,6 +56,10 @@ class View:
             self._boards[key] = Board(layout, self.table)
         return self._boards[key]
 
+    def has_the_marks_of(self, other: "View") -> bool:
+        """Whether all that a board may be found by is just as it was."""
+        return (self.table.cards, self.table.lines) == (other.table.cards, other.table.lines)
+
     def covering(self, spots: Array, heights: Array) -> Array:
         """For a stack of some height at each spot: whether each stack of the table hides each of its levels."""
         x, y, up = self.table.eye

@@ -15,7 +15,7 @@ from referee.scene.evidence import Evidence, weighings
 from referee.scene.fit import NOTABLE, PLAIN, Fit
 from referee.scene.motion import Motion, motions, standing_still, with_the_board
 from referee.scene.redrawing import Redrawing
-from referee.scene.scene import ASIDE, Scene
+from referee.scene.scene import Scene
 from referee.scene.transform import apart
 from referee.scene.view import View
 from referee.search.fouls import NO_LEGAL_PLAY, left_standing
@@ -72,10 +72,8 @@ def kept(stories: Sequence[Story]) -> Beam:
 
 def _for_the_next_picture(story: Story, least: float) -> Line:
     line, fit, evidence = story.line, story.fit, story.fit.evidence
-    handled = evidence.since.bank_was_handled and not evidence.throw.thrown
-    put_aside = any(role.place == ASIDE and evidence.is_new(index) for index, role in enumerate(fit.scene.roles))
-    went = evidence.motion.steady and (fit.cost_aside >= NOTABLE or handled or put_aside)
-    unaccounted = (line.unaccounted or fit.unexplained > _A_MOVE or went) and not (line.fresh or line.foul)
+    unaccounted = line.unaccounted or fit.unexplained > _A_MOVE or fit.bank_has_changed
+    unaccounted = unaccounted and not (line.fresh or line.foul)
     return replace(
         line,
         cost=story.cost - least,

@@ -21,6 +21,7 @@ from referee.search.search import Story
 from referee.search.unseen_steps import with_another_guess
 from rules.actions import CHANCE
 from rules.appearance import look_alike
+from rules.layout import Site
 from rules.stand_ins import reworded
 from rules.state import State
 
@@ -31,6 +32,8 @@ _CORRECTED = "The set-up is corrected."
 _TOO_UNLIKELY = 12.0
 _A_MISREADING = 7.5
 _NO_PLAY_SEEN = "The dice have been thrown again, but no play was seen on the last roll. Was one made?"
+_HARD_TO_SEE = "Some of the table is hard to see."
+_WHO_TOOK_WHAT = "A turn was not seen, so who took which pieces is a guess."
 _NOTHING = "Nothing has moved"
 _MISREAD = "The game is right, and the table was misread"
 _WHERE = (
@@ -100,13 +103,15 @@ class Verdicts:
         sides = self._judge.other_sides() if starting or first_turn else []
         if sides:
             return Verdict(news, self._seats(sides), legal=True)
+        if line.missed and _both_took_pieces(self._match.position, line.state):
+            return Verdict(news, self._check(_WHO_TOOK_WHAT), legal=True)
         guessed = starting and needs_checking(self._match.game, line.state.setup, story.fit, bool(line.opening))
-        return Verdict(news, self._set_up() if guessed else None, legal=True)
+        return Verdict(news, self._check(_HARD_TO_SEE) if guessed else None, legal=True)
 
     def question(self) -> Verdict:
         offered = self._judge.offered
         if self._match.start is Start.AWAITED:
-            return Verdict(self._news(offered[0].line), self._set_up(), legal=True)
+            return Verdict(self._news(offered[0].line), self._check(_HARD_TO_SEE), legal=True)
         if foul := next((each for each in offered[:2] if each.line.foul and each.line.footing is Footing.LEGAL), None):
             assert foul.line.foul
             standing = self._match.foul
@@ -209,8 +214,8 @@ class Verdicts:
         text = "Play has gone on from a table that no legal play leads to."
         return Call(Kind.QUESTION, text, choices, to_do, played_on=True)
 
-    def _set_up(self) -> Call:
-        text = "Some of the table is hard to see. Is it drawn right? If not, tap the piece that is wrong."
+    def _check(self, reason: str) -> Call:
+        text = f"{reason} Is it drawn right? If not, tap the piece that is wrong."
         return Call(Kind.QUESTION, text, (Choice("It is right"), self._none_of_these()))
 
     def _seats(self, sides: Sequence[Story]) -> Call:
@@ -239,6 +244,13 @@ def _is_plainly_read(story: Story) -> bool:
         return fit.unexplained - fit.cost_aside < _A_MISREADING
     compared = bool(fit.evidence.before.roles)  # With no last picture, any group may have been taken for another.
     return compared and fit.unexplained < 1 and not any(fit.evidence.view.crowded[changed])
+
+
+def _both_took_pieces(before: State, after: State) -> bool:
+    """The camera cannot tell one player's captures from another's, and turns may have come in either order."""
+    had = {place.name: len(place.pieces) for place in before.layout()}
+    piles = (place for place in after.layout() if place.site is Site.ASIDE and place.owner)
+    return len({place.owner for place in piles if len(place.pieces) > had.get(place.name, 0)}) > 1
 
 
 def _seat(story: Story) -> str:

@@ -7,6 +7,7 @@ from random import Random
 
 import pytest
 
+from benchmarks.mishaps import followed
 from benchmarks.untidy_games import set_out, stage_seed, staged
 from referee.scene.motion import motions
 from referee.scene.transform import distances, points
@@ -75,3 +76,9 @@ def test_a_table_with_no_board_does_not_keep_the_scale_of_its_first_photo(scale)
     for number in range(12):
         assert tracker.see(Table(moved(stacks, shift=10 * (number % 2)))) == []
     assert math.dist(*tracker._follower.in_reading([(0, 0), (100, 0)])) == pytest.approx(100, abs=3)
+
+
+@pytest.mark.parametrize("name", ["runs-and-wild-suits", "intersect"])
+def test_a_board_of_cards_is_followed_when_it_is_turned_round(name):
+    tally = followed(registry.find(name), 61, "board turned", turns=8)
+    assert tally.counts["stills"] > 7 and not tally.troubles

@@ -6,7 +6,9 @@ from random import Random
 
 import pytest
 
+from benchmarks.mishaps import followed
 from referee.tracking import Kind, Tracker
+from rules import registry
 from rules.appearance import look_alike, span
 from rules.layout import Site
 from rules.table import Die, Table
@@ -120,3 +122,8 @@ def test_dice_that_are_told_and_then_seen_are_one_roll():
         dice = (Die("pyramid", sizes, (200, 40 * spot)), Die("colour", colour, (240, 40 * spot)))
         play.tracker.see(replace(play.table, dice=dice), mounted=True)
         assert play.tracker.state == play.state
+
+
+def test_after_a_missed_turn_it_asks_who_took_what():
+    tally = followed(registry.find("volcano"), 61, "picture missed", turns=6)
+    assert "who took which pieces" in tally.troubles[0] and not tally.counts["wrong"]
