@@ -18,7 +18,7 @@ from rules.appearance import look_alike
 from rules.game import Game
 from rules.layout import Matters, Place, Site, upright
 from rules.options import Setup
-from rules.pieces import Piece
+from rules.pieces import Piece, showing
 from rules.state import ImpossibleLayout, State
 from rules.table import Stack
 
@@ -40,7 +40,7 @@ def on_spaces(opening: State, placed: Sequence[Placed]) -> Iterator[tuple[State,
     for number, (cost, evidence) in enumerate(sorted(placed, key=lambda each: each.cost)[:4] if spaces else ()):
         costs = np.zeros((len(stacks), len(stacks)))
         for row, space in zip(costs, spaces, strict=False):
-            row[:] = list(map({stack: _cost_on(evidence, space, stack) for stack in set(stacks)}.get, stacks))
+            row[:] = list(map(_costs_on(evidence, space, set(stacks)).get, stacks))
         order = linear_sum_assignment(costs)[1]
         for each in (order, *(_swapped(order, costs, stacks, len(spaces)) if not number else ())):
             moved = {space.name: space.holding([stacks[index]]) for space, index in zip(spaces, each, strict=False)}
@@ -72,10 +72,14 @@ def in_areas(opening: State, view: View, hints: Hints) -> Iterator[tuple[State, 
     yield from ((state, placed) for state in dict.fromkeys(states) for placed in placings(state, view, hints))
 
 
-def _cost_on(evidence: Evidence, space: Place, stack: Stack) -> float:
-    on_it = np.array([bool(each and each.name == space.name) for each in evidence.where.spaces], bool)
-    rows = evidence.rows(space.holding([stack]))
-    return sum(row.missed + row.gain[on_it[evidence.view.find_of]].min(initial=0) for row in rows)
+def _costs_on(evidence: Evidence, space: Place, stacks: set[Stack]) -> dict[Stack, float]:
+    """By looks alone, which is all that tells them apart. The surest find on the space is taken for each."""
+    view, blind = evidence.view, Matters.COLOUR not in space.matters
+    on_it = [index for index, each in enumerate(evidence.where.spaces) if each and each.name == space.name]
+    if not on_it:
+        return dict.fromkeys(stacks, 0.0)
+    layer = view.bottoms[max(on_it, key=view.imagined.__getitem__)]
+    return {stack: float(view.misread(showing(stack.pieces), None, blind, whole=True)[layer]) for stack in stacks}
 
 
 def _swapped(order: np.ndarray, costs: np.ndarray, stacks: Sequence[Stack], spaces: int) -> Iterator[np.ndarray]:
