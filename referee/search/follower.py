@@ -38,8 +38,6 @@ from rules.table import Point, Stack, Table
 _OUT_OF_SIGHT = "Some pieces are out of sight."
 _PASSED_OVER = 3.5
 """Added to the answers that were not the likeliest, once play has gone on from a question."""
-_MAY_BE_TAPPED = 4.0
-"""How unlikely a line may be, and still be taken up because a tap fits it."""
 
 
 class Follower:
@@ -175,7 +173,7 @@ class Follower:
 
     def ways_to(self, action: Action, match: MatchState) -> list[Explanation]:
         """Each line on which an action that a phone reports is legal, likeliest first."""
-        beliefs = (each.line for each in beam.allowed(self._beam, match) if each.line.cost < _MAY_BE_TAPPED)
+        beliefs = (each.line for each in beam.allowed(self._beam, match))
         lines = [
             Line(match.recent),
             *(line for line in beliefs if line.is_legal and not isinstance(action, Concession)),
