@@ -65,6 +65,8 @@ class Board:
         """Where the marks put a board that was thought to lie so, and how far they speak against that."""
         if len((cards := self._cards)[0]) and (by_cards := self._near_cards(board, *cards)):
             return 0.0, by_cards
+        if not known and len(self.by_marks) == 1:  # Its bearing was only a guess.
+            return self.by_marks[0]
         facing = [(cost, found) for cost, found in self.by_marks if apart(found.turn, board.turn) < 40]
         if not (known and facing):
             return facing[0] if facing else (DISAGREEING * bool(self.by_marks), None)

@@ -8,13 +8,14 @@ from random import Random
 import pytest
 
 from benchmarks.following import follow
+from benchmarks.untidy_games import set_out
 from referee.scene.boards import Board
 from referee.tracking import Kind, Tracker
 from rules import registry
 from rules.actions import CHANCE
 from rules.layout import upright
 from rules.table import Die, Table
-from simulator.misreading import NONE, misread
+from simulator.misreading import NONE, misread, seen_from
 from simulator.players import play_out
 from simulator.scenes import act_out
 from tests.referee.matches.tables import played
@@ -212,3 +213,11 @@ def test_a_card_that_is_cut_off_does_not_skew_the_board():
     (_, board), *_ = Board(layout, Table(cards=(cut_off, *row, *layout.tidy().cards[5:]))).by_marks
     far = complex(*layout["a4"].centre)
     assert abs(board(far) - far) < 5
+
+
+@pytest.mark.parametrize("bearing", [55, 140, 230])
+def test_a_board_of_cards_that_was_told_to_a_phone_is_found_from_any_side(bearing):
+    game = registry.find("runs-and-wild-suits")
+    scenes = set_out(game, 1801, 3).scenes
+    tally = follow(game, scenes, [[seen_from(scene.table, bearing)] for scene in scenes])
+    assert tally.counts["stills"] > 3 and not tally.troubles
