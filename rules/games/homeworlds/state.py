@@ -246,6 +246,10 @@ class Homeworlds(State):
         """Roughly as in real records. A trade whose new ship is hidden looks like a sacrifice that buys nothing."""
         if isinstance(action, EndTurn) and self.power and self.left:
             return 20.0
+        if isinstance(action, Catastrophe):  # No picture shows who called it.
+            system = self.system(action.system)
+            at_stake = system.stars + system.ships(other(action.seat))
+            return 1.0 if any(piece.colour is action.colour for piece in at_stake) else 20.0
         rare = isinstance(action, Sacrifice) and (action.ship.size is Size.SMALL or action.ship.colour is Colour.BLUE)
         return 7.0 if rare else 1.0
 

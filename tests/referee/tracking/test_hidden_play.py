@@ -124,3 +124,12 @@ def test_a_ship_that_is_only_faintly_seen_is_remembered_when_the_next_player_mov
     tracker.see(replace(table, stacks=(*without(without(table, star.at), mover.at).stacks, *system)), mounted=True)
     offered = [choice.play.end for choice in tracker.pending.choices if choice.play] if tracker.pending else []
     assert any(look_alike(state, after) for state in (tracker.state, *offered))
+
+
+def test_a_catastrophe_is_taken_to_be_called_by_the_player_whom_it_spares():
+    position = "Player1 home=1 stars=b1y3 p1=g1g1g2 p2=-; Player2 home=2 stars=b1r2 p1=- p2=g3"
+    start = HOMES.from_position(HOMES.setup, position, 1)
+    built, tracker = played(start, "1 build g1 Player1"), watching(start)
+    tracker.see(built.layout().tidy(), mounted=True)
+    tracker.see(played(built, "1 catastrophe Player1 green").layout().tidy(), mounted=True)
+    assert (tracker.match.recent.last_turns(1).steps[-1].action.seat, tracker.pending) == (2, None)
