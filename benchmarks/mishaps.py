@@ -95,7 +95,8 @@ def _with_a_piece_lifted(last: Table, now: Table, rng: Random) -> Table:
 
 
 _CHANGES = {"board slid": _slid, "board turned": _turned, "pieces straightened": _straightened}
-MISHAPS = ("none", *_CHANGES, "piece held", "bank tidied", "bank out of view", "picture missed")
+_BANKS = ("bank tidied", "bank tidied, by hand", "bank out of view")
+MISHAPS = ("none", *_CHANGES, "piece held", *_BANKS, "picture missed")
 
 
 def main(
@@ -120,7 +121,7 @@ def followed(game: Game, seed: int, mishap: str, turns: int = _TURNS) -> Tally:
     if mishap.startswith("board") and not any(place.site is Site.FIXED for place in opening.layout()):
         return Tally()
     actions, turns = first_turns(opening, play_out(opening, rng), turns)
-    players = _Arranger(rng, opening.layout(), _TIDYING * (mishap == "bank tidied"))
+    players = _Arranger(rng, opening.layout(), _TIDYING * ("tidied" in mishap))
     scenes = act_out(opening, actions, rng, 0, bool(seed % 2), "seen", players)
     # Straight after a tap, the table may be expected to change before anything else does.
     due = {n for n in range(_EVERY - 1, len(scenes) - 1, _EVERY) if not (scenes[n - 1].taps or scenes[n].taps)}
@@ -131,8 +132,11 @@ def followed(game: Game, seed: int, mishap: str, turns: int = _TURNS) -> Tally:
         tables = [replace(t, stacks=tuple(s for s in t.stacks if players.sites[s] is not Site.ASIDE)) for t in tables]
     pictures = _pictures(tables, due, mishap, players.sites, rng)
     spares = litter([table for each in pictures for table in each], rng).stacks if tables[0].stacks else ()
-    read = [[misread(replace(t, stacks=t.stacks + spares), rng, NONE) for t in each] for each in pictures]
-    tally = follow(game, scenes, read)
+    pictures = [[replace(table, stacks=table.stacks + spares) for table in each] for each in pictures]
+    if by_hand := mishap.endswith("by hand"):  # From the seat of whoever has just moved.
+        bearings = (rng.uniform(-15, 15) + 180 * (last.state.turn == 2) for last in (scenes[0], *scenes))
+        pictures = [[seen_from(table, bearing)] for (table,), bearing in zip(pictures, bearings, strict=False)]
+    tally = follow(game, scenes, [[misread(table, rng, NONE) for table in each] for each in pictures], not by_hand)
     tally.counts["turns"] = turns
     return tally
 

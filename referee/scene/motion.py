@@ -1,6 +1,7 @@
 """From one picture to the next: how the camera has moved, and which things stand where they stood."""
 
 import math
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import cv2
@@ -11,7 +12,7 @@ from referee.scene.scene import Scene
 from referee.scene.transform import Array, Transform, apart, distances
 from referee.scene.view import View
 from rules.layout import Site
-from rules.table import Card, Stack
+from rules.table import Card, Die, Stack
 
 _REACH_MM = 12.0
 _ZOOM = (0.65, 1.5)
@@ -21,6 +22,7 @@ _SAME_SPOT_MM = (3.5, 8.0)
 """From a camera that has not moved, and from one that has."""
 _KNOCKED, _CARRIED = 3.0, 3.0
 _PER_LANDMARK = 2.5
+_BY_CHANCE = 0.5
 _MOST_COST = 4.0
 _A_BOARDFUL = 6
 """So many pieces show where their board has gone."""
@@ -36,10 +38,10 @@ class Motion(NamedTuple):
     cost: float = 0.0
 
 
-def motions(old: View, new: View, mounted: bool, aside: int = 0) -> list[Motion]:
+def motions(old: View, new: View, mounted: bool, aside: Sequence[int] = ()) -> list[Motion]:
     """The likeliest first. Empty if too little is as it was for this to be told, or to be the same table.
 
-    So many of the old stacks were `aside`, and may all have been rearranged.
+    The old stacks that were `aside` may all have been rearranged.
     """
     here, there, alike = old.landmarks, new.landmarks, _alike(old, new)
     still = _same_pixels(old, new)
@@ -52,17 +54,21 @@ def motions(old: View, new: View, mounted: bool, aside: int = 0) -> list[Motion]
         return [_motion(old, new, still, steady=True)]
     found = [polished(still, here, there, alike, _REACH_MM)]
     if found[0].support < 0.7 * len(here):
-        found = distinct(found + registrations(here, there, alike, _REACH_MM, _ZOOM), here, _REACH_MM)
+        found += registrations(here, there, alike, _REACH_MM, _ZOOM)
+        if aside and max(each.support for each in found) < 0.7 * len(here):
+            by_play = registrations(np.delete(here, aside), there, np.delete(alike, aside, 0), _REACH_MM, _ZOOM)
+            found += [polished(each.transform, here, there, alike, _REACH_MM) for each in by_play]
+        found = distinct(found, here, _REACH_MM)
     if mounted and unmoved >= 3:  # A bank that has been moved across the table can look like the camera's going round.
         found = [each for each in found if apart(each.transform.turn, 0) < 30]
-    in_play, support = len(here) - aside, max((each.support for each in found), default=0)
+    in_play, support = len(here) - len(aside), max((each.support for each in found), default=0)
     if same_view and support < len(here) / 2:  # A knock would have left most things as they lay.
         return [_motion(old, new, still, steady=True)]
     if len(here) >= 6 and support < max(2.5, in_play / 5):
         return [_motion(old, new, still, steady=True)] if mounted and not in_play else []
-    costs = [(_oddness(each, mounted) - _PER_LANDMARK * each.support, each.transform, False) for each in found]
+    costs = [(_oddness(each, mounted) - _evidence(each.scores, aside), each.transform, False) for each in found]
     if mounted or unmoved >= 3:
-        costs.append((-_PER_LANDMARK * unmoved, still, True))
+        costs.append((-_evidence(gaps < _STEADY_MM, aside), still, True))
     costs.sort(key=lambda each: each[0])
     above = ((cost - costs[0][0], transform, steady) for cost, transform, steady in costs[:3])
     return [_motion(old, new, way, steady)._replace(cost=cost) for cost, way, steady in above if cost < _MOST_COST]
@@ -107,6 +113,12 @@ def _same_pixels(old: View, new: View) -> Transform:
     return Transform(cv2.findHomography(np.array(old.table.view), np.array(new.table.view))[0])
 
 
+def _evidence(scores: Array, aside: Sequence[int]) -> float:
+    """A bank is so crowded that, if it has been rearranged, some wrong motion will fit much of it."""
+    by_chance = min(scores[[*aside]].sum(), _BY_CHANCE * len(aside))
+    return float(_PER_LANDMARK * (scores.sum() - by_chance))
+
+
 def _oddness(found: Registration, mounted: bool) -> float:
     """Every picture is aimed at about the middle of the game."""
     transform = found.transform
@@ -128,11 +140,11 @@ def _alike(old: View, new: View) -> Array:
     return np.array([[_likeness(one, other) for other in theirs] for one in ours]).reshape(len(ours), len(theirs))
 
 
-def _likeness(one: Stack | Card, other: Stack | Card) -> float:
+def _likeness(one: Stack | Card | Die, other: Stack | Card | Die) -> float:
     if isinstance(one, Stack) and isinstance(other, Stack):
         top, rival = one.pieces[-1], other.pieces[-1]
         alike = 0.15 + 0.55 * (top.colour is rival.colour) + 0.3 * (top.size is rival.size)
         return alike**1.5 * (1 if one.flat == other.flat else 0.4)
     if isinstance(one, Card) and isinstance(other, Card):
         return 1.0 if one.rank and (one.rank, one.suit) == (other.rank, other.suit) else 0.25
-    return 0.0
+    return float(isinstance(one, Die) and str(one) == str(other))

@@ -21,19 +21,24 @@ class Registration(NamedTuple):
     transform: Transform
     pairs: dict[int, int]
     """For each new point that has one, the old point that it is."""
-    support: float
-    """About how many points agree."""
+    scores: Array
+    """For each old point, how well a new one agrees with it, from 0 to 1."""
+
+    @property
+    def support(self) -> float:
+        """About how many points agree."""
+        return float(self.scores.sum())
 
 
 def polished(guess: Transform, old: Array, new: Array, alike: Array, reach: float) -> Registration:
     """`alike[i, j]`, from 0 to 1, is how well new point j resembles old point i. A pair may be `reach` apart."""
-    transform, pairs, support = guess, {}, 0.0
+    transform, pairs, scores = guess, {}, alike
     for slack in (1.7, 1.2, 1.0) if alike.size else ():
         scores = alike * _closeness(distances(transform(old), new), slack * reach)
         pairs = {int(j): i for i, j in enumerate(scores.argmax(1)) if scores[i, j] > 0.1 and scores[:, j].argmax() == i}
         transform = guess.refined(old[list(pairs.values())], new[list(pairs)], firmness=1 if len(pairs) > 4 else 5)
-        support = float(sum(scores[i, j] for j, i in pairs.items()))
-    return Registration(transform, pairs, support)
+    were, are = list(pairs.values()), list(pairs)
+    return Registration(transform, pairs, np.bincount(np.array(were, int), scores[were, are], len(old)))
 
 
 def registrations(
@@ -70,7 +75,9 @@ def _guesses(old: Array, new: Array, alike: Array, scales: tuple[float, float], 
     """Every turn, scale and shift that carries one of a few pairs of old points onto a pair of new ones."""
     pairs = list(itertools.combinations(range(len(old)), 2))
     np.random.default_rng(0).shuffle(pairs)
-    baselines = ((a, b) for a, b in pairs if _SHORTEST_BASELINE_MM < abs(old[a] - old[b]) < longest)
+    lengths = distances(old, old)
+    shortest = min(_SHORTEST_BASELINE_MM, lengths.max(initial=0) / 2)
+    baselines = (pair for pair in pairs if shortest < lengths[pair] < longest)
     spins, shifts = np.zeros(0, complex), np.zeros(0, complex)
     for one, other in itertools.islice(baselines, _BASELINES):
         starts, ends = np.meshgrid(new[alike[one] > MAY_MATCH], new[alike[other] > MAY_MATCH])

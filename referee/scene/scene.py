@@ -96,9 +96,9 @@ class Scene:
         }
 
     @property
-    def aside(self) -> int:
-        """How many stacks are."""
-        return sum(role.place == ASIDE for role in self.roles)
+    def aside(self) -> list[int]:
+        """The stacks that are, by index."""
+        return [index for index, role in enumerate(self.roles[: len(self.view.table.stacks)]) if role.place == ASIDE]
 
     @property
     def bearing(self) -> float:

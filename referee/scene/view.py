@@ -13,7 +13,7 @@ from referee.scene.boards import Board
 from referee.scene.transform import Array, distances, points
 from rules.layout import Layout, Site
 from rules.pieces import Colour, Piece, base_heights
-from rules.table import Card, PieceOdds, Stack, Table
+from rules.table import Card, Die, PieceOdds, Stack, Table
 
 _LEVELS = np.array([0.1, 0.35, 0.6])
 """The shares of a stack's height at which it is tested for being behind another."""
@@ -160,9 +160,9 @@ class View:
         return np.array(self.table.view, np.float32)
 
     @property
-    def things(self) -> tuple[Stack | Card, ...]:
+    def things(self) -> tuple[Stack | Card | Die, ...]:
         """What another picture of the same table can be fitted to."""
-        return (*self.table.stacks, *self.table.cards)
+        return (*self.table.stacks, *self.table.cards, *self.table.dice)
 
     @cached_property
     def landmarks(self) -> Array:

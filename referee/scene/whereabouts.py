@@ -83,13 +83,13 @@ class Whereabouts:
             return 2 * MISPLACED * on_the_board * ~((kept | in_a_heap) & (on_the_board < 1))
         to_aside = self._to_aside
         left = distances(self._before.spots.get(ASIDE, self.spots[:0]), self.spots).min(1, initial=math.inf) > 20
-        tidied = left.sum() >= max(_A_FEW, 0.4 * len(left))
-        elsewhere = np.where(tidied & (self._heaps >= _A_FEW), 0.5, _STRAYED)
+        tidied = (self._heaps >= _A_FEW) & (left.sum() >= max(_A_FEW, 0.4 * len(left)))
+        elsewhere = np.where(tidied, 0.5, _STRAYED)
         strayed = np.minimum(_reach(to_aside) + FIDDLED * self._new * self._steady, elsewhere)
         costs = np.maximum(strayed, 2 * self._trespass(to_aside))
         # Where the bank is kept upright, a piece that lies beside it is more likely a ship.
         poses = [self._before.view.finds[n].flat for n, role in enumerate(self._before.roles) if role.place == ASIDE]
-        costs = costs + flat * max(0, math.log((len(poses) + 2) / (2 * sum(poses) + 2)))
+        costs = costs + flat * ~tidied * max(0, math.log((len(poses) + 2) / (2 * sum(poses) + 2)))
         return np.select([kept, self._heaps >= _A_BANK], [0, 0.5], costs)
 
     @cached_property
@@ -116,8 +116,8 @@ class Whereabouts:
             far = self._cost_unused(place) if to_own is None else _reach(to_own)
             near = self._trespass(to_own if to_own is not None else gaps + 1e3)
             if to_own is None:
-                begun = _BESIDE_THE_BANK / max(1, len(place.pieces))
-                near = np.where(self._to_aside <= self._to_any, np.minimum(near, begun), near)
+                begun = np.minimum(near, _BESIDE_THE_BANK / max(1, len(place.pieces)))
+                near = np.where(self._to_aside <= self._to_any, begun + (far - 0.5) * bool(place.owner), near)
             costs = np.maximum(np.minimum(far, _AREA_MOVED), near)
         else:
             costs = np.full(len(gaps), 0.3) if to_own is None else np.minimum(_reach(to_own), _TOWED)

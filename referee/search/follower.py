@@ -282,7 +282,7 @@ def _is_mostly_gone(belief: Belief, view: View) -> bool:
     """Whether so little of the table shows that the picture is not worth a search, nor worth remembering."""
     scene, now = belief.scene, sum(len(stack.pieces) for stack in view.table.stacks)
     in_play = sum(len(stack.pieces) for stack, role in zip(scene.view.finds, scene.roles, strict=False) if role.items)
-    if not view.things:
+    if not (view.table.stacks or view.table.cards):
         return len(scene.view.things) > beam.A_FEW
     return not belief.line.behind and in_play > 2 * beam.A_FEW and now <= in_play / 2
 

@@ -1,7 +1,11 @@
 """What a bank shows of play, and telling the pieces in it from those beside it."""
 
 from dataclasses import replace
+from random import Random
 
+import pytest
+
+from benchmarks import mishaps, ways_to_play
 from referee.tracking import Kind, Tracker
 from rules import registry
 from rules.layout import Site, upright
@@ -74,3 +78,26 @@ def test_a_bank_is_not_taken_for_the_winning_vault_of_a_game_that_is_over():
     tracker.see(read(Table(bank)), mounted=True)
     tracker.see(read(Table((*bank[:-1], replace(bank[-1], at=(-25, -5))))), mounted=True)
     assert not tracker.state.outcome()
+
+
+def test_an_area_begun_beside_the_bank_is_that_of_the_player_whose_side_it_is_on():
+    game = registry.find("give-or-take")
+    troubles = ways_to_play.followed(game, game.setup(3), Random(28), "told", pauses=True, turns=3).troubles
+    assert all("Where does Player 1 sit" in each for each in troubles)
+
+
+@pytest.mark.parametrize(("name", "seed"), [("homeworlds", 8), ("homeworlds", 12), ("ice-dice", 10)])
+def test_photos_from_each_seat_are_followed_though_the_bank_is_rearranged_between_them(name, seed):
+    tally = mishaps.followed(registry.find(name), seed, "bank tidied, by hand", turns=8)
+    assert tally.counts["stills"] > 7 and not tally.troubles
+
+
+def test_a_small_bank_that_is_tipped_out_somewhere_else_is_still_the_bank():
+    start = registry.find("give-or-take").start()
+    bank = loose([Piece.parse(code) for code in ("r1", "y3", "r3", "g1", "g3", "y1", "g2", "r2")], (150, -30))
+    spares = loose([Piece.parse("k3")] * 3, (-300, 150))
+    tracker = watching(start, read(Table((*bank, *spares))))
+    tipped = (replace(stack, at=(stack.at[0] - 330, stack.at[1]), flat=True) for stack in bank[1:])
+    stacks = (replace(bank[0], at=(0, -150)), *tipped, *spares)
+    tracker.see(read(Table(stacks, dice=(Die("pyramid", "S", (0, 60)),))), mounted=True)
+    assert tracker.state.position().startswith("set-1=y1;") and not tracker.pending
