@@ -19,7 +19,7 @@ from referee.scene.scene import Role, Scene, Unseen
 from referee.scene.transform import Array, apart, points
 from referee.scene.view import View, height, weakness
 from referee.scene.whereabouts import MISPLACED, Whereabouts
-from rules.appearance import Item, items
+from rules.appearance import Item, items, span
 from rules.layout import Layout, Matters, Place, Site
 from rules.pieces import Size
 
@@ -86,7 +86,9 @@ class Evidence:
         whole = np.bincount(view.find_of, self.spare, len(view.finds))
         self.may_be_aside = {n for n in range(len(view.table.stacks)) if self.where.aside[n] <= whole[n] + 1e-6}
         self._spare_stack = np.where(view.tops, whole[view.find_of], -math.inf)
-        self._spaces_before = {place.name: place.centre for place in before.layout if place.site is Site.FIXED}
+        spaces = [place for place in before.layout if place.site is Site.FIXED]
+        were_at = self.board.back(self.motion.transform(before.board(points(place.centre for place in spaces))))
+        self._spaces_before = {place.name: spot for place, spot in zip(spaces, were_at.tolist(), strict=True)}
         self._rows: dict[Hashable, list[Row]] = {}
         self._row_of: dict[Hashable, Row] = {}
         self._costs_in: dict[Hashable, Array] = {}
@@ -157,12 +159,13 @@ class Evidence:
             missed = max(0, missed - paid) if self.motion.steady else float(since.again(np.array(missed)))
         elif not self._first_look and item.key not in self.before.unseen and since.copies_seen(item) < copies:
             missed += _PLAYED_UNSEEN * (item.place.site is Site.LOOSE)
-        # A piece that was put down askew has been paid for, so long as its tile has not been moved.
-        tile_stayed = self._spaces_before.get(item.place.name) == item.place.centre
+        # A piece that was put down askew has been paid for, so long as its space is still under it.
+        was_at = self._spaces_before.get(item.place.name)
+        tile_stayed = was_at is not None and abs(was_at - complex(*item.place.centre)) < span(item.place) / 2
         misplaced = np.where(seen_at & (tile_stayed | (misplaced < MISPLACED - 1)), 0, misplaced)
         if tile_stayed:  # So has the spot, if another piece now stands on it.
             misplaced = np.where([bool(role and role.place == item.place.name) for role in since.roles], 0, misplaced)
-        if item.place.site is Site.FIXED and since.copies_seen(item) >= copies:
+        if tile_stayed and since.copies_seen(item) >= copies:
             misplaced = misplaced + _PUSHED * ((self._pushed_to != "") & (self._pushed_to != item.place.name))
         misread = since.weighed(item, self._cost_misread(item)) + self._cost_mispointed(item)
         misread = np.where(since.excused(item)[finds], since.again(misread), misread)

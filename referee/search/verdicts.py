@@ -11,7 +11,7 @@ from referee.core.steps import Continuation, sentences
 from referee.core.verdicts import Explanation, Verdict
 from referee.positions.placing import SAME_SIDE
 from referee.positions.recognise import needs_checking
-from referee.scene.fit import Fit
+from referee.scene.fit import NOTABLE, Fit
 from referee.scene.redrawing import Redrawing
 from referee.scene.transform import apart
 from referee.search.fouls import NO_LEGAL_PLAY, left_standing
@@ -19,7 +19,7 @@ from referee.search.judge import Judge
 from referee.search.lines import Footing, Line, announced
 from referee.search.search import Story
 from referee.search.unseen_steps import with_another_guess
-from rules.actions import CHANCE
+from rules.actions import CHANCE, Source
 from rules.appearance import look_alike
 from rules.layout import Site
 from rules.stand_ins import reworded
@@ -90,7 +90,7 @@ class Verdicts:
             return Verdict(call=self._gone_past(story))
         news = self._news(line, unchecked)
         if line.foul:
-            sure = line.foul.simple and not line.foul.doubtful and _is_plainly_read(story)
+            sure = line.foul.simple and not line.foul.doubtful and _is_plainly_read(story) and not self._untapped(story)
             call = self._foul(story) if sure else self._possible_foul(story)
             return Verdict(news if sure else (), call, attempt=line.foul.action)
         if line.behind and (to_do := advice(story, line.state)):
@@ -119,7 +119,8 @@ class Verdicts:
             return Verdict(call=self._possible_foul(foul), legal=put_back, attempt=foul.line.foul.action)
         if other := next((story for story in offered[:2] if not story.line.is_legal), None):
             return self.on(other)
-        which = self._which("Which of these happened?", [each for each in offered if each.line.is_legal])
+        untapped = [each for each in self._untapped(offered[0]) if each.cost < offered[0].cost]
+        which = self._which("Which of these happened?", [*untapped[:2], *(s for s in offered if s.line.is_legal)])
         # They may differ only in what is guessed, which nobody can be asked about.
         return Verdict(call=which, legal=True) if len(which.choices) > 2 else self.on(offered[0])
 
@@ -183,7 +184,7 @@ class Verdicts:
         fitting = [
             each for each in self._judge.legal() if each.fit.unexplained < story.fit.unexplained + 2 * _TOO_UNLIKELY
         ]
-        legal = self._which("", fitting[: 1 + bool(foul.action)]).choices
+        legal = self._which("", [*self._untapped(story), *fitting[: 1 + bool(foul.action)]]).choices
         stands = left_standing(line, story.fit.layout)
         if foul.action and foul.simple:
             stand = (Choice("Yes, and it stands", Continuation(state)) for state in stands)
@@ -193,6 +194,14 @@ class Verdicts:
             Choice(f"Go on from the table as it is{_whose_turn(state)}", Continuation(state)) for state in stands
         )
         return Call(Kind.QUESTION, NO_LEGAL_PLAY, (*played, Choice(_MISREAD), *going_on, legal[-1]), to_do)
+
+    def _untapped(self, story: Story) -> list[Story]:
+        """Each play that needs a tap, and fits the picture as well as the story does. Players often move first."""
+        line, evidence = Line(self._match.recent), story.fit.evidence
+        tapped = (each for each in line.state.actions() if each.source is Source.PHONE and not each.implied)
+        shown = (each for each in map(line.seen, tapped) if not look_alike(each.state, line.state))
+        stories = (Story.of(each, Fit(evidence, each.state.layout())) for each in shown)
+        return sorted((s for s in stories if s.fit.cost < story.fit.cost + NOTABLE), key=lambda each: each.cost)
 
     def _taken_back(self, story: Story) -> Call:
         line, to_do = story.line, advice(story, self._match.position)

@@ -145,3 +145,13 @@ def test_a_move_out_of_turn_is_only_asked_about_when_the_bank_has_been_handled(s
     tracker.see(handled(HOMES.layout().tidy()), mounted=True)
     tracker.see(handled(played(HOMES.but(turn=2), "2 build g1 Player2").layout().tidy()), mounted=True)
     assert tracker.pending.kind is kind and "turn" in tracker.pending.rule
+
+
+def test_boards_that_are_swapped_before_it_is_tapped_are_no_foul_and_one_tap_says_so():
+    state = played(at("looney-ludo", "A:b1=b2; B:c2=r2; C:b3=b1r3; D:b2=r1b3"), "0 roll 5,5,swap")
+    tracker, swapped = watching(state, read(state.layout().tidy())), played(state, "1 swap B,D")
+    tracker.see(read(swapped.layout().tidy()), mounted=True)
+    assert tracker.pending.kind is Kind.QUESTION
+    tracker.answer(next(n for n, choice in enumerate(tracker.pending.choices) if "swaps" in choice.text))
+    assert tracker.see(read(swapped.layout().tidy()), mounted=True) == []
+    assert (tracker.state, tracker.pending) == (swapped, None)
