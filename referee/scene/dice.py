@@ -1,6 +1,7 @@
 """Noticing that dice have been thrown, and how well they show each roll. Costs are minus the log of a chance."""
 
 import math
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 from typing import NamedTuple
@@ -38,6 +39,10 @@ class Throw(NamedTuple):
         if not self.thrown or self.as_before:
             return 0.0
         return min(_ONLY_MOVED * len(self.thrown) ** 0.5, sum(1 + _if_misread(die) for die in self.thrown))
+
+    def completes(self, roll: Sequence[Die]) -> bool:
+        """Whether these are dice of that roll which had not been seen, beside others that lie as they did."""
+        return len(self.thrown) < len(self.lying) and Counter(map(str, self.lying)) <= Counter(map(str, roll))
 
     def cost_unseen(self, roll: Sequence[Die]) -> float:
         """Of a roll that was not seen, though dice lie in view as they did."""

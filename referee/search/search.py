@@ -19,7 +19,7 @@ from referee.search.differences import bearing_on, is_doubtful, named, subsets
 from referee.search.fouls import FOUL, named_foul, unnamed_foul
 from referee.search.lines import STEP, Footing, Line, unseen_actions
 from referee.search.lookups import Lookups
-from referee.search.unseen_steps import with_a_roll_for, with_another_guess
+from referee.search.unseen_steps import with_a_roll_for, with_another_guess, with_its_turn_played_out
 from rules.actions import CHANCE, Action, EndTurn, IllegalAction, Source
 from rules.layout import Layout
 from rules.mechanics.dice import RollAgain
@@ -215,7 +215,10 @@ class Search:
                     return
                 line = guessed.played(action)
             # Each is kept, since what comes later may explain only a misreading.
-            self._add(line, self.lookups.fit_of(story.fit.evidence, line.state), kept=bool(line.fresh))
+            self._add(line, fit := self.lookups.fit_of(story.fit.evidence, line.state), kept=bool(line.fresh))
+        # Players who took several steps without a pause have most likely finished their turn.
+        if len(line.fresh) > 1 and actions and (ended := with_its_turn_played_out(line)):
+            self._add(replace(ended, cost=line.cost - 0.1, turn_passed=True), fit)
 
     def _accuse(self, line: Line, actions: Sequence[Action], refusal: IllegalAction, was: Fit, after: Layout) -> None:
         """Of the first of these actions."""
@@ -267,7 +270,8 @@ def unexcused(stories: Iterable[Story]) -> Iterator[Story]:
 
 
 def _dice_unexplained(line: Line, fit: Fit) -> float:
-    if not fit.evidence.throw.thrown or line.thrown or line.reported or not line.state.has_dice():
+    throw = fit.evidence.throw
+    if not throw.thrown or line.thrown or line.reported or not line.state.has_dice() or throw.completes(line.last_roll):
         return 0.0
     # Of two throws with no play between them, it is the later that counts.
-    return fit.evidence.throw.cost_if_no_roll * (0.9 if CHANCE in line.state.actors() else 1)
+    return throw.cost_if_no_roll * (0.9 if CHANCE in line.state.actors() else 1)

@@ -82,3 +82,20 @@ def test_a_turn_that_shows_fewer_actions_than_it_had_dice_ends_when_they_are_thr
     assert tracker.state.turn == 1
     tracker.see(replace(detour.layout().tidy(), dice=thrown(detour, "divide,infect,move")), mounted=True)
     assert (tracker.state, tracker.pending) == (played(detour, "0 roll divide,infect,move"), None)
+
+
+def test_a_die_that_is_first_seen_in_the_middle_of_a_turn_is_no_new_roll():
+    start = registry.find("looney-ludo").start()
+    dice = Die("standard", "1", (200, 0)), Die("treehouse", "wild", (200, 40)), Die("standard", "6", (200, 80))
+    first, tracker = played(start, "0 roll 1,6,wild", "1 move r2 B:c2"), watching(start)
+    moved = played(first, "1 move b2 A:c2")
+    for state, seen in ((start, dice[:2]), (first, dice[:2]), (first, dice), (moved, dice)):
+        tracker.see(replace(state.layout().tidy(), dice=seen), mounted=True)
+    assert (tracker.state.turn, tracker.state.position(), tracker.pending) == (1, moved.position(), None)
+
+
+def test_several_actions_in_one_picture_are_taken_for_a_whole_turn():
+    state = played(registry.find("petri-dish").start(), "0 roll grow,move,zap")
+    whole, tracker = played(state, "1 grow A5", "1 move B5 A6", "1 zap A6"), watching(state)
+    tracker.see(whole.layout().tidy(), mounted=True)
+    assert (tracker.state, tracker.pending) == (whole, None)
