@@ -40,7 +40,7 @@ class Conservation:
         self._hidden = self._kept - self._was_aside
         """Those that should be aside and did not show: in Nests, behind others, or out of the picture."""
         self._was_elsewhere = self._elsewhere(before.layout)
-        counts = before.counts_aside if steady else Counter()
+        counts = before.counts_aside
         self._unexpected = _learnt(_UNEXPECTED, counts[Count.UNEXPECTED], counts[Count.NOTHING_ELSE])
         self._not_seen = _learnt(_NOT_SEEN, counts[Count.NOT_SEEN], counts[Count.SEEN])
 
@@ -68,7 +68,7 @@ class Conservation:
         return -sum(math.log(share + (1 - share) * math.exp(-self._not_seen)) for share in shares)
 
     def counts(self, layout: Layout, aside: Collection[int]) -> Counter[Count]:
-        if not (self._applies and self._steady):
+        if not self._applies:
             return Counter()
         came, went, to_come, to_go = self._changes(layout, aside)
         seen, due = ((came & to_come) + (went & to_go)).total(), (to_come + to_go).total()

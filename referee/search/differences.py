@@ -31,11 +31,14 @@ def is_doubtful(fit: Fit) -> bool:
     unsure = any(evidence.view.is_doubtful[finds]) or any(each.surprise(each.pieces) > _UNSURE for each in stacks)
     between_spaces = bool(finds) and len(evidence.where.spaces_near(finds)) > len(finds)
     was_unseen = any(each.item and each.item.key in evidence.before.unseen for each in fit.differences)
+    lost = any(
+        each.item and each.layer is None and each.item.key not in evidence.before.unseen for each in fit.pairings
+    )
     covers = any(
         each.item and each.item.place.stays and each.item.shown != each.item.stack.pieces for each in fit.differences
     )
     swapped = any(odds > 0 for odds in fit.swaps.values())
-    return not finds or unsure or between_spaces or was_unseen or covers or swapped
+    return not finds or unsure or between_spaces or was_unseen or lost or covers or swapped
 
 
 def bearing_on(fit: Fit, actions: Iterable[Action], wholly: bool) -> Iterator[Action]:

@@ -11,7 +11,7 @@ from referee.core.steps import Continuation, sentences
 from referee.core.verdicts import Explanation, Verdict
 from referee.positions.placing import SAME_SIDE
 from referee.positions.recognise import needs_checking
-from referee.scene.fit import NOTABLE, Fit
+from referee.scene.fit import NOTABLE, PLAIN, Fit
 from referee.scene.redrawing import Redrawing
 from referee.scene.transform import apart
 from referee.search.fouls import NO_LEGAL_PLAY, left_standing
@@ -34,6 +34,7 @@ _A_MISREADING = 7.5
 _NO_PLAY_SEEN = "The dice have been thrown again, but no play was seen on the last roll. Was one made?"
 _HARD_TO_SEE = "Some of the table is hard to see."
 _WHO_TOOK_WHAT = "A turn was not seen, so who took which pieces is a guess."
+_CAUGHT_UP = "A turn was not seen, and the likeliest play does not explain the whole table."
 _NOTHING = "Nothing has moved"
 _MISREAD = "The game is right, and the table was misread"
 _WHERE = (
@@ -105,6 +106,8 @@ class Verdicts:
             return Verdict(news, self._seats(sides), legal=True)
         if line.missed and _both_took_pieces(self._match.position, line.state):
             return Verdict(news, self._check(_WHO_TOOK_WHAT), legal=True)
+        if line.missed and story.fit.unexplained >= PLAIN:
+            return Verdict(news, self._check(_CAUGHT_UP), legal=True)
         guessed = starting and needs_checking(self._match.game, line.state.setup, story.fit, bool(line.opening))
         return Verdict(news, self._check(_HARD_TO_SEE) if guessed else None, legal=True)
 

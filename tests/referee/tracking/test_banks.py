@@ -11,6 +11,7 @@ from rules import registry
 from rules.layout import Site, upright
 from rules.pieces import Piece, Size
 from rules.table import Die, Table
+from simulator.misreading import seen_from
 from tests.referee.matches.tables import played
 from tests.referee.tracking.test_hidden_play import HOMES
 from tests.referee.tracking.test_misreadings import at, read, watching, without
@@ -101,3 +102,25 @@ def test_a_small_bank_that_is_tipped_out_somewhere_else_is_still_the_bank():
     stacks = (replace(bank[0], at=(0, -150)), *tipped, *spares)
     tracker.see(read(Table(stacks, dice=(Die("pyramid", "S", (0, 60)),))), mounted=True)
     assert tracker.state.position().startswith("set-1=y1;") and not tracker.pending
+
+
+def test_a_piece_that_turns_up_elsewhere_may_be_the_one_that_has_left_the_photo():
+    start = played(registry.find("give-or-take").start(), "0 roll L", "1 move 3 bank set-1", "0 roll S")
+    start = played(start, "2 move 1 bank set-2", "0 roll S", "1 move 1 bank set-1", "0 roll M", "2 move 2 bank set-2")
+    large, small = upright(Piece.parse("r3"), at=(0, -150)), upright(Piece.parse("y1"), at=(0, -185))
+    theirs = loose([Piece.parse("y1"), Piece.parse("g2")], (0, 150))
+    tracker = watching(start, read(Table((large, small, *theirs))), mounted=False)
+    given = Table((large, replace(small, at=(60, 150)), *theirs), dice=(Die("pyramid", "S", (150, 0)),))
+    tracker.see(replace(read(given), view=((-300, 250), (300, 250), (300, -170), (-300, -170))))
+    assert any("gives a Small to Player 2" in choice.text for choice in tracker.pending.choices)
+
+
+def test_a_bank_that_has_counted_true_in_photos_shows_where_a_piece_has_gone():
+    state = registry.find("give-or-take").start()
+    state = played(state, "0 roll L", "1 move 3 bank set-1", "0 roll M", "2 move 2 bank set-2")
+    turns = ("1 move 1 bank set-1", "2 move 1 bank set-2", "1 move 1 set-1 bank", "2 move 1 set-2 bank")
+    tracker = watching(state, read(state.layout().tidy()), mounted=False)
+    for number, turn in enumerate(turns * 2):
+        state = played(state, "0 roll S", turn)
+        tracker.see(read(seen_from(state.layout().tidy(), 180 * (number % 2) + 5)))
+    assert (tracker.state, tracker.pending) == (state, None)

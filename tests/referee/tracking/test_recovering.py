@@ -11,6 +11,7 @@ from referee.tracking import Kind, Tracker
 from rules import registry
 from rules.appearance import look_alike, span
 from rules.layout import Site
+from rules.pieces import Size
 from rules.table import Die, Table
 from simulator.misreading import seen_from
 from tests.referee.tracking.test_tracker import Play, kinds
@@ -127,3 +128,12 @@ def test_dice_that_are_told_and_then_seen_are_one_roll():
 def test_after_a_missed_turn_it_asks_who_took_what():
     tally = followed(registry.find("volcano"), 61, "picture missed", turns=6)
     assert "who took which pieces" in tally.troubles[0] and not tally.counts["wrong"]
+
+
+def test_turns_that_are_caught_up_with_are_checked_if_they_leave_something_unexplained():
+    chess = Play("martian-chess")
+    chess.unseen("d3-d4", "a6-a5")
+    pawn = chess.on("d1")
+    chess.see(chess.changed(pawn, pieces=(pawn.pieces[0]._replace(size=Size.SMALL),)))
+    assert chess.tracker.state.position() == chess.state.position()
+    assert "does not explain the whole table" in chess.tracker.pending.text
