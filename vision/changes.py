@@ -17,6 +17,10 @@ _FAINTEST = 7.0
 """The least change of level that counts. A black piece on dark cloth makes little more."""
 _ABOVE_NOISE = 6.0
 _SHADES = (0.7, 1.4)
+_SHADOW_TINT, _SHADOW_DEPTH = 0.45, 0.7
+"""The most that a shadow changes the log of one channel against another, and of them all."""
+_DARK = 8
+"""Added to levels, or noise would be a large ratio in the dark."""
 _MOST_CHANGED = 0.2
 _UNLIKE_ANY = 1000.0
 _CONTEXT = 1.2
@@ -48,6 +52,8 @@ class Changes:
     """That, without what is only lighter or darker: shadows, and clear or white pieces on a pale ground."""
     thumbnail: Thumbnail
     """To compare the next picture with. It is the old one where nothing changed, so that a slow creep adds up."""
+    was: Array
+    """The last thumbnail's pixels, in the present light."""
 
     @staticmethod
     def between(before: Thumbnail, picture: Array, hidden: Hidden | None = None) -> "Changes | None":
@@ -62,12 +68,18 @@ class Changes:
         mask = cv2.dilate(((difference > least) & ~unseen).astype(np.uint8), np.ones((3, 3))) * ~unseen
         if mask.mean() > _MOST_CHANGED:
             return None
-        shade = (now.sum(2, keepdims=True) / (old.sum(2, keepdims=True) + 1)).clip(*_SHADES)
+        shade = (_total(now) / (_total(old) + 1)).clip(*_SHADES)
         exact = (mask > 0) & (levels > least)
         solid = (mask > 0) & (_largest(cv2.absdiff(old * shade, now)) > least)
         # After a knock the cloth's grain differs everywhere. If kept, it would pass for noise and hide faint changes.
         renewed = mask if least == _FAINTEST else (~unseen).astype(np.uint8)
-        return Changes(mask, exact, solid, Thumbnail(cv2.copyTo(now, renewed, old), before.step))
+        return Changes(mask, exact, solid, Thumbnail(cv2.copyTo(now, renewed, old.copy()), before.step), old)
+
+    def may_be_shadow(self, patch: Array) -> bool:
+        """One that has come or gone. It takes some colour from the other lamps, and from the piece that casts it."""
+        ratios = np.log((self.thumbnail.pixels[patch] + _DARK) / (self.was[patch] + _DARK))
+        tint, depth = np.percentile(np.ptp(ratios, axis=1), 75), abs(np.median(ratios.mean(1)))
+        return bool(tint < _SHADOW_TINT and depth < _SHADOW_DEPTH)
 
     def touch(self, axis: Axis) -> bool:
         left, top = np.maximum(np.minimum(axis.foot, axis.tip) - axis.width, 0).astype(int) // self.thumbnail.step
@@ -103,6 +115,11 @@ class Changes:
 def _largest(channels: Array) -> Array:
     red, green, blue = cv2.split(channels)
     return cv2.max(red, cv2.max(green, blue))
+
+
+def _total(channels: Array) -> Array:
+    """In each of the three."""
+    return cv2.transform(channels, np.ones((3, 3)))
 
 
 def _shrunk(picture: Array, step: int) -> Thumbnail:

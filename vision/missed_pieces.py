@@ -114,7 +114,8 @@ def arrivals(
     unexplained = changes.solid & ~in_front & ~vacated
     for die in dice:
         draw(unexplained.view(np.uint8), die, step, flat=False, value=0)
-    if not (patches := _patches(unexplained, step, camera)):
+    patches = [each for each in _patches(unexplained, step, camera) if not changes.may_be_shadow(each[0])]
+    if not patches:
         return []
     votes = np.select([unexplained, in_front, changes.solid], [1.0, -0.1, 0.1], -0.6).astype(np.float32)
     axes = []

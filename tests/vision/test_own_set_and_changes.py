@@ -15,6 +15,7 @@ from rules.table import Stack, Table
 from simulator.players import play_out
 from simulator.scenes import act_out
 from simulator.stage import Stage
+from vision.changes import Changes, Thumbnail
 from vision.colour_correction import ColourCorrection
 from vision.reader import Reader
 
@@ -113,3 +114,17 @@ def test_a_clear_piece_leaves_nothing_behind_on_grainy_cloth_after_a_knock():
     for table in tables[14:17]:
         reading = reader.read(stage.bumped(616).photograph(table).picture, like=reading, prints=False)
         assert len(reading.table.stacks) == len(table.stacks)
+
+
+@pytest.mark.parametrize(
+    ("gains", "shadow"),
+    [((0.6, 0.62, 0.75), True), ((1.6, 1.55, 1.3), True), ((1.2, 0.4, 0.4), False), ((0.2, 0.2, 0.2), False)],
+    ids=["a bluish shadow falls", "one goes", "a red piece comes", "a black piece comes"],
+)
+def test_a_shadow_is_told_from_a_piece(gains, shadow):
+    before = np.full((240, 320, 3), (150, 130, 100), np.uint8)
+    after = before.copy()
+    after[100:140, 100:140] = before[100:140, 100:140] * gains
+    changes = Changes.between(Thumbnail.of(before, 32), after)
+    assert changes.solid.any()
+    assert changes.may_be_shadow(changes.solid) == shadow
