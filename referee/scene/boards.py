@@ -24,6 +24,7 @@ DISAGREEING = 5.0
 
 _SCALES = (0.55, 1.9)
 """How much smaller or larger than our drawing a real board may be."""
+_SAME_SIZE = 0.15
 _PER_PIECE = 2.0
 _MOST_COST = 5.0
 _SURE_OF_A_CARD = 0.8
@@ -72,7 +73,7 @@ class Board:
             return facing[0] if facing else (DISAGREEING * bool(self.by_marks), None)
         gaps = [np.abs(board.back(found(self.centres)) - self.centres).mean() / self.pitch for _, found in facing]
         cost, found = facing[int(np.argmin(gaps))]
-        return (cost / 2, found) if min(gaps) < 0.6 else (DISAGREEING, facing[0][1])
+        return (cost / 2, found) if min(gaps) < 0.6 and same_size(found, board) else (DISAGREEING, facing[0][1])
 
     def _by_lines(self) -> list[Placing]:
         outlines = (marking.outline for marking in self._table.markings)
@@ -127,6 +128,10 @@ class Board:
             if not any(agree(board, other, self.centres, self.pitch / 3) for _, other in found):
                 found += [(cost, each) for each in turned]
         return found
+
+
+def same_size(one: Transform, other: Transform) -> bool:
+    return abs(math.log(abs(one.spin / other.spin))) < _SAME_SIZE
 
 
 def _likeness(drawn: Card, seen: Card) -> float:

@@ -77,6 +77,9 @@ class Continuity:
             if shown and not corrected and operator.ne(*looks):
                 misread.add(index)
         self._was_misread = np.array([stood.get(j) in misread for j in range(count)], bool)
+        towers = {place.name for place in before.layout if Matters.ORDER in place.matters} & coloured
+        were_read = ((key, before.view.finds[index]) for index in misread for key in before.roles[index].items)
+        self._misread_towers = {key.place: (key.pieces, seen.pieces) for key, seen in were_read if key.place in towers}
 
     def _reads_the_same(self, new: int, old: int) -> bool:
         now, was = self._view.finds[new], self._before.view.finds[old]
@@ -115,6 +118,12 @@ class Continuity:
         """Whether it stands where this item was seen."""
         return self._seen_at.get(item.key, self.same & False)
 
+    def left_empty(self, item: Item) -> list[complex]:
+        """Where this item was seen, and nothing is now. In the layout's millimetres."""
+        before, stood = self._before, self._motion.stood.values()
+        gone = [index for index, role in enumerate(before.roles) if item.key in role.items and index not in stood]
+        return list(before.board.back(before.view.middles[gone]))
+
     def copies_seen(self, item: Item) -> int:
         """How many stacks of the last picture were taken for it, or for its like in the same place."""
         return self._was_seen[item.key]
@@ -127,7 +136,17 @@ class Continuity:
         """Whether it is read as it was when it was last taken for this item, and that has been paid for."""
         one_layer = np.array([item.whole or len(stack.pieces) == 1 for stack in self._view.finds], bool)
         # Otherwise a second such piece could pass for any other layer of a stack that was read rightly.
-        return self.seen_at(item) & self.same & (one_layer | self._was_misread)
+        as_it_was = self.seen_at(item) & self.same & (one_layer | self._was_misread)
+        if item.place.name not in self._misread_towers:
+            return as_it_was
+        return as_it_was | [self.restacked(item.place, seen) == item.stack.pieces for seen in self._view.finds]
+
+    def restacked(self, place: Place, seen: Stack) -> tuple[Piece, ...]:
+        """What its tower holds, if that was misread, and is read as it was but for a piece more or fewer on top."""
+        pieces, was = self._misread_towers.get(place.name, ((), ()))
+        if was and seen.pieces[:-1] == was:
+            return (*pieces, seen.pieces[-1])
+        return pieces[:-1] if seen.pieces == was[:-1] and pieces[-1] == was[-1] else ()
 
     def again(self, costs: Array) -> Array:
         """For a mistake that was made last time too."""

@@ -9,7 +9,7 @@ import numpy as np
 from scipy.special import expit
 
 from referee.scene import error_rates
-from referee.scene.boards import DISAGREEING
+from referee.scene.boards import DISAGREEING, same_size
 from referee.scene.conservation import Conservation
 from referee.scene.continuity import Continuity
 from referee.scene.dice import Throw, throw_between
@@ -39,6 +39,8 @@ _PUSHED = 2.0
 _OUT_OF_VIEW = 0.5
 _MARKS_MISREAD = 6.0
 """More than their being right, unless the camera has kept still: boards are seldom slid."""
+_A_TABLEFUL = 6
+"""So many things that stand as they stood show the camera's motion."""
 
 
 class Row(NamedTuple):
@@ -100,8 +102,10 @@ class Evidence:
         as_it_was = self._first_look or (kept_still and before.found and view.has_the_marks_of(before.view))
         cost, marked = (0.0, None) if as_it_was else view.board(self._expected).nearest(carried, before.found)
         self.marks_disagree = bool(marked) and cost >= DISAGREEING
-        if not self.by_marks:
-            cost, marked = cost + _MARKS_MISREAD * (not (kept_still and before.found)), None
+        if not self.by_marks and marked:
+            # A board may be slid past the things round it, but it cannot grow or shrink beside them.
+            resized = before.found and len(self.motion.stood) >= _A_TABLEFUL and not same_size(marked, carried)
+            cost, marked = 0.0 if resized else cost + _MARKS_MISREAD * (not (kept_still and before.found)), None
         self.board, self.found = marked or carried, before.found or bool(marked)
         self.marked = bool(marked) or (before.marked and kept_still)
         if marked and before.marked and not kept_still:
@@ -141,7 +145,7 @@ class Evidence:
             keys = [item.key for item in held]
             for number, (item, key) in enumerate(zip(held, keys, strict=True)):
                 copies = keys.count(key)
-                was_unseen = keys[:number].count(key) < self.before.unseen.get(key, Unseen(0, 0)).copies
+                was_unseen = keys[:number].count(key) < self.before.unseen.get(key, Unseen()).copies
                 case = (where, key, was_unseen, copies, _has_company(item))
                 if case not in self._row_of:
                     self._row_of[case] = self._row(item, self._cost_in(place), was_unseen, copies)
@@ -220,7 +224,8 @@ class Evidence:
         was_at = [index for index, role in enumerate(self.before.roles) if item.key in role.items]
         spots, anywhere = self.motion.transform(self.before.view.middles[was_at]), False
         if item.place.site is Site.FIXED:
-            spots = np.r_[spots, self.board(complex(*item.place.centre))]
+            last_seen = self.before.unseen.get(item.key, Unseen()).spots
+            spots = np.r_[spots, self.board(np.array([*last_seen, complex(*item.place.centre)]))]
         elif anywhere := not was_at:
             spots = self.board(self.before.spots.get(item.place.name, spots))
         if not all(map(self.view.takes_in, spots)):
@@ -243,7 +248,8 @@ class Evidence:
         """Whether it may be under a larger piece, or lost in the count of a stack, where order is not recorded."""
         if not _has_company(item):
             return False
-        size, near = item.stack.pieces[0].size, np.flatnonzero((self._cost_in(item.place) < 2) & ~self.since.untouched)
+        may_hold_it = ~self.since.untouched | (item.key in self.before.unseen)
+        size, near = item.stack.pieces[0].size, np.flatnonzero((self._cost_in(item.place) < 2) & may_hold_it)
         stacks = (self.view.finds[index] for index in near)
         return any(not stack.flat and (len(stack.pieces) > 1 or stack.pieces[0].size >= size) for stack in stacks)
 

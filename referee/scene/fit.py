@@ -221,17 +221,17 @@ class Fit:
                     Role(item.place.name, held | {item.key}, spare) if item else Role(place, held, spare | {level})
                 )
             elif item:
-                count = unseen.get(item.key, Unseen(0, 0)).copies + 1
-                paid = evidence.before.unseen.get(item.key, Unseen(0, 0)).cost
-                unseen[item.key] = Unseen(count, max(paid, evidence.cost_missed(item)))
+                count, was = unseen.get(item.key, Unseen()).copies + 1, evidence.before.unseen.get(item.key, Unseen())
+                spots = (*was.spots, *evidence.since.left_empty(item))[-count:]
+                unseen[item.key] = Unseen(count, max(was.cost, evidence.cost_missed(item)), spots)
         board = self._board()
-        spots, at, redrawn = {}, board.back(view.middles), evidence.board.then(board.back)
+        places, at, redrawn = {}, board.back(view.middles), evidence.board.then(board.back)
         for name in (ASIDE, *(place.name for place in self.layout if place.site is Site.LOOSE)):
             if finds := [index for index, role in enumerate(roles) if role.place == name]:
-                spots[name] = at[finds]
+                places[name] = at[finds]
             elif name in evidence.before.spots:
-                spots[name] = redrawn(evidence.before.spots[name])
-        scene = Scene(self.layout, view, board, evidence.found, evidence.marked, tuple(roles), spots, unseen)
+                places[name] = redrawn(evidence.before.spots[name])
+        scene = Scene(self.layout, view, board, evidence.found, evidence.marked, tuple(roles), places, unseen)
         counts = evidence.before.counts_aside + evidence.conservation.counts(self.layout, self._aside)
         sightings = evidence.before.sightings + self._sightings()
         dice = carried(evidence.throw.lying + evidence.throw.gone, redrawn)

@@ -104,15 +104,14 @@ class Redrawing:
 
     def disputed(self) -> tuple[Point, ...]:
         """Where the pieces that differ from the layout are, and where they were, in the layout's millimetres."""
-        before, stood, spots = self._fit.evidence.before, self._fit.evidence.motion.stood.values(), []
+        spots = []
         for difference in self._plain:
             item, index = difference.item, self._fit.find(difference)
             spots += [] if index is None else [self._where.spots[index]]
             if item and item.place.site is Site.FIXED:
                 spots.append(complex(*item.place.centre))
             elif item:
-                left = [n for n, role in enumerate(before.roles) if item.key in role.items and n not in stood]
-                spots += list(before.board.back(before.view.middles[left]))
+                spots += self._fit.evidence.since.left_empty(item)
         return tuple((float(spot.real), float(spot.imag)) for spot in spots)
 
     @cached_property
@@ -169,7 +168,8 @@ class Redrawing:
         elif item and item.whole:  # What was covered is still there, if a piece has only been added or taken.
             was = item.stack.pieces
             alike = (each for each in (was[:-1], (*was, pieces[-1])) if showing(each) == pieces)
-            pieces = next(filter(self._state.may_stand, alike), pieces)
+            known = self._fit.evidence.since.restacked(item.place, seen)
+            pieces = known or next(filter(self._state.may_stand, alike), pieces)
         heading = (seen.heading - self._fit.evidence.board.turn - place.frame.turn) % 360
         return Stack(pieces, (0.0, 0.0), seen.flat, heading if seen.flat else 0.0)
 

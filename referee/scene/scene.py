@@ -32,9 +32,11 @@ class Role(NamedTuple):
 class Unseen(NamedTuple):
     """Something in play that the picture did not show."""
 
-    copies: int
-    cost: float
+    copies: int = 0
+    cost: float = 0.0
     """What has been paid for that. It is not paid again until there is a better view."""
+    spots: tuple[complex, ...] = ()
+    """Where it was last seen, in the layout's millimetres."""
 
 
 class Sighting(NamedTuple):

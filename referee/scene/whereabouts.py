@@ -180,8 +180,11 @@ class Whereabouts:
         return any(self._gaps[index][other] < _TOGETHER_MM for other in others)
 
     def is_over_the_edge(self, index: int) -> bool:
-        """Whether a find is taken to be on a space, though its middle is just outside it."""
-        return bool(self.spaces[index]) and self._beyond[index] > 0
+        """Whether a find is taken to be on a space, though its middle is just outside the board."""
+        if not (space := self.spaces[index]) or self._beyond[index] <= 0:
+            return False
+        hull, spot = cv2.convexHull(np.array([place.centre for place in self._spaces], np.float32)), self.spots[index]
+        return cv2.pointPolygonTest(hull, (spot.real, spot.imag), measureDist=True) < -span(space) / 2
 
     def spaces_near(self, finds: list[int]) -> set[str]:
         """Those that any of these finds may be on."""

@@ -73,7 +73,7 @@ def kept(stories: Sequence[Story]) -> Beam:
 def _for_the_next_picture(story: Story, least: float) -> Line:
     line, fit, evidence = story.line, story.fit, story.fit.evidence
     unaccounted = line.unaccounted or fit.unexplained > _A_MOVE or fit.bank_has_changed
-    unaccounted = unaccounted and not (line.fresh or line.foul)
+    unaccounted = unaccounted and not (line.fresh or line.foul or line.put_right)
     return replace(
         line,
         cost=story.cost - least,
@@ -83,6 +83,7 @@ def _for_the_next_picture(story: Story, least: float) -> Line:
         turn_passed=False,
         missed=0,
         thrown=False,
+        put_right=False,
         descent=outcome_of(story),
     )
 
@@ -138,11 +139,15 @@ def _start(search: Search, line: Line, evidence: Evidence, match: MatchState, fi
     shown = evidence.before.layout
     # A roll may call for a change that the last picture did not show yet. Of unlikely lines that is not worth asking.
     own = not (line.foul or line.behind) and (first or line.cost - evidence.cost < NOTABLE)
-    search.start(line, evidence, None if own else shown)
-    if search.lookups.fit(evidence, shown).differences or evidence.throw.thrown:
-        if line.behind or not line.is_legal:
-            play = line.play if line.footing is Footing.LEGAL else match.recent
-            search.start(Line(play, line.cost + _PUT_RIGHT, opening=line.opening, reported=line.reported), evidence)
+    fit = search.lookups.fit(evidence, shown)
+    gone = line.foul and search.lookups.fit_of(evidence, line.state).cost < fit.cost
+    search.start(replace(line, cost=line.cost + PLAIN) if gone else line, evidence, None if own else shown)
+    changed = fit.differences or evidence.throw.thrown
+    if (line.behind or not line.is_legal) and (changed or gone):
+        play = line.play if line.footing is Footing.LEGAL else match.recent
+        right = Line(play, line.cost + _PUT_RIGHT, opening=line.opening, reported=line.reported, put_right=True)
+        search.start(right, evidence)
+    if changed:
         if line.foul and line.footing is Footing.LEGAL:
             for state in left_standing(line, shown):
                 stands = Line(Continuation(state), line.cost + _FOUL_STANDS, Footing.PAST_A_FOUL)

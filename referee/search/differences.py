@@ -31,9 +31,7 @@ def is_doubtful(fit: Fit) -> bool:
     unsure = any(evidence.view.is_doubtful[finds]) or any(each.surprise(each.pieces) > _UNSURE for each in stacks)
     between_spaces = bool(finds) and len(evidence.where.spaces_near(finds)) > len(finds)
     was_unseen = any(each.item and each.item.key in evidence.before.unseen for each in fit.differences)
-    lost = any(
-        each.item and each.layer is None and each.item.key not in evidence.before.unseen for each in fit.pairings
-    )
+    lost = any(each.item and each.layer is None for each in fit.pairings)
     covers = any(
         each.item and each.item.place.stays and each.item.shown != each.item.stack.pieces for each in fit.differences
     )
@@ -56,12 +54,12 @@ def _disputed(fit: Fit) -> set[str]:
     where, finds = fit.evidence.where, _finds(fit)
     unseen = (each.item for each in fit.pairings if each.item and each.layer is None)
     names = {difference.item.place.name for difference in fit.differences if difference.item}
-    names |= {item.place.name for item in unseen if item.place.site is Site.LOOSE}
+    names |= {item.place.name for item in unseen if item.place.site is Site.LOOSE or fit.cost_aside}
     names |= where.spaces_near(finds) | where.groups_near(finds)
     if fit.cost_aside:  # What has left the bank may be behind something, or have been found only faintly.
         view = fit.evidence.view
         faint = [index for index in range(len(view.table.stacks), len(view.finds)) if fit.evidence.is_new(index)]
-        names |= fit.evidence.hidden_spaces | where.groups_near(faint)
+        names |= fit.evidence.hidden_spaces | where.spaces_near(faint) | where.groups_near(faint)
     if fit.cost_aside >= NOTABLE and not fit.differences:
         names |= {place.name for place in fit.layout if place.site is Site.LOOSE}
     return names

@@ -75,6 +75,8 @@ class Line:
     """How many turns it shows before the last."""
     thrown: bool = False
     """Whether its dice have been taken for a roll."""
+    put_right: bool = False
+    """Whether it shows a table that has been changed to match the game."""
     descent: Hashable = None
     """What this line took the last picture for."""
 
