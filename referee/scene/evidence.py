@@ -32,6 +32,8 @@ _PLAYED_UNSEEN = 1.5
 """More, to miss a piece that has only just come to a loose place, where it could be any piece and anywhere."""
 _FOREIGN = 0.9
 """Something of a colour that the game lacks is no part of it, wherever it stands."""
+_OFF_ITS_CARD = 8.0
+"""A stack is aside, though it stands on a card such as the game plays on."""
 _GONE = 7.8
 """The most that a missing stack costs, so that its vanishing alone never proves a move."""
 _PUSHED = 2.0
@@ -78,6 +80,8 @@ class Evidence:
         # The rest of the box is in some photos and not in others.
         spare = since.came_into_view & np.array(list(map(is_tree, view.finds)), bool)
         self.where.aside[spare] = np.minimum(self.where.aside[spare], _FOREIGN)
+        if any(place.cards for place in self._expected if place.site is Site.LOOSE):
+            self.where.aside = np.maximum(self.where.aside, _OFF_ITS_CARD * view.on_a_card)
         self.conservation = Conservation(before, view, since, motion.steady)
         self.exchanged = since.exchanged(self.where.spaces)
         self._pushed_to = np.where(since.arrived, [space.name if space else "" for space in self.where.spaces], "")

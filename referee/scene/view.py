@@ -24,6 +24,7 @@ _CROWDED_MM = 24.0
 _ONE_SPOT_MM, _SPOT_TAKEN = 14.0, 6.0
 """A faint find this near a sure one is another reading of that, and no second stack."""
 _BESIDE_MM = np.array([cmath.rect((20, 30)[step % 2], step * math.tau / 12) for step in range(12)])
+_ON_A_CARD_MM = 22.0, 34.0
 _SUREST = 0.9995
 _DOUBTFUL = 0.9
 
@@ -122,6 +123,12 @@ class View:
         """Whether each find is so near another stack that it may be part of that one."""
         near = distances(self.middles, self.middles[: len(self.table.stacks)]) < _CROWDED_MM
         return near.sum(1) > (np.arange(len(self.finds)) < len(self.table.stacks))
+
+    @cached_property
+    def on_a_card(self) -> Array:
+        """From 1 for a find that is well within a card to 0 for one that is past its sides."""
+        gaps = distances(self.middles, points(card.at for card in self.table.cards)).min(1, initial=np.inf)
+        return np.interp(gaps, _ON_A_CARD_MM, (1, 0))
 
     def misread(self, pieces: tuple[Piece, ...], flat: bool | None, any_colour: bool, whole: bool) -> Array:
         """For each layer, the cost of its being this piece, or if `whole`, of its stack showing these pieces."""

@@ -42,6 +42,8 @@ _WHILE_AWAY = 3.0
 _IN_HAND = 3.5
 """A player is holding a piece, with their hand out of the picture."""
 _PUT_RIGHT = 0.5
+_LEFT_UNSEEN = 3.0
+"""A foul no longer shows, and has been left as it was all the same."""
 _UNCHALLENGED = 4.0
 """Turns have been announced under the wrong names, and nobody has said so."""
 _PLACED_ANEW = 3.0
@@ -140,8 +142,8 @@ def _start(search: Search, line: Line, evidence: Evidence, match: MatchState, fi
     # A roll may call for a change that the last picture did not show yet. Of unlikely lines that is not worth asking.
     own = not (line.foul or line.behind) and (first or line.cost - evidence.cost < NOTABLE)
     fit = search.lookups.fit(evidence, shown)
-    gone = line.foul and search.lookups.fit_of(evidence, line.state).cost < fit.cost
-    search.start(replace(line, cost=line.cost + PLAIN) if gone else line, evidence, None if own else shown)
+    gone = line.foul and search.lookups.fit_of(evidence, line.state).cost + NOTABLE < fit.cost
+    search.start(replace(line, cost=line.cost + _LEFT_UNSEEN) if gone else line, evidence, None if own else shown)
     changed = fit.differences or evidence.throw.thrown
     if (line.behind or not line.is_legal) and (changed or gone):
         play = line.play if line.footing is Footing.LEGAL else match.recent

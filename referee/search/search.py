@@ -225,8 +225,9 @@ class Search:
         if line.footing is Footing.LEGAL and line.cost + STEP + FOUL < self._least + WINDOW:
             rest = sum(each.source is Source.CAMERA for each in actions[1:]) - actions[0].implied
             foul = named_foul(line, actions[0], refusal, self.lookups.layout(line.state), after, max(rest, 0))
-            if len(was.evidence.throw.lying) < len(line.last_roll) and foul.foul and with_another_guess(line, actions[0]):
-                foul = replace(foul, foul=foul.foul._replace(doubtful=True))  # It rests on a die that nobody saw.
+            a_die_unseen = len(was.evidence.throw.lying) < len(line.last_roll)
+            if foul.foul and a_die_unseen and with_another_guess(line, actions[0]):
+                foul = replace(foul, foul=foul.foul._replace(doubtful=True))
             self._add_foul(foul, was, after)
 
     def _add_foul(self, line: Line, was: Fit, after: Layout) -> None:

@@ -152,7 +152,7 @@ class Verdicts:
             was = "The last turn was" if any(step.closes for step in fork.dropped) else "This turn was"
             text = f"{was} not as recorded. {text}".strip()
         if apart(story.fit.evidence.board.turn, self._judge.best.fit.evidence.board.turn) > SAME_SIDE:
-            text = f"{_seat(story)}. {text}".strip()
+            text = f"{_seat(story)}. {text or _NOTHING}"
         return Choice(text or _NOTHING, play if text else None)
 
     def _none_of_these(self) -> Choice:
