@@ -14,12 +14,14 @@ from referee.tracking import Kind, Tracker
 from rules import registry
 from rules.actions import CHANCE
 from rules.layout import upright
+from rules.pieces import Piece
 from rules.table import Die, Table
 from simulator.misreading import NONE, misread, seen_from
 from simulator.players import play_out
 from simulator.scenes import act_out
 from tests.referee.matches.tables import played
 from tests.referee.tracking.test_every_game_followed import troubles
+from tests.referee.tracking.test_lasting_misreadings import likeliest
 
 WITH_DICE = [game for game in registry.games().values() if game.state.has_dice() and not game.state.CARDS]
 
@@ -221,3 +223,42 @@ def test_a_board_of_cards_that_was_told_to_a_phone_is_found_from_any_side(bearin
     scenes = set_out(game, 1801, 3).scenes
     tally = follow(game, scenes, [[seen_from(scene.table, bearing)] for scene in scenes])
     assert tally.counts["stills"] > 3 and not tally.troubles
+
+
+def test_a_piece_on_a_towers_card_is_on_the_tower_though_the_pile_is_beside_it():
+    built = ("0 roll L", "1 add-piece 3", "1 add-piece 3", "1 add-piece 3", "1 add-card", "0 roll M")
+    state = played(registry.find("verticality").start(), *built)
+    layout, tracker = state.layout(), Tracker(registry.find("verticality"), state.setup, state)
+    (x, y), codes = layout["tower-1"].centre, ("r2", "g2", "b2", "y2", "r1", "g1", "b1", "y1", "r3", "g3", "b3", "y3")
+
+    def table(left, on_the_card):
+        pile = [upright(Piece.parse(code), at=(left + 30 * (n % 4), y + 30 * (n // 4))) for n, code in enumerate(codes)]
+        pile[0] = replace(pile[0], at=(x + 10, y)) if on_the_card else pile[0]
+        return replace(layout.tidy(), stacks=tuple(pile))
+
+    tracker.see(table(x - 300, on_the_card=False), mounted=True)
+    tracker.see(table(x + 50, on_the_card=True), mounted=True)
+    assert (tracker.state, tracker.pending) == (played(state, "1 add-piece 2"), None)
+
+
+def test_a_piece_that_has_left_a_supply_is_looked_for_where_something_faint_has_come():
+    state = played(registry.find("iceglotz").start(), "1 put 3 c3 north")
+    tracker, after = Tracker(registry.find("iceglotz"), state.setup, state), played(state, "2 put 3 f6 east")
+    tracker.see(state.layout().tidy(), mounted=True)
+    table, (put,) = after.layout().tidy(), after.layout()["f6"].tidy().stacks
+    faint = replace(put, odds=replace(put.chances, real=0.4))
+    tracker.see(replace(table, stacks=tuple(s for s in table.stacks if s != put), faint=(faint,)), mounted=True)
+    assert likeliest(tracker) == after
+
+
+def test_a_move_that_an_unseen_die_may_allow_is_no_foul():
+    state = registry.find("pharaoh").start()
+    tracker, table = Tracker(registry.find("pharaoh"), state.setup, state), state.layout().tidy()
+    tracker.see(table, mounted=True)
+    dice = (Die("standard", "1", (120, 0)),)
+    tracker.see(replace(table, dice=dice), mounted=True)
+    # As if the search had kept only one guess at the other die.
+    beam = tracker._follower._beam
+    tracker._follower._beam = [next(each for each in beam if str(each.line.play.steps[-1].action) == "0 roll 1,2")]
+    tracker.see(replace(played(state, "0 roll 1,6", "1 enter 3 d1").layout().tidy(), dice=dice), mounted=True)
+    assert tracker.pending.kind is Kind.QUESTION

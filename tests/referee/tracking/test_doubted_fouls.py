@@ -14,12 +14,14 @@ from referee.scene.transform import Transform
 from referee.scene.view import View
 from referee.tracking import Kind
 from rules import registry
-from rules.layout import Site, upright
+from rules.appearance import span
+from rules.layout import Site, lying, upright
 from rules.pieces import Colour, Piece
 from rules.table import Table
 from tests.referee.matches.tables import OPENING, played
 from tests.referee.tracking.test_hidden_play import FLEETS, HOMES, stacks_of
 from tests.referee.tracking.test_misreadings import at, read, watching, without
+from tests.referee.tracking.test_moving_cameras import moved
 
 SMALL_SHIP = next(stack for stack in stacks_of(FLEETS, "Player1") if stack.pieces == (Piece.parse("y1"),))
 
@@ -28,6 +30,13 @@ def nudged(table):
     """So that what is missing is not simply in a player's hand."""
     far = max(table.stacks, key=lambda stack: stack.at[1])
     return replace(table, stacks=(*without(table, far.at).stacks, replace(far, at=(far.at[0], far.at[1] + 5))))
+
+
+def handled(state, shift):
+    """Its table, with one pile of the bank shifted."""
+    table = state.layout().tidy()
+    pile = min(table.stacks, key=lambda stack: stack.at)
+    return replace(table, stacks=(*without(table, pile.at).stacks, replace(pile, at=(pile.at[0] + shift, pile.at[1]))))
 
 
 @pytest.mark.parametrize(("name", "seed"), [("martian-chess", 1331), ("twin-win", 1331), ("hijinks", 1331)])
@@ -65,8 +74,8 @@ def test_an_illegal_move_is_only_asked_about_when_a_piece_has_just_been_missed(m
     (gone,), (pawn,), table = stacks_of(OPENING, "b6"), stacks_of(OPENING, "b3"), OPENING.layout().tidy()
     tracker, table = watching(OPENING), without(table, gone.at) if missed else table
     tracker.see(table, mounted=True)
-    moved = replace(pawn, at=OPENING.layout()["b4"].centre)
-    tracker.see(replace(table, stacks=(*without(table, pawn.at).stacks, moved)), mounted=True)
+    put = replace(pawn, at=OPENING.layout()["b4"].centre)
+    tracker.see(replace(table, stacks=(*without(table, pawn.at).stacks, put)), mounted=True)
     assert tracker.pending.kind is kind and "diagonally" in tracker.pending.rule
 
 
@@ -135,15 +144,9 @@ def test_a_piece_that_is_missed_in_a_crowd_costs_less_than_one_missed_in_the_ope
 
 @pytest.mark.parametrize(("shift", "kind"), [(0, Kind.FOUL), (0.3, Kind.QUESTION)])
 def test_a_move_out_of_turn_is_only_asked_about_when_the_bank_has_been_handled(shift, kind):
-    def handled(table):
-        pile = min(table.stacks, key=lambda stack: stack.at)
-        return replace(
-            table, stacks=(*without(table, pile.at).stacks, replace(pile, at=(pile.at[0] + shift, pile.at[1])))
-        )
-
     tracker = watching(HOMES)
-    tracker.see(handled(HOMES.layout().tidy()), mounted=True)
-    tracker.see(handled(played(HOMES.but(turn=2), "2 build g1 Player2").layout().tidy()), mounted=True)
+    tracker.see(handled(HOMES, shift), mounted=True)
+    tracker.see(handled(played(HOMES.but(turn=2), "2 build g1 Player2"), shift), mounted=True)
     assert tracker.pending.kind is kind and "turn" in tracker.pending.rule
 
 
@@ -155,3 +158,33 @@ def test_boards_that_are_swapped_before_it_is_tapped_are_no_foul_and_one_tap_say
     tracker.answer(next(n for n, choice in enumerate(tracker.pending.choices) if "swaps" in choice.text))
     assert tracker.see(read(swapped.layout().tidy()), mounted=True) == []
     assert (tracker.state, tracker.pending) == (swapped, None)
+
+
+@pytest.mark.parametrize(("side", "kind"), [(1, Kind.FOUL), (-1, Kind.QUESTION)], ids=["inland", "at the map's edge"])
+def test_a_foul_beside_a_space_is_only_asked_about_where_the_board_ends(side, kind):
+    homes = ("1 AF-NW", "1 NA-NW", "2 AF-NE", "2 NA-NE", "3 AF-S", "3 NA-S")
+    state = played(registry.find("world-war-5").start(), *(f"{1 + n % 2} deploy {at}" for n, at in enumerate(homes)))
+    table, space, (mover,) = state.layout().tidy(), state.layout()["NA-NW"], stacks_of(state, "AF-NE")
+    tracker, (x, y) = watching(state, table), space.centre
+    put = replace(mover, at=(x + side * (span(space) / 2 + 7), y))
+    tracker.see(replace(table, stacks=(*without(table, mover.at).stacks, put)), mounted=True)
+    assert tracker.pending.kind is kind
+
+
+def test_a_foul_is_called_though_the_bank_was_handled_to_carry_out_a_tap():
+    tracker, after = watching(HOMES), played(HOMES, "1 build g1 Player1")
+    tracker.tell(HOMES.parse_action("1 build g1 Player1"))
+    tracker.see(handled(after, 0.3), mounted=True)
+    tracker.see(handled(played(after.but(turn=1), "1 build g1 Player1"), 0.3), mounted=True)
+    assert tracker.pending.kind is Kind.FOUL and "turn" in tracker.pending.rule
+
+
+def test_a_foul_clears_when_its_piece_has_gone_back_from_where_it_was_hard_to_see():
+    (star, *_), table = stacks_of(HOMES, "Player2"), replace(HOMES.layout().tidy(), eye=(0, -500, 400))
+    ship, spare = lying(Piece.parse("r1"), 270, (star.at[0], star.at[1] + 24)), upright(Piece.parse("r1"), at=(0, 0))
+    ship = replace(ship, odds=replace(ship.chances, real=0.9))
+    tracker = watching(HOMES, replace(table, stacks=(*table.stacks, spare)))
+    tracker.see(replace(table, stacks=(*table.stacks, ship)), mounted=True)
+    assert tracker.pending.rule
+    tracker.see(replace(table, stacks=moved((*table.stacks, spare), shift=8)), mounted=True)
+    assert (tracker.state, tracker.pending) == (HOMES, None)

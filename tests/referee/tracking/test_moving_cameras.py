@@ -82,3 +82,13 @@ def test_a_table_with_no_board_does_not_keep_the_scale_of_its_first_photo(scale)
 def test_a_board_of_cards_is_followed_when_it_is_turned_round(name):
     tally = followed(registry.find(name), 61, "board turned", turns=8)
     assert tally.counts["stills"] > 7 and not tally.troubles
+
+
+def test_a_board_that_seems_to_shrink_among_things_that_do_not_has_been_misread():
+    game = registry.find("launchpad-23")
+    state = played(game.start(), "1 choose g3", "2 choose p2", "0 roll S,red", "1 add r1")
+    table, tracker = state.layout().tidy(), Tracker(game, state.setup, state)
+    tracker.see(table)
+    shrunk = (replace(m, outline=tuple((0.6 * x, 0.6 * y) for x, y in m.outline)) for m in table.markings)
+    assert tracker.see(seen_from(replace(table, markings=tuple(shrunk)), 180)) == []
+    assert math.dist(tracker.spots()["a1"], tracker.spots()["c1"]) == pytest.approx(68, abs=5)
