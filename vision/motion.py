@@ -41,7 +41,7 @@ class MotionDetector:
 
     def moved(self, before: Levels, after: Levels) -> Mask:
         """As `differences`, for frames so close together that what did not move shows the noise."""
-        amount = _difference(before, after)
+        amount = difference(before, after)
         if self._noise is None:
             self._noise = np.full_like(amount, np.median(amount[::3, ::3]))
         moved = self._beyond_noise(amount, before, after)
@@ -52,7 +52,7 @@ class MotionDetector:
         return moved
 
     def differences(self, before: Levels, after: Levels) -> Mask:
-        return self._beyond_noise(_difference(before, after), before, after)
+        return self._beyond_noise(difference(before, after), before, after)
 
     def _beyond_noise(self, amount: Levels, before: Levels, after: Levels) -> Mask:
         limit = np.maximum(_LEAST_CHANGE, _ABOVE_NOISE * (0 if self._noise is None else self._noise))
@@ -88,7 +88,7 @@ def parts_touching(mask: Mask, seeds: Mask) -> Mask:
     return mask & (np.bincount(labels[seeds], minlength=count) > 0)[labels]
 
 
-def _difference(before: Levels, after: Levels) -> Levels:
+def difference(before: Levels, after: Levels) -> Levels:
     """As a share of the pixel's level, in the channel that changed most."""
     expected = _relit(before, after)
     return _largest(cv2.absdiff(expected, after) / (cv2.max(expected, after) + _DARK))

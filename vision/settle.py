@@ -7,7 +7,7 @@ another hand's finished move can be read beside it.
 import cv2
 import numpy as np
 
-from vision.motion import Levels, MotionDetector, closed, edges, gains, grown, parts_touching, thumbnail
+from vision.motion import Levels, MotionDetector, closed, difference, edges, gains, grown, parts_touching, thumbnail
 from vision.video_frames import Mask, Still, VideoFrame
 
 STILL_S = 0.5
@@ -22,6 +22,7 @@ _LEAST_GAP_S = 0.09
 _MARGIN = 0.08
 """The share of each side where bodies move all the time, and hold nothing up."""
 _ARM_AREA = 0.012
+_FAINTEST_ARM = 0.13
 _MOST_COVERED = 0.4
 _MOST_HIDDEN, _MOST_HIDDEN_AT_FIRST = 0.6, 0.2
 
@@ -98,7 +99,7 @@ class _View:
         if not (self.wanted or motionless or self._swept.any()):
             return None
         differing = self._nothing if self._table is None else self._detector.differences(self._table, now)
-        arms = self._arms(differing, now)
+        arms = self._arms(differing, now, age)
         moving = (age < STILL_S) | parts_touching(self._reaching(arms), self._middle & (age < RESTING_S))
         covered = grown(arms | moving, 2)
         changes = differing & ~parts_touching(differing, self._border | covered)
@@ -135,7 +136,7 @@ class _View:
         self._table, self._last_still = np.where(hidden[..., None], unseen, now), now
         self.last_hidden, self.awaited, self.wanted = hidden, self._nothing, False
 
-    def _arms(self, differing: Mask, now: Levels) -> Mask:
+    def _arms(self, differing: Mask, now: Levels, age: Levels) -> Mask:
         """Whatever large thing has come in from the picture's edge, moving or not."""
         if self._table is None or not (differing & self._border).any():
             return self._nothing
@@ -143,7 +144,9 @@ class _View:
         from_outside = parts_touching(closed(differing, 4), self._border).view(np.uint8)
         for outline in cv2.findContours(from_outside, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]:
             if cv2.contourArea(outline) > _ARM_AREA * arms.size and _has_come(outline, self._table, now):
-                cv2.drawContours(arms, [outline], -1, 1, cv2.FILLED)
+                arm = cv2.drawContours(np.zeros_like(arms), [outline], -1, 1, cv2.FILLED)
+                if not _is_new_light(arm.view(np.bool_), self._table, now, age):
+                    arms |= arm
         # When this much differs, it is the camera or the lamp that has moved.
         return arms.view(np.bool_) if arms.mean() < _MOST_COVERED else self._nothing
 
@@ -180,6 +183,11 @@ def _has_come(outline: np.ndarray, table: Levels, now: Levels) -> bool:
     """Something that was there from the start and has gone leaves a difference too, but takes its outline with it."""
     line = cv2.drawContours(np.zeros(now.shape[:2], np.uint8), [outline], -1, 1, 3).view(np.bool_)
     return bool(edges(now)[line].mean() > 0.8 * edges(table)[line].mean())
+
+
+def _is_new_light(part: Mask, table: Levels, now: Levels, age: Levels) -> bool:
+    """Such as a sheen that has shifted. It is fainter than an arm, and would never leave."""
+    return bool(age[part].min() >= MOTIONLESS_S and np.median(difference(table, now)[part]) < _FAINTEST_ARM)
 
 
 def _inset(shape: tuple[int, ...], share: float) -> Mask:

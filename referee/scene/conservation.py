@@ -32,7 +32,8 @@ _FROM_ANOTHER_ANGLE = 0.7
 class Conservation:
     def __init__(self, before: Scene, view: View, since: Continuity, steady: bool) -> None:
         self._view, self._since, self._steady = view, since, steady
-        self._coloured = any(Matters.COLOUR in place.matters for place in before.layout if place.site in IN_PLAY)
+        in_play = [place for place in before.layout if place.site in IN_PLAY]
+        self._coloured = any(Matters.COLOUR in place.matters for place in in_play or before.layout)
         self._applies = bool(before.roles) and any(p.site is Site.ASIDE and p.name != "dice" for p in before.layout)
         aside = (n for n, role in enumerate(before.roles) if role.place == ASIDE and not since.left_the_view[n])
         self._was_aside = self._counted(piece for index in aside for piece in before.view.finds[index].pieces)

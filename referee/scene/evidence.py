@@ -1,5 +1,6 @@
 """What each way of reading a new picture costs, given how the table lay. Costs are minus the log of a chance."""
 
+import itertools
 import math
 from collections.abc import Hashable
 from functools import cached_property
@@ -28,6 +29,10 @@ _RUN_TOGETHER = (3.0, 4.0)
 """If a stack is expected behind it, and if one may only have been put there."""
 _NESTED = 3.0
 """A piece is under a larger one, in a place where that is not recorded."""
+_PERCHED = 2.0
+"""What shows under the rim of a larger piece is misread. On simulated tables it is, four times in five."""
+_SEEN_THROUGH = 4.5
+"""A covered piece shows through its cover, and is counted as a layer."""
 _PLAYED_UNSEEN = 1.5
 """More, to miss a piece that has only just come to a loose place, where it could be any piece and anywhere."""
 _FOREIGN = 0.9
@@ -188,6 +193,11 @@ class Evidence:
         if item.whole and self._run_together.min(initial=math.inf) < math.inf:
             lowest = view.misread(item.shown[:1], flat, Matters.COLOUR not in matters, whole=False)[view.bottoms]
             costs = np.minimum(costs, (self._run_together + lowest)[view.find_of])
+        if len(item.shown) < len(item.stack.pieces):
+            top = view.misread(item.shown[-1:], flat, Matters.COLOUR not in matters, whole=False)
+            perched = any(under.size < over.size for under, over in itertools.pairwise(item.shown))
+            taller = np.bincount(view.find_of)[view.find_of] == len(item.shown) + 1
+            costs = np.minimum(costs, top + (_PERCHED if perched else np.where(taller, _SEEN_THROUGH, math.inf)))
         return costs + np.maximum(-view.imagined, 0)[view.find_of]
 
     def _cost_mispointed(self, item: Item) -> Array | float:
@@ -195,7 +205,7 @@ class Evidence:
             return 0.0
         off = np.array([apart(s.heading, item.heading + self.board.turn) * s.flat for s in self.view.finds])
         # A find that is hardly there points the wrong way almost as often as not.
-        most = np.clip(self.view.imagined + _MISPOINTED[0], *_MISPOINTED)
+        most = np.clip(_MISPOINTED[0] + 1.3 * self.view.imagined, *_MISPOINTED)
         return (most * ((off - 25) / 60).clip(0, 1))[self.view.find_of]
 
     @cached_property

@@ -102,6 +102,11 @@ class Line:
         return self.state.MANY_ROLLS_A_TURN and (_has_guessed(self.play) or (self.thrown and not self.reported))
 
     @property
+    def ends_in_a_guessed_choice(self) -> bool:
+        """If that makes the next action illegal, it is the guess that is wrong."""
+        return any(step.assumed and not step.closes and step.action.seat != CHANCE for step in self.play.steps[-1:])
+
+    @property
     def index_of_last_roll(self) -> int | None:
         return max((number for number, step in enumerate(self.play.steps) if step.action.seat == CHANCE), default=None)
 

@@ -253,7 +253,7 @@ def _is_plainly_read(story: Story) -> bool:
     if fit.needs_more_than(unchanged.layout):
         return False
     if line.foul and line.foul.action:
-        return fit.unexplained - fit.cost_aside < _A_MISREADING
+        return fit.unexplained - fit.cost_aside < (PLAIN if line.fresh else _A_MISREADING)
     compared = bool(fit.evidence.before.roles)  # With no last picture, any group may have been taken for another.
     return compared and fit.unexplained < 1 and not any(fit.evidence.view.crowded[changed])
 

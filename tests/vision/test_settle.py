@@ -155,3 +155,10 @@ def test_every_rest_in_real_video_gives_a_still_and_an_idle_board_only_one(share
             picked[name] = [still.frame.seconds for still in map(Settler().offer, iter(clip.next_frame, None)) if still]
         assert all(any(start <= seconds <= end for seconds in picked[name]) for start, end in rests)
     assert len(picked["empty-board.avi"]) == 1
+
+
+def test_a_patch_of_new_light_is_not_taken_for_an_arm_for_ever():
+    sheen = cv2.GaussianBlur(cv2.circle(np.zeros((480, 640), np.float32), (300, 400), 190, 1, -1), (0, 0), 12)
+    lit = (BEFORE + sheen[..., None] * (-8, 0, 15)).astype(np.uint8)
+    first, *_, last = stills(*[lit] * int(FPS * (MOTIONLESS_S + 2)))
+    assert hides(first, (300, 300)) and not hides(last, (300, 300))
