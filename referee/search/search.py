@@ -222,7 +222,11 @@ class Search:
 
     def _accuse(self, line: Line, actions: Sequence[Action], refusal: IllegalAction, was: Fit, after: Layout) -> None:
         """Of the first of these actions."""
-        if line.footing is Footing.LEGAL and not line.ends_in_a_guessed_choice and line.cost + STEP + FOUL < self._least + WINDOW:
+        if (
+            line.footing is Footing.LEGAL
+            and not line.ends_in_a_guessed_choice
+            and line.cost + STEP + FOUL < self._least + WINDOW
+        ):
             rest = sum(each.source is Source.CAMERA for each in actions[1:]) - actions[0].implied
             foul = named_foul(line, actions[0], refusal, self.lookups.layout(line.state), after, max(rest, 0))
             a_die_unseen = len(was.evidence.throw.lying) < len(line.last_roll)
