@@ -24,7 +24,7 @@ from rules.appearance import IN_PLAY, look_alike
 from rules.game import Game
 from rules.layout import Layout, Place, Site, before_seat
 from rules.options import Setup
-from rules.pieces import Colour, Piece
+from rules.pieces import Colour, Piece, Size
 from rules.state import ImpossibleLayout, State
 from rules.table import Stack, Table
 
@@ -119,7 +119,9 @@ def needs_checking(game: Game, setup: Setup, fit: Fit, opening: bool) -> bool:
     if opening:
         return not _is_only_misread(fit) and is_shuffled(game, setup)
     covered = any(each.item and each.item.shown != each.item.stack.pieces for each in fit.pairings)
-    return covered or fit.unexplained > PLAIN
+    drawn, seen = _sizes(game.start(setup).layout()), _sizes(fit.layout)
+    opening_less_a_piece = seen < drawn and (drawn - seen).total() == 1
+    return covered or opening_less_a_piece or fit.unexplained > PLAIN
 
 
 def _as_opening(state: State, placed: Placed) -> Recognised:
@@ -158,11 +160,12 @@ def _is_half_set_up(fit: Fit) -> bool:
 
 def _is_part_of(opening: State, state: State) -> bool:
     """Whether each space and area holds only sizes that the opening has there, and some are lacking."""
-    drawn, seen = (
-        Counter((p.name, piece.size) for p in each.layout() if p.site in IN_PLAY for piece in p.pieces)
-        for each in (opening, state)
-    )
-    return seen < drawn and all(p.site is not Site.LOOSE or p.stays for p in opening.layout())
+    drawn = opening.layout()
+    return _sizes(state.layout()) < _sizes(drawn) and all(p.site is not Site.LOOSE or p.stays for p in drawn)
+
+
+def _sizes(layout: Layout) -> Counter[tuple[str, Size]]:
+    return Counter((place.name, piece.size) for place in layout if place.site in IN_PLAY for piece in place.pieces)
 
 
 def _any_seat_first(game: Game, found: Recognised) -> Iterator[Recognised]:

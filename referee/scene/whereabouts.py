@@ -79,7 +79,7 @@ class Whereabouts:
         kept = np.isin(range(len(self.spots)), [*self._stayed_aside])
         if self._spaces:
             on_the_board = np.clip((0.45 - self._beyond) / 0.35, 0, 1)
-            in_a_heap = (self._apart[:, on_the_board == 0] < _TOUCHING_MM).any(1)
+            in_a_heap = (self._apart[:, kept | (on_the_board == 0)] < _TOGETHER_MM).any(1)
             return 2 * MISPLACED * on_the_board * ~((kept | in_a_heap) & (on_the_board < 1))
         to_aside = self._to_aside
         left = distances(self._before.spots.get(ASIDE, self.spots[:0]), self.spots).min(1, initial=math.inf) > 20

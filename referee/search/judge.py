@@ -19,6 +19,8 @@ from rules.stand_ins import reworded
 # What each mistake costs the players, where a question costs 1.
 _LATE = 2.2
 """A step is noticed only with the next one."""
+_UNSETTLED = 7.0
+"""Two earlier explanations still fit, though play has gone on."""
 _WRONG = 10.0
 _FOUL_MISSED = 4.0
 _FALSE_FOUL = 10.0
@@ -129,7 +131,8 @@ def _loss(taken: Story, true: Story) -> float:
         return _FOUL_MISSED
     parted = taken.line.descent != true.line.descent or not taken.line.fresh
     if taken.line.fresh == true.line.fresh and taken.line.descent is not None and parted:
-        return _LATE  # They parted at an earlier picture, and this one has nothing to add.
+        # They parted at an earlier picture. If play since has not told them apart, perhaps none will.
+        return _UNSETTLED if taken.line.fresh or taken.line.thrown else _LATE
     ours, theirs = ([step.action for step in each.line.play.steps if not step.assumed] for each in (taken, true))
     same_start = taken.line.play.start == true.line.play.start or not taken.line.fresh
     further = same_start and len(ours) < len(theirs) and theirs[: len(ours)] == ours

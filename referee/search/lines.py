@@ -21,6 +21,7 @@ _FURTHER_STEP = 1.9
 """In the same picture as another. A picture is taken because of one step, and any more might be misreadings."""
 _LATER_STEP = 1.0
 """After two in the same picture. These players do not pause until their turn is done."""
+_MOST_AGAINST_HABIT = 1.4
 _MISSED_TURN = 5.2
 _UNSEEN_STEP = 0.3
 _UNREPORTED_ROLL = 2.5
@@ -65,6 +66,9 @@ class Line:
 
     unaccounted: bool = False
     """Whether a turn may have gone unseen, as when a piece has left a supply, or the camera misses one."""
+    steps_together: int = 0
+    steps_apart: int = 0
+    """How often a turn's next step has come in the same picture, and how often in a later one."""
 
     # Of the present picture.
     fresh: tuple[Action, ...] = ()
@@ -131,8 +135,10 @@ class Line:
         step = Step.of(self.state, action)
         missed = self.missed + bool(self.turn_passed and self.fresh and self.state.turn)
         cost = self.cost + self.cost_of_a_step + math.log(self.state.rarity(action))
-        longer = replace(self, play=self.play.then([step]), cost=cost, missed=missed)
-        return replace(longer, fresh=(*self.fresh, action), turn_passed=step.closes)
+        together = self.steps_together + (self._ends_in_a_move_mid_turn and bool(self.fresh))
+        apart = self.steps_apart + (self._ends_in_a_move_mid_turn and not self.fresh)
+        longer = replace(self, play=self.play.then([step]), cost=cost, steps_together=together, steps_apart=apart)
+        return replace(longer, fresh=(*self.fresh, action), turn_passed=step.closes, missed=missed)
 
     def played(self, action: Action) -> "Line":
         """With a step that the game reads into the table. Raises IllegalAction."""
@@ -154,8 +160,19 @@ class Line:
         last = self.play.steps[-1] if self.play.steps else None
         begun = last and not last.closes and not last.assumed
         if self.fresh:
-            return _LATER_STEP if len(self.fresh) > 1 else _FURTHER_STEP
-        return _NEXT_STEP if begun else STEP
+            return _LATER_STEP if len(self.fresh) > 1 else _FURTHER_STEP + self._cost_against_habit
+        return _NEXT_STEP + self._cost_against_habit if begun else STEP
+
+    @property
+    def _cost_against_habit(self) -> float:
+        """Some players pause after each step, and some only when their turn is done."""
+        as_now = self.steps_together if self.fresh else self.steps_apart
+        odds = (as_now + 1) / ((self.steps_together + self.steps_apart) / 2 + 1)
+        return min(-math.log(odds), _MOST_AGAINST_HABIT) if self._ends_in_a_move_mid_turn else 0.0
+
+    @property
+    def _ends_in_a_move_mid_turn(self) -> bool:
+        return any(not (s.closes or s.assumed or s.told or s.action.seat == CHANCE) for s in self.play.steps[-1:])
 
     def assumed(self, action: Action) -> "Line":
         """With a step that nobody need report."""

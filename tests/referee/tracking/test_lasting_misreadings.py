@@ -4,6 +4,11 @@ from dataclasses import replace
 
 import pytest
 
+from referee.scene.evidence import Evidence
+from referee.scene.fit import PLAIN, Fit
+from referee.scene.motion import carried_by
+from referee.scene.transform import Transform
+from referee.scene.view import View
 from referee.tracking import Kind
 from rules import registry
 from rules.layout import upright
@@ -11,6 +16,9 @@ from rules.pieces import Piece
 from tests.referee.matches.tables import played
 from tests.referee.tracking.test_hidden_play import stacks_of
 from tests.referee.tracking.test_misreadings import at, read, watching, without
+
+REST = "a1=g3p1; c1=y3g2c1; a3=c3p2r1; c3=r3y2g1"
+TWIN = at("twin-win", f"{REST}; b2=c2r2; b1=p3; a2=y1")
 
 
 def showing(state, **held):
@@ -65,3 +73,14 @@ def test_a_hidden_piece_grows_no_less_likely_while_nothing_changes(spot):
         tracker.see(replace(table, stacks=(*table.stacks, large, spare)), mounted=True)
         paid += [each.cost for key, each in tracker._follower._beam[0].scene.unseen.items() if key.place == "b2"]
     assert len(paid) == 3 and paid[0] == pytest.approx(paid[-1])
+
+
+def cost_of_reading(state, **held):
+    """What the true position leaves unexplained, when a new picture has these places so."""
+    scene, view = watching(TWIN, showing(TWIN))._follower._beam[0].scene, View(showing(state, **held))
+    return Fit(Evidence(scene, view, carried_by(scene.view, view, Transform(), 0)), state.layout()).unexplained
+
+
+def test_what_shows_under_the_rim_of_a_larger_piece_is_expected_to_be_misread():
+    perched = at("twin-win", f"{REST}; b2=c2r2p3; a2=y1")
+    assert cost_of_reading(perched, b2="p3") < PLAIN < cost_of_reading(perched, b2="c2 g3")

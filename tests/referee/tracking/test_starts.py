@@ -38,6 +38,11 @@ def test_a_piece_more_than_was_dealt_is_a_game_under_way():
     assert tracker.state.position() == "grid-1=p1,y1,r2,p3; grid-2=b1,r2,r3"
 
 
+def test_an_opening_less_one_piece_is_checked_since_that_piece_may_have_been_missed():
+    tracker, _ = started("powerhouse", Table((*row("p1 p3 r2", -48, -125), *row("r3 r2", 0, 130))))
+    assert tracker.pending.kind is Kind.QUESTION and "drawn right" in tracker.pending.text
+
+
 def test_a_spare_tree_is_not_taken_for_the_area_of_a_game_under_way():
     stacks = (*row("r3 b2", -150, -70), *row("w3w2w1", 0, -124), *row("b3 g2", 100, 75))
     assert len([piece for grid in started("powerhouse", Table(stacks))[0].state.grids for piece in grid]) == 4
