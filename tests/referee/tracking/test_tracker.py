@@ -140,6 +140,16 @@ def test_when_two_explanations_fit_it_asks_and_the_answer_is_recorded():
         unsure.tracker.answer(0)
 
 
+def test_a_tap_that_only_an_unlikely_explanation_allows_corrects_the_last_turn():
+    play = Play("martian-chess")
+    d4, d5 = (complex(*play.state.layout()[square].centre) for square in ("d4", "d5"))
+    askew = 0.7 * d4 + 0.3 * d5
+    (turn,) = play.see(play.changed(play.on("d3"), at=(askew.real, askew.imag)))
+    assert turn.text.endswith("d3 to d4.")
+    *_, corrected, tapped = play.tracker.tell(play.state.parse_action("2 move d5 c5"))
+    assert corrected.text.endswith("d3 to d5.") and tapped.text.endswith("d5 to c5.")
+
+
 @pytest.mark.parametrize("missed", [1, 2])
 def test_it_catches_up_on_missed_turns(chess, missed):
     events = chess.play(*["d3-d4", "a6-a5", "b3-a4"][: missed + 1])
