@@ -35,7 +35,8 @@ def route(start: "PetriDish", seen: frozenset[tuple[str, Piece]], to_the_end: bo
     def left(state: "PetriDish") -> int:
         """At most. Knocking a rival out earns another."""
         knocked_out = len(set(state.playing()) - {mover, *map(seat_of, goal.values())})
-        return max(map(len, state.left), default=_LONGEST) + knocked_out if state.turn == mover else 0
+        goes_on = state.turn == mover and not state.result()
+        return max(map(len, state.left), default=_LONGEST) + knocked_out if goes_on else 0
 
     def steps(state: "PetriDish") -> Iterator[tuple[Action, "PetriDish", int]]:
         wanted, most = _differing(state.dish, goal), left(state)

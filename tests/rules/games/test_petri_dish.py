@@ -149,3 +149,10 @@ def test_an_earlier_resignation_is_not_given_as_the_reason_for_a_win():
     state = state.play(state.parse_action("3 resign"))
     alone = state.but(germs=frozenset(germ for germ in state.germs if germ[1].colour == "red"))
     assert alone.outcome() == ((1,), "Red is the last colony in the dish.")
+
+
+def test_a_turn_is_not_traced_through_a_win():
+    red = {"M0": "r2", "A0": "r3", "B0": "r1", "M4": "r3", "I8": "r1", "I9": "r1", "M9": "r2", "B9": "r3"}
+    state = position("divide,grow,zap", I7="b1", A1="b1", B1="b1", **red)
+    seen = play(state, "1 grow I9; 1 zap I7").layout()
+    assert state.rest_of_turn(seen) == ()
