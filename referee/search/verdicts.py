@@ -253,6 +253,8 @@ def _is_plainly_read(story: Story) -> bool:
     if fit.needs_more_than(unchanged.layout):
         return False
     if line.foul and line.foul.action:
+        if any(action.seat not in (CHANCE, line.foul.action.seat) for action in line.fresh) and not line.turn_passed:
+            return False  # Two players have acted since the last picture, and the first one's turn is a guess.
         return fit.unexplained - fit.cost_aside < (PLAIN if line.fresh else _A_MISREADING)
     compared = bool(fit.evidence.before.roles)  # With no last picture, any group may have been taken for another.
     return compared and fit.unexplained < 1 and not any(fit.evidence.view.crowded[changed])

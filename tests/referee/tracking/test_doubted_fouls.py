@@ -188,3 +188,10 @@ def test_a_foul_clears_when_its_piece_has_gone_back_from_where_it_was_hard_to_se
     assert tracker.pending.rule
     tracker.see(replace(table, stacks=moved((*table.stacks, spare), shift=8)), mounted=True)
     assert (tracker.state, tracker.pending) == (HOMES, None)
+
+
+def test_a_move_out_of_turn_is_only_asked_about_when_the_same_picture_shows_the_other_player_moving():
+    state = played(at("looney-ludo", "A:b1=b2; B:c2=r2; C:b3=b1; C:b1=r3; D:b2=r1; A:c3=b3"), "0 roll 5,5,tip")
+    tracker, both = watching(state), played(played(state, "1 move r1 D:b3").but(turn=2), "2 move b1 C:c3")
+    tracker.see(both.layout().tidy(), mounted=True)
+    assert tracker.pending.kind is Kind.QUESTION and "turn" in tracker.pending.rule

@@ -133,3 +133,27 @@ def test_a_catastrophe_is_taken_to_be_called_by_the_player_whom_it_spares():
     tracker.see(built.layout().tidy(), mounted=True)
     tracker.see(played(built, "1 catastrophe Player1 green").layout().tidy(), mounted=True)
     assert (tracker.match.recent.last_turns(1).steps[-1].action.seat, tracker.pending) == (2, None)
+
+
+def test_a_ship_that_discovers_a_star_close_to_home_has_left_home():
+    state = played(FLEETS, "1 build y1 Player1", "2 trade g1 b1 Player2")
+    table, home = state.layout().tidy(), stacks_of(state, "Player1")
+    ship, (x, y) = next(s for s in home if s.pieces == (Piece.parse("y1"),)), min(s.at for s in home)
+    pile = next(s for s in table.stacks if s.pieces[0] == Piece.parse("r3"))
+    left = (*without(without(table, ship.at), pile.at).stacks, replace(pile, pieces=pile.pieces[:-1]))
+    moved = replace(ship, at=(x - 55, y)), upright(Piece.parse("r3"), at=(x - 80, y))
+    (turn,) = watching(state, table).see(replace(table, stacks=(*left, *moved)), mounted=True)
+    assert turn.kind is Kind.TURN and "new red Large star" in turn.text
+
+
+def test_a_new_roll_that_does_not_tell_two_explanations_apart_does_not_settle_them():
+    state = played(at("looney-ludo", "A:b1=b2; B:c2=r2; C:b3=b1; C:b1=r3; D:b2=r1; A:c3=b3"), "0 roll 5,4,tip")
+    tracker, moved = watching(state), played(state, "1 move r1 D:b3")
+    was, beside = (complex(*state.layout()[square].centre) for square in ("B:c2", "B:c3"))
+    between, table, (medium,) = 0.46 * was + 0.54 * beside, moved.layout().tidy(), stacks_of(moved, "B:c2")
+    stacks = (*without(table, medium.at).stacks, replace(medium, at=(between.real, between.imag)))
+    tracker.see(replace(table, stacks=stacks, dice=()), mounted=True)
+    dice = played(moved, "1 end-turn", "0 roll 1,2,dig").layout().tidy().dice
+    thrown = tuple(replace(die, at=(die.at[0] + 40, die.at[1] + 30)) for die in dice)
+    tracker.see(replace(table, stacks=stacks, dice=thrown), mounted=True)
+    assert tracker.pending.text == "Which of these happened?"
