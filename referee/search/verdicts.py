@@ -31,6 +31,7 @@ _MOST_CHOICES = 4
 _CORRECTED = "The set-up is corrected."
 _TOO_UNLIKELY = 12.0
 _A_MISREADING = 7.5
+_TO_PLACE_A_BOARD = 3
 _NO_PLAY_SEEN = "The dice have been thrown again, but no play was seen on the last roll. Was one made?"
 _HARD_TO_SEE = "Some of the table is hard to see."
 _WHO_TOOK_WHAT = "A turn was not seen, so who took which pieces is a guess."
@@ -250,6 +251,9 @@ def _is_plainly_read(story: Story) -> bool:
     changed = [index for index in map(unchanged.find, unchanged.differences) if index is not None]
     if any(map(fit.evidence.where.is_over_the_edge, changed)):
         return False  # It may have been put down beside the board.
+    evidence = fit.evidence
+    if evidence.before.marked and not evidence.marked and len(evidence.motion.stood) < _TO_PLACE_A_BOARD:
+        return False  # Its marks were not found, and too little stands as it stood to say where the board is.
     if fit.needs_more_than(unchanged.layout):
         return False
     if line.foul and line.foul.action:

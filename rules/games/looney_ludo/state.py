@@ -251,7 +251,7 @@ def _hops(seat: int, tiles: Tiles) -> list[Hop]:
     return hops
 
 
-@lru_cache(maxsize=32)
+@lru_cache(maxsize=256)
 def _route(
     start: Ludo, look: frozenset[tuple[str, tuple[Piece, ...]]], seat: int, pieces: tuple[Piece, ...]
 ) -> Sequence[Action]:

@@ -92,3 +92,8 @@ def test_a_board_that_seems_to_shrink_among_things_that_do_not_has_been_misread(
     shrunk = (replace(m, outline=tuple((0.6 * x, 0.6 * y) for x, y in m.outline)) for m in table.markings)
     assert tracker.see(seen_from(replace(table, markings=tuple(shrunk)), 180)) == []
     assert math.dist(tracker.spots()["a1"], tracker.spots()["c1"]) == pytest.approx(68, abs=5)
+
+
+def test_no_foul_is_called_on_a_board_that_has_been_turned_and_not_found_again():
+    counts = followed(registry.find("world-war-5"), 122, "board turned").counts
+    assert counts["stills"] > 4 and not counts["false foul"]
