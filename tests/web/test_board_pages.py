@@ -1,5 +1,6 @@
 """Playing by touch, in Chromium at the size of a phone."""
 
+import re
 import tomllib
 from contextlib import closing
 from pathlib import Path
@@ -70,7 +71,7 @@ def test_every_game_is_played_to_its_end_by_touch_on_a_narrow_phone(server, phon
         assert match.changes.wait(tag, 10), (text, page.locator(".controls").inner_text())
         assert match.now.position == before.play(before.parse_action(text)), text
         assert game.id != "homeworlds" or taps <= MOST_TAPS.get(verb, 3), text
-    shows(page, "win")
+    shows(page, re.compile(r"\bwin"))
     assert page.evaluate("document.documentElement.scrollWidth") == 320
 
 
