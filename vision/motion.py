@@ -74,6 +74,13 @@ def edges(levels: Levels) -> Levels:
     return _largest(steps / (levels + _DARK))
 
 
+def shared_grain(before: Levels, after: Levels, part: Mask) -> float:
+    """The correlation of their fine detail in that part. New light keeps it near 1, and an arm does not."""
+    logs = (np.log(each.sum(2) + _DARK) for each in (before, after))
+    old, new = ((each - cv2.GaussianBlur(each, (0, 0), _SHADE_PX / 2))[part] for each in logs)
+    return float(old @ new / (np.linalg.norm(old) * np.linalg.norm(new) + 1e-6))
+
+
 def grown(mask: Mask, pixels: int) -> Mask:
     return cv2.dilate(mask.view(np.uint8), _disc(pixels)).view(np.bool_)
 

@@ -7,7 +7,18 @@ another hand's finished move can be read beside it.
 import cv2
 import numpy as np
 
-from vision.motion import Levels, MotionDetector, closed, difference, edges, gains, grown, parts_touching, thumbnail
+from vision.motion import (
+    Levels,
+    MotionDetector,
+    closed,
+    difference,
+    edges,
+    gains,
+    grown,
+    parts_touching,
+    shared_grain,
+    thumbnail,
+)
 from vision.video_frames import Mask, Still, VideoFrame
 
 STILL_S = 0.5
@@ -23,6 +34,7 @@ _MARGIN = 0.08
 """The share of each side where bodies move all the time, and hold nothing up."""
 _ARM_AREA = 0.012
 _FAINTEST_ARM = 0.13
+_SAME_GRAIN = 0.7
 _MOST_COVERED = 0.4
 _MOST_HIDDEN, _MOST_HIDDEN_AT_FIRST = 0.6, 0.2
 
@@ -186,8 +198,11 @@ def _has_come(outline: np.ndarray, table: Levels, now: Levels) -> bool:
 
 
 def _is_new_light(part: Mask, table: Levels, now: Levels, age: Levels) -> bool:
-    """Such as a sheen that has shifted. It is fainter than an arm, and would never leave."""
-    return bool(age[part].min() >= MOTIONLESS_S and np.median(difference(table, now)[part]) < _FAINTEST_ARM)
+    """Such as a sheen that has shifted, which would never leave. The table's grain shows through, or it is faint."""
+    still_for = age[part].min()
+    if still_for >= STILL_S and shared_grain(table, now, part) > _SAME_GRAIN:
+        return True
+    return bool(still_for >= MOTIONLESS_S and np.median(difference(table, now)[part]) < _FAINTEST_ARM)
 
 
 def _inset(shape: tuple[int, ...], share: float) -> Mask:

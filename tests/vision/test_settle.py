@@ -157,8 +157,17 @@ def test_every_rest_in_real_video_gives_a_still_and_an_idle_board_only_one(share
     assert len(picked["empty-board.avi"]) == 1
 
 
-def test_a_patch_of_new_light_is_not_taken_for_an_arm_for_ever():
+def with_a_sheen(picture, tint):
     sheen = cv2.GaussianBlur(cv2.circle(np.zeros((480, 640), np.float32), (300, 400), 190, 1, -1), (0, 0), 12)
-    lit = (BEFORE + sheen[..., None] * (-8, 0, 15)).astype(np.uint8)
-    first, *_, last = stills(*[lit] * int(FPS * (MOTIONLESS_S + 2)))
+    return (picture + sheen[..., None] * tint).astype(np.uint8)
+
+
+def test_a_patch_of_new_light_that_the_grain_shows_through_is_no_arm():
+    (still,) = stills(*[with_a_sheen(BEFORE, (-8, 10, 45))] * int(FPS * (MOTIONLESS_S + 2)))
+    assert still.hidden is None
+
+
+def test_a_faint_patch_on_a_plain_table_is_not_taken_for_an_arm_for_ever():
+    plain = np.full_like(BEFORE, WOOD)
+    first, *_, last = stills(*[with_a_sheen(plain, (-8, 0, 15))] * int(FPS * (MOTIONLESS_S + 2)), first=plain)
     assert hides(first, (300, 300)) and not hides(last, (300, 300))
