@@ -117,17 +117,17 @@ class UntidyArranger(Arranger):
         return [next((was for was in held if stays(was, now)), None) or self._put(now, []) for now in row]
 
     def _put_in(self, place: Place, stack: Stack) -> Stack:
-        """As near the middle of its place as there is room, and clear of other groups."""
+        """As near the middle of its place as there is room. Off a space or a card, it keeps clear of other groups."""
         home, mine = self._home(place), self._held[place.name]
         others = [other for name, held in self._held.items() if name != place.name for other in held]
-        fixed, room = place.site is Site.FIXED, self.board.scale * span(place)
+        bounded, room = place.site is Site.FIXED or bool(place.cards), self.board.scale * span(place)
         back = cmath.rect(stack.pieces[0].size.height_mm / 4 * stack.flat, math.radians(stack.heading))
         for attempt in itertools.count():
-            reach = min(0.14 * room, 9) + 0.15 * attempt if fixed else 3 + 0.7 * attempt
+            reach = min(0.14 * room, 9) + 0.15 * attempt if bounded else 3 + 0.7 * attempt
             off = self._within(reach)
-            placed = replace(stack, at=_point(home - back + complex(off.real, off.imag * (1 if fixed else 0.7))))
-            gap = 14 + self._spacing * (not fixed) + 10 * (not fixed and not stack.flat)
-            if fixed:
+            placed = replace(stack, at=_point(home - back + complex(off.real, off.imag * (1 if bounded else 0.7))))
+            gap = 14 + self._spacing * (not bounded) + 10 * (not bounded and not stack.flat)
+            if bounded:
                 clear = not any(touch(placed, other) for other in others)
             else:
                 apart = (_BETWEEN_TOWERS_MM if Matters.ORDER in place.matters else _BETWEEN_GROUPS_MM) - attempt / 15

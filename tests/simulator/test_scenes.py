@@ -59,3 +59,16 @@ def test_no_board_is_too_small_for_its_pieces_to_stand_on_their_own_spaces():
     stacks = arranger.arrange(layout).stacks[: len(spaces)]
     nearest = [min(spaces, key=lambda space: abs(scale * complex(*space.centre) - complex(*s.at))) for s in stacks]
     assert sum(space != own for space, own in zip(nearest, spaces, strict=True)) <= 1
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_pieces_that_are_played_onto_a_card_stand_on_it(seed):
+    rng, opening = Random(seed), registry.find("verticality").start()
+    scenes = act_out(opening, play_out(opening, rng), rng, arranger=UntidyArranger(rng, opening.layout()))
+    gaps = [
+        math.dist(stack.at, card.at)
+        for scene in scenes
+        for card in scene.table.cards
+        for stack in scene.table.stacks[: len(scene.state.layout()["tower-1"].stacks)]
+    ]
+    assert gaps and max(gaps) < 45
