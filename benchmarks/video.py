@@ -28,7 +28,6 @@ from referee.positions.recognise import likeliest_setup
 from referee.recognition.recogniser import Recogniser
 from referee.storage.store import Store
 from rules import registry
-from rules.actions import CHANCE
 from vision.photos import load_photo, to_jpeg
 from vision.settle import Settler
 from vision.video_frames import VideoFrame
@@ -78,8 +77,8 @@ def score_by_photos(truth: Path, data: Path) -> Counter[str]:
             known = match.now.revision
             recogniser.referee(match, recogniser.read_for(match, picture))
             rows = store.events(match.id)[known + 1 :]
-            # A foul leaves the turn before it open, and the scorer counts only turns. A roll alone is none.
-            if match.now.foul and any(step.action.seat != CHANCE for step in match.now.recent.last_turns(0).steps):
+            # A foul leaves the turn before it open, and the scorer counts only turns.
+            if match.now.foul and match.now.recent.ends_in_a_played_turn:
                 events.append({"event": "turn", "frame": frame, "position": match.now.position.position()})
             for row in (row for row in rows if not row.detail.get("routine")):
                 kind = "question" if row.kind in (Kind.WAITING, Kind.SET) else row.kind

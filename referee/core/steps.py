@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from rules.actions import Action
+from rules.actions import CHANCE, Action
 from rules.state import State
 
 
@@ -57,6 +57,11 @@ class Continuation:
     @property
     def positions(self) -> list[State]:
         return [self.start, *(step.after for step in self.steps)]
+
+    @property
+    def ends_in_a_played_turn(self) -> bool:
+        """Whether a turn is open, and is more than a roll."""
+        return any(step.action.seat != CHANCE for step in self.last_turns(0).steps)
 
     def then(self, steps: Iterable[Step]) -> "Continuation":
         return Continuation(self.start, (*self.steps, *steps))

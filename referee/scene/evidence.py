@@ -48,6 +48,7 @@ _MARKS_MISREAD = 6.0
 """More than their being right, unless the camera has kept still: boards are seldom slid."""
 _A_TABLEFUL = 6
 """So many things that stand as they stood show the camera's motion."""
+_TO_PLACE_A_BOARD = 3
 
 
 class Row(NamedTuple):
@@ -122,6 +123,11 @@ class Evidence:
             self.motion = carried_by(before.view, view, before.board.back.then(marked), self.motion.cost)
         self.cost = self.motion.cost + cost
         """Of the camera and the board being where this takes them to be."""
+
+    @property
+    def has_lost_the_board(self) -> bool:
+        """Whether its marks were not found again, and too little stands as it stood to say where it is."""
+        return self.before.marked and not self.marked and len(self.motion.stood) < _TO_PLACE_A_BOARD
 
     def _cost_imagined(self) -> Array:
         view, since = self.view, self.since

@@ -56,9 +56,9 @@ def _disputed(fit: Fit) -> set[str]:
     names = {difference.item.place.name for difference in fit.differences if difference.item}
     names |= {item.place.name for item in unseen if item.place.site is Site.LOOSE or fit.cost_aside}
     names |= where.spaces_near(finds) | where.groups_near(finds)
-    # A piece that is put down near its old group still fits there, though it may have joined a new find.
-    shifted = (each.item for each in fit.pairings if each.item and fit.evidence.is_new(fit.find(each)))
-    names |= {item.place.name for item in shifted if finds and item.place.site is Site.LOOSE}
+    if finds:  # A piece that is put down near its old group still fits there, though it may have joined a new find.
+        shifted = (each.item for each in fit.pairings if each.item and fit.evidence.is_new(fit.find(each)))
+        names |= {item.place.name for item in shifted if item.place.site is Site.LOOSE}
     if fit.cost_aside:  # What has left the bank may be behind something, or have been found only faintly.
         view = fit.evidence.view
         faint = [index for index in range(len(view.table.stacks), len(view.finds)) if fit.evidence.is_new(index)]

@@ -27,7 +27,7 @@ from referee.search.search import Search, Story
 from referee.search.second_camera import Scenes, joined
 from referee.search.unseen_steps import after_telling
 from referee.search.verdicts import BEHIND_THE_GAME, Verdicts, advice, explanation, wait, worded
-from rules.actions import CHANCE, Action, Concession
+from rules.actions import Action, Concession
 from rules.appearance import look_alike
 from rules.errors import Refused
 from rules.layout import Matters, Site
@@ -165,8 +165,7 @@ class Follower:
 
     def finish(self, match: MatchState) -> Verdict:
         """Close the open turn, if it is more than a roll and the rules allow it to end here."""
-        played = any(step.action.seat != CHANCE for step in match.recent.last_turns(0).steps)
-        closed = announced(match.recent, at_any_price=played)
+        closed = announced(match.recent, at_any_price=match.recent.ends_in_a_played_turn)
         return Verdict((Explanation(closed),) if len(closed.steps) > len(match.recent.steps) else ())
 
     # What players say.

@@ -94,6 +94,12 @@ class Line:
         return bool(self.foul and not self.foul.simple)
 
     @property
+    def fouls_within_anothers_turn(self) -> bool:
+        """Whether two players have acted since the last picture, so that the first one's turn is a guess."""
+        seat = self.foul.action.seat if self.foul and self.foul.action else None
+        return bool(seat) and not self.turn_passed and any(each.seat not in (CHANCE, seat) for each in self.fresh)
+
+    @property
     def is_legal(self) -> bool:
         return self.footing is Footing.LEGAL and not self.foul
 
@@ -135,10 +141,17 @@ class Line:
         step = Step.of(self.state, action)
         missed = self.missed + bool(self.turn_passed and self.fresh and self.state.turn)
         cost = self.cost + self.cost_of_a_step + math.log(self.state.rarity(action))
-        together = self.steps_together + (self._ends_in_a_move_mid_turn and bool(self.fresh))
-        apart = self.steps_apart + (self._ends_in_a_move_mid_turn and not self.fresh)
-        longer = replace(self, play=self.play.then([step]), cost=cost, steps_together=together, steps_apart=apart)
-        return replace(longer, fresh=(*self.fresh, action), turn_passed=step.closes, missed=missed)
+        mid_turn = self._ends_in_a_move_mid_turn
+        return replace(
+            self,
+            play=self.play.then([step]),
+            cost=cost,
+            steps_together=self.steps_together + (mid_turn and bool(self.fresh)),
+            steps_apart=self.steps_apart + (mid_turn and not self.fresh),
+            fresh=(*self.fresh, action),
+            turn_passed=step.closes,
+            missed=missed,
+        )
 
     def played(self, action: Action) -> "Line":
         """With a step that the game reads into the table. Raises IllegalAction."""
@@ -157,22 +170,27 @@ class Line:
     def cost_of_a_step(self) -> float:
         if self.turn_passed and self.state.turn:
             return STEP + _MISSED_TURN
-        last = self.play.steps[-1] if self.play.steps else None
-        begun = last and not last.closes and not last.assumed
         if self.fresh:
             return _LATER_STEP if len(self.fresh) > 1 else _FURTHER_STEP + self._cost_against_habit
-        return _NEXT_STEP + self._cost_against_habit if begun else STEP
+        return _NEXT_STEP + self._cost_against_habit if self._open_step else STEP
 
     @property
     def _cost_against_habit(self) -> float:
         """Some players pause after each step, and some only when their turn is done."""
+        if not self._ends_in_a_move_mid_turn:
+            return 0.0
         as_now = self.steps_together if self.fresh else self.steps_apart
         odds = (as_now + 1) / ((self.steps_together + self.steps_apart) / 2 + 1)
-        return min(-math.log(odds), _MOST_AGAINST_HABIT) if self._ends_in_a_move_mid_turn else 0.0
+        return min(-math.log(odds), _MOST_AGAINST_HABIT)
+
+    @property
+    def _open_step(self) -> Step | None:
+        """Its last step, if that was no guess and left the turn open."""
+        return next((step for step in self.play.steps[-1:] if not (step.closes or step.assumed)), None)
 
     @property
     def _ends_in_a_move_mid_turn(self) -> bool:
-        return any(not (s.closes or s.assumed or s.told or s.action.seat == CHANCE) for s in self.play.steps[-1:])
+        return (step := self._open_step) is not None and not step.told and step.action.seat != CHANCE
 
     def assumed(self, action: Action) -> "Line":
         """With a step that nobody need report."""

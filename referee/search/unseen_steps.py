@@ -43,9 +43,11 @@ def with_its_turn_played_out(line: Line) -> Line | None:
     """If the open turn may have ended after all, by a longer way to the same table."""
     play = line.before_its_moves
     actions = play.end.rest_of_turn(line.state.layout()) if play is not line.play else ()
+    if not (actions and _allows(play.end, actions)):
+        return None
     for action in actions:
         play = play.then([Step.of(play.end, action)])
-    return replace(line, play=play, cost=line.cost + _DETOUR) if actions else None
+    return replace(line, play=play, cost=line.cost + _DETOUR)
 
 
 @lru_cache(maxsize=256)

@@ -31,7 +31,6 @@ _MOST_CHOICES = 4
 _CORRECTED = "The set-up is corrected."
 _TOO_UNLIKELY = 12.0
 _A_MISREADING = 7.5
-_TO_PLACE_A_BOARD = 3
 _NO_PLAY_SEEN = "The dice have been thrown again, but no play was seen on the last roll. Was one made?"
 _HARD_TO_SEE = "Some of the table is hard to see."
 _WHO_TOOK_WHAT = "A turn was not seen, so who took which pieces is a guess."
@@ -244,24 +243,19 @@ class Verdicts:
 
 def _is_plainly_read(story: Story) -> bool:
     """The rest of the table must be. So must a change that the game cannot name, which in a crowd is a misreading."""
-    line, fit = story.line, story.fit
-    unchanged = Fit(fit.evidence, line.state.layout())
+    line, fit, evidence = story.line, story.fit, story.fit.evidence
+    unchanged = Fit(evidence, line.state.layout())
     if unchanged.only_lacks_pieces and (fit.cost_aside or not unchanged.cost_aside):
         return False  # Unless they have turned up aside, the camera may only have missed them.
     changed = [index for index in map(unchanged.find, unchanged.differences) if index is not None]
-    if any(map(fit.evidence.where.is_over_the_edge, changed)):
+    if any(map(evidence.where.is_over_the_edge, changed)):
         return False  # It may have been put down beside the board.
-    evidence = fit.evidence
-    if evidence.before.marked and not evidence.marked and len(evidence.motion.stood) < _TO_PLACE_A_BOARD:
-        return False  # Its marks were not found, and too little stands as it stood to say where the board is.
-    if fit.needs_more_than(unchanged.layout):
+    if evidence.has_lost_the_board or fit.needs_more_than(unchanged.layout) or line.fouls_within_anothers_turn:
         return False
     if line.foul and line.foul.action:
-        if any(action.seat not in (CHANCE, line.foul.action.seat) for action in line.fresh) and not line.turn_passed:
-            return False  # Two players have acted since the last picture, and the first one's turn is a guess.
         return fit.unexplained - fit.cost_aside < (PLAIN if line.fresh else _A_MISREADING)
-    compared = bool(fit.evidence.before.roles)  # With no last picture, any group may have been taken for another.
-    return compared and fit.unexplained < 1 and not any(fit.evidence.view.crowded[changed])
+    compared = bool(evidence.before.roles)  # With no last picture, any group may have been taken for another.
+    return compared and fit.unexplained < 1 and not any(evidence.view.crowded[changed])
 
 
 def _both_took_pieces(before: State, after: State) -> bool:
