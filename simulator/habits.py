@@ -73,6 +73,8 @@ class UntidyArranger(Arranger):
         held = self._held[place.name]
         if place.site is Site.LOOSE and place.stays:
             self._home(place)
+            if place.cards and held and not place.stacks:  # A card has been laid on what stood there.
+                self._homes[place.name] = sum(complex(*stack.at) for stack in held) / len(held)
         if Matters.SEQUENCE in place.matters:
             self._held[place.name] = self._in_a_row(place)
         elif place.site is not Site.ASIDE and place.matters & (Matters.ORDER | Matters.POSE):
