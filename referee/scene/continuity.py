@@ -31,8 +31,8 @@ _SAME_SPOT = 2.5
 _RECOLOURED = 4.0
 _NUDGED = 2.0
 """A stack that is read otherwise than it was has also been shifted, and is the same stack all the same."""
-_MISREAD_AGAIN = 2.5
-"""The most that a misreading costs, where the stack was misread last time."""
+_MISREAD_AGAIN = (2.5, 4.0)
+"""The most that another misreading of one stack costs: from a new angle, and by a camera that has not moved."""
 
 
 class Continuity:
@@ -156,7 +156,7 @@ class Continuity:
     def weighed(self, item: Item, misread: Array) -> Array:
         """The cost of each layer's being misread as this item, given how the last picture was read."""
         finds, seen_at = self._view.find_of, self.seen_at(item)
-        most = np.where(seen_at & self._was_misread, _MISREAD_AGAIN, np.inf)
+        most = np.where(seen_at & self._was_misread, _MISREAD_AGAIN[self._motion.steady], np.inf)
         if item.whole and len(item.shown) > 1:  # A miscount lower down does not excuse another piece on top.
             top = self._view.misread(item.shown[-1:], None, Matters.COLOUR not in item.place.matters, whole=False)
             most = most + ~self._same_top * top[self._view.tops]

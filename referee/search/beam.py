@@ -50,7 +50,7 @@ _PLACED_ANEW = 3.0
 """The board or the groups are not where they were taken to be."""
 _FOUL_STANDS = 3.0
 _THROWN_AGAIN = 4.5
-_TAKEN_BACK, _PUT_BACK = 5.5, 4.0
+_TAKEN_BACK, _PUT_BACK = 5.5, 5.0
 """A finished turn, and the steps of the open one."""
 
 

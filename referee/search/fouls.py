@@ -1,5 +1,6 @@
 """Lines that end in a foul, and where play would go on from if it stood."""
 
+import operator
 from collections import Counter
 from collections.abc import Hashable, Iterator
 from dataclasses import replace
@@ -37,6 +38,7 @@ def named_foul(line: Line, action: Action, refusal: IllegalAction, before: Layou
     out_of_turn = action.seat not in line.state.actors()
     after_gaps = bool(line.fresh and line.turn_passed and line.missed)
     doubtful = isinstance(refusal, DoubtfulAction) or line.unaccounted or line.may_have_missed_rolls or after_gaps
+    doubtful = doubtful or _is_all_beneath_the_tops(before, after)
     further = _further(before, after)
     simple = further < 3 and rest <= _MOST_LEFT
     foul = Foul(text, str(refusal), action, simple, _on_its_premises(line.play, action, refusal), doubtful)
@@ -48,7 +50,8 @@ def named_foul(line: Line, action: Action, refusal: IllegalAction, before: Layou
 def unnamed_foul(line: Line, before: Layout, after: Layout) -> Line:
     changes, altered = _changes(before, after)
     further = max(_further(before, after), changes - 1)
-    foul = Foul(NO_LEGAL_PLAY, NO_LEGAL_PLAY, simple=not further, doubtful=line.may_have_missed_rolls)
+    doubtful = line.may_have_missed_rolls or _is_all_beneath_the_tops(before, after)
+    foul = Foul(NO_LEGAL_PLAY, NO_LEGAL_PLAY, simple=not further, doubtful=doubtful)
     cost = STEP + FOUL + _UNNAMED + _ALTERED * altered + _FURTHER_PLACE * further
     return replace(line, foul=foul, cost=line.cost + cost)
 
@@ -75,6 +78,18 @@ def _further(before: Layout, after: Layout) -> int:
     moves = shifts(before, after)
     first = next(({move.start, move.end} for move in moves if move.start and move.end), None)
     return max(0, len(changed) - (2 if first else 1))
+
+
+def _is_all_beneath_the_tops(before: Layout, after: Layout) -> bool:
+    """Whether no piece has been put on or taken off. Lower layers are often miscounted, and seldom handled."""
+    were, are = _towers(before), _towers(after)
+    changed = [(were.get(name, ()), are.get(name, ())) for name in were | are if were.get(name) != are.get(name)]
+    return bool(changed) and all(was[-1:] == now[-1:] and any(map(operator.ne, was, now)) for was, now in changed)
+
+
+def _towers(layout: Layout) -> dict[str, tuple[Hashable, ...]]:
+    towers = (place for place in layout if place.site in IN_PLAY and Matters.ORDER in place.matters)
+    return {p.name: p.pieces if Matters.COLOUR in p.matters else tuple(e.size for e in p.pieces) for p in towers}
 
 
 def _changes(before: Layout, after: Layout) -> tuple[int, bool]:

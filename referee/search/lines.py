@@ -22,6 +22,10 @@ _FURTHER_STEP = 1.9
 _LATER_STEP = 1.0
 """After two in the same picture. These players do not pause until their turn is done."""
 _MOST_AGAINST_HABIT = 1.4
+_WINNING = 1.0
+"""Less, since a player who can win does."""
+_UNTAPPED = 3.5
+"""A play that needs a tap has been made without one."""
 _MISSED_TURN = 5.2
 _UNSEEN_STEP = 0.3
 _UNREPORTED_ROLL = 2.5
@@ -140,7 +144,8 @@ class Line:
         """Raises IllegalAction."""
         step = Step.of(self.state, action)
         missed = self.missed + bool(self.turn_passed and self.fresh and self.state.turn)
-        cost = self.cost + self.cost_of_a_step + math.log(self.state.rarity(action))
+        wins = step.closes and (outcome := step.after.outcome()) is not None and action.seat in outcome.winners
+        cost = self.cost + self.cost_of_a_step + math.log(self.state.rarity(action)) - _WINNING * wins
         mid_turn = self._ends_in_a_move_mid_turn
         return replace(
             self,
@@ -155,7 +160,9 @@ class Line:
 
     def played(self, action: Action) -> "Line":
         """With a step that the game reads into the table. Raises IllegalAction."""
-        return self.implied(action) if action.implied and action.source is not Source.CAMERA else self.seen(action)
+        if action.source is not Source.CAMERA and action.implied:
+            return self.implied(action)
+        return replace(self, cost=self.cost + _UNTAPPED * (action.source is Source.PHONE)).seen(action)
 
     def shown_by(self, roll: Step, cost: float) -> "Line":
         """With a roll that nobody saw, though the table shows that it ended the turn, as when an attack fails."""

@@ -15,6 +15,8 @@ from rules.state import State
 _LOG = logging.getLogger(__name__)
 _FIT = 0.3
 """One layout may be fitted from many sides."""
+_USUAL_STACKS = 20
+"""A fuller table is more work to draw and to fit."""
 _ROUTE = 4
 """For each difference, the work of asking a game that searches for the way itself."""
 
@@ -33,7 +35,8 @@ class Lookups:
 
     def layout(self, state: State) -> Layout:
         if state not in self._layouts:
-            self._layouts[state], self.work = state.layout(), self.work + 1
+            self._layouts[state] = layout = state.layout()
+            self.work += max(1, sum(len(place.stacks) for place in layout if place.site in IN_PLAY) / _USUAL_STACKS)
         return self._layouts[state]
 
     def legal(self, state: State) -> list[Action]:

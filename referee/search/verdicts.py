@@ -150,7 +150,7 @@ class Verdicts:
         text = sentences(step for step in steps if not step.assumed)
         if fork and any(not step.assumed for step in fork.dropped):
             was = "The last turn was" if any(step.closes for step in fork.dropped) else "This turn was"
-            text = f"{was} not as recorded. {text}".strip()
+            text = f"{was} not as recorded. {text or 'It was not played.'}"
         if apart(story.fit.evidence.board.turn, self._judge.best.fit.evidence.board.turn) > SAME_SIDE:
             text = f"{_seat(story)}. {text or _NOTHING}"
         return Choice(text or _NOTHING, play if text else None)
@@ -255,7 +255,7 @@ def _is_plainly_read(story: Story) -> bool:
     if line.foul and line.foul.action:
         return fit.unexplained - fit.cost_aside < (PLAIN if line.fresh else _A_MISREADING)
     compared = bool(evidence.before.roles)  # With no last picture, any group may have been taken for another.
-    return compared and fit.unexplained < 1 and not any(evidence.view.crowded[changed])
+    return compared and not line.fresh and fit.unexplained < 1 and not any(evidence.view.crowded[changed])
 
 
 def _both_took_pieces(before: State, after: State) -> bool:

@@ -251,12 +251,14 @@ def _hops(seat: int, tiles: Tiles) -> list[Hop]:
     return hops
 
 
-@lru_cache(maxsize=256)
+@lru_cache(maxsize=64)
 def _route(
     start: Ludo, look: frozenset[tuple[str, tuple[Piece, ...]]], seat: int, pieces: tuple[Piece, ...]
 ) -> Sequence[Action]:
     """How a seat could make the table show `look` by moving only these pieces."""
     ends = {piece: [square] for square, stack in look for piece in stack}
+    if len(ends) < sum(len(stack) for _, stack in look):
+        return []  # It shows a piece twice.
     # A piece that does not show must have gone under a larger one.
     for piece in start.squares.keys() - ends.keys():
         ends[piece] = [square for square, stack in look if any(other.size > piece.size for other in stack)]
