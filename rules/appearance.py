@@ -13,6 +13,9 @@ from rules.table import Stack
 
 IN_PLAY = (Site.FIXED, Site.LOOSE)
 
+layout_of = functools.lru_cache(64)(State.layout)
+"""For the few positions that a game is asked about again with each picture."""
+
 _showing = functools.lru_cache(4096)(showing)
 
 
@@ -75,7 +78,7 @@ def signature(layout: Layout) -> Hashable:
 
 
 def look_alike(one: State, other: State) -> bool:
-    return signature(one.layout()) == signature(other.layout())
+    return signature(layout_of(one)) == signature(layout_of(other))
 
 
 def _contents(place: Place) -> Hashable:

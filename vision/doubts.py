@@ -7,7 +7,7 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
-from rules.pieces import PIECES, Piece
+from rules.pieces import Colour, Piece, Size
 from rules.table import Die, Point, Stack, StackOdds
 from vision.crops import Array
 from vision.plane import Plane
@@ -79,8 +79,9 @@ def _queries(pieces: tuple[Piece, ...], odds: StackOdds, scale_is_sure: bool) ->
     ]
     for level, (piece, layer) in enumerate(zip(pieces, odds.layers, strict=True)):
         # Where the whole scale is in doubt, that is said once and not of every piece.
-        rivals = (other for other in PIECES if other != piece and (scale_is_sure or other.size is piece.size))
-        rival = min(rivals, key=layer.surprise)
+        colours = (Piece(colour, piece.size) for colour in Colour if colour is not piece.colour)
+        sizes = (Piece(piece.colour, size) for size in Size if scale_is_sure and size is not piece.size)
+        rival = min((*colours, *sizes), key=layer.surprise)
         sure = layer.colours[piece.colour] * (layer.sizes[piece.size] if scale_is_sure else 1)
         text = f"may {'be' if len(pieces) == 1 else 'hold'} {_a(piece)} or {_a(rival)}"
         queries.append(_Query(sure, text, (pieces, (*pieces[:level], rival, *pieces[level + 1 :]))))

@@ -62,7 +62,8 @@ def fit_plane(
     # Several starts may settle on one answer, which must not count twice.
     rivals = [fit for i, fit in enumerate(fits) if all(abs(fit.scale - other.scale) > 0.12 for other in fits[:i])]
     weights = softmax(np.array([fit.evidence for fit in rivals]))
-    sizes = [np.average(each, 0, weights) for each in zip(*(fit.sizes for fit in rivals), strict=True)]
+    layers = np.average([np.concatenate(fit.sizes) for fit in rivals], 0, weights)
+    sizes = np.split(layers, problem.bottoms[1:])
     best = rivals[0]
     return Plane(_camera(size, best.settings), best.flat, sizes, best.real, bool(weights[0] > 0.9))
 

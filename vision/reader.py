@@ -83,7 +83,7 @@ class Reader:
             self._measured(shown, found, stock, like if like and like.seen_stacks else None), rotation=rotation
         )
         if lines:
-            reading = _with_lines(reading, shown, like.lines_px if like and found.only_play else None)
+            reading = _with_lines(reading, shown, like if found.only_play else None)
         return _with_hidden(reading, unseen) if unseen else reading
 
     def _measured(
@@ -143,9 +143,12 @@ class Reader:
         return np.split(colours, np.cumsum([len(prediction.colours) for prediction in predictions])[:-1])
 
 
-def _with_lines(reading: Reading, picture: Array, known: Array | None) -> Reading:
-    ends = find_lines(picture, reading.seen_stacks) if known is None else known
-    return replace(reading, table=replace(reading.table, lines=on_the_table(ends, reading.camera)), lines_px=ends)
+def _with_lines(reading: Reading, picture: Array, like: Reading | None) -> Reading:
+    """`like` is a reading whose lines still hold, if it has any."""
+    ends = find_lines(picture, reading.seen_stacks) if not like or like.lines_px is None else like.lines_px
+    as_before = like and ends is like.lines_px and like.camera == reading.camera
+    lines = like.table.lines if like and as_before else on_the_table(ends, reading.camera)
+    return replace(reading, table=replace(reading.table, lines=lines), lines_px=ends)
 
 
 def _with_hidden(reading: Reading, hidden: Hidden) -> Reading:

@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from referee.scene.groups import is_tree
 from referee.scene.view import View, height
+from rules.appearance import layout_of
 from rules.layout import Layout, Matters, Place, Site
 from rules.pieces import Colour, Piece, Size, showing
 from rules.stand_ins import undressed
@@ -24,7 +25,7 @@ def view_of(table: Table, position: State, started: bool) -> View:
 
     Until the game has `started`, the position is only its usual opening.
     """
-    layout = position.layout()
+    layout = layout_of(position)
     colours = colours_of(layout) if started or not position.OWN_COLOURS else set(Colour)
     table = undressed(table, position.setup)
 

@@ -63,7 +63,9 @@ class Continuity:
         """The spaces whose one stack has not been touched."""
         self.cost_of_leaving = _UNTOUCHED * self.untouched * [bool(role and role.items) for role in self.roles]
         """Of the piece in play that it was having gone, though it still seems to be there."""
-        self._bases = [{key.pieces[0] for key in role.items} if role else set() for role in self.roles]
+        anew = ((index, self.roles[index]) for index in np.flatnonzero(self._unmoved & ~self.same))
+        self._bases_read_anew = {n: {key.pieces[0] for key in role.items} for n, role in anew if role and role.items}
+        self._one_layer = np.array([len(stack.pieces) == 1 for stack in view.finds], bool)
         self._seen_at: dict[Hashable, Array] = {}
         for index, role in enumerate(self.roles):
             for key in role.items if role else ():
@@ -134,9 +136,8 @@ class Continuity:
 
     def excused(self, item: Item) -> Array:
         """Whether it is read as it was when it was last taken for this item, and that has been paid for."""
-        one_layer = np.array([item.whole or len(stack.pieces) == 1 for stack in self._view.finds], bool)
         # Otherwise a second such piece could pass for any other layer of a stack that was read rightly.
-        as_it_was = self.seen_at(item) & self.same & (one_layer | self._was_misread)
+        as_it_was = self.seen_at(item) & self.same & (item.whole | self._one_layer | self._was_misread)
         if item.place.name not in self._misread_towers:
             return as_it_was
         return as_it_was | [self.restacked(item.place, seen) == item.stack.pieces for seen in self._view.finds]
@@ -178,13 +179,12 @@ class Continuity:
 
     def cost_of_becoming(self, item: Item) -> Array:
         """Of its having become this item, without seeming to have been moved."""
-        alone = item.whole | np.array([len(stack.pieces) == 1 for stack in self._view.finds], bool)
         base, blind = item.stack.pieces[0], Matters.COLOUR not in item.place.matters
-        kept = (any(was.size is base.size if blind else was == base for was in bases) for bases in self._bases)
-        replaced = np.array([bool(bases) and not stays for bases, stays in zip(self._bases, kept, strict=True)], bool)
-        return ~self.seen_at(item) * np.where(
-            self.untouched, _UNTOUCHED, _SAME_SPOT * (self._unmoved & replaced & alone)
-        )
+        costs = _UNTOUCHED * self.untouched
+        for index, bases in self._bases_read_anew.items():
+            stays = any(was.size is base.size if blind else was == base for was in bases)
+            costs[index] = _SAME_SPOT * (not stays and (item.whole or self._one_layer[index]))
+        return ~self.seen_at(item) * costs
 
     def exchanged(self, spaces: Sequence[Place | None]) -> dict[str, float]:
         """Where the rules ignore colour: the log of the odds that a space's stack has been swapped for its like."""

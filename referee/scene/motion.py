@@ -12,7 +12,7 @@ from referee.scene.scene import Scene
 from referee.scene.transform import Array, Transform, apart, distances
 from referee.scene.view import View
 from rules.layout import Site
-from rules.table import Card, Die, Stack
+from rules.table import Card, Die
 
 _REACH_MM = 12.0
 _ZOOM = (0.65, 1.5)
@@ -136,15 +136,18 @@ def _motion(old: View, new: View, transform: Transform, steady: bool) -> Motion:
 
 
 def _alike(old: View, new: View) -> Array:
-    ours, theirs = old.things, new.things
-    return np.array([[_likeness(one, other) for other in theirs] for one in ours]).reshape(len(ours), len(theirs))
+    """For each of the old things and each of the new."""
+    ours, theirs = ([(*stack.pieces[-1], stack.flat) for stack in view.table.stacks] for view in (old, new))
+    same = np.array(ours, object).reshape(-1, 1, 3) == np.array(theirs, object).reshape(-1, 3)
+    alike = np.zeros((len(old.things), len(new.things)))
+    alike[: len(ours), : len(theirs)] = (0.15 + same @ (0.55, 0.3, 0)) ** 1.5 * np.where(same[..., 2], 1, 0.4)
+    for row, one in enumerate(old.things[len(ours) :], len(ours)):
+        alike[row, len(theirs) :] = [_likeness(one, other) for other in new.things[len(theirs) :]]
+    return alike
 
 
-def _likeness(one: Stack | Card | Die, other: Stack | Card | Die) -> float:
-    if isinstance(one, Stack) and isinstance(other, Stack):
-        top, rival = one.pieces[-1], other.pieces[-1]
-        alike = 0.15 + 0.55 * (top.colour is rival.colour) + 0.3 * (top.size is rival.size)
-        return alike**1.5 * (1 if one.flat == other.flat else 0.4)
+def _likeness(one: object, other: object) -> float:
+    """Of cards and dice."""
     if isinstance(one, Card) and isinstance(other, Card):
         return 1.0 if one.rank and (one.rank, one.suit) == (other.rank, other.suit) else 0.25
     return float(isinstance(one, Die) and str(one) == str(other))

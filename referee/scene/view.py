@@ -135,13 +135,10 @@ class View:
         key = (pieces, flat, any_colour, whole)
         if key not in self._misread:
             if whole:
-                each = [
-                    stack.surprise(pieces, flat, any_colour) - _own(stack, flat, any_colour) for stack in self.finds
-                ]
-                surprises = np.array(each)[self.find_of]
+                surprises = np.array([stack.surprise(pieces, None, any_colour) for stack in self.finds])[self.find_of]
             else:
-                layers = ((self.finds[index], level) for index, level in self.layers)
-                surprises = np.array([_layer_surprise(*layer, pieces[0], flat, any_colour) for layer in layers])
+                surprises = np.array([layer.surprise(pieces[0], any_colour) for layer in self._odds])
+            surprises = surprises - self._as_read[whole, any_colour] + self._posed[flat]
             self._misread[key] = self.cost_of(surprises)
         return self._misread[key]
 
@@ -149,6 +146,28 @@ class View:
         """For each layer. It grows slowly, because a stack that is misread at all is often misread in several ways."""
         slopes = np.take(error_rates.MISREAD, self.difficulty[self.find_of])
         return slopes * np.log1p(np.maximum(surprises, 0))
+
+    @cached_property
+    def _odds(self) -> list[PieceOdds]:
+        return [layer for stack in self.finds for layer in stack.chances.layers]
+
+    @cached_property
+    def _as_read(self) -> dict[tuple[bool, bool], Array]:
+        """The surprise of each layer's being what it was read as: by `whole`, and `any_colour`."""
+        pieces, found = [piece for stack in self.finds for piece in stack.pieces], {}
+        for blind in (False, True):
+            found[False, blind] = np.array(
+                [odds.surprise(p, blind) for odds, p in zip(self._odds, pieces, strict=True)]
+            )
+            found[True, blind] = np.array([s.surprise(s.pieces, None, blind) for s in self.finds])[self.find_of]
+        return found
+
+    @cached_property
+    def _posed(self) -> dict[bool | None, Array | float]:
+        """For each layer, how much more surprising each pose is than the one that was read."""
+        other = np.array([s.surprise(s.pieces, not s.flat) - s.surprise(s.pieces, s.flat) for s in self.finds])
+        flat = np.array([stack.flat for stack in self.finds], bool)
+        return {None: 0.0, True: (other * ~flat)[self.find_of], False: (other * flat)[self.find_of]}
 
     @cached_property
     def _heights(self) -> Array:
@@ -194,13 +213,3 @@ def height(stack: Stack) -> float:
     if stack.flat:
         return 0.7 * stack.pieces[0].size.base_mm
     return base_heights(piece.size for piece in stack.pieces)[-1] + stack.pieces[-1].size.height_mm
-
-
-def _own(stack: Stack, flat: bool | None, any_colour: bool) -> float:
-    return stack.surprise(stack.pieces, None if flat is None else stack.flat, any_colour)
-
-
-def _layer_surprise(stack: Stack, level: int, piece: Piece, flat: bool | None, any_colour: bool) -> float:
-    layer = stack.chances.layers[level]
-    pose = 0.0 if flat in (None, stack.flat) else stack.surprise(stack.pieces, flat) - _own(stack, flat, False)
-    return pose + layer.surprise(piece, any_colour) - layer.surprise(stack.pieces[level], any_colour)

@@ -126,8 +126,7 @@ class Line:
 
     @property
     def last_roll(self) -> Sequence[Die]:
-        rolls = (state.dice_of(step.action) for state, step in zip(self.play.positions, self.play.steps, strict=False))
-        return next(filter(None, reversed(list(rolls))), ())
+        return next(filter(None, (step.before.dice_of(step.action) for step in reversed(self.play.steps))), ())
 
     @property
     def before_its_moves(self) -> Continuation:

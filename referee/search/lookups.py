@@ -8,7 +8,7 @@ from referee.scene.fit import Fit, Pairing
 from referee.scene.redrawing import Redrawing
 from referee.search.dealing import card_played
 from rules.actions import Action
-from rules.appearance import IN_PLAY
+from rules.appearance import IN_PLAY, layout_of
 from rules.layout import Layout, Site
 from rules.state import State
 
@@ -35,7 +35,7 @@ class Lookups:
 
     def layout(self, state: State) -> Layout:
         if state not in self._layouts:
-            self._layouts[state] = layout = state.layout()
+            self._layouts[state] = layout = layout_of(state)
             self.work += max(1, sum(len(place.stacks) for place in layout if place.site in IN_PLAY) / _USUAL_STACKS)
         return self._layouts[state]
 

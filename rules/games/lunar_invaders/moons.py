@@ -125,7 +125,8 @@ def places(units: Mapping[str, Unit], setup: Setup) -> Iterator[Place]:
             yield replace(place, label=called(place.name, setup))
 
 
-def markings(setup: Setup) -> Iterator[Marking]:
-    for frame in FRAMES.values():
-        yield frame.marking(polygon((0, 0), RADIUS_MM, 48), _GROUND)
-        yield from _graph(setup).lines(_LINK, 3, frame)
+@functools.cache
+def markings(setup: Setup) -> tuple[Marking, ...]:
+    disc, graph = polygon((0, 0), RADIUS_MM, 48), _graph(setup)
+    moons = ((frame.marking(disc, _GROUND), *graph.lines(_LINK, 3, frame)) for frame in FRAMES.values())
+    return tuple(marking for moon in moons for marking in moon)

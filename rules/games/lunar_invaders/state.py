@@ -214,7 +214,7 @@ class LunarInvaders(ColouredSeats):
         if self.announced:
             notes.insert(0, f"Announced: {self.announced.sentence(self)} {self.name(3 - self.turn)} may answer.")
         places = (*moons.places(self.units, self.setup), *aside)
-        return Layout(places, markings=tuple(moons.markings(self.setup)), notes=tuple(notes))
+        return Layout(places, markings=moons.markings(self.setup), notes=tuple(notes))
 
     def diagram(self) -> Diagram:
         return Diagram(counters=[f"tokens-{seat}" for seat in FRAMES], captions=dict.fromkeys(self.links, ""))
