@@ -61,7 +61,7 @@ def test_no_board_is_too_small_for_its_pieces_to_stand_on_their_own_spaces():
     assert sum(space != own for space, own in zip(nearest, spaces, strict=True)) <= 1
 
 
-@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize("seed", range(12))
 def test_pieces_that_are_played_onto_a_card_stand_on_it(seed):
     rng, opening = Random(seed), registry.find("verticality").start()
     scenes = act_out(opening, play_out(opening, rng), rng, arranger=UntidyArranger(rng, opening.layout()))

@@ -9,8 +9,7 @@ from benchmarks.following import follow
 from benchmarks.untidy_games import set_out
 from referee.scene.evidence import Evidence
 from referee.scene.fit import Fit
-from referee.scene.motion import carried_by, motions
-from referee.scene.transform import Transform
+from referee.scene.motion import motions
 from referee.scene.view import View
 from referee.tracking import Kind
 from rules import registry
@@ -19,8 +18,9 @@ from rules.layout import Site, lying, upright
 from rules.pieces import Colour, Piece
 from rules.table import Table
 from tests.referee.matches.tables import OPENING, played
-from tests.referee.tracking.test_hidden_play import FLEETS, HOMES, stacks_of
-from tests.referee.tracking.test_misreadings import at, read, watching, without
+from tests.referee.tracking.test_hidden_play import FLEETS, HOMES, SCATTERED, stacks_of
+from tests.referee.tracking.test_lasting_misreadings import TWIN, showing
+from tests.referee.tracking.test_misreadings import at, read, unexplained, watching, without
 from tests.referee.tracking.test_moving_cameras import moved
 
 SMALL_SHIP = next(stack for stack in stacks_of(FLEETS, "Player1") if stack.pieces == (Piece.parse("y1"),))
@@ -135,9 +135,7 @@ def test_a_piece_that_is_missed_in_a_crowd_costs_less_than_one_missed_in_the_ope
         state = at("powerhouse", "grid-1=y1,b3; grid-2=p1")
         small, large = upright(Piece.parse("y1"), at=(0, -120)), upright(Piece.parse("b3"), at=(gap, -120))
         table = Table((small, large, upright(Piece.parse("p1"), at=(0, 120))))
-        scene = watching(state, table, mounted=False)._follower._beam[0].scene
-        view = View(without(table, large.at))
-        return Fit(Evidence(scene, view, carried_by(scene.view, view, Transform(), 0)), state.layout()).unexplained
+        return unexplained(watching(state, table, mounted=False), without(table, large.at), state)
 
     assert cost(21) + 1.5 < cost(40)
 
@@ -191,7 +189,25 @@ def test_a_foul_clears_when_its_piece_has_gone_back_from_where_it_was_hard_to_se
 
 
 def test_a_move_out_of_turn_is_only_asked_about_when_the_same_picture_shows_the_other_player_moving():
-    state = played(at("looney-ludo", "A:b1=b2; B:c2=r2; C:b3=b1; C:b1=r3; D:b2=r1; A:c3=b3"), "0 roll 5,5,tip")
+    state = played(SCATTERED, "0 roll 5,5,tip")
     tracker, both = watching(state), played(played(state, "1 move r1 D:b3").but(turn=2), "2 move b1 C:c3")
     tracker.see(both.layout().tidy(), mounted=True)
     assert tracker.pending.kind is Kind.QUESTION and "turn" in tracker.pending.rule
+
+
+@pytest.mark.parametrize(
+    ("read_as", "kind"),
+    [({"a1": "g3 p1 g1", "c3": "r3 y2"}, Kind.FOUL), ({"a1": "g3 y2 p1", "c3": "r3 g1"}, Kind.QUESTION)],
+    ids=["from top to top", "from beneath one top to beneath another"],
+)
+def test_a_foul_that_shows_only_in_the_lower_layers_is_asked_about(read_as, kind):
+    tracker = watching(TWIN, showing(TWIN))
+    tracker.see(showing(TWIN, **read_as), mounted=True)
+    assert tracker.pending.kind is kind
+
+
+def test_a_gift_without_a_draw_is_not_excused_by_a_draw_and_a_dump_that_nobody_tapped():
+    state = at("powerhouse", "grid-1=r1,p2,p3; grid-2=g1,b2,g3").but(turn=2)
+    tracker = watching(state, showing(state))
+    tracker.see(showing(at("powerhouse", "grid-1=g1,r1,p2,p3; grid-2=b2,g3")), mounted=True)
+    assert tracker.state == state and "after the draw" in tracker.pending.rule

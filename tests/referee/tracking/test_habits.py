@@ -4,6 +4,8 @@ from dataclasses import replace
 
 import pytest
 
+from referee.core.steps import Continuation
+from referee.search.lines import Line
 from referee.tracking import Kind
 from rules import registry
 from rules.layout import upright
@@ -40,3 +42,10 @@ def test_a_capture_that_is_put_with_the_others_at_the_very_edge_of_the_board_is_
     stacks = (*without(left, taken.at).stacks, heap, replace(mover, at=taken.at), replace(taken, at=(68, -48)))
     events = tracker.see(replace(table, stacks=stacks), mounted=True)
     assert [event.kind for event in events] == [Kind.TURN] and "takes the Drone on b5" in events[0].text
+
+
+def test_a_move_that_wins_is_likelier_than_one_that_does_not():
+    state = played(at("give-or-take", "set-1=r3,r3; set-2=g2; bank=y1y1y1,g2g2,r3"), "0 roll L")
+    line = Line(Continuation(state))
+    wins, goes_on = (line.seen(state.parse_action(f"1 move 3 bank {to}")) for to in ("set-1", "set-2"))
+    assert wins.state.outcome() and wins.cost < goes_on.cost

@@ -14,6 +14,7 @@ from tests.referee.tracking.test_misreadings import at, read, watching, without
 
 HOMES = played(registry.find("homeworlds").start(), "1 homeworld b2,r1 g3 Player1", "2 homeworld b1,y3 g3 Player2")
 FLEETS = played(HOMES, "1 build g1 Player1", "2 build g1 Player2", "1 trade g1 y1 Player1", "2 build g1 Player2")
+SCATTERED = at("looney-ludo", "A:b1=b2; B:c2=r2; C:b3=b1; C:b1=r3; D:b2=r1; A:c3=b3")
 
 
 def stacks_of(state, place):
@@ -147,7 +148,7 @@ def test_a_ship_that_discovers_a_star_close_to_home_has_left_home():
 
 
 def test_a_new_roll_that_does_not_tell_two_explanations_apart_does_not_settle_them():
-    state = played(at("looney-ludo", "A:b1=b2; B:c2=r2; C:b3=b1; C:b1=r3; D:b2=r1; A:c3=b3"), "0 roll 5,4,tip")
+    state = played(SCATTERED, "0 roll 5,4,tip")
     tracker, moved = watching(state), played(state, "1 move r1 D:b3")
     was, beside = (complex(*state.layout()[square].centre) for square in ("B:c2", "B:c3"))
     between, table, (medium,) = 0.46 * was + 0.54 * beside, moved.layout().tidy(), stacks_of(moved, "B:c2")

@@ -6,8 +6,7 @@ import pytest
 
 from referee.scene.evidence import Evidence
 from referee.scene.fit import PLAIN, Fit
-from referee.scene.motion import carried_by
-from referee.scene.transform import Transform
+from referee.scene.motion import motions
 from referee.scene.view import View
 from referee.tracking import Kind
 from rules import registry
@@ -15,7 +14,7 @@ from rules.layout import upright
 from rules.pieces import Piece
 from tests.referee.matches.tables import played
 from tests.referee.tracking.test_hidden_play import stacks_of
-from tests.referee.tracking.test_misreadings import at, read, watching, without
+from tests.referee.tracking.test_misreadings import at, read, unexplained, watching, without
 
 REST = "a1=g3p1; c1=y3g2c1; a3=c3p2r1; c3=r3y2g1"
 TWIN = at("twin-win", f"{REST}; b2=c2r2; b1=p3; a2=y1")
@@ -76,11 +75,22 @@ def test_a_hidden_piece_grows_no_less_likely_while_nothing_changes(spot):
 
 
 def cost_of_reading(state, **held):
-    """What the true position leaves unexplained, when a new picture has these places so."""
-    scene, view = watching(TWIN, showing(TWIN))._follower._beam[0].scene, View(showing(state, **held))
-    return Fit(Evidence(scene, view, carried_by(scene.view, view, Transform(), 0)), state.layout()).unexplained
+    return unexplained(watching(TWIN, showing(TWIN)), showing(state, **held), state)
 
 
 def test_what_shows_under_the_rim_of_a_larger_piece_is_expected_to_be_misread():
     perched = at("twin-win", f"{REST}; b2=c2r2p3; a2=y1")
     assert cost_of_reading(perched, b2="p3") < PLAIN < cost_of_reading(perched, b2="c2 g3")
+
+
+def test_a_covered_piece_that_shows_through_costs_less_than_one_that_is_not_there():
+    covering, bare = (at("twin-win", f"{REST}; {rest}") for rest in ("b2=r2p3; b1=c2; a2=y1", "b2=p3; b1=c2r2; a2=y1"))
+    assert cost_of_reading(covering, b2="r3 p3") + 1 < cost_of_reading(bare, b2="r3 p3")
+
+
+def test_a_camera_that_has_not_moved_is_less_likely_to_misread_a_stack_in_a_new_way():
+    tracker = watching(TWIN, showing(TWIN))
+    tracker.see(showing(TWIN, b2="c2 g2"), mounted=True)
+    scene, table = tracker._follower._beam[0].scene, showing(TWIN, b2="r3 y2 g2")
+    still = Fit(Evidence(scene, view := View(table), motions(scene.view, view, mounted=True)[0]), TWIN.layout())
+    assert still.unexplained > PLAIN > unexplained(tracker, table, TWIN)

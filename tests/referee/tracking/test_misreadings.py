@@ -11,7 +11,11 @@ from benchmarks import untidy_games
 from benchmarks.following import follow
 from referee.positions.adjusting import view_of
 from referee.scene.dice import Throw
-from referee.scene.transform import apart
+from referee.scene.evidence import Evidence
+from referee.scene.fit import Fit
+from referee.scene.motion import carried_by
+from referee.scene.transform import Transform, apart
+from referee.scene.view import View
 from referee.tracking import Kind, Tracker
 from rules import registry
 from rules.layout import Site, rectangle, upright
@@ -36,6 +40,12 @@ def watching(state, table=None, mounted=True):
     tracker.see(table or state.layout().tidy(), mounted)
     assert not tracker.pending
     return tracker
+
+
+def unexplained(tracker, table, state):
+    """What a position leaves unexplained in a new photo from the same spot."""
+    scene, view = tracker._follower._beam[0].scene, View(table)
+    return Fit(Evidence(scene, view, carried_by(scene.view, view, Transform(), 0)), state.layout()).unexplained
 
 
 def read(table):

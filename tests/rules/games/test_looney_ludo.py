@@ -7,6 +7,7 @@ from rules.actions import CHANCE, DoubtfulAction, IllegalAction
 from rules.games.looney_ludo import GAME
 from rules.games.looney_ludo.actions import Hop
 from rules.games.looney_ludo.boards import Tile, home
+from rules.layout import upright
 from rules.mechanics.supplies import seat_of
 from rules.options import BadSetup
 from rules.pieces import Piece, showing
@@ -183,11 +184,13 @@ def test_a_piece_that_went_out_of_sight_is_traced_under_the_one_that_covers_it()
     assert play(state, ";".join(map(str, state.interpret(state.layout(), seen.layout())))) == after
 
 
-def test_no_way_is_looked_for_to_a_table_that_lacks_a_large(monkeypatch):
+@pytest.mark.parametrize("misread", [{"A:b2": ""}, {"A:b1": "r3 r2 r1"}], ids=["lacks a Large", "has it twice"])
+def test_no_way_is_looked_for_to_a_table_with_the_wrong_pieces(monkeypatch, misread):
     state = position("6,6,dig", {"A:b2": "r3", "A:b1": "r2 r1"})
     kind, layout, tried = type(state), state.layout(), []
     steps_of = kind.steps_of
     monkeypatch.setattr(kind, "steps_of", lambda *given: tried.append(given) or steps_of(*given))
-    seen = replace(layout, places=tuple(place.holding(()) if place.name == "A:b2" else place for place in layout))
+    held = {name: [upright(*map(Piece.parse, codes.split()))] if codes else [] for name, codes in misread.items()}
+    seen = replace(layout, places=tuple(place.holding(held.get(place.name, place.stacks)) for place in layout))
     assert not state.interpret(layout, seen)
     assert len(tried) <= 3
