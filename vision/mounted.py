@@ -55,7 +55,7 @@ class MountedView:
             if _shows_through(still, last, bare := read_it(hidden=elsewhere)):
                 reading = bare
                 self._settler.uncover()
-        if last and still.hidden is not None and _was_knocked(last, reading):
+        if last and still.hidden is not None and _was_knocked(still.hidden, last, reading):
             # A bold grain that has shifted looks like an arm, and would never leave.
             self._settler.uncover()
             self._settler.ask_again()
@@ -85,9 +85,10 @@ def _shows_through(still: Still, before: Reading, now: Reading) -> bool:
     return len(are) >= (1 if still.motionless else 2) and sum(are) > sum(were) / 2
 
 
-def _was_knocked(before: Reading, now: Reading) -> bool:
-    """Play leaves most things where they were in the picture."""
-    were, are = ([px for px, _ in _spots(reading)] for reading in (before, now))
+def _was_knocked(hidden: Mask, before: Reading, now: Reading) -> bool:
+    """Play leaves most things where they were in the picture. Those that are hidden are only taken to be."""
+    unseen = Hidden.of(hidden, now.rotation, now.camera.size)
+    were, are = ([px for px, _ in _spots(reading) if not unseen.holds(px)] for reading in (before, now))
     count = min(len(were), len(are))
     return count >= _ENOUGH_TO_TELL and (cdist(were, are).min(0) < _IN_PLACE_PX).sum() < count / 2
 

@@ -19,7 +19,7 @@ from simulator.webcam import Webcam
 from vision.mounted import MountedView
 from vision.photos import turned
 from vision.reader import Reader
-from vision.video_frames import VideoFrame
+from vision.video_frames import Still, VideoFrame
 
 pytestmark = pytest.mark.slow
 
@@ -79,6 +79,17 @@ def test_a_bold_grain_is_not_left_hidden_after_a_knock(reader):
     stills = filter(None, (view.offer(VideoFrame(frame, n, n / FPS)) for n, frame in frames))
     *seen, last = filter(None, (view.read(still, partial(reader.read, prints=False)) for still in stills))
     assert any(each.table.hidden for each in seen) and not last.table.hidden
+
+
+@pytest.mark.parametrize("knocked", [True, False])
+def test_a_knock_is_told_by_what_is_not_hidden(reader, stage, knocked):
+    view, read, plain = MountedView(), partial(reader.read, prints=False), stage.photograph(BEFORE).picture
+    (first,) = filter(None, (view.offer(VideoFrame(plain, n, n / FPS)) for n in range(FPS)))
+    left_to_right = sorted(seen.pieces[0].px[0] for seen in view.read(first, read).seen_stacks)
+    hidden = np.zeros(SIZE[::-1], bool)
+    hidden[:, : int(left_to_right[-7])] = True
+    view.read(Still(VideoFrame(np.roll(plain, 12 * knocked, 0), FPS, 1), hidden), read)
+    assert bool(view.offer(VideoFrame(plain, FPS + 1, 1.2))) == knocked
 
 
 def test_a_hand_that_rests_over_empty_squares_stays_unknown(reader, stage):
