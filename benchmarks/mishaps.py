@@ -108,7 +108,7 @@ def main(
     for mishap in MISHAPS:
         counts = Counter[str]()
         for game in map(registry.find, games or registry.games()):
-            for each in seed or [131, 132]:
+            for each in seed or [141, 142]:
                 tally = followed(game, each, mishap)
                 counts += tally.counts
                 for trouble in tally.troubles if verbose else ():

@@ -33,7 +33,7 @@ def main(
 ) -> None:
     print("| " + " | ".join(["game", *_COLUMNS, "median ms", "95% ms"]) + " |")
     total, paces, games = Tally(), list[np.ndarray](), games or list(registry.games())
-    measured = partial(_measured, seeds=seed or [2101, 2102, 2103, 2104], turns=turns, unattended=unattended)
+    measured = partial(_measured, seeds=seed or [2201, 2202, 2203, 2204], turns=turns, unattended=unattended)
     with ProcessPoolExecutor(processes) as pool:
         for game, (tally, pace) in zip(games, pool.map(measured, games), strict=True):
             print(*(tally.troubles if verbose else ()), _row(game, tally), sep="\n", flush=True)

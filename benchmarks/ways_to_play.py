@@ -36,7 +36,7 @@ def main(
         for pauses in (True, False):
             counts = Counter[str]()
             for game in (game for game in chosen if game.state.has_dice() == bool(rolls)):
-                for each in seed or [111, 112]:
+                for each in seed or [121, 122]:
                     rng = Random(f"{game.id} {each}")
                     tally = followed(game, _any_setup(game, rng), rng, rolls or "told", pauses)
                     counts += tally.counts
