@@ -125,7 +125,7 @@ def places(units: Mapping[str, Unit], setup: Setup) -> Iterator[Place]:
             yield replace(place, label=called(place.name, setup))
 
 
-@functools.cache
+@functools.lru_cache(maxsize=16)
 def markings(setup: Setup) -> tuple[Marking, ...]:
     disc, graph = polygon((0, 0), RADIUS_MM, 48), _graph(setup)
     moons = ((frame.marking(disc, _GROUND), *graph.lines(_LINK, 3, frame)) for frame in FRAMES.values())
