@@ -10,6 +10,7 @@ from referee.search.dealing import card_played
 from rules.actions import Action
 from rules.appearance import IN_PLAY, layout_of
 from rules.layout import Layout, Site
+from rules.mechanics.routes import Traced
 from rules.state import State
 
 _LOG = logging.getLogger(__name__)
@@ -19,6 +20,8 @@ _USUAL_STACKS = 20
 """A fuller table is more work to draw and to fit."""
 _ROUTE = 4
 """For each difference, the work of asking a game that searches for the way itself."""
+_TRIED = 0.12
+"""For each position, where it says how many it tried."""
 
 
 class Lookups:
@@ -67,14 +70,16 @@ class Lookups:
     def interpreted(self, state: State, before: Layout, after: Layout, differences: int) -> Sequence[Action]:
         # A game with dice remembers its answer, for the lines that differ only in those.
         asked = id(after), state.turn if state.has_dice() else state
-        self.work += _ROUTE * differences if state.INTERPRETS_FULLY and asked not in self._interpreted else 3
+        usual = _ROUTE * differences if state.INTERPRETS_FULLY and asked not in self._interpreted else 3
         self._interpreted.add(asked)
         try:
-            return state.interpret(before, after)
+            actions = state.interpret(before, after)
         except (LookupError, ValueError):
             # A misreading can make a layout that no author foresaw, and the search goes on without their help.
             _LOG.debug("%s could not interpret a table", state.setup.game, exc_info=True)
-            return ()
+            actions = ()
+        self.work += max(usual, _TRIED * actions.tried) if isinstance(actions, Traced) else usual
+        return actions
 
     def card_played(self, state: State, evidence: Evidence) -> Action | None:
         if state.CARDS and evidence.found and (state, evidence) not in self._cards:

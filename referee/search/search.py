@@ -217,7 +217,8 @@ class Search:
             # Each is kept, since what comes later may explain only a misreading.
             self._add(line, fit := self.lookups.fit_of(story.fit.evidence, line.state), kept=bool(line.fresh))
         # Players who took several steps without a pause have most likely finished their turn.
-        if len(line.fresh) > 1 and actions and (ended := with_its_turn_played_out(line)):
+        likely = len(line.fresh) > 1 and actions and line.cost + fit.cost < self._least + WINDOW
+        if likely and (ended := with_its_turn_played_out(line)):
             self._add(replace(ended, cost=line.cost - 0.1, turn_passed=True), fit)
 
     def _accuse(self, line: Line, actions: Sequence[Action], refusal: IllegalAction, was: Fit, after: Layout) -> None:

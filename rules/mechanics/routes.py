@@ -11,6 +11,14 @@ from rules.state import State
 S = TypeVar("S", bound=State)
 
 
+class Traced(list[Action]):
+    """What `interpret` found, with how many positions it tried, so that the tracker can bound its work."""
+
+    def __init__(self, actions: Iterable[Action], tried: int) -> None:
+        super().__init__(actions)
+        self.tried = tried
+
+
 def carried_out(state: S, attempts: Iterable[Action]) -> Iterator[tuple[Action, S]]:
     """Each attempt that its own rule allows, with its result."""
     for action in attempts:

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from rules.actions import Action, EndTurn, IllegalAction
 from rules.games.homeworlds.actions import Attack, Build, Catastrophe, Discover, Homeworld, Move, Sacrifice, Trade
 from rules.games.homeworlds.galaxy import COLOURS, COPIES, OVERPOPULATION, System, free_name, home_name, other
+from rules.mechanics.routes import Traced
 from rules.pieces import Colour, Piece
 
 if TYPE_CHECKING:
@@ -44,8 +45,8 @@ def interpret(state: "Homeworlds", seen: Sequence[System]) -> list[Action]:
         return []
     if state.homeless or any(system.home and not state.home(system.home) for system in goal.values()):
         return _set_up(state, goal)
-    legal = _legal_way(state, goal)
-    return _attempt(state, goal) if legal is None else legal
+    legal, tried = _legal_way(state, goal)
+    return Traced(_attempt(state, goal) if legal is None else legal, tried)
 
 
 def _set_up(state: "Homeworlds", goal: dict[str, System]) -> list[Action]:
@@ -76,13 +77,13 @@ def _differences(held: Holdings, wanted: Holdings) -> tuple[Counter[Holding], Co
     return surplus, missing
 
 
-def _legal_way(start: "Homeworlds", goal: dict[str, System]) -> list[Action] | None:
-    """Best-first search, led by how many ships are still out of place."""
+def _legal_way(start: "Homeworlds", goal: dict[str, System]) -> tuple[list[Action] | None, int]:
+    """Best-first search, led by how many ships are still out of place. With how many positions it tried."""
     wanted = _holdings(goal.values())
     contents = sorted(system.contents[1:] for system in goal.values())
-    order, tried, held = itertools.count(1), set(), _holdings(start.systems)
+    order, tried, held = itertools.count(1), set[object](), _holdings(start.systems)
     if any(count > COPIES for count in Counter(holding.piece for holding, _ in wanted).values()):
-        return None
+        return None, 0
     frontier: list[tuple[float, int, Homeworlds, list[Action], tuple[Holdings, ...]]]
     frontier = [(0, 0, start, [], (held,))]
     for _ in range(min(_MOST_EXPANSIONS, 1 + _EXPANSIONS_A_PIECE * len(held ^ wanted))):
@@ -90,7 +91,7 @@ def _legal_way(start: "Homeworlds", goal: dict[str, System]) -> list[Action] | N
             break
         *_, state, path, turn_starts = heapq.heappop(frontier)
         if sorted(system.contents[1:] for system in state.systems if any(system.fleets)) == contents:
-            return path
+            return path, len(tried)
         if state.outcome() or len(turn_starts) > _MOST_TURNS:
             continue
         for action in _bearing(state, goal, *_differences(_holdings(state.systems), wanted)):
@@ -110,7 +111,7 @@ def _legal_way(start: "Homeworlds", goal: dict[str, System]) -> list[Action] | N
             astray = _astray(after, *_differences(now, wanted))
             cost = len(path) + 1.5 * astray + 2 * (len(starts) - (not astray))
             heapq.heappush(frontier, (cost, next(order), after, [*path, action], starts))
-    return None
+    return None, len(tried)
 
 
 def _astray(state: "Homeworlds", surplus: Counter[Holding], missing: Counter[Holding]) -> int:

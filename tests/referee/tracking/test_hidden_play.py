@@ -3,6 +3,7 @@
 import itertools
 from dataclasses import replace
 
+from referee.search.lookups import Lookups
 from referee.tracking import Kind, Tracker
 from rules import registry
 from rules.appearance import look_alike
@@ -158,3 +159,14 @@ def test_a_new_roll_that_does_not_tell_two_explanations_apart_does_not_settle_th
     thrown = tuple(replace(die, at=(die.at[0] + 40, die.at[1] + 30)) for die in dice)
     tracker.see(replace(table, stacks=stacks, dice=thrown), mounted=True)
     assert tracker.pending.text == "Which of these happened?"
+
+
+def test_a_long_search_by_the_game_counts_for_more_work_than_a_short_one():
+    def work(after):
+        lookups = Lookups()
+        lookups.interpreted(FLEETS, FLEETS.layout(), after.layout(), differences=1)
+        return lookups.work
+
+    one_turn = played(FLEETS, "1 build y1 Player1")
+    no_way = played(played(one_turn.but(turn=1), "1 build y1 Player1").but(turn=1), "1 build y2 Player1")
+    assert work(no_way) > work(one_turn)
